@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.18)
+file(STRINGS include/snug/snug.h version_line REGEX "define SNUG_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(snug VERSION ${version} LANGUAGES C ASM)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(SNUG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SNUG_TESTS "Build the tests" OFF)
+
+add_compile_options(-Wall -Wextra -Wconversion -Werror -ffp-contract=off -ffunction-sections -fdata-sections)
+if(SNUG_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.c src/*.S)
+add_library(snug_runtime STATIC ${runtime_sources})
+target_include_directories(snug_runtime PUBLIC include src)
+target_link_libraries(snug_runtime PUBLIC m)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  target_compile_definitions(snug_runtime PUBLIC SNUG_ALL_TARGETS)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
+    add_subdirectory(tools)
+  endif()
+endif()

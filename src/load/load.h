@@ -1,0 +1,46 @@
+/* Joins model, operators and planner into a program. snug_load is this with the native target; the host's tools use it
+ * to plan and compile for any other. */
+#ifndef SNUG_LOAD_LOAD_H
+#define SNUG_LOAD_LOAD_H
+
+#include "load/target.h"
+#include "plan/plan.h"
+#include "runtime/program.h"
+
+typedef struct snug_build_request {
+    const void *model;
+    size_t model_bytes;
+    snug_options options;
+    const snug_operator *const *operators;
+    size_t operator_count;
+    snug_target target;
+    /* Builds a program for flash: its tables hold every constant that it needs, and take none of its arena.
+     * The memory given to snug_build is then only working memory, and should be ample. */
+    bool compile;
+    uint32_t skipped_passes;          /* SNUG_PASS_ flags, to show or test what each is worth */
+    const snug_search_limits *search; /* with `compile`, how hard to search for a better packing; NULL not to */
+    const char **kernel_names;        /* NULL, or room for SNUG_MAX_KERNELS names, which SNUG_ALL_TARGETS builds fill */
+    /* Shown the finished plan and its program, just before the planner's memory is given up. May be NULL. */
+    void (*observe)(void *user, const snug_graph *graph, const snug_program *program);
+    void *user;
+} snug_build_request;
+
+typedef struct snug_built {
+    /* In the memory given. Its layout says how large an arena it needs. */
+    const snug_program *program;
+    uint32_t table_bytes; /* that end at program->tables; a multiple of 16 for a compiled program */
+    uint32_t kernel_count;
+    snug_net *net; /* started and ready, unless the program is compiled or for another target */
+} snug_built;
+
+snug_status snug_build(const snug_build_request *request, void *memory, size_t bytes, snug_built *built);
+
+/* The whole operator table. */
+extern const snug_operator *const snug_all_operators[];
+extern const size_t snug_all_operator_count;
+
+/* The built-in operator for a model's, or NULL. */
+const snug_operator *snug_find_operator(const snug_operator *const *operators, size_t count,
+                                        const snug_model_operator *source);
+
+#endif

@@ -1,0 +1,15 @@
+/* The machines that a model can be planned for. */
+#ifndef SNUG_LOAD_TARGET_H
+#define SNUG_LOAD_TARGET_H
+
+#include "ops/node.h"
+
+/* All that a plan depends on, beside the model and the options. */
+typedef struct snug_target {
+    snug_backend backend;
+    uint32_t pointer_bytes;
+} snug_target;
+
+snug_target snug_native_target(void);
+
+#endif
