@@ -1,0 +1,34 @@
+#include "ops/arguments.h"
+
+snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, int32_t *values) {
+    snug_arg arg = snug_node_input(node, position);
+    SNUG_REQUIRE(node, arg.tensor.count == (uint32_t)count, "input %u has %u values, expected %d", (unsigned)position,
+                 (unsigned)arg.tensor.count, (int)count);
+    return count ? snug_constant_ints(node, &arg, values, (uint32_t)count) : snug_node_status(node);
+}
+
+snug_status snug_read_axis(snug_node *node, uint32_t position, int32_t rank, int32_t *axis) {
+    SNUG_TRY(snug_read_ints(node, position, 1, axis));
+    return snug_resolve_axis(node, rank, axis);
+}
+
+static snug_status require_storable_rank(snug_node *node, int32_t rank) {
+    if (rank <= SNUG_MAX_RANK) return SNUG_OK;
+    return snug_refuse(node, SNUG_ERROR_LIMIT, "rank %d is above the limit of %d", (int)rank, SNUG_MAX_RANK);
+}
+
+snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shape) {
+    *shape = (snug_shape){.rank = (int32_t)snug_node_input(node, position).tensor.count};
+    SNUG_TRY(require_storable_rank(node, shape->rank));
+    SNUG_TRY(snug_read_ints(node, position, shape->rank, shape->dims));
+    for (int32_t axis = 0; axis < shape->rank; axis++)
+        SNUG_REQUIRE(node, shape->dims[axis] >= 0, "extent %d is negative", (int)shape->dims[axis]);
+    return SNUG_OK;
+}
+
+snug_status snug_insert_axis(snug_node *node, snug_shape *shape, int32_t axis, int32_t extent) {
+    SNUG_TRY(require_storable_rank(node, shape->rank + 1));
+    for (int32_t moved = shape->rank++; moved > axis; moved--) shape->dims[moved] = shape->dims[moved - 1];
+    shape->dims[axis] = extent;
+    return SNUG_OK;
+}

@@ -1,0 +1,19 @@
+/* Reads the constant inputs that steer an operator: axes, shapes and a number or two for each axis. */
+#ifndef SNUG_OPS_ARGUMENTS_H
+#define SNUG_OPS_ARGUMENTS_H
+
+#include "ops/node.h"
+
+/* The input at `position` must hold exactly `count` integers. */
+snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, int32_t *values);
+
+/* One integer in [-rank, rank), stored in [0, rank). */
+snug_status snug_read_axis(snug_node *node, uint32_t position, int32_t rank, int32_t *axis);
+
+/* A list of extents, none of them negative. */
+snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shape);
+
+/* Adds an axis before `axis`, which is in [0, rank]. Fails past SNUG_MAX_RANK. */
+snug_status snug_insert_axis(snug_node *node, snug_shape *shape, int32_t axis, int32_t extent);
+
+#endif
