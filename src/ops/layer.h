@@ -3,6 +3,7 @@
 #ifndef SNUG_OPS_LAYER_H
 #define SNUG_OPS_LAYER_H
 
+#include "kernels/scales.h"
 #include "kernels/window.h"
 #include "ops/quantization.h"
 #include "ops/step.h"
@@ -10,10 +11,12 @@
 typedef struct snug_layer {
     snug_arg input, filter, bias, output; /* the bias may be absent; a folded PAD has been looked through */
     /* Activations and weights are both int8 with symmetric weights and an int32 bias, or int16 and int8 with an int32
-     * or int64 bias, or all float32; the filter and bias are plain constants. Only such layers reach a tuned back end. */
+     * or int64 bias, or all float32; the filter and bias are plain constants. Only such layers reach a tuned back end.
+     */
     bool plain;
     snug_range clamp;
     snug_real_range real_clamp;
+    snug_scales scales; /* for snug_layer_multiplier and snug_layer_scales */
 
     /* The step has `rows` rows, and reads its input, of `input_rows` rows, with this reach. */
     uint32_t rows, input_rows;
@@ -34,5 +37,10 @@ typedef bool snug_layer_emitter(snug_node *node, const snug_layer *layer);
 
 /* The multiplier that takes an output channel's sum to the output's scale. */
 snug_multiplier snug_layer_multiplier(const snug_node *node, const snug_layer *layer, uint32_t channel);
+
+/* Gives a kernel its multipliers in the way that suits the node: nothing for a filter with one scale, a table when
+ * compiled or for speed, and otherwise the model's own scales. Stores the parameters and returns the operand that
+ * snug_channel_multiplier takes. Call it before snug_begin_step. */
+snug_ref snug_layer_scales(snug_node *node, const snug_layer *layer, snug_scales *scales);
 
 #endif
