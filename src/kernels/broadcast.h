@@ -1,0 +1,50 @@
+/* Cuts an element-wise operation over broadcast inputs into contiguous spans.
+ *
+ * Such a step's operands are its output and then its inputs, and its parameters are those of its arithmetic followed by
+ * a snug_broadcast. A back end needs only a span function of its own, for the same parameters. */
+#ifndef SNUG_KERNELS_BROADCAST_H
+#define SNUG_KERNELS_BROADCAST_H
+
+#include "kernels/call.h"
+
+enum { SNUG_MAX_SPAN_INPUTS = 3, SNUG_EXTENT_BITS = 28, SNUG_EXTENT_MASK = (1 << SNUG_EXTENT_BITS) - 1 };
+
+typedef struct snug_broadcast {
+    uint32_t row_elements;
+    uint8_t input_bytes, output_bytes; /* in one element; a third input is bool */
+    uint8_t by_rows;                   /* bit k is set if input k is read row for row */
+    uint8_t axis_count;                /* 0 when every input is as large as the output */
+    /* As many words follow, innermost axis first: the axis's extent, and above SNUG_EXTENT_BITS a bit for each input
+     * that is repeated along it. */
+} snug_broadcast;
+
+/* The output may be one of the inputs. */
+typedef struct snug_span {
+    void *output;
+    const void *inputs[SNUG_MAX_SPAN_INPUTS];
+    uint32_t count;                      /* at least 1 */
+    uint8_t steps[SNUG_MAX_SPAN_INPUTS]; /* 1, or 0 for an input that is one element repeated */
+} snug_span;
+
+typedef snug_status snug_span_kernel(const void *params, const snug_span *span);
+
+snug_status snug_for_spans(const snug_call *call, uint32_t params_bytes, uint32_t input_count, snug_span_kernel *run);
+
+/* Defines a kernel of two inputs. For each pair `a` and `b`, `statement` assigns `*out` or returns a failure. */
+#define SNUG_BINARY_KERNEL(name, params_bytes, Input, Output, statement)                                   \
+    static snug_status name##_span(const void *params, const snug_span *span) {                            \
+        typedef Input input_element;                                                                       \
+        typedef Output output_element;                                                                     \
+        const input_element *first = span->inputs[0], *second = span->inputs[1];                           \
+        uint32_t first_step = span->steps[0], second_step = span->steps[1];                                \
+        output_element *out = span->output, *end = out + span->count;                                      \
+        for ((void)params; out != end; out++, first += first_step, second += second_step) {                \
+            input_element a = *first, b = *second;                                                         \
+            statement;                                                                                     \
+        }                                                                                                  \
+        return SNUG_OK;                                                                                    \
+    }                                                                                                      \
+    snug_status name(const snug_call *call) { return snug_for_spans(call, params_bytes, 2, name##_span); } \
+    snug_kernel name
+
+#endif

@@ -1,0 +1,21 @@
+/* Softmax along the last axis. Operands: the output and the input, row for row; they may be the same. */
+#ifndef SNUG_KERNELS_PORTABLE_SOFTMAX_H
+#define SNUG_KERNELS_PORTABLE_SOFTMAX_H
+
+#include "kernels/vectors.h"
+
+typedef struct snug_softmax_float_params {
+    snug_vectors vectors;
+    float beta;
+} snug_softmax_float_params;
+
+snug_kernel snug_softmax_f32;
+
+typedef struct snug_softmax_params {
+    snug_vectors vectors;
+    snug_multiplier to_exponent; /* takes an 8-bit input to Q26, and an int16 one to units of 10 / 65535 */
+} snug_softmax_params;
+
+snug_kernel snug_softmax_s8, snug_softmax_u8, snug_softmax_s8_to_s16;
+
+#endif
