@@ -67,7 +67,8 @@ snug_status snug_set_external_context(snug_net *net, void *external);
 #if defined(__GNUC__)
 __attribute__((format(printf, 2, 3)))
 #endif
-snug_status snug_context_fail(snug_context *context, const char *format, ...);
+snug_status
+snug_context_fail(snug_context *context, const char *format, ...);
 
 #ifdef __cplusplus
 }
