@@ -26,6 +26,17 @@ snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shap
     return SNUG_OK;
 }
 
+snug_status snug_require_indices(snug_node *node, const snug_arg *arg) {
+    snug_type type = arg->tensor.type;
+    return type == SNUG_INT16 || type == SNUG_INT32 || type == SNUG_INT64 ? SNUG_OK : snug_refuse_type(node, arg);
+}
+
+snug_status snug_require_scalar(snug_node *node, const snug_arg *arg, snug_type type) {
+    SNUG_REQUIRE(node, arg->tensor.count == 1, "tensor %d has %u values, expected 1", (int)arg->index,
+                 (unsigned)arg->tensor.count);
+    return snug_require_type(node, arg, type);
+}
+
 snug_status snug_insert_axis(snug_node *node, snug_shape *shape, int32_t axis, int32_t extent) {
     SNUG_TRY(require_storable_rank(node, shape->rank + 1));
     for (int32_t moved = shape->rank++; moved > axis; moved--) shape->dims[moved] = shape->dims[moved - 1];

@@ -1,4 +1,4 @@
-/* Reads the constant inputs that steer an operator: axes, shapes and a number or two for each axis. */
+/* Reads the inputs that steer an operator: axes, shapes and a number or two for each axis. */
 #ifndef SNUG_OPS_ARGUMENTS_H
 #define SNUG_OPS_ARGUMENTS_H
 
@@ -12,6 +12,12 @@ snug_status snug_read_axis(snug_node *node, uint32_t position, int32_t rank, int
 
 /* A list of extents, none of them negative. */
 snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shape);
+
+/* Fails unless the tensor is int16, int32 or int64. It need not be constant. */
+snug_status snug_require_indices(snug_node *node, const snug_arg *arg);
+
+/* Fails unless the tensor has one element, of this type. It need not be constant. */
+snug_status snug_require_scalar(snug_node *node, const snug_arg *arg, snug_type type);
 
 /* Adds an axis before `axis`, which is in [0, rank]. Fails past SNUG_MAX_RANK. */
 snug_status snug_insert_axis(snug_node *node, snug_shape *shape, int32_t axis, int32_t extent);

@@ -1,5 +1,7 @@
-/* Operators that rename a tensor's bytes or compute with shapes. None of them needs a step. */
+/* Operators that rename a tensor's bytes or compute with shapes. */
+#include "kernels/portable/broadcast_shapes.h"
 #include "ops/arguments.h"
+#include "ops/step.h"
 
 #include <snug/operators.h>
 #include <string.h>
@@ -77,39 +79,37 @@ static snug_status prepare_expand_dims(snug_node *node) {
     return forward_with_shape(node, &input, &shape);
 }
 
-/* Makes output 0 an int32 or int64 vector of a shape's extents. */
-static snug_status output_extents(snug_node *node, const snug_shape *shape) {
-    snug_arg output = snug_node_output(node, 0);
-    if (output.tensor.type != SNUG_INT32 && output.tensor.type != SNUG_INT64) return snug_refuse_type(node, &output);
-    SNUG_TRY(snug_settle_shape(node, &output, &(snug_shape){1, {shape->rank}}));
-    uint8_t *bytes = snug_constant_output(node, &output);
-    for (int32_t axis = 0; bytes && axis < shape->rank; axis++) {
-        int64_t wide = shape->dims[axis];
-        if (output.tensor.type == SNUG_INT64)
-            memcpy(bytes + (size_t)axis * sizeof wide, &wide, sizeof wide);
-        else
-            memcpy(bytes + (size_t)axis * sizeof(int32_t), &shape->dims[axis], sizeof(int32_t));
-    }
-    return snug_node_status(node);
+/* Settles output 0 as an int32 or int64 vector of `rank` extents. */
+static snug_status settle_extents_output(snug_node *node, uint32_t rank, snug_arg *output) {
+    *output = snug_node_output(node, 0);
+    if (output->tensor.type != SNUG_INT32 && output->tensor.type != SNUG_INT64) return snug_refuse_type(node, output);
+    return snug_settle_shape(node, output, &(snug_shape){1, {(int32_t)rank}});
 }
 
 static snug_status prepare_shape(snug_node *node) {
-    snug_arg input = snug_node_input(node, 0);
-    return output_extents(node, &input.tensor.shape);
+    snug_shape shape = snug_node_input(node, 0).tensor.shape;
+    snug_arg output;
+    SNUG_TRY(settle_extents_output(node, (uint32_t)shape.rank, &output));
+    uint8_t *bytes = snug_constant_output(node, &output);
+    size_t extent_bytes = snug_type_bytes(output.tensor.type);
+    for (int32_t axis = 0; bytes && axis < shape.rank; axis++, bytes += extent_bytes)
+        memcpy(bytes, &(int64_t){shape.dims[axis]}, extent_bytes); /* the low bytes come first */
+    return snug_node_status(node);
 }
 
 static snug_status prepare_broadcast_args(snug_node *node) {
-    snug_shape a, b;
-    SNUG_TRY(snug_read_shape(node, 0, &a));
-    SNUG_TRY(snug_read_shape(node, 1, &b));
-    snug_shape *longer = a.rank >= b.rank ? &a : &b, *shorter = a.rank >= b.rank ? &b : &a;
-    for (int32_t back = 1; back <= shorter->rank; back++) {
-        int32_t *extent = &longer->dims[longer->rank - back], other = shorter->dims[shorter->rank - back];
-        if (*extent == 1) *extent = other;
-        SNUG_REQUIRE(node, other == 1 || other == *extent, "extents %d and %d do not broadcast", (int)*extent,
-                     (int)other);
-    }
-    return output_extents(node, longer);
+    snug_arg a = snug_node_input(node, 0), b = snug_node_input(node, 1), output;
+    const snug_arg *longer = a.tensor.count >= b.tensor.count ? &a : &b, *shorter = longer == &a ? &b : &a;
+    SNUG_TRY(settle_extents_output(node, longer->tensor.count, &output));
+    SNUG_TRY(snug_require_type(node, &a, output.tensor.type));
+    SNUG_TRY(snug_require_type(node, &b, output.tensor.type));
+    if (!shorter->tensor.count) return snug_forward(node, longer, &output);
+    snug_broadcast_shapes_params params = {longer->tensor.count, shorter->tensor.count, snug_type_bytes(a.tensor.type)};
+    snug_begin_step(node, SNUG_KERNEL(snug_broadcast_shapes), 1);
+    snug_write(node, &output);
+    snug_read(node, longer);
+    snug_read(node, shorter);
+    return snug_end_step(node, &params, sizeof params, 0);
 }
 
 const snug_operator snug_op_reshape = {.prepare = prepare_reshape,

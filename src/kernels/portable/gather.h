@@ -1,0 +1,66 @@
+/* Movement that is steered by a tensor of indices. Operands: output, input, indices, and any that are named below. */
+#ifndef SNUG_KERNELS_PORTABLE_GATHER_H
+#define SNUG_KERNELS_PORTABLE_GATHER_H
+
+#include "kernels/portable/move.h"
+
+enum { SNUG_MAX_INDEXED_AXES = 8 };
+
+/* An element of an int16, int32 or int64 tensor, saturated to 32 bits. */
+int32_t snug_index_at(const void *indices, uint32_t index_bytes, uint32_t position);
+
+/* The input is [batches, outer, extent, block] and the indices are [batches, picks]. */
+typedef struct snug_gather_params {
+    snug_move move;
+    uint32_t block_bytes, outer, extent, picks, index_bytes;
+} snug_gather_params;
+
+snug_kernel snug_gather;
+
+/* Each `rank` indices in turn pick one block. */
+typedef struct snug_gather_nd_params {
+    snug_move move;
+    uint32_t block_bytes;
+    uint16_t rank, index_bytes;
+    uint32_t extents[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored */
+} snug_gather_nd_params;
+
+snug_kernel snug_gather_nd;
+
+/* Dequantizes the entries that it picks; indices are read row for row. Operand 3 holds the scales. */
+typedef struct snug_look_up_params {
+    uint32_t picks_per_row, entries, width;
+    int32_t zero_point;
+    uint16_t index_bytes, scale_per_entry;
+} snug_look_up_params;
+
+snug_kernel snug_look_up_s8_f32;
+
+/* The output is [outer, depth, inner]. The input is the value for a match, and operand 3 the value for the rest. */
+typedef struct snug_one_hot_params {
+    snug_move move;
+    uint32_t depth, inner;
+    uint16_t element_bytes, index_bytes;
+} snug_one_hot_params;
+
+snug_kernel snug_one_hot;
+
+typedef struct snug_box_axis {
+    uint32_t extent, box_extent;
+} snug_box_axis;
+
+/* A box inside a tensor, whose corner is at the indices. */
+typedef struct snug_box_params {
+    snug_move move;
+    uint8_t rank, element_bytes;
+    uint16_t index_bytes;
+    snug_box_axis axes[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored, at least one */
+} snug_box_params;
+
+/* Copies the box out of the input. A box that sticks out is an error. */
+snug_kernel snug_extract_box;
+
+/* Copies operand 3, row for row or in place, with the input in its box. A box that sticks out is moved inside. */
+snug_kernel snug_replace_box;
+
+#endif
