@@ -1,0 +1,30 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson)
+
+# `snug compile` carries the runtime's sources, so that it works from anywhere.
+file(GLOB_RECURSE shipped_sources CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/include/snug/*.h
+  ${PROJECT_SOURCE_DIR}/src/base/*
+  ${PROJECT_SOURCE_DIR}/src/memory/*
+  ${PROJECT_SOURCE_DIR}/src/kernels/*
+  ${PROJECT_SOURCE_DIR}/src/runtime/*)
+add_custom_command(OUTPUT embedded_sources.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${shipped_sources}" -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded_sources.c
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed.cmake
+  DEPENDS ${shipped_sources} emit/embed.cmake
+  COMMENT "Embedding the runtime's sources"
+  VERBATIM)
+
+file(GLOB tool_sources CONFIGURE_DEPENDS */*.c)
+add_library(snug_tools STATIC ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c)
+target_include_directories(snug_tools PUBLIC .)
+target_compile_definitions(snug_tools PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries)
+
+file(GLOB loader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/load/*.c)
+if(NOT loader)
+  return()
+endif()
+add_executable(snug_command main.c)
+target_link_libraries(snug_command PRIVATE snug_tools)
+set_target_properties(snug_command PROPERTIES OUTPUT_NAME snug RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

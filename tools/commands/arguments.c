@@ -1,0 +1,178 @@
+#include "commands/arguments.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each of these reads a flag's value into a field of `arguments`. */
+
+static bool take_switch(const char *value, void *field) {
+    (void)value;
+    *(bool *)field = true;
+    return true;
+}
+
+static bool take_text(const char *value, void *field) {
+    *(const char **)field = value;
+    return *value || REFUSE("expected a value, but got an empty one");
+}
+
+static bool take_word(const char *value, void *field) {
+    word_list *list = field;
+    list->words = reallocate(list->words, (list->count + 1) * sizeof *list->words);
+    return take_text(value, &list->words[list->count++]);
+}
+
+static bool take_target(const char *value, void *field) { return find_target(value, field); }
+
+static bool choose(const char *value, const char *first, const char *second, bool *is_second) {
+    *is_second = !strcmp(value, second);
+    return *is_second || !strcmp(value, first) || REFUSE("expected %s or %s, but got '%s'", first, second, value);
+}
+
+static bool take_mode(const char *value, void *field) { return choose(value, "load", "compile", field); }
+
+static bool take_goal(const char *value, void *field) {
+    bool speed = false;
+    if (!choose(value, "ram", "speed", &speed)) return false;
+    *(snug_optimize *)field = speed ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM;
+    return true;
+}
+
+static bool take_bytes(const char *value, void *field) {
+    size_t digits = strspn(value, "0123456789");
+    const char *unit = value + digits;
+    unsigned shift = !strcmp(unit, "k") || !strcmp(unit, "K") ? 10 : !strcmp(unit, "m") || !strcmp(unit, "M") ? 20 : 0;
+    uint64_t number = 0;
+    if (!parse_whole_number(shift ? format_text("%.*s", (int)digits, value) : value, UINT32_MAX >> shift, &number))
+        return REFUSE("expected a size below 4096m, such as 20480, 32k or 2m, but got '%s'", value);
+    *(optional_size *)field = (optional_size){(size_t)number << shift, true};
+    return true;
+}
+
+static bool take_between(const char *value, uint64_t least, uint64_t most, optional_size *field) {
+    uint64_t number = 0;
+    if (!parse_whole_number(value, most, &number) || number < least)
+        return REFUSE("expected a whole number from %" PRIu64 " to %" PRIu64 ", but got '%s'", least, most, value);
+    *field = (optional_size){(size_t)number, true};
+    return true;
+}
+
+static bool take_count(const char *value, void *field) { return take_between(value, 1, UINT32_MAX, field); }
+static bool take_effort(const char *value, void *field) { return take_between(value, 0, 1000000, field); }
+
+static bool take_limit(const char *value, void *field) {
+    optional_size limit = {0};
+    if (!take_count(value, &limit)) return false;
+    *(uint32_t *)field = (uint32_t)limit.value;
+    return true;
+}
+
+/* Reads a finite number that ends at `stop`, and returns what follows that, or NULL. */
+static const char *read_real(const char *text, char stop, double *number) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return end != text && *end == stop && isfinite(*number) ? end + 1 : NULL;
+}
+
+static bool take_tolerance(const char *value, void *field) {
+    return (read_real(value, 0, field) && *(double *)field >= 0) ||
+           REFUSE("expected a number that is not negative, but got '%s'", value);
+}
+
+static bool take_range(const char *value, void *field) {
+    real_range *range = field;
+    const char *rest = read_real(value, ',', &range->low);
+    range->given = rest && read_real(rest, 0, &range->high);
+    return range->given || REFUSE("expected two numbers such as 0,1 or -1,1 or 0,255, but got '%s'", value);
+}
+
+typedef struct flag {
+    const char *name;
+    const char *value; /* as help shows it; NULL for a switch */
+    unsigned commands;
+    bool (*take)(const char *value, void *field);
+    size_t field_at;
+    const char *help;
+} flag;
+
+#define FIELD(name) offsetof(arguments, name)
+enum { FOR_PLANNERS = FOR_RUN | FOR_PLAN | FOR_COMPILE };
+
+/* clang-format off */
+static const flag flags[] = {
+    {"input", "FILE", FOR_RUN, take_word, FIELD(inputs), "one for each input: .bin, .npy, .csv, .txt, .wav, .png or .jpg"},
+    {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .npy, or else raw bytes"},
+    {"labels", "FILE", FOR_RUN, take_text, FIELD(labels), "the names of the classes, one to a line"},
+    {"top", "N", FOR_RUN, take_count, FIELD(top), "how many classes to show (default 5)"},
+    {"pixels", "LOW,HIGH", FOR_RUN, take_range, FIELD(pixels), "the real values of black and white in an image"},
+    {"stored", NULL, FOR_RUN, take_switch, FIELD(stored), "numbers in text are stored integers, not real values"},
+    {"frames", "N", FOR_RUN, take_count, FIELD(frames), "run N frames, repeating any input that has only one"},
+    {"dump", "DIR", FOR_RUN, take_text, FIELD(dump), "write every tensor there as .npy, for snug compare"},
+    {"arena", "BYTES", FOR_RUN, take_bytes, FIELD(arena), "load in exactly this many bytes (default: the least)"},
+    {"name", "NAME", FOR_COMPILE, take_text, FIELD(name), "the C identifier that names the model's files and symbols"},
+    {"out", "DIR", FOR_COMPILE, take_text, FIELD(out), "the folder to write; several models can share one"},
+    {"target", "T", FOR_PLANNERS, take_target, FIELD(target), "host, portable, cortex-m0/m4/m7/m33/m55 or rv32"},
+    {"mode", "load|compile", FOR_PLAN, take_mode, FIELD(compile), "for snug_load (the default) or for snug compile"},
+    {"optimize", "ram|speed", FOR_PLANNERS, take_goal, FIELD(options.optimize), "what to plan for (default ram)"},
+    {"budget", "BYTES", FOR_PLANNERS, take_bytes, FIELD(budget), "the fastest plan that fits in this, such as 32k"},
+    {"keep-inputs", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_inputs), "inputs survive an invoke"},
+    {"keep-tensors", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_tensors), "every tensor survives an invoke"},
+    {"stream-input", NULL, FOR_PLANNERS, take_switch, FIELD(options.stream_input), "input 0 arrives row by row"},
+    {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
+    {"signature", "NAME", FOR_PLANNERS | FOR_INSPECT, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
+    {"loop-limit", "N", FOR_PLANNERS, take_limit, FIELD(options.loop_limit), "the most iterations of a WHILE (default 1000000)"},
+    {"capacity", "BYTES", FOR_PACK, take_bytes, FIELD(capacity), "the size to fit in (default: as small as can be found)"},
+    {"effort", "N", FOR_PLAN | FOR_COMPILE | FOR_PACK, take_effort, FIELD(effort), "how long to search for a packing; 1 is about a second"},
+    {"tolerance", "X", FOR_COMPARE, take_tolerance, FIELD(tolerance), "the error allowed in floats, over the largest (default 1e-5)"},
+    {"json", NULL, FOR_RUN | FOR_PLAN | FOR_INSPECT | FOR_COMPARE, take_switch, FIELD(json), "print one JSON object"},
+    {"help", NULL, ~0u, take_switch, FIELD(help), "show this help"},
+};
+/* clang-format on */
+
+enum { OPERAND = 1, FIRST_FLAG = 256 }; /* what getopt_long returns */
+
+static bool take_flag(const command *chosen, const flag *found, arguments *given) {
+    if (!(found->commands & chosen->bit))
+        return REFUSE("%s does not take --%s; see snug %s --help", chosen->name, found->name, chosen->name);
+    return found->take(optarg, (char *)given + found->field_at) || REFUSE_IN(format_text("--%s", found->name));
+}
+
+static bool check_operands(const command *chosen, const word_list *operands) {
+    if (operands->count < chosen->least_operands) return REFUSE("usage: snug %s %s", chosen->name, chosen->usage);
+    return operands->count <= chosen->most_operands ||
+           REFUSE("unexpected '%s'; usage: snug %s %s", operands->words[chosen->most_operands], chosen->name,
+                  chosen->usage);
+}
+
+bool parse_arguments(const command *chosen, int count, char **words, arguments *given) {
+    struct option known[COUNT_OF(flags) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        known[i] =
+            (struct option){flags[i].name, flags[i].value ? required_argument : no_argument, NULL, FIRST_FLAG + (int)i};
+    *given = (arguments){.tolerance = 1e-5};
+    optind = 0;
+    for (int found = 0; (found = getopt_long(count, words, "-:h", known, NULL)) != -1;) {
+        if (found == ':') return REFUSE("%s needs a value", words[optind - 1]);
+        if (found == '?' && optopt >= FIRST_FLAG) return REFUSE("--%s takes no value", flags[optopt - FIRST_FLAG].name);
+        if (found == '?')
+            return REFUSE("unknown option %s; see snug %s --help",
+                          optopt ? format_text("-%c", optopt) : words[optind - 1], chosen->name);
+        if (found == 'h') given->help = true;
+        if (found == OPERAND && !take_word(optarg, &given->operands)) return false;
+        if (found >= FIRST_FLAG && !take_flag(chosen, &flags[found - FIRST_FLAG], given)) return false;
+    }
+    while (optind < count)
+        if (!take_word(words[optind++], &given->operands)) return false;
+    return given->help || check_operands(chosen, &given->operands);
+}
+
+void print_flags(unsigned bits) {
+    for (const flag *each = flags; each < flags + COUNT_OF(flags); each++)
+        if (each->commands & bits)
+            printf("  --%-20s  %s\n", format_text("%s %s", each->name, each->value ? each->value : ""), each->help);
+}

@@ -1,0 +1,53 @@
+/* The command line: what it can say, its parser and its help. */
+#ifndef SNUG_TOOLS_ARGUMENTS_H
+#define SNUG_TOOLS_ARGUMENTS_H
+
+#include "planning/planned.h"
+#include "planning/targets.h"
+
+typedef struct word_list {
+    const char **words;
+    size_t count;
+} word_list;
+
+typedef struct optional_size {
+    size_t value;
+    bool given;
+} optional_size;
+
+typedef struct real_range {
+    double low, high;
+    bool given;
+} real_range;
+
+typedef struct arguments {
+    word_list operands;
+    word_list inputs, outputs, customs;
+    named_target target;
+    snug_options options;
+    optional_size arena, budget, capacity, effort, frames, top;
+    real_range pixels;
+    double tolerance;
+    const char *name, *out, *dump, *labels;
+    bool compile, stored, json, help;
+} arguments;
+
+/* Each command has a bit, by which a flag says who takes it. */
+enum { FOR_RUN = 1, FOR_PLAN = 2, FOR_COMPILE = 4, FOR_INSPECT = 8, FOR_PACK = 16, FOR_COMPARE = 32 };
+
+typedef struct command {
+    const char *name;
+    unsigned bit;
+    const char *usage; /* what follows the name */
+    size_t least_operands, most_operands;
+    const char *summary;
+    bool (*run)(const arguments *given);
+} command;
+
+/* `words[0]` is the command's name. */
+bool parse_arguments(const command *chosen, int count, char **words, arguments *given);
+
+/* Lists the flags that any of the commands in `bits` takes. */
+void print_flags(unsigned bits);
+
+#endif

@@ -1,0 +1,65 @@
+#include "commands/commands.h"
+
+#include "support/files.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const command commands[] = {
+    {"run", FOR_RUN, "MODEL --input FILE... [--output FILE...]", 1, 1, "Run a model on this machine", run_command},
+    {"plan", FOR_PLAN, "MODEL [--target T] [--mode load|compile]", 1, 1,
+     "Show the exact arena that a model needs on a target", plan_command},
+    {"compile", FOR_COMPILE, "MODEL --target T --name NAME --out DIR", 1, 1,
+     "Write a model as C, with the runtime sources it needs", compile_command},
+};
+
+static bool print_overview(void) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        printf("%s snug %s %s\n", i ? "  or: " : "Usage:", commands[i].name, commands[i].usage);
+    printf("\nSnug runs .tflite models on microcontrollers in the least RAM.\n"
+           "MODEL is a .tflite file, or a C array of one as xxd -i writes it.\n\nCommands:\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) printf("  %-8s  %s\n", commands[i].name, commands[i].summary);
+    printf("\nOptions:\n");
+    print_flags(~0u);
+    printf("  --%-20s  %s\n\n'snug COMMAND --help' lists the options that one command takes.\n", "version",
+           "show the version");
+    return true;
+}
+
+static bool print_help(const command *chosen) {
+    printf("Usage: snug %s %s\n\n%s.\n\nOptions:\n", chosen->name, chosen->usage, chosen->summary);
+    print_flags(chosen->bit);
+    return true;
+}
+
+static int finish(bool ok) {
+    ok = ok && ((!fflush(stdout) && !ferror(stdout)) || REFUSE("cannot write the output: %s", strerror(errno)));
+    return ok && commit_files() ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int dispatch(int count, char **words) {
+    const char *name = count ? words[0] : "";
+    if (!strcmp(name, "--version")) return finish(puts("snug " SNUG_VERSION) >= 0);
+    if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) return finish(print_overview());
+    buffer names = {0};
+    for (const command *each = commands; each < commands + COUNT_OF(commands); each++) {
+        append_text(&names, "%s%s", names.size ? ", " : "", each->name);
+        if (strcmp(name, each->name) != 0) continue;
+        arguments given;
+        if (!parse_arguments(each, count, words, &given)) return EXIT_USAGE;
+        return finish(given.help ? print_help(each) : each->run(&given));
+    }
+    set_failure("expected a command (%s), but got %s; see snug --help", names.data,
+                count ? format_text("'%s'", name) : "none");
+    return EXIT_USAGE;
+}
+
+int run_command_line(int count, char **words) {
+    int status = dispatch(count - 1, words + 1);
+    fflush(stdout);
+    if (status != EXIT_SUCCESS) fprintf(stderr, "snug: %s\n", failure_message());
+    discard_files();
+    release_everything();
+    return status;
+}

@@ -1,0 +1,58 @@
+/* snug plan: the exact arena, and what fills it. */
+#include "commands/commands.h"
+#include "commands/request.h"
+#include "support/json.h"
+
+static const char *mode_name(const arguments *given) { return given->compile ? "compile" : "load"; }
+
+/* What loading needs beyond the memory that stays in use. */
+static size_t loading_bytes(const planned_model *planned) {
+    size_t kept = planned->usage.head_bytes + planned->usage.tail_bytes;
+    return planned->arena_bytes > kept ? planned->arena_bytes - kept : 0;
+}
+
+static json_t *plan_json(const arguments *given, const planned_model *planned) {
+    json_t *categories = json_object(), *kernels = json_array();
+    for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
+        const snug_tally *tally = &planned->usage.categories[category];
+        json_object_set_new(categories, snug_category_name(category),
+                            json_pack("{so so so}", "used_bytes", json_count(tally->used_bytes), "requested_bytes",
+                                      json_count(tally->requested_bytes), "count", json_count(tally->count)));
+    }
+    for (uint32_t i = 0; i < planned->built.kernel_count; i++)
+        json_array_append_new(kernels, json_string(planned->kernel_names[i]));
+    return json_pack("{ss ss so so so so so so so}", "target", target_name(given), "mode", mode_name(given),
+                     "arena_bytes", json_count(planned->arena_bytes), "head_bytes",
+                     json_count(planned->usage.head_bytes), "tail_bytes", json_count(planned->usage.tail_bytes),
+                     "loading_bytes", json_count(loading_bytes(planned)), "program_bytes",
+                     json_count(planned->built.table_bytes), "categories", categories, "kernels", kernels);
+}
+
+static void print_plan(const arguments *given, const planned_model *planned) {
+    printf("Arena: %s bytes on %s, %s\n\n", with_commas(planned->arena_bytes), target_name(given),
+           given->compile ? "compiled" : "loaded");
+    printf("  %-14s %12s %12s %7s\n", "", "used", "requested", "count");
+    for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
+        const snug_tally *tally = &planned->usage.categories[category];
+        if (!tally->used_bytes && !tally->requested_bytes) continue;
+        printf("  %-14s %12s %12s %7s\n", snug_category_name(category), with_commas(tally->used_bytes),
+               with_commas(tally->requested_bytes), with_commas(tally->count));
+    }
+    if (loading_bytes(planned)) printf("  %-14s %12s\n", "while loading", with_commas(loading_bytes(planned)));
+    if (given->compile)
+        printf("\nFlash: %s bytes of weights and steps, and the code of %u kernel%s\n",
+               with_commas(planned->built.table_bytes), planned->built.kernel_count,
+               plural(planned->built.kernel_count));
+}
+
+bool plan_command(const arguments *given) {
+    snug_build_request request;
+    planned_model planned;
+    if (!make_request(given, given->compile, &request)) return false;
+    if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
+    if (given->json)
+        print_json(plan_json(given, &planned));
+    else
+        print_plan(given, &planned);
+    return true;
+}

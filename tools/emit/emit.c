@@ -1,0 +1,132 @@
+#include "emit/emit.h"
+
+#include "emit/sources.h"
+#include "planning/describe.h"
+#include "support/files.h"
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_NAME_LENGTH = 200, WORDS_IN_A_LINE = 10 };
+
+bool check_model_name(const char *name) {
+    /* The folder is on the include path, where NAME.h would hide a header of the same name. */
+    static const char *const taken[] = {"snug",    "assert",   "ctype",  "errno",    "features", "float",   "inttypes",
+                                        "limits",  "math",     "newlib", "stdalign", "stdarg",   "stdbool", "stddef",
+                                        "stdint",  "stdio",    "stdlib", "string",   "strings",  "time",    "signal",
+                                        "arm_mve", "arm_acle", "cpuid",  "immintrin"};
+    if (!*name || isdigit((unsigned char)*name) || strcmp(name, restricted_to(name, "_")) != 0 ||
+        strlen(name) > MAX_NAME_LENGTH)
+        return REFUSE("expected a C identifier (letters, digits and _, no digit first), but got '%s'", name);
+    for (size_t i = 0; i < COUNT_OF(taken); i++)
+        if (!strcasecmp(name, taken[i])) return REFUSE("'%s' would clash with %s.h; choose another", name, taken[i]);
+    return true;
+}
+
+/* Without stars, question marks and backslashes, text can neither end a comment nor form a trigraph or a splice. */
+static const char *comment_text(const char *untrusted) { return restricted_to(untrusted, " _-+.,:;/()[]'"); }
+
+static const char *in_capitals(const char *name) {
+    char *capitals = format_text("%s", name);
+    for (char *at = capitals; *at; at++) *at = (char)toupper((unsigned char)*at);
+    return capitals;
+}
+
+static void append_origin(buffer *text, const compiled_model *model) {
+    append_text(text, "/* Made by snug " SNUG_VERSION " from %s for %s. Do not edit.\n *\n",
+                comment_text(file_name_of(model->origin)), model->target.name);
+}
+
+static buffer header_text(const compiled_model *model) {
+    const snug_program *program = model->planned->built.program;
+    const snug_layout *layout = program->layout;
+    const char *capitals = in_capitals(model->name);
+    buffer text = {0};
+    append_origin(&text, model);
+    for (uint32_t i = 0; i < (uint32_t)layout->input_count + layout->output_count; i++) {
+        snug_tensor tensor = planned_tensor(program, i);
+        bool is_input = i < layout->input_count;
+        append_text(&text, " * %s %u: %s\n", is_input ? "Input" : "Output", is_input ? i : i - layout->input_count,
+                    comment_text(tensor_detail(&tensor)));
+    }
+    append_text(&text,
+                " *\n"
+                " *     static _Alignas(16) uint8_t arena[%2$s_ARENA_BYTES];\n"
+                " *     snug_net *net;\n"
+                " *     snug_status status = snug_start(&%1$s_program, arena, sizeof arena, &net);\n"
+                " */\n"
+                "#ifndef SNUG_COMPILED_%1$s_H\n"
+                "#define SNUG_COMPILED_%1$s_H\n\n"
+                "#include <snug/snug.h>\n\n"
+                "#define %2$s_ARENA_BYTES %3$zu\n\n"
+                "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
+                "extern const snug_program %1$s_program;\n\n"
+                "#ifdef __cplusplus\n}\n#endif\n"
+                "#endif\n",
+                model->name, capitals, model->planned->arena_bytes);
+    return text;
+}
+
+static void append_guards(buffer *text, const named_target *target) {
+    static const char *const needs[] = {
+        [SNUG_ARM_DSP] = "ARM_DSP", [SNUG_HELIUM] = "HELIUM", [SNUG_X86_AVX2] = "X86_AVX2"};
+    append_text(
+        text,
+        "_Static_assert(SNUG_PROGRAM_FORMAT == %d, \"compile this model again with this runtime's snug\");\n"
+        "_Static_assert(sizeof(void *) <= %u, \"this model was compiled for %s, whose pointers are smaller\");\n",
+        SNUG_PROGRAM_FORMAT, target->machine.pointer_bytes, target->name);
+    if (target->machine.backend != SNUG_PORTABLE)
+        append_text(text,
+                    "_Static_assert(SNUG_HAVE_%s, \"this model was compiled for %s; check the compiler's target\");\n",
+                    needs[target->machine.backend], target->name);
+}
+
+static void append_kernels(buffer *text, const compiled_model *model) {
+    const planned_model *planned = model->planned;
+    for (uint32_t i = 0; i < planned->built.kernel_count; i++)
+        append_text(text, "snug_kernel %s;\n", planned->kernel_names[i]);
+    append_text(text, "\nstatic snug_kernel *const %s_kernels[] = {\n", model->name);
+    for (uint32_t i = 0; i < planned->built.kernel_count; i++) append_text(text, "    %s,\n", planned->kernel_names[i]);
+    append_text(text, "%s};\n", planned->built.kernel_count ? "" : "    NULL,\n");
+}
+
+static void append_program(buffer *text, const compiled_model *model) {
+    const snug_built *built = &model->planned->built;
+    const uint8_t *start = built->program->tables - built->table_bytes;
+    append_text(text, "static _Alignas(16) const uint32_t %s_tables[] = {", model->name);
+    for (size_t i = 0; i < built->table_bytes / sizeof(uint32_t); i++) {
+        uint32_t word = 0;
+        memcpy(&word, start + i * sizeof word, sizeof word);
+        append_text(text, "%s0x%08x,", i % WORDS_IN_A_LINE ? "" : "\n    ", word);
+    }
+    append_text(text,
+                "\n};\n\n"
+                "const snug_program %1$s_program = {\n"
+                "    .kernels = %1$s_kernels,\n"
+                "    .tables = (const uint8_t *)%1$s_tables + sizeof %1$s_tables,\n"
+                "    .layout = (const snug_layout *)(const void *)(%1$s_tables + %2$td),\n"
+                "};\n",
+                model->name, ((const uint8_t *)built->program->layout - start) / 4);
+}
+
+static buffer source_text(const compiled_model *model) {
+    buffer text = {0};
+    append_origin(&text, model);
+    append_text(
+        &text,
+        " */\n#include \"%s.h\"\n\n#include \"snug/kernels/backends.h\"\n#include \"snug/runtime/program.h\"\n\n",
+        model->name);
+    append_guards(&text, &model->target);
+    append_text(&text, "\n");
+    append_kernels(&text, model);
+    append_text(&text, "\n");
+    append_program(&text, model);
+    return text;
+}
+
+bool stage_compiled_model(const compiled_model *model, const char *folder) {
+    buffer header = header_text(model), source = source_text(model);
+    return stage_runtime_sources(folder, model->planned->kernel_names, model->planned->built.kernel_count) &&
+           stage_file(format_text("%s/%s.h", folder, model->name), &header) &&
+           stage_file(format_text("%s/%s.c", folder, model->name), &source);
+}

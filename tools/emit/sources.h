@@ -1,0 +1,19 @@
+/* The runtime's sources, which the command carries, and the choice of those that a compiled model needs. */
+#ifndef SNUG_TOOLS_SOURCES_H
+#define SNUG_TOOLS_SOURCES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct source_file {
+    const char *path; /* under src/, or the bare name of a public header */
+    const char *text;
+} source_file;
+
+extern const source_file embedded_sources[];
+extern const size_t embedded_source_count;
+
+/* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include. */
+bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count);
+
+#endif

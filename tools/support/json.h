@@ -1,0 +1,16 @@
+/* What Jansson needs to take a model's names and numbers. */
+#ifndef SNUG_TOOLS_JSON_H
+#define SNUG_TOOLS_JSON_H
+
+#include "support/buffer.h"
+#include <jansson.h>
+
+json_t *json_text(const char *untrusted); /* itself if it is UTF-8, else made printable */
+json_t *json_finite(double number);       /* null for NaN and the infinities, which JSON lacks */
+static inline json_t *json_count(uint64_t count) { return json_integer((json_int_t)count); }
+
+/* Both take over the caller's reference. */
+buffer json_to_text(json_t *value);
+void print_json(json_t *value);
+
+#endif

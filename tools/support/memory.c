@@ -1,0 +1,48 @@
+#include "support/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+typedef struct block_header {
+    _Alignas(16) LIST_ENTRY(block_header) links;
+} block_header;
+
+static _Thread_local LIST_HEAD(block_list, block_header) blocks;
+
+static void *adopt(block_header *header, size_t bytes) {
+    if (!header) {
+        fprintf(stderr, "snug: out of memory: could not allocate %zu bytes\n", bytes);
+        exit(EXIT_FAILURE);
+    }
+    LIST_INSERT_HEAD(&blocks, header, links);
+    return header + 1;
+}
+
+static block_header *disown(void *block) {
+    if (!block) return NULL;
+    block_header *header = (block_header *)block - 1;
+    LIST_REMOVE(header, links);
+    return header;
+}
+
+void *allocate(size_t count, size_t element_bytes) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, element_bytes, &bytes) || bytes > PTRDIFF_MAX / 2) return adopt(NULL, SIZE_MAX);
+    return adopt(calloc(1, sizeof(block_header) + bytes), bytes);
+}
+
+void *reallocate(void *block, size_t bytes) {
+    return adopt(realloc(disown(block), sizeof(block_header) + bytes), bytes);
+}
+
+void release(void *block) { free(disown(block)); }
+
+void release_everything(void) {
+    for (block_header *header = LIST_FIRST(&blocks), *next = NULL; header; header = next) {
+        next = LIST_NEXT(header, links);
+        free(header);
+    }
+    LIST_INIT(&blocks);
+}
