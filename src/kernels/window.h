@@ -28,4 +28,30 @@ static inline snug_window_origin snug_window_at(const snug_window *window, uint3
     return (snug_window_origin){image * window->in_height, (int32_t)(y * window->stride_y) - window->pad_top};
 }
 
+/* The taps along one axis that fall inside the image: `count` of them, the first being filter position `tap`, which
+ * reads input position `first`. All three are 0 when none does. */
+typedef struct snug_taps {
+    uint32_t first, tap, count;
+} snug_taps;
+
+/* For a filter whose first tap lies at `start`, on an axis of `size` positions. */
+static inline snug_taps snug_clip_taps(int32_t start, int32_t size, int32_t filter, int32_t dilation) {
+    int32_t tap = 0, end = filter;
+    if (start < 0) tap = dilation == 1 ? -start : (dilation - 1 - start) / dilation;
+    if (start + (filter - 1) * dilation >= size)
+        end = dilation == 1 ? size - start : (size - start + dilation - 1) / dilation;
+    if (end <= tap) return (snug_taps){0, 0, 0};
+    return (snug_taps){(uint32_t)(start + tap * dilation), (uint32_t)tap, (uint32_t)(end - tap)};
+}
+
+/* For an output of a transposed convolution, at `position` counting the padding. The input positions are consecutive,
+ * and each one's tap is `stride` lower than the last. */
+static inline snug_taps snug_gather_taps(uint32_t position, uint32_t size, uint32_t filter, uint32_t stride) {
+    uint32_t first = position < filter ? 0 : (position - filter) / stride + 1;
+    uint32_t end = position / stride + 1;
+    if (end > size) end = size;
+    if (end <= first) return (snug_taps){0, 0, 0};
+    return (snug_taps){first, position - first * stride, end - first};
+}
+
 #endif

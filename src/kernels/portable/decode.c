@@ -1,0 +1,123 @@
+#include "kernels/portable/decode.h"
+
+#include "kernels/half.h"
+#include <string.h>
+
+typedef struct encoded_constant {
+    const snug_encoding *format;
+    const void *values, *segments, *indices;
+    const float *scales;
+} encoded_constant;
+
+static int8_t stored_nibble(const void *values, uint32_t index) {
+    uint32_t nibble = (uint32_t)((const uint8_t *)values)[index >> 1] >> (index & 1) * 4 & 15;
+    return (int8_t)((int32_t)(nibble ^ 8) - 8);
+}
+
+/* Quantized values come out as floats that are still to be scaled. */
+static void convert_stored(const encoded_constant *constant, uint32_t first, uint32_t count, void *out) {
+    const void *values = constant->values;
+    size_t bytes = constant->format->element_bytes;
+    float *real = out;
+    switch (constant->format->conversion) {
+    case SNUG_DECODE_COPY: memcpy(out, (const uint8_t *)values + first * bytes, count * bytes); break;
+    case SNUG_DECODE_INT4_TO_INT8:
+        for (uint32_t i = 0; i < count; i++) ((int8_t *)out)[i] = stored_nibble(values, first + i);
+        break;
+    case SNUG_DECODE_HALF:
+        for (uint32_t i = 0; i < count; i++) real[i] = snug_half_to_float(((const uint16_t *)values)[first + i]);
+        break;
+    case SNUG_DECODE_INT4:
+        for (uint32_t i = 0; i < count; i++) real[i] = stored_nibble(values, first + i);
+        break;
+    case SNUG_DECODE_INT8:
+        for (uint32_t i = 0; i < count; i++) real[i] = ((const int8_t *)values)[first + i];
+        break;
+    case SNUG_DECODE_UINT8:
+        for (uint32_t i = 0; i < count; i++) real[i] = ((const uint8_t *)values)[first + i];
+        break;
+    default:
+        for (uint32_t i = 0; i < count; i++) real[i] = ((const int16_t *)values)[first + i];
+    }
+}
+
+/* The first of blocks [block, end) whose index is at least `index`. */
+static uint32_t find_stored_block(const encoded_constant *constant, uint32_t block, uint32_t end, uint32_t index) {
+    while (block < end) {
+        uint32_t halfway = block + (end - block) / 2;
+        if (snug_sparse_entry(constant->indices, constant->format->index_bytes, halfway) < index)
+            block = halfway + 1;
+        else
+            end = halfway;
+    }
+    return block;
+}
+
+/* Writes the stored ones among columns [from, to) of a line. */
+static void scatter_sparse_line(const encoded_constant *constant, uint32_t line, uint32_t from, uint32_t to,
+                                uint8_t *out) {
+    const snug_encoding *format = constant->format;
+    uint32_t row = line / format->middle, width = format->block_columns;
+    uint32_t segment = row / format->block_rows * format->middle + line % format->middle;
+    uint32_t row_in_block = row % format->block_rows;
+    uint32_t block = snug_sparse_entry(constant->segments, format->segment_bytes, segment);
+    uint32_t end = snug_sparse_entry(constant->segments, format->segment_bytes, segment + 1);
+    for (block = find_stored_block(constant, block, end, from / width); block < end; block++) {
+        uint32_t left = snug_sparse_entry(constant->indices, format->index_bytes, block) * width;
+        if (left >= to) break;
+        uint32_t start = left < from ? from : left, stop = left + width > to ? to : left + width;
+        convert_stored(constant, (block * format->block_rows + row_in_block) * width + (start - left), stop - start,
+                       out + (size_t)(start - from) * format->element_bytes);
+    }
+}
+
+/* How many of `count` elements from `first` on come before the next multiple of `span`. */
+static uint32_t left_in_span(uint32_t first, uint32_t count, uint32_t span) {
+    uint32_t left = span - first % span;
+    return left < count ? left : count;
+}
+
+static void densify_stretch(const encoded_constant *constant, uint32_t first, uint32_t count, uint8_t *out) {
+    uint32_t columns = constant->format->columns;
+    size_t bytes = constant->format->element_bytes;
+    memset(out, 0, count * bytes);
+    for (uint32_t done = 0, length; done < count; done += length) {
+        uint32_t at = first + done;
+        length = left_in_span(at, count - done, columns);
+        scatter_sparse_line(constant, at / columns, at % columns, at % columns + length, out + done * bytes);
+    }
+}
+
+static void scale_stretch(const encoded_constant *constant, uint32_t first, uint32_t count, float *values) {
+    const snug_encoding *format = constant->format;
+    float zero_point = (float)format->zero_point;
+    for (uint32_t done = 0; done < count;) {
+        float scale = constant->scales[(first + done) / format->scale_span % format->scale_count];
+        for (uint32_t end = done + left_in_span(first + done, count - done, format->scale_span); done < end; done++)
+            values[done] = (values[done] - zero_point) * scale;
+    }
+}
+
+void snug_decode(const snug_call *call, uint32_t operand, uint32_t first, uint32_t step, uint32_t count, void *out) {
+    encoded_constant constant = {.format = snug_operand(call, operand + SNUG_ENCODED_FORMAT),
+                                 .values = snug_operand(call, operand + SNUG_ENCODED_VALUES),
+                                 .scales = snug_operand(call, operand + SNUG_ENCODED_SCALES),
+                                 .segments = snug_operand(call, operand + SNUG_ENCODED_SEGMENTS),
+                                 .indices = snug_operand(call, operand + SNUG_ENCODED_INDICES)};
+    uint32_t length = step == 1 ? count : 1;
+    for (uint32_t done = 0; done < count; done += length, first += step) {
+        void *stretch = (uint8_t *)out + (size_t)done * constant.format->element_bytes;
+        if (constant.format->index_bytes)
+            densify_stretch(&constant, first, length, stretch);
+        else
+            convert_stored(&constant, first, length, stretch);
+        if (constant.format->conversion >= SNUG_DECODE_INT4) scale_stretch(&constant, first, length, stretch);
+    }
+}
+
+snug_status snug_expand_constant(const snug_call *call) {
+    const snug_expand_params *params = call->params;
+    snug_decode(call, 1, call->first_row * params->row_elements, 1, snug_row_count(call) * params->row_elements,
+                snug_first_row(call, 0, params->row_bytes));
+    return SNUG_OK;
+}

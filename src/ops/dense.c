@@ -1,0 +1,181 @@
+/* FULLY_CONNECTED and BATCH_MATMUL. */
+#include "kernels/portable/dense.h"
+
+#include "ops/arm_dsp/layers.h"
+#include "ops/helium/layers.h"
+#include "ops/move.h"
+#include "ops/weights.h"
+#include "ops/x86_avx2/layers.h"
+#include <snug/operators.h>
+
+enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK };
+enum { MATMUL_TRANSPOSES_LEFT, MATMUL_TRANSPOSES_RIGHT };
+
+static const snug_layer_rules dense_rules = {
+    .kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8),
+                [SNUG_LAYER_S8_ASYMMETRIC] = SNUG_KERNEL_INIT(snug_dense_s8_asymmetric),
+                [SNUG_LAYER_U8] = SNUG_KERNEL_INIT(snug_dense_u8),
+                [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_dense_s16),
+                [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_dense_s16_by_s16),
+                [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_dense_f32),
+                [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s8_encoded),
+                [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s16_encoded),
+                [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_dense_f32_encoded)},
+    .float_scale_product = true};
+
+static const snug_layer_rules matmul_rules = {
+    .kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_matmul_s8),
+                [SNUG_LAYER_S8_ASYMMETRIC] = SNUG_KERNEL_INIT(snug_matmul_s8),
+                [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_matmul_s16),
+                [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_matmul_s16_by_s16),
+                [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_matmul_f32),
+                [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_f32_encoded)},
+    .wide_without_bias = true,
+    .float_scale_product = true};
+
+/* The most rows that hold whole vectors and that the input's own rows divide into. */
+static uint32_t rows_of_vectors(uint32_t vectors, uint32_t input_rows) {
+    while (vectors) {
+        uint32_t remainder = input_rows % vectors;
+        input_rows = vectors;
+        vectors = remainder;
+    }
+    return input_rows;
+}
+
+static uint32_t dense_stretch(uint32_t depth) { return depth < SNUG_DENSE_STRETCH ? depth : SNUG_DENSE_STRETCH; }
+
+/* Old converters keep leading dimensions without saying so, so any declared shape that holds the result stands. */
+static snug_status settle_dense_shape(snug_node *node, snug_layer *layer) {
+    snug_shape shape = layer->output.tensor.shape;
+    int32_t units = (int32_t)layer->units;
+    if (!shape.rank || shape.dims[shape.rank - 1] != units ||
+        layer->output.tensor.count != (uint64_t)layer->batches * layer->units) {
+        shape = layer->input.tensor.shape;
+        if (snug_field_u8(&node->source.options, DENSE_KEEPS_RANK, 0) && shape.rank &&
+            shape.dims[shape.rank - 1] == (int32_t)layer->depth)
+            shape.dims[shape.rank - 1] = units;
+        else
+            shape = (snug_shape){2, {(int32_t)layer->batches, units}};
+    }
+    return snug_settle_shape(node, &layer->output, &shape);
+}
+
+static snug_status settle_dense(snug_node *node, snug_layer *layer) {
+    const snug_table *options = &node->source.options;
+    SNUG_SUPPORT(node, !snug_field_u8(options, DENSE_WEIGHTS_FORMAT, 0), "shuffled weights are not taken");
+    SNUG_TRY(snug_require_rank(node, &layer->filter, 2));
+    layer->units = (uint32_t)layer->filter.tensor.shape.dims[0];
+    layer->depth = (uint32_t)layer->filter.tensor.shape.dims[1];
+    SNUG_REQUIRE(node, layer->depth && layer->input.tensor.count % layer->depth == 0,
+                 "an input of %u values is not made of vectors of %u", (unsigned)layer->input.tensor.count,
+                 (unsigned)layer->depth);
+    layer->batches = layer->input.tensor.count / layer->depth;
+    SNUG_TRY(settle_dense_shape(node, layer));
+    layer->rows = layer->input_rows =
+        layer->batches == 1 ? layer->input.rows : rows_of_vectors(layer->batches, layer->input.rows);
+    layer->reach = SNUG_ROW_FOR_ROW;
+    return snug_settle_weights(node, &dense_rules, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
+}
+
+static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
+    snug_dense_params params = {
+        .depth = layer->depth, .units = layer->units, .row_values = layer->input.tensor.count / layer->rows};
+    bool accumulates = params.row_values < layer->depth;
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_layer_step(node, &dense_rules, layer, &params.product, &step));
+    snug_begin_step(node, step.kernel, layer->rows);
+    if (accumulates)
+        snug_write(node, &layer->output);
+    else
+        snug_write_rows(node, &layer->output);
+    snug_read_rows(node, &layer->input);
+    snug_use_weights(node, layer, &step, dense_stretch(layer->depth), accumulates ? layer->units : 0);
+    return snug_end_step(node, &params, sizeof params, 0);
+}
+
+static snug_status prepare_fully_connected(snug_node *node) {
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    SNUG_TRY(settle_dense(node, &layer));
+    if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
+    return SNUG_OFFER_LAYER(node, &layer, dense) ? snug_node_status(node) : emit_portable_dense(node, &layer);
+}
+
+/* The extent of the axis that is `back` before a shape's last, or 1 past its first. */
+static uint32_t extent_from_end(const snug_shape *shape, int32_t back) {
+    return back < shape->rank ? (uint32_t)shape->dims[shape->rank - 1 - back] : 1;
+}
+
+static snug_status settle_matmul_shape(snug_node *node, snug_layer *layer, snug_matmul_params *params) {
+    const snug_shape *left = &layer->input.tensor.shape, *right = &layer->filter.tensor.shape;
+    snug_shape shape = {.rank = snug_max(left->rank, right->rank)};
+    SNUG_REQUIRE(node, left->rank >= 2 && right->rank >= 2, "matrices need rank 2 or more, not %d and %d",
+                 (int)left->rank, (int)right->rank);
+    SNUG_SUPPORT(node, shape.rank <= 2 + SNUG_MATMUL_BATCH_AXES, "the rank is %d, and at most %d is taken",
+                 (int)shape.rank, 2 + SNUG_MATMUL_BATCH_AXES);
+    params->height = extent_from_end(left, !params->left_transposed);
+    params->depth = extent_from_end(left, params->left_transposed);
+    params->units = extent_from_end(right, params->right_transposed);
+    uint32_t right_depth = extent_from_end(right, !params->right_transposed);
+    SNUG_REQUIRE(node, params->depth == right_depth, "the matrices' inner dimensions differ: %u and %u",
+                 (unsigned)params->depth, (unsigned)right_depth);
+    shape.dims[shape.rank - 2] = (int32_t)params->height;
+    shape.dims[shape.rank - 1] = (int32_t)params->units;
+
+    uint32_t left_step = params->height * params->depth, right_step = params->depth * params->units;
+    for (int32_t axis = 0; axis + 2 < shape.rank; axis++) {
+        uint32_t lefts = extent_from_end(left, axis + 2), rights = extent_from_end(right, axis + 2);
+        SNUG_REQUIRE(node, lefts == rights || lefts == 1 || rights == 1,
+                     "batches of %u and %u matrices do not broadcast", (unsigned)lefts, (unsigned)rights);
+        params->batch[axis].extent = lefts == 1 ? rights : lefts;
+        params->batch[axis].left_step = lefts == 1 ? 0 : left_step;
+        params->batch[axis].right_step = rights == 1 ? 0 : right_step;
+        shape.dims[shape.rank - 3 - axis] = (int32_t)params->batch[axis].extent;
+        left_step *= lefts;
+        right_step *= rights;
+    }
+    return snug_settle_shape(node, &layer->output, &shape);
+}
+
+static snug_status prepare_batch_matmul(snug_node *node) {
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    snug_matmul_params params = {
+        .left_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_LEFT, 0) != 0,
+        .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) != 0};
+    SNUG_TRY(settle_matmul_shape(node, &layer, &params));
+    SNUG_TRY(snug_settle_weights(node, &matmul_rules, params.units, SNUG_ACTIVATION_NONE, &layer));
+    if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
+
+    uint32_t vectors = layer.output.tensor.count / params.units;
+    params.left_by_rows = !params.left_transposed && params.depth && layer.input.tensor.count / params.depth == vectors;
+    uint32_t rows = rows_of_vectors(vectors, params.left_by_rows ? layer.input.rows : layer.output.rows);
+    params.row_vectors = vectors / rows;
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_layer_step(node, &matmul_rules, &layer, &params.product, &step));
+    snug_begin_step(node, step.kernel, rows);
+    snug_write_rows(node, &layer.output);
+    if (params.left_by_rows)
+        snug_read_rows(node, &layer.input);
+    else
+        snug_read(node, &layer.input);
+    snug_use_weights(node, &layer, &step, dense_stretch(params.depth), 0);
+    return snug_end_step(node, &params, sizeof params, 0);
+}
+
+const snug_operator snug_op_fully_connected = {.prepare = prepare_fully_connected,
+                                               .code = SNUG_CODE_FULLY_CONNECTED,
+                                               .options = SNUG_OPTIONS_FULLY_CONNECTED,
+                                               .min_inputs = 2,
+                                               .max_inputs = 3,
+                                               .outputs = 1,
+                                               .absorbs = SNUG_ABSORBS_ENCODING};
+
+const snug_operator snug_op_batch_matmul = {.prepare = prepare_batch_matmul,
+                                            .code = SNUG_CODE_BATCH_MATMUL,
+                                            .options = SNUG_OPTIONS_BATCH_MAT_MUL,
+                                            .min_inputs = 2,
+                                            .max_inputs = 2,
+                                            .outputs = 1,
+                                            .absorbs = SNUG_ABSORBS_ENCODING};
