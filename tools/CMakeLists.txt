@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson sndfile stb)
 
 # `snug compile` carries the runtime's sources, so that it works from anywhere.
 file(GLOB_RECURSE shipped_sources CONFIGURE_DEPENDS
@@ -19,7 +19,7 @@ file(GLOB tool_sources CONFIGURE_DEPENDS */*.c)
 add_library(snug_tools STATIC ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c)
 target_include_directories(snug_tools PUBLIC .)
 target_compile_definitions(snug_tools PUBLIC _XOPEN_SOURCE=700)
-target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries)
+target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries csv)
 
 file(GLOB loader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/load/*.c)
 if(NOT loader)

@@ -1,6 +1,5 @@
 #include "commands/arguments.h"
 
-#include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -22,9 +21,8 @@ static bool take_text(const char *value, void *field) {
 }
 
 static bool take_word(const char *value, void *field) {
-    word_list *list = field;
-    list->words = reallocate(list->words, (list->count + 1) * sizeof *list->words);
-    return take_text(value, &list->words[list->count++]);
+    add_word(field, value);
+    return take_text(value, &value);
 }
 
 static bool take_target(const char *value, void *field) { return find_target(value, field); }
@@ -40,6 +38,13 @@ static bool take_goal(const char *value, void *field) {
     bool speed = false;
     if (!choose(value, "ram", "speed", &speed)) return false;
     *(snug_optimize *)field = speed ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM;
+    return true;
+}
+
+static bool take_meaning(const char *value, void *field) {
+    bool stored = false;
+    if (!choose(value, "real", "stored", &stored)) return false;
+    *(number_meaning *)field = stored ? NUMBERS_STORED : NUMBERS_REAL;
     return true;
 }
 
@@ -106,11 +111,11 @@ enum { FOR_PLANNERS = FOR_RUN | FOR_PLAN | FOR_COMPILE };
 /* clang-format off */
 static const flag flags[] = {
     {"input", "FILE", FOR_RUN, take_word, FIELD(inputs), "one for each input: .bin, .npy, .csv, .txt, .wav, .png or .jpg"},
-    {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .npy, or else raw bytes"},
+    {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .bin, .npy, .csv or .txt"},
     {"labels", "FILE", FOR_RUN, take_text, FIELD(labels), "the names of the classes, one to a line"},
     {"top", "N", FOR_RUN, take_count, FIELD(top), "how many classes to show (default 5)"},
-    {"pixels", "LOW,HIGH", FOR_RUN, take_range, FIELD(pixels), "the real values of black and white in an image"},
-    {"stored", NULL, FOR_RUN, take_switch, FIELD(stored), "numbers in text are stored integers, not real values"},
+    {"pixels", "LOW,HIGH", FOR_RUN, take_range, FIELD(input.pixels), "the real values of black and white in an image"},
+    {"numbers", "real|stored", FOR_RUN, take_meaning, FIELD(input.numbers), "what a file's numbers are to a quantized input"},
     {"frames", "N", FOR_RUN, take_count, FIELD(frames), "run N frames, repeating any input that has only one"},
     {"dump", "DIR", FOR_RUN, take_text, FIELD(dump), "write every tensor there as .npy, for snug compare"},
     {"arena", "BYTES", FOR_RUN, take_bytes, FIELD(arena), "load in exactly this many bytes (default: the least)"},

@@ -4,21 +4,12 @@
 
 #include "planning/planned.h"
 #include "planning/targets.h"
-
-typedef struct word_list {
-    const char **words;
-    size_t count;
-} word_list;
+#include "running/input.h"
 
 typedef struct optional_size {
     size_t value;
     bool given;
 } optional_size;
-
-typedef struct real_range {
-    double low, high;
-    bool given;
-} real_range;
 
 typedef struct arguments {
     word_list operands;
@@ -26,10 +17,10 @@ typedef struct arguments {
     named_target target;
     snug_options options;
     optional_size arena, budget, capacity, effort, frames, top;
-    real_range pixels;
+    input_options input;
     double tolerance;
     const char *name, *out, *dump, *labels;
-    bool compile, stored, json, help;
+    bool compile, json, help;
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */

@@ -12,6 +12,12 @@ static const command commands[] = {
      "Show the exact arena that a model needs on a target", plan_command},
     {"compile", FOR_COMPILE, "MODEL --target T --name NAME --out DIR", 1, 1,
      "Write a model as C, with the runtime sources it needs", compile_command},
+    {"inspect", FOR_INSPECT, "MODEL", 1, 1, "List a model's inputs, outputs and operators, and any that Snug lacks",
+     inspect_command},
+    {"compare", FOR_COMPARE, "DUMP EXPECTED...", 2, SIZE_MAX,
+     "Find the first layer at which a dump departs from another, or from outputs", compare_command},
+    {"pack", FOR_PACK, "FILE.csv [--capacity BYTES]", 1, 1, "Give offsets to buffers with known lifetimes",
+     pack_command},
 };
 
 static bool print_overview(void) {

@@ -1,5 +1,6 @@
 #include "commands/request.h"
 
+#include "formats/c_array.h"
 #include "support/files.h"
 #include "support/progress.h"
 
@@ -9,9 +10,17 @@ uint64_t search_effort(const arguments *given, uint32_t default_effort) {
     return (uint64_t)(given->effort.given ? given->effort.value : default_effort) * EFFORT_UNIT;
 }
 
+static bool read_model(const char *path, buffer *model) {
+    buffer file;
+    if (!read_file(path, &file)) return false;
+    *model = file;
+    if (has_tflite_identifier(&file) || !has_extension(path, ".c .cc .cpp .cxx .h .hh .hpp .inc")) return true;
+    return parse_c_array(file.data, file.size, model) || REFUSE_IN(path);
+}
+
 bool make_request(const arguments *given, bool compile, snug_build_request *request) {
     buffer model = {0};
-    if (!read_file(model_path(given), &model)) return false;
+    if (!read_model(model_path(given), &model)) return false;
     *request = (snug_build_request){.model = model.data,
                                     .model_bytes = model.size,
                                     .options = given->options,

@@ -15,8 +15,7 @@ bool check_model_name(const char *name) {
                                         "limits",  "math",     "newlib", "stdalign", "stdarg",   "stdbool", "stddef",
                                         "stdint",  "stdio",    "stdlib", "string",   "strings",  "time",    "signal",
                                         "arm_mve", "arm_acle", "cpuid",  "immintrin"};
-    if (!*name || isdigit((unsigned char)*name) || strcmp(name, restricted_to(name, "_")) != 0 ||
-        strlen(name) > MAX_NAME_LENGTH)
+    if (!is_identifier(name) || strlen(name) > MAX_NAME_LENGTH)
         return REFUSE("expected a C identifier (letters, digits and _, no digit first), but got '%s'", name);
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         if (!strcasecmp(name, taken[i])) return REFUSE("'%s' would clash with %s.h; choose another", name, taken[i]);
@@ -45,9 +44,7 @@ static buffer header_text(const compiled_model *model) {
     append_origin(&text, model);
     for (uint32_t i = 0; i < (uint32_t)layout->input_count + layout->output_count; i++) {
         snug_tensor tensor = planned_tensor(program, i);
-        bool is_input = i < layout->input_count;
-        append_text(&text, " * %s %u: %s\n", is_input ? "Input" : "Output", is_input ? i : i - layout->input_count,
-                    comment_text(tensor_detail(&tensor)));
+        append_text(&text, " * %s\n", comment_text(placed_tensor_text(&tensor, i, layout->input_count)));
     }
     append_text(&text,
                 " *\n"

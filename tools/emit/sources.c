@@ -1,13 +1,9 @@
 #include "emit/sources.h"
 
 #include "support/files.h"
-#include <ctype.h>
 #include <string.h>
 
 #define QUOTED_INCLUDE "#include \""
-
-static bool starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
-static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 static bool spells(const char *text, const char *word) {
     for (const char *at = text; (at = strstr(at, word)) != NULL; at++)

@@ -11,8 +11,10 @@ const char *tensor_text(const snug_tensor *tensor) {
                        shape_text(tensor->dims, tensor->rank));
 }
 
-const char *tensor_detail(const snug_tensor *tensor) {
+const char *placed_tensor_text(const snug_tensor *tensor, uint32_t position, uint32_t input_count) {
     buffer text = {0};
+    bool is_input = position < input_count;
+    append_text(&text, "%s %u: ", is_input ? "Input" : "Output", is_input ? position : position - input_count);
     append_text(&text, "%s, %s byte%s", tensor_text(tensor), with_commas(tensor->bytes), plural(tensor->bytes));
     if (tensor->channel_scales)
         append_text(&text, ", a scale for each index of axis %d", tensor->channel_axis);

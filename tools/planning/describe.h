@@ -7,7 +7,10 @@
 
 const char *shape_text(const int32_t *dims, int32_t rank); /* [1, 49, 10, 1] */
 const char *tensor_text(const snug_tensor *tensor);        /* 'name' int8 [1, 12], safe for a terminal */
-const char *tensor_detail(const snug_tensor *tensor);      /* the same, with its size and quantization */
+
+/* A line about one of a net's inputs or the outputs that follow them, with its size and quantization. */
+const char *placed_tensor_text(const snug_tensor *tensor, uint32_t position, uint32_t input_count);
+
 json_t *tensor_json(const snug_tensor *tensor);
 
 #endif

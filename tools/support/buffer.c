@@ -38,6 +38,19 @@ void append_text(buffer *text, const char *format, ...) {
 
 const char *text_of(const buffer *text) { return text->data ? text->data : ""; }
 
+void add_word(word_list *list, const char *word) {
+    if (!(list->count & (list->count - 1))) /* full at each power of two */
+        list->words = reallocate(list->words, (2 * list->count + 1) * sizeof *list->words);
+    list->words[list->count++] = word;
+}
+
+bool starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
+bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+bool is_identifier(const char *text) {
+    return *text && !isdigit((unsigned char)*text) && !strcmp(text, restricted_to(text, "_"));
+}
+
 char *format_text(const char *format, ...) {
     buffer text = {0};
     va_list values;

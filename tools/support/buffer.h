@@ -19,6 +19,17 @@ void append_text(buffer *text, const char *format, ...) SNUG_PRINTF(2, 3);
 void append_text_list(buffer *text, const char *format, va_list values) SNUG_PRINTF(2, 0);
 const char *text_of(const buffer *text); /* "" when empty */
 
+typedef struct word_list {
+    const char **words;
+    size_t count;
+} word_list;
+
+void add_word(word_list *list, const char *word);
+
+bool starts_with(const char *text, const char *start);
+bool is_word_character(char c); /* a letter, a digit or an underscore */
+bool is_identifier(const char *text);
+
 char *format_text(const char *format, ...) SNUG_PRINTF(1, 2);
 const char *with_commas(uint64_t number);
 static inline const char *plural(size_t count) { return count == 1 ? "" : "s"; }

@@ -9,6 +9,14 @@ json_t *json_text(const char *untrusted); /* itself if it is UTF-8, else made pr
 json_t *json_finite(double number);       /* null for NaN and the infinities, which JSON lacks */
 static inline json_t *json_count(uint64_t count) { return json_integer((json_int_t)count); }
 
+/* An object's members: 0 and NULL if they are missing or of another kind. */
+static inline uint64_t count_in(const json_t *object, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+static inline const char *text_in(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
 /* Both take over the caller's reference. */
 buffer json_to_text(json_t *value);
 void print_json(json_t *value);

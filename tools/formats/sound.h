@@ -1,0 +1,14 @@
+/* WAV files. */
+#ifndef SNUG_TOOLS_SOUND_H
+#define SNUG_TOOLS_SOUND_H
+
+#include "support/failure.h"
+
+typedef struct sound {
+    int rate, channels;
+    buffer samples; /* floats with full scale at 1, the channels of an instant together */
+} sound;
+
+bool parse_sound(const void *bytes, size_t size, sound *decoded);
+
+#endif

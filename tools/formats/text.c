@@ -1,0 +1,139 @@
+#include "formats/text.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BETWEEN_NUMBERS " \t[]{}"
+
+bool parse_lines(const void *bytes, size_t size, word_list *lines) {
+    buffer text = {0};
+    append(&text, bytes, size);
+    if (strlen(text.data) != size)
+        return REFUSE("expected UTF-8 text, but it has a zero byte, as UTF-16 and binary files do");
+    char *at = text.data + (starts_with(text.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    *lines = (word_list){0};
+    while (*at) {
+        char *end = at + strcspn(at, "\r\n");
+        add_word(lines, at);
+        at = end + (*end != 0) + starts_with(end, "\r\n");
+        *end = 0;
+    }
+    while (lines->count && !lines->words[lines->count - 1][strspn(lines->words[lines->count - 1], " \t")])
+        lines->count--;
+    return true;
+}
+
+static unsigned char commonest_delimiter(const word_list *lines) {
+    size_t counts[256] = {0};
+    for (size_t i = 0; i < lines->count; i++)
+        for (const char *at = lines->words[i]; *at && *lines->words[i] != '#'; at++) counts[(unsigned char)*at]++;
+    unsigned char best = counts[';'] >= counts[','] ? ';' : ',';
+    return counts['\t'] > counts[best] ? '\t' : best;
+}
+
+typedef struct table_maker {
+    buffer rows;
+    table_row row;
+} table_maker;
+
+static void end_cell(void *cell, size_t size, void *maker) {
+    add_word(&((table_maker *)maker)->row.cells, format_text("%.*s", (int)size, size ? (const char *)cell : ""));
+}
+
+static void end_row(int terminator, void *user) {
+    (void)terminator;
+    table_maker *maker = user;
+    word_list *cells = &maker->row.cells;
+    while (cells->count && !*cells->words[cells->count - 1]) cells->count--;
+    if (cells->count) append(&maker->rows, &maker->row, sizeof maker->row);
+    *cells = (word_list){0};
+}
+
+static int is_blank(unsigned char c) { return c == ' ' || c == '\t'; }
+static int is_space_alone(unsigned char c) { return c == ' '; }
+
+bool parse_table(const void *bytes, size_t size, table *parsed) {
+    word_list lines;
+    if (!parse_lines(bytes, size, &lines)) return false;
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, commonest_delimiter(&lines));
+    csv_set_space_func(&parser, csv_get_delim(&parser) == '\t' ? is_space_alone : is_blank);
+    table_maker maker = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        maker.row.line = i + 1;
+        csv_parse(&parser, lines.words[i], strlen(lines.words[i]), end_cell, end_row, &maker);
+        csv_parse(&parser, "\n", 1, end_cell, end_row, &maker);
+    }
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI); /* lenient about stray quotes, but not about open ones */
+    bool failed = csv_fini(&parser, end_cell, end_row, &maker) != 0;
+    csv_free(&parser);
+    *parsed = (table){(const void *)maker.rows.data, maker.rows.size / sizeof(table_row)};
+    size_t last_good_line = parsed->row_count ? parsed->rows[parsed->row_count - 1].line : 0;
+    return !failed || REFUSE("a quotation mark after line %zu is never closed", last_good_line);
+}
+
+/* Appends the numbers in a cell, of which there may be several only if it is alone in its row. */
+static bool read_cell(const char *cell, bool alone, buffer *numbers) {
+    const char *at = cell + strspn(cell, BETWEEN_NUMBERS);
+    if (!*cell) return REFUSE("expected a number, but a cell is empty");
+    while (*at) {
+        char *end = NULL;
+        double number = strtod(at, &end);
+        size_t gap = strspn(end, BETWEEN_NUMBERS);
+        if (end == at || (end[gap] && !(alone && gap)))
+            return REFUSE("expected a number such as -1234.5, but got '%.40s'", alone ? at : cell);
+        append(numbers, &number, sizeof number);
+        at = end + gap;
+    }
+    return true;
+}
+
+static bool is_heading(const table_row *row) {
+    for (size_t i = 0; i < row->cells.count; i++) {
+        const char *cell = row->cells.words[i];
+        if (*cell && (strchr("0123456789+-.[{", *cell) || read_cell(cell, false, &(buffer){0}))) return false;
+    }
+    return true;
+}
+
+bool parse_numbers(const void *bytes, size_t size, array *values, size_t *headings) {
+    table parsed;
+    if (!parse_table(bytes, size, &parsed)) return false;
+    buffer numbers = {0};
+    size_t columns = 0;
+    bool ragged = false;
+    *headings = 0;
+    for (size_t i = 0; i < parsed.row_count; i++) {
+        const table_row *row = &parsed.rows[i];
+        if (*row->cells.words[0] == '#') continue;
+        if (!numbers.size && is_heading(row)) {
+            ++*headings;
+            continue;
+        }
+        size_t before = numbers.size;
+        for (size_t cell = 0; cell < row->cells.count; cell++)
+            if (!read_cell(row->cells.words[cell], row->cells.count == 1, &numbers))
+                return REFUSE_IN(format_text("line %zu", row->line));
+        size_t length = (numbers.size - before) / sizeof(double);
+        if (!columns) columns = length;
+        ragged = ragged || (length && length != columns);
+    }
+    size_t count = numbers.size / sizeof(double);
+    if (!count) return REFUSE("expected numbers, but found none");
+    *values = (array){SNUG_FLOAT64, 2, {(int32_t)(count / columns), (int32_t)columns}, count, numbers.data};
+    if (ragged) *values = (array){SNUG_FLOAT64, 1, {(int32_t)count}, count, numbers.data};
+    return true;
+}
+
+void append_cell(buffer *text, const char *cell) {
+    size_t length = strlen(cell);
+    if (!strpbrk(cell, ",;\t\"\r\n") && (!length || (*cell != ' ' && cell[length - 1] != ' '))) {
+        append(text, cell, length);
+        return;
+    }
+    size_t quoted = csv_write(NULL, 0, cell, length);
+    csv_write(extend(text, quoted), quoted, cell, length);
+}

@@ -1,0 +1,21 @@
+/* What can be told of a model without planning it, so even of one that Snug refuses. */
+#ifndef SNUG_TOOLS_SURVEY_H
+#define SNUG_TOOLS_SURVEY_H
+
+#include "load/load.h"
+#include "support/failure.h"
+
+typedef struct surveyed_model {
+    snug_model *model;
+    snug_subgraph graph; /* the one that the request would run */
+} surveyed_model;
+
+bool survey_model(const snug_build_request *request, surveyed_model *surveyed);
+
+/* A tensor of that subgraph as the file declares it, without data. */
+snug_tensor declared_tensor(const surveyed_model *surveyed, uint32_t index);
+
+/* Multiply-accumulates in one run of an operator; 0 for those that have no weights to speak of. */
+uint64_t count_macs(snug_model *model, const snug_subgraph *graph, const snug_model_operator *op);
+
+#endif
