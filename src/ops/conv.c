@@ -82,6 +82,9 @@ static snug_status settle_conv(snug_node *node, snug_layer *layer) {
     layer->input_rows = rows.input_rows;
     layer->reach = rows.reach;
     SNUG_TRY(settle_conv_groups(node, layer));
+    bool asymmetric =
+        node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
+    SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
     uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
     SNUG_TRY(snug_settle_weights(node, conv_rules(node), layer->window.out_channels, activation, layer));
     layer->plain = layer->plain && layer->output.tensor.count;

@@ -8,8 +8,8 @@
 #include "ops/x86_avx2/layers.h"
 #include <snug/operators.h>
 
-enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK };
-enum { MATMUL_TRANSPOSES_LEFT, MATMUL_TRANSPOSES_RIGHT };
+enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK, DENSE_ASYMMETRIC_INPUT };
+enum { MATMUL_TRANSPOSES_LEFT, MATMUL_TRANSPOSES_RIGHT, MATMUL_ASYMMETRIC_INPUT };
 
 static const snug_layer_rules dense_rules = {
     .kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8),
@@ -32,16 +32,6 @@ static const snug_layer_rules matmul_rules = {
                 [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_f32_encoded)},
     .wide_without_bias = true,
     .float_scale_product = true};
-
-/* The most rows that hold whole vectors and that the input's own rows divide into. */
-static uint32_t rows_of_vectors(uint32_t vectors, uint32_t input_rows) {
-    while (vectors) {
-        uint32_t remainder = input_rows % vectors;
-        input_rows = vectors;
-        vectors = remainder;
-    }
-    return input_rows;
-}
 
 static uint32_t dense_stretch(uint32_t depth) { return depth < SNUG_DENSE_STRETCH ? depth : SNUG_DENSE_STRETCH; }
 
@@ -72,8 +62,9 @@ static snug_status settle_dense(snug_node *node, snug_layer *layer) {
                  (unsigned)layer->depth);
     layer->batches = layer->input.tensor.count / layer->depth;
     SNUG_TRY(settle_dense_shape(node, layer));
+    SNUG_TRY(snug_apply_dynamic_range(node, layer, layer->batches, snug_field_u8(options, DENSE_ASYMMETRIC_INPUT, 0)));
     layer->rows = layer->input_rows =
-        layer->batches == 1 ? layer->input.rows : rows_of_vectors(layer->batches, layer->input.rows);
+        layer->batches == 1 ? layer->input.rows : snug_rows_of_vectors(layer->batches, layer->input.rows);
     layer->reach = SNUG_ROW_FOR_ROW;
     return snug_settle_weights(node, &dense_rules, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
 }
@@ -148,9 +139,12 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     SNUG_TRY(snug_settle_weights(node, &matmul_rules, params.units, SNUG_ACTIVATION_NONE, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
 
+    if (!params.left_transposed && params.depth)
+        SNUG_TRY(snug_apply_dynamic_range(node, &layer, layer.input.tensor.count / params.depth,
+                                          snug_field_u8(&node->source.options, MATMUL_ASYMMETRIC_INPUT, 0)));
     uint32_t vectors = layer.output.tensor.count / params.units;
     params.left_by_rows = !params.left_transposed && params.depth && layer.input.tensor.count / params.depth == vectors;
-    uint32_t rows = rows_of_vectors(vectors, params.left_by_rows ? layer.input.rows : layer.output.rows);
+    uint32_t rows = snug_rows_of_vectors(vectors, params.left_by_rows ? layer.input.rows : layer.output.rows);
     params.row_vectors = vectors / rows;
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, &matmul_rules, &layer, &params.product, &step));

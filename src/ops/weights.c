@@ -1,5 +1,6 @@
 #include "ops/weights.h"
 
+#include "kernels/portable/dynamic_range.h"
 #include <string.h>
 
 void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_position, snug_layer *layer) {
@@ -8,6 +9,36 @@ void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_pos
     layer->filter = snug_node_input(node, 1);
     layer->bias = snug_node_input(node, bias_position);
     layer->output = snug_node_output(node, 0);
+}
+
+uint32_t snug_rows_of_vectors(uint32_t vectors, uint32_t input_rows) {
+    while (vectors) {
+        uint32_t remainder = input_rows % vectors;
+        input_rows = vectors;
+        vectors = remainder;
+    }
+    return input_rows;
+}
+
+snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric) {
+    const snug_arg *input = &layer->input;
+    snug_model_tensor *filter = &layer->filter.tensor;
+    if (input->tensor.type != SNUG_FLOAT32 || !input->tensor.count) return SNUG_OK;
+    if (filter->type == SNUG_UINT8 && !layer->filter.deferred) {
+        /* The first dynamic-range converter labelled its symmetric int8 weights as uint8. */
+        filter->type = SNUG_INT8;
+        filter->zero_point = 0;
+    }
+    if (filter->type != SNUG_INT8 && filter->type != SNUG_INT4) return SNUG_OK;
+
+    snug_arg rounded = snug_new_temporary(node, SNUG_FLOAT32, &input->tensor.shape);
+    rounded.rows = snug_rows_of_vectors(vectors, input->rows);
+    snug_dynamic_range_params params = {input->tensor.count / rounded.rows, input->tensor.count / vectors, asymmetric};
+    snug_begin_step(node, SNUG_KERNEL(snug_round_to_dynamic_range), rounded.rows);
+    snug_write_rows(node, &rounded);
+    snug_read_rows(node, input);
+    layer->input = rounded;
+    return snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE);
 }
 
 /* SNUG_LAYER_TYPES if no kernel could take this filter with this input. */

@@ -30,6 +30,13 @@ typedef struct snug_layer_rules {
 /* Starts a layer from its node's arguments. The filter is always input 1. */
 void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_position, snug_layer *layer);
 
+/* The most rows that each hold whole vectors and whole rows of the input. */
+uint32_t snug_rows_of_vectors(uint32_t vectors, uint32_t input_rows);
+
+/* A float layer whose filter is given as integers rounds each of its input's `vectors` to 8 bits first, as LiteRT
+ * does. For such a layer, emits that step and makes its result the layer's input. */
+snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric);
+
 /* With the layer's four arguments read, validates all but their shapes and settles all but its geometry. */
 snug_status snug_settle_weights(snug_node *node, const snug_layer_rules *rules, uint32_t channels, uint32_t activation,
                                 snug_layer *layer);

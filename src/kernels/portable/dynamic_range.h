@@ -1,0 +1,15 @@
+/* The first half of a dynamic-range layer: rounds each vector of floats to 8 bits across its own range. The results
+ * stay floats, so that the layer itself is a float one. Operands: the output and the input. */
+#ifndef SNUG_KERNELS_PORTABLE_DYNAMIC_RANGE_H
+#define SNUG_KERNELS_PORTABLE_DYNAMIC_RANGE_H
+
+#include "kernels/call.h"
+
+typedef struct snug_dynamic_range_params {
+    uint32_t row_values, vector_values;
+    uint32_t asymmetric; /* 256 levels span the values and zero; otherwise 255 are centred on zero */
+} snug_dynamic_range_params;
+
+snug_kernel snug_round_to_dynamic_range;
+
+#endif
