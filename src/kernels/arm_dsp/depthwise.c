@@ -1,0 +1,100 @@
+#include "kernels/arm_dsp/depthwise.h"
+
+#if SNUG_HAVE_ARM_DSP
+#include "kernels/arm_dsp/taps.h"
+
+/* Lists the taps of one output pixel, and returns whether any is padding. A packed list has those point at scratch;
+ * a plain one leaves them out. */
+static inline __attribute__((always_inline)) bool list_taps(bool packed, const snug_dsp_job *job,
+                                                            const snug_rows *input, uint32_t row, uint32_t column) {
+    const snug_dsp_depthwise_params *p = (const void *)job->shape;
+    const snug_window *w = &p->window;
+    const int8_t *padding = job->scratch + p->padding_at;
+    const int8_t **tap = (void *)job->scratch, *weights = job->weights;
+    snug_window_origin origin = snug_window_at(w, row);
+    uint32_t channels = w->in_channels, step = w->dilation_x * channels;
+    uint32_t left = (column * w->stride_x - w->pad_left) * channels, y = (uint32_t)origin.top;
+    bool padded = false;
+    for (uint32_t lines = w->filter_height; lines; lines--, y += w->dilation_y) {
+        uint32_t limit = y < w->in_height ? input->row_bytes : 0, at = left, count = w->filter_width;
+        const int8_t *line = snug_row(input, limit ? origin.image_row + y : 0);
+        do {
+            if (at < limit) {
+                *tap++ = line + at;
+                if (!packed) *tap++ = weights;
+            } else if (packed) {
+                *tap++ = padding;
+                padded = true;
+            }
+            at += step;
+            weights += channels;
+        } while (--count);
+    }
+    if (packed && !(w->filter_height & w->filter_width & 1)) {
+        tap[0] = tap[-1];
+        tap++;
+    }
+    *tap = NULL;
+    return padded;
+}
+
+static __attribute__((noinline)) bool list_packed_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row,
+                                                       uint32_t column) {
+    return list_taps(true, job, input, row, column);
+}
+
+static __attribute__((noinline)) bool list_plain_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row,
+                                                      uint32_t column) {
+    return list_taps(false, job, input, row, column);
+}
+
+/* One list serves all the inner pixels of a row, unless it points at padding, which is only one pixel wide. */
+static inline __attribute__((always_inline)) snug_status run_dsp_depthwise(bool packed, const snug_call *call,
+                                                                           snug_dsp_tap_loop *loop) {
+    const snug_dsp_depthwise_params *p = call->params;
+    snug_dsp_job job;
+    if (packed)
+        snug_dsp_open_packed(call, &p->shape, &job);
+    else
+        snug_dsp_open_plain(call, &p->shape, (const void *)(p + 1), &job);
+    if (packed && p->padding_at) snug_dsp_fill(job.scratch + p->padding_at, p->shape.input_zero, p->shape.depth);
+    snug_rows input;
+    snug_operand_rows(call, SNUG_DSP_INPUT, (uint32_t)p->window.in_width * p->shape.depth, &input);
+    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->window.out_width * p->shape.channels);
+    for (uint32_t row = call->first_row; row < call->end_row; row++) {
+        for (uint32_t x = 0, count; x < p->window.out_width; x += count) {
+            bool padded = (packed ? list_packed_taps : list_plain_taps)(&job, &input, row, x);
+            count = !padded && x >= p->inner_first && x < p->inner_end ? p->inner_end - x : 1;
+            loop(&job, output, count, (uint32_t)p->window.stride_x * p->shape.depth);
+            snug_dsp_clamp(&p->shape, output, count * p->shape.channels);
+            output += count * p->shape.channels;
+        }
+    }
+    return SNUG_OK;
+}
+
+static void run_multiplier_passes(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step) {
+    const snug_dsp_depthwise_params *p = (const void *)job->shape;
+    snug_dsp_job pass = {job->shape, job->weights, job->scratch, NULL, NULL};
+    for (uint32_t made = 0; made < p->shape.channels; made += p->shape.depth) {
+        snug_dsp_packed_taps(&pass, output++, pixels, pixel_step);
+        pass.weights = (const int8_t *)pass.weights + p->pass_bytes;
+    }
+}
+
+snug_status snug_arm_dsp_depthwise_packed_s8(const snug_call *call) {
+    return run_dsp_depthwise(true, call, snug_dsp_packed_taps);
+}
+
+snug_status snug_arm_dsp_depthwise_nine_s8(const snug_call *call) {
+    return run_dsp_depthwise(true, call, snug_dsp_packed_nine_taps);
+}
+
+snug_status snug_arm_dsp_depthwise_multiplied_s8(const snug_call *call) {
+    return run_dsp_depthwise(true, call, run_multiplier_passes);
+}
+
+snug_status snug_arm_dsp_depthwise_plain_s8(const snug_call *call) {
+    return run_dsp_depthwise(false, call, snug_dsp_plain_taps);
+}
+#endif

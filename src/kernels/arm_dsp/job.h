@@ -1,0 +1,70 @@
+/* What the Arm DSP kernels for int8 layers have in common.
+ *
+ * Most come in two forms. A packed kernel reads one table that holds weights, biases and factors in the order of use,
+ * with the input's zero point folded into the biases. A plain kernel reads weights and biases where the model has them.
+ * All of them load words from any address, so the core must not trap unaligned accesses. */
+#ifndef SNUG_KERNELS_ARM_DSP_JOB_H
+#define SNUG_KERNELS_ARM_DSP_JOB_H
+
+#include "kernels/backends.h"
+#include "kernels/call.h"
+#include "kernels/scales.h"
+
+/* Every kernel's operands. A packed kernel has none after its weights. */
+enum { SNUG_DSP_OUTPUT, SNUG_DSP_INPUT, SNUG_DSP_SCRATCH, SNUG_DSP_WEIGHTS, SNUG_DSP_BIAS, SNUG_DSP_SCALES };
+
+/* Channels are made, and values read, this many at a time. */
+enum { SNUG_DSP_LANES = 4 };
+
+/* A multiplier in [0, 1/2), as the operands of two rounding multiplications that each keep their high word. */
+typedef struct snug_dsp_factor {
+    int32_t excess; /* 2 * mantissa - 2^32 */
+    int32_t power;  /* -2^(32 + shift) */
+} snug_dsp_factor;
+
+static inline bool snug_dsp_has_factor(snug_multiplier by) {
+    return by.mantissa == 0 || (by.mantissa > 0 && by.shift < 0);
+}
+
+static inline snug_dsp_factor snug_dsp_make_factor(snug_multiplier by) {
+    if (!by.mantissa) return (snug_dsp_factor){0, 0};
+    return (snug_dsp_factor){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, 32 + by.shift)};
+}
+
+typedef struct snug_dsp_shape {
+    uint16_t depth;    /* the values in a filter; for a depthwise layer, the input's channels */
+    uint16_t channels; /* of the output */
+    int8_t input_zero, output_zero;
+    int8_t min, max;
+} snug_dsp_shape;
+
+/* A layer as the inner loops see it. */
+typedef struct snug_dsp_job {
+    const snug_dsp_shape *shape;
+    const void *weights;
+    int8_t *scratch;
+    const int32_t *bias;            /* for plain kernels */
+    const snug_dsp_factor *factors; /* for plain kernels */
+} snug_dsp_job;
+
+/* A plain kernel's scales are a table of factors if their kind is SNUG_SCALES_TABLE. Otherwise each call works the
+ * factors out into this many bytes at the start of its scratch. */
+static inline uint32_t snug_dsp_factor_bytes(const snug_scales *scales, uint32_t channels) {
+    return scales->nudge == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_factor);
+}
+
+void snug_dsp_open_packed(const snug_call *call, const snug_dsp_shape *shape, snug_dsp_job *job);
+void snug_dsp_open_plain(const snug_call *call, const snug_dsp_shape *shape, const snug_scales *scales,
+                         snug_dsp_job *job);
+
+/* The inner loops only saturate to int8. This narrows their results to the layer's own range. */
+void snug_dsp_narrow(const snug_dsp_shape *shape, int8_t *values, uint32_t count);
+
+static inline void snug_dsp_clamp(const snug_dsp_shape *shape, int8_t *values, uint32_t count) {
+    if (shape->max - shape->min != UINT8_MAX) snug_dsp_narrow(shape, values, count);
+}
+
+/* Sets at least `bytes` bytes, a word at a time: up to three more. */
+void snug_dsp_fill(int8_t *to, int8_t value, uint32_t bytes);
+
+#endif

@@ -1,0 +1,23 @@
+/* Lays out the tables of packed kernels: see kernels/arm_dsp/products.h and taps.h. */
+#ifndef SNUG_OPS_ARM_DSP_PACKING_H
+#define SNUG_OPS_ARM_DSP_PACKING_H
+
+#include "kernels/arm_dsp/job.h"
+#include "ops/filters.h"
+
+/* The part of a layer's weights that is packed. Without a list, it is the first so many. */
+typedef struct snug_dsp_selection {
+    uint32_t channels, depth; /* at least four of each; values past a filter's own have weights of zero */
+    const uint16_t *kept_channels, *kept_values;
+} snug_dsp_selection;
+
+/* False if some two channels' weights or sums would not fit together. */
+bool snug_dsp_can_pack_products(const snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection);
+uint64_t snug_dsp_product_table_bytes(const snug_dsp_selection *selection);
+snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection);
+
+/* A depthwise layer's table is this long for each unit of its depth multiplier. */
+uint64_t snug_dsp_tap_pass_bytes(const snug_window *window);
+snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer);
+
+#endif
