@@ -1,11 +1,9 @@
-/* The layers that this back end has tuned kernels for. Each is a snug_layer_emitter. */
+/* The layers that this back end has tuned kernels for. */
 #ifndef SNUG_OPS_HELIUM_LAYERS_H
 #define SNUG_OPS_HELIUM_LAYERS_H
 
 #include "ops/layer.h"
 
-static inline bool snug_helium_conv(snug_node *node, const snug_layer *layer) { return (void)node, (void)layer, false; }
-static inline bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) { return (void)node, (void)layer, false; }
-static inline bool snug_helium_dense(snug_node *node, const snug_layer *layer) { return (void)node, (void)layer, false; }
+snug_layer_emitter snug_helium_conv, snug_helium_depthwise, snug_helium_dense;
 
 #endif

@@ -1,0 +1,180 @@
+/* See direct.h. A tile is a group of four filters by one pixel, and its loop is predicated to the depth.
+ *
+ *   r0 r2 r4 r6   sums       r8 r9 r10 r11   filters       r12   the input       r5   the depth */
+#include "kernels/helium/assembly.h"
+
+#if SNUG_HAVE_HELIUM
+
+/* Points r9 to r11 at the filters after r8's, of which there are `left` in all. */
+.macro direct_filters step, left
+    add r9, r8, \step
+    add r10, r9, \step
+    add r11, r10, \step
+    cmp \left, #4
+    bhs 9f
+    mov r11, r8
+    cmp \left, #2
+    itt ls
+    movls r10, r8
+    cmpls \left, #1
+    it ls
+    movls r9, r8
+9:
+.endm
+
+/* How far the loop moves a pointer. */
+.macro direct_travel to
+    add \to, r5, #15
+    bic \to, \to, #15
+.endm
+
+.macro direct_each_filter do
+    \do r0, r8
+    \do r2, r9
+    \do r4, r10
+    \do r6, r11
+.endm
+
+.macro direct_multiply sum, filter
+    vldrb.8 q1, [\filter], #16
+    vmladava.s8 \sum, q0, q1
+.endm
+
+.macro direct_multiply_with_offset sum, filter
+    direct_multiply \sum, \filter
+    vmladava.s8 \sum, q2, q1
+.endm
+
+.macro direct_add_weights sum, filter
+    vldrb.8 q1, [\filter], #16
+    vaddva.s8 \sum, q1
+.endm
+
+.macro direct_clear sum, filter
+    movs \sum, #0
+.endm
+
+/* The frame. A tile ends with its first eight words in r0, r2, r4, r6 and r8 to r11. */
+    .equ DIRECT_INPUT_SKIP, 0
+    .equ DIRECT_OUTPUT_STEP, 4
+    .equ DIRECT_ZERO, 8
+    .equ DIRECT_ONE, 12
+    .equ DIRECT_FILTERS, 16
+    .equ DIRECT_GROUP, 32         /* the group's input, output, pixels, channels left and filter step */
+    .equ DIRECT_FRAME, 52
+
+/*   r1   the output       r3   pixels left       r7   terms       q2, q3   multipliers       q4, q5   the clamp */
+helium_function snug_helium_multiply_direct
+    push {r4-r11, lr}
+    vpush {d8-d11}
+    helium_load_clamp q4, q5, r3, r4
+    ldrd r8, r7, [r3, #PRODUCT_FILTERS]
+    ldrd r5, r6, [r3, #PRODUCT_DEPTH]
+    ldr r4, [r3, #PRODUCT_CHANNELS]
+    push {r0, r1, r2, r4, r6}
+    sub sp, sp, #16
+    ldrd r0, r2, [r3, #PRODUCT_INPUT_STEP]
+    direct_travel r4
+    subs r0, r0, r4
+    ldrsb r4, [r3, #PRODUCT_OUT_ZERO]
+    movs r6, #1
+    push {r0, r2, r4, r6}
+    ldrd r4, r6, [sp, #DIRECT_GROUP + 12]
+1:  direct_filters r6, r4
+    strd r8, r9, [sp, #DIRECT_FILTERS]
+    strd r10, r11, [sp, #DIRECT_FILTERS + 8]
+    vctp.32 r4
+    vldrw.32 q2, [r7, #16]
+    ldrd r12, r1, [sp, #DIRECT_GROUP]
+    vldrb.s32 q3, [r7, #32]
+    ldr r3, [sp, #DIRECT_GROUP + 8]
+2:  ldm r7, {r0, r2, r4, r6}
+    dlstp.8 lr, r5
+3:  vldrb.8 q0, [r12], #16
+    direct_each_filter direct_multiply
+    letp lr, 3b
+    vmov q0[2], q0[0], r0, r4
+    vmov q0[3], q0[1], r2, r6
+    vqrdmulh.s32 q0, q0, q2
+    ldm sp, {r0, r2, r4, r6, r8-r11}
+    helium_round_down_negatives q0, r6
+    vrshl.s32 q0, q0, q3
+    helium_offset_and_clamp q0, r4, q4, q5
+    vpst
+    vstrbt.32 q0, [r1]
+    add r12, r12, r0
+    add r1, r1, r2
+    subs r3, r3, #1
+    bne 2b
+    ldr r1, [sp, #DIRECT_GROUP + 4]
+    ldrd r4, r6, [sp, #DIRECT_GROUP + 12]
+    adds r1, r1, #4
+    adds r7, r7, #36
+    add r8, r11, r6
+    subs r4, r4, #4
+    str r1, [sp, #DIRECT_GROUP + 4]
+    str r4, [sp, #DIRECT_GROUP + 12]
+    bgt 1b
+    add sp, sp, #DIRECT_FRAME
+    vpop {d8-d11}
+    pop {r4-r11, pc}
+helium_end snug_helium_multiply_direct
+
+/*   r1   where the group's sums go       r3   channels left       r7   the filter step */
+.macro direct_begin_scan
+    push {r4-r11, lr}
+    ldr r8, [r1, #PRODUCT_FILTERS]
+    ldrd r5, r7, [r1, #PRODUCT_DEPTH]
+    ldr r3, [r1, #PRODUCT_CHANNELS]
+    mov r1, r0
+.endm
+
+helium_function snug_helium_sum_filters
+    direct_begin_scan
+    direct_travel r12
+    sub r12, r7, r12
+1:  direct_filters r7, r3
+    direct_each_filter direct_clear
+    dlstp.8 lr, r5
+2:  direct_each_filter direct_add_weights
+    letp lr, 2b
+    stm r1, {r0, r2, r4, r6}
+    adds r1, r1, #36
+    add r8, r11, r12
+    subs r3, r3, #4
+    bgt 1b
+    pop {r4-r11, pc}
+helium_end snug_helium_sum_filters
+
+/* x - zero is x + q2, or for a zero point of -128, -(~x - 127). q3 holds the bits to flip. */
+helium_function snug_helium_accumulate
+    ldrsb r3, [r1, #PRODUCT_IN_ZERO]
+    vmov.i8 q3, #0
+    rsbs r3, r3, #0
+    cmp r3, #128
+    bne 1f
+    vmov.i8 q3, #255
+    adds r3, r3, #1
+1:  vdup.8 q2, r3
+    direct_begin_scan
+    direct_travel r0
+    subs r0, r7, r0
+    push {r0, r2}
+    mov r12, r2
+2:  direct_filters r7, r3
+    ldm r1, {r0, r2, r4, r6}
+    dlstp.8 lr, r5
+3:  vldrb.8 q0, [r12], #16
+    veor q0, q0, q3
+    direct_each_filter direct_multiply_with_offset
+    letp lr, 3b
+    stm r1!, {r0, r2, r4, r6}
+    ldrd r0, r12, [sp]
+    add r8, r11, r0
+    subs r3, r3, #4
+    bgt 2b
+    add sp, sp, #8
+    pop {r4-r11, pc}
+helium_end snug_helium_accumulate
+
+#endif

@@ -1,0 +1,17 @@
+/* Products with filters that are read where they lie in a model, `filter_step` apart. Lanes of a last group that have
+ * no filter are computed from the group's first. */
+#ifndef SNUG_KERNELS_HELIUM_DIRECT_H
+#define SNUG_KERNELS_HELIUM_DIRECT_H
+
+#include "kernels/helium/product.h"
+
+snug_helium_multiply snug_helium_multiply_direct;
+
+/* Stores the sum of each filter's weights as its bias. */
+void snug_helium_sum_filters(snug_helium_terms *terms, const snug_helium_product *product);
+
+/* Adds each filter's product with one pixel, less its zero point, to whole groups of `sums`. A zero point of -128
+ * has no int8 negative, so then the products are subtracted. */
+void snug_helium_accumulate(int32_t *sums, const snug_helium_product *product, const int8_t *input);
+
+#endif

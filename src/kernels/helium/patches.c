@@ -1,0 +1,120 @@
+#include "kernels/helium/patches.h"
+
+#include "kernels/helium/cells.h"
+#include "kernels/helium/runs.h"
+
+#if SNUG_HAVE_HELIUM
+
+/* Copies the same columns of several filter rows: a row at a time for a run of pixels, and for a lone pixel as many
+ * rows as come before the ring wraps. `to` and `offset` lead to those columns in filter row 0. */
+static void copy_patch_columns(const snug_helium_convolution *job, const snug_rows *input, uint32_t top,
+                               snug_helium_taps rows, int8_t *to, uint32_t offset, uint32_t bytes, uint32_t pixels) {
+    const snug_window *window = job->window;
+    uint32_t filter_row_bytes = (uint32_t)window->filter_width * window->in_channels;
+    snug_helium_cells cells = {bytes, (uint32_t)window->stride_x * window->in_channels, job->product.depth};
+    if (pixels == 1) cells = (snug_helium_cells){bytes, input->row_bytes * window->dilation_y, filter_row_bytes};
+    for (uint32_t k = (uint32_t)rows.first, taken = 1; k < (uint32_t)rows.end; k += taken) {
+        uint32_t slot = top + k * window->dilation_y;
+        if (input->ring_rows) slot %= input->ring_rows;
+        if (pixels == 1) {
+            taken = (uint32_t)rows.end - k;
+            if (input->ring_rows)
+                taken = snug_helium_least(taken, (input->ring_rows - 1 - slot) / window->dilation_y + 1);
+        }
+        snug_helium_copy_cells(to + k * filter_row_bytes, (int8_t *)input->data + slot * input->row_bytes + offset,
+                               taken * pixels, &cells);
+    }
+}
+
+static __attribute__((noinline)) uint32_t gather_patches(const snug_helium_convolution *job, const snug_rows *input,
+                                                         uint32_t row, uint32_t x, uint32_t held) {
+    const snug_window *window = job->window;
+    snug_window_origin origin = snug_window_at(window, row);
+    snug_helium_taps rows = snug_helium_rows_inside(window, origin);
+    snug_helium_run run = snug_helium_run_at(window, (int32_t)x);
+    uint32_t pixels = snug_helium_least((uint32_t)run.pixels, job->capacity - held);
+    int8_t *patches = job->scratch + held * job->product.depth;
+    int32_t columns = run.columns.end - run.columns.first, channels = window->in_channels;
+    if (rows.end - rows.first < window->filter_height || columns < window->filter_width)
+        snug_helium_fill(patches, job->product.levels.in_zero, pixels * job->product.depth);
+    int32_t together = window->dilation_x == 1 ? columns : 1;
+    for (int32_t k = run.columns.first; k < run.columns.end; k += together)
+        copy_patch_columns(job, input, origin.image_row + (uint32_t)origin.top, rows, patches + k * channels,
+                           (uint32_t)((run.left + k * window->dilation_x) * channels), (uint32_t)(together * channels),
+                           pixels);
+    return pixels;
+}
+
+static void find_convolution_input(const snug_helium_convolution *job, snug_rows *input) {
+    snug_operand_rows(job->call, SNUG_HELIUM_INPUT, (uint32_t)job->window->in_width * job->window->in_channels, input);
+}
+
+void snug_helium_convolve_patches(snug_helium_convolution *job) {
+    snug_rows input;
+    find_convolution_input(job, &input);
+    job->product.input_step = job->product.depth;
+    int8_t *output = job->output;
+    for (uint32_t row = job->call->first_row, x = 0, held = 0; row < job->call->end_row;) {
+        uint32_t pixels = gather_patches(job, &input, row, x, held);
+        held += pixels;
+        x += pixels;
+        if (x == job->window->out_width) x = 0, row++;
+        if (held < job->capacity && row < job->call->end_row) continue;
+        job->multiply(job->scratch, output, held, &job->product);
+        output += held * job->product.output_step;
+        held = 0;
+    }
+}
+
+static __attribute__((noinline)) void gather_strip(const snug_helium_convolution *job, const snug_rows *input,
+                                                   const snug_helium_scatter *scatter, uint32_t row, int32_t left,
+                                                   int32_t columns) {
+    const snug_window *window = job->window;
+    snug_window_origin origin = snug_window_at(window, row);
+    snug_helium_taps rows = snug_helium_rows_inside(window, origin);
+    snug_helium_taps inside = snug_helium_taps_inside(left, columns, 1, window->in_width);
+    uint32_t channels = window->in_channels, column_bytes = window->filter_height * channels;
+    uint32_t first = (uint32_t)inside.first, end = (uint32_t)inside.end;
+    int8_t zero = job->product.levels.in_zero;
+    if (rows.end - rows.first < window->filter_height) {
+        snug_helium_fill(job->scratch, zero, (uint32_t)columns * column_bytes);
+    } else {
+        if (first) snug_helium_fill(job->scratch, zero, first * column_bytes);
+        if (inside.end < columns)
+            snug_helium_fill(job->scratch + end * column_bytes, zero, ((uint32_t)columns - end) * column_bytes);
+    }
+    if (first == end) return;
+
+    snug_helium_cells cells = {channels, channels, column_bytes};
+    if (scatter->columns)
+        cells =
+            (snug_helium_cells){(end - first) * channels, scatter->columns * channels, scatter->columns * column_bytes};
+    int8_t *to = job->scratch + first * column_bytes + (uint32_t)rows.first * channels;
+    uint32_t input_row = origin.image_row + (uint32_t)(origin.top + rows.first * window->dilation_y);
+    uint32_t offset = (uint32_t)(left + inside.first) * channels;
+    for (int32_t k = rows.end - rows.first; k; k--, to += channels, input_row += window->dilation_y) {
+        const int8_t *from = (int8_t *)snug_row(input, input_row) + offset;
+        if (scatter->columns)
+            snug_helium_scatter_cells(to, from, scatter->offsets, &cells);
+        else
+            snug_helium_copy_cells(to, from, end - first, &cells);
+    }
+}
+
+void snug_helium_convolve_strips(snug_helium_convolution *job, const snug_helium_scatter *scatter) {
+    const snug_window *window = job->window;
+    snug_rows input;
+    find_convolution_input(job, &input);
+    job->product.input_step = (uint32_t)window->stride_x * window->filter_height * window->in_channels;
+    for (uint32_t row = job->call->first_row; row < job->call->end_row; row++) {
+        for (int32_t x = 0, pixels; x < window->out_width; x += pixels) {
+            pixels = snug_min((int32_t)job->capacity, window->out_width - x);
+            gather_strip(job, &input, scatter, row, x * window->stride_x - window->pad_left,
+                         (pixels - 1) * window->stride_x + window->filter_width);
+            job->multiply(job->scratch, job->output, (uint32_t)pixels, &job->product);
+            job->output += (uint32_t)pixels * job->product.output_step;
+        }
+    }
+}
+
+#endif

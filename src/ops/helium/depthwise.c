@@ -1,0 +1,70 @@
+#include "kernels/helium/depthwise.h"
+
+#include "ops/helium/layers.h"
+#include "ops/helium/steps.h"
+#include <stddef.h>
+#include <string.h>
+
+static uint16_t depthwise_form(const snug_window *window) {
+    if (window->out_channels != window->in_channels) return SNUG_HELIUM_SPREAD;
+    if (window->in_channels % SNUG_HELIUM_VECTOR == 0) return SNUG_HELIUM_WHOLE;
+    return SNUG_HELIUM_VECTOR % window->in_channels == 0 && window->stride_x == 1 ? SNUG_HELIUM_REPEATED
+                                                                                  : SNUG_HELIUM_PARTIAL;
+}
+
+static void pack_depthwise_block(const snug_node *node, const snug_layer *layer, uint32_t form, uint32_t first,
+                                 int8_t *block) {
+    const snug_window *window = &layer->window;
+    int32_t *biases = (void *)(block + (form == SNUG_HELIUM_SPREAD ? SNUG_HELIUM_VECTOR : 0));
+    int8_t *weights = (int8_t *)(biases + SNUG_HELIUM_VECTOR);
+    int32_t *mantissas = (void *)(weights + (size_t)snug_helium_odd_taps(window) * SNUG_HELIUM_VECTOR);
+    int8_t *shifts = (int8_t *)(mantissas + SNUG_HELIUM_VECTOR);
+    for (uint32_t lane = 0; lane < SNUG_HELIUM_VECTOR; lane++) {
+        uint32_t channel = form == SNUG_HELIUM_REPEATED ? lane % window->out_channels
+                                                        : snug_helium_least(first + lane, window->out_channels - 1u);
+        if (form == SNUG_HELIUM_SPREAD) block[lane] = (int8_t)(channel / (window->out_channels / window->in_channels));
+        snug_filter filter = snug_filter_of(node, layer, channel);
+        for (size_t tap = 0; tap < filter.count; tap++)
+            weights[tap * SNUG_HELIUM_VECTOR + lane] = filter.weights[tap * filter.stride];
+        uint32_t sum = lane % 4 * 4 + lane / 4;
+        snug_helium_pack_terms(node, layer, channel, &biases[sum], &mantissas[sum], &shifts[sum]);
+    }
+}
+
+static void emit_packed_depthwise(snug_node *node, const snug_layer *layer, snug_helium_depthwise_params *params) {
+    uint32_t blocks = snug_helium_vectors(layer->window.out_channels), block_bytes = snug_helium_block_bytes(params);
+    snug_ref ref = SNUG_ABSENT;
+    int8_t *table = snug_new_table(node, (uint64_t)blocks * block_bytes, &ref);
+    for (uint32_t block = 0; table && block < blocks; block++)
+        pack_depthwise_block(node, layer, params->form, block * SNUG_HELIUM_VECTOR,
+                             table + (size_t)block * block_bytes);
+    snug_helium_begin(node, layer, SNUG_HELIUM_KERNEL(snug_helium_packed_depthwise_s8), ref,
+                      snug_helium_tap_scratch(params));
+    snug_end_step(node, params, offsetof(snug_helium_depthwise_params, scales), 0);
+}
+
+static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug_helium_depthwise_params *params) {
+    uint32_t block_bytes = snug_helium_block_bytes(params);
+    uint32_t blocks = snug_helium_least(snug_helium_vectors(layer->window.out_channels),
+                                        snug_helium_scratch_budget(node) * 5 / 8 / block_bytes);
+    if (!blocks) blocks = 1;
+    params->block = (uint16_t)(blocks * SNUG_HELIUM_VECTOR);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_depthwise_s8), &params->scales,
+                             snug_helium_tap_scratch(params) + blocks * block_bytes);
+    snug_end_step(node, params, sizeof *params, 0);
+}
+
+bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    if (!snug_helium_takes(node, layer)) return false;
+    if (window->in_channels == 1 && window->out_channels > 1 && snug_helium_packed_window(node, layer)) return true;
+
+    snug_helium_depthwise_params params = {
+        .window = *window, .levels = snug_helium_levels_of(layer), .form = depthwise_form(window)};
+    if (snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
+        (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
+        memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes))
+        return false;
+    (node->compiled ? emit_packed_depthwise : emit_direct_depthwise)(node, layer, &params);
+    return true;
+}

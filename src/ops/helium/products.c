@@ -1,0 +1,122 @@
+/* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
+#include "kernels/helium/direct_layers.h"
+#include "ops/helium/layers.h"
+#include "ops/helium/packing.h"
+#include "ops/helium/steps.h"
+#include <stddef.h>
+
+enum {
+    NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
+    PRODUCT_BLOCK = 64,  /* channels whose terms are worked out at a time */
+    DENSE_BLOCK = 32     /* and whose sums are made at a time */
+};
+
+static bool emit_packed_pointwise(snug_node *node, const snug_layer *layer) {
+    snug_helium_packed packed;
+    snug_ref filters = snug_helium_pack(node, layer, false, &packed);
+    snug_helium_begin(node, layer, SNUG_HELIUM_KERNEL(snug_helium_packed_pointwise_s8), filters, 0);
+    snug_end_step(node, &packed, sizeof packed, 0);
+    return true;
+}
+
+/* The fewest equal batches of whole pairs that cover `pixels`, with about `most` to a batch. */
+static uint32_t even_batch(uint32_t pixels, uint32_t most) {
+    if (pixels <= most) return pixels;
+    uint32_t pairs = (pixels + 1) / 2, most_pairs = most < 2 ? 1 : most / 2;
+    uint32_t batches = (pairs + most_pairs - 1) / most_pairs;
+    return (pairs + batches - 1) / batches * 2;
+}
+
+static uint32_t layer_pixels(const snug_layer *layer) { return layer->rows * layer->window.out_width; }
+
+/* Returns false if the window is better served by patches. */
+static bool choose_strips(const snug_window *window, snug_helium_scatter *scatter) {
+    uint32_t channels = window->in_channels, column_bytes = channels * window->filter_height;
+    if (window->dilation_x > 1 || window->stride_x >= window->filter_width || window->out_width == 1) return false;
+    if (channels >= NARROW_CHANNELS || window->filter_height == 1) return true;
+    uint32_t columns = snug_helium_least(SNUG_HELIUM_VECTOR / channels, (UINT8_MAX + 1 - channels) / column_bytes + 1);
+    for (uint32_t lane = 0; lane < columns * channels; lane++)
+        scatter->offsets[lane] = (uint8_t)(lane / channels * column_bytes + lane % channels);
+    scatter->columns = columns;
+    return true;
+}
+
+bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    uint32_t budget = snug_helium_scratch_budget(node);
+    /* A loaded first layer is small, and gains most from packing. */
+    if (!node->compiled && (window->in_channels >= NARROW_CHANNELS ||
+                            snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
+        return false;
+    if (snug_helium_is_pointwise(layer)) return emit_packed_pointwise(node, layer);
+
+    snug_helium_packed_conv conv = {.window = *window};
+    bool strips = choose_strips(window, &conv.scatter);
+    snug_ref filters = snug_helium_pack(node, layer, strips, &conv.packed);
+    uint32_t depth = conv.packed.depth, step = strips ? depth / window->filter_width * window->stride_x : depth;
+    conv.capacity =
+        even_batch(strips ? window->out_width : layer_pixels(layer), depth < budget ? (budget - depth) / step + 1 : 1);
+    snug_helium_begin(node, layer,
+                      strips ? SNUG_HELIUM_KERNEL(snug_helium_packed_strips_s8)
+                             : SNUG_HELIUM_KERNEL(snug_helium_packed_patches_s8),
+                      filters, depth + (conv.capacity - 1) * step);
+    snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), 0);
+    return true;
+}
+
+static snug_helium_direct direct_params(const snug_node *node, const snug_layer *layer, uint32_t block) {
+    uint32_t channels = snug_layer_channels(layer);
+    if (node->for_speed) block *= 4;
+    return (snug_helium_direct){
+        .depth = snug_filter_of(node, layer, 0).count,
+        .row_items = layer->output.tensor.count / channels / layer->rows,
+        .channels = (uint16_t)channels,
+        .block = (uint16_t)snug_helium_least(snug_helium_groups(channels) * SNUG_HELIUM_GROUP, block),
+        .levels = snug_helium_levels_of(layer)};
+}
+
+static uint32_t direct_terms_bytes(const snug_helium_direct *direct) {
+    return direct->block / SNUG_HELIUM_GROUP * (uint32_t)sizeof(snug_helium_terms);
+}
+
+static bool emit_direct_pointwise(snug_node *node, const snug_layer *layer) {
+    snug_helium_direct direct = direct_params(node, layer, PRODUCT_BLOCK / 2);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_pointwise_s8), &direct.scales,
+                             direct_terms_bytes(&direct));
+    snug_end_step(node, &direct, sizeof direct, 0);
+    return true;
+}
+
+static bool emit_direct_patches(snug_node *node, const snug_layer *layer) {
+    snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1};
+    uint32_t terms_bytes = direct_terms_bytes(&conv.direct), depth = conv.direct.depth;
+    uint32_t fitting = (snug_helium_scratch_budget(node) - terms_bytes) / depth;
+    if (fitting) conv.capacity = snug_helium_least(fitting, layer_pixels(layer));
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_patches_s8), &conv.direct.scales,
+                             terms_bytes + conv.capacity * depth);
+    snug_end_step(node, &conv, sizeof conv, 0);
+    return true;
+}
+
+static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
+    snug_helium_direct direct = direct_params(node, layer, DENSE_BLOCK);
+    direct.row_items = layer->depth / layer->rows;
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_dense_s8), &direct.scales,
+                             direct.block * (uint32_t)sizeof(int32_t));
+    snug_use_carry(node, (uint64_t)snug_helium_groups(layer->units) * SNUG_HELIUM_VECTOR);
+    snug_end_step(node, &direct, sizeof direct, 0);
+    return true;
+}
+
+bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
+    if (layer->groups != 1 || !snug_helium_takes(node, layer)) return false;
+    if (snug_helium_packed_window(node, layer)) return true;
+    return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_patches(node, layer);
+}
+
+bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
+    if (!snug_helium_takes(node, layer)) return false;
+    if (layer->batches > 1)
+        return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
+    return node->compiled && layer->rows == 1 ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);
+}

@@ -1,0 +1,63 @@
+#include "ops/helium/steps.h"
+
+/* The kernels find columns and rows in 32 signed bits. */
+static bool window_is_modest(const snug_window *window) {
+    return (uint32_t)window->filter_width * window->dilation_x <= INT16_MAX &&
+           (uint32_t)window->filter_height * window->dilation_y <= INT16_MAX && window->pad_left <= INT16_MAX &&
+           (uint32_t)window->out_width * window->stride_x <= INT16_MAX &&
+           (uint32_t)window->out_height * window->stride_y <= INT32_MAX / 2;
+}
+
+bool snug_helium_takes(const snug_node *node, const snug_layer *layer) {
+    return layer->input.tensor.type == SNUG_INT8 && snug_layer_channels(layer) <= INT16_MAX &&
+           window_is_modest(&layer->window) && snug_layer_shrinks(node, layer);
+}
+
+snug_helium_levels snug_helium_levels_of(const snug_layer *layer) {
+    return (snug_helium_levels){(int8_t)layer->input.tensor.zero_point, (int8_t)layer->output.tensor.zero_point,
+                                (int8_t)layer->clamp.min, (int8_t)layer->clamp.max};
+}
+
+static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel) {
+    snug_begin_step(node, kernel, layer->rows);
+    if (layer->batches == 1 && layer->rows > 1)
+        snug_write(node, &layer->output);
+    else
+        snug_write_rows(node, &layer->output);
+    if (layer->units || snug_helium_is_pointwise(layer))
+        snug_read_rows(node, &layer->input);
+    else
+        snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
+}
+
+void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
+                       uint32_t scratch_bytes) {
+    begin_helium_rows(node, layer, kernel);
+    snug_use(node, packed_filters);
+    snug_use_scratch(node, scratch_bytes);
+}
+
+void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_scales *scales,
+                              uint32_t scratch_bytes) {
+    snug_ref multipliers = snug_layer_scales(node, layer, scales);
+    begin_helium_rows(node, layer, kernel);
+    snug_read(node, &layer->filter);
+    snug_use_scratch(node, scratch_bytes);
+    snug_read(node, &layer->bias);
+    snug_use(node, multipliers);
+}
+
+void snug_helium_pack_terms(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
+                            int32_t *mantissa, int8_t *shift) {
+    snug_multiplier multiplier = snug_layer_multiplier(node, layer, channel);
+    *bias = snug_folded_bias(node, layer, channel);
+    *mantissa = multiplier.mantissa;
+    *shift = (int8_t)multiplier.shift;
+}
+
+bool snug_helium_is_pointwise(const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    return window->filter_height == 1 && window->filter_width == 1 && window->stride_y == 1 && window->stride_x == 1 &&
+           window->out_height == window->in_height && window->out_width == window->in_width && !window->pad_top &&
+           !window->pad_left;
+}

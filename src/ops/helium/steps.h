@@ -1,0 +1,35 @@
+/* What the Helium layers' steps have in common. */
+#ifndef SNUG_OPS_HELIUM_STEPS_H
+#define SNUG_OPS_HELIUM_STEPS_H
+
+#include "kernels/helium/product.h"
+#include "ops/filters.h"
+
+/* True for an int8 layer whose multipliers and window the kernels can take. */
+bool snug_helium_takes(const snug_node *node, const snug_layer *layer);
+
+snug_helium_levels snug_helium_levels_of(const snug_layer *layer);
+
+/* True if each output pixel is made from the input pixel in its own place. */
+bool snug_helium_is_pointwise(const snug_layer *layer);
+
+/* The scratch that a step aims to stay within. */
+static inline uint32_t snug_helium_scratch_budget(const snug_node *node) { return node->for_speed ? 4096 : 1024; }
+
+/* Begins a step that makes rows, with the operands that every layer has. */
+void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
+                       uint32_t scratch_bytes);
+
+/* The same for a step that reads the model's filters, bias and scales. */
+void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_scales *scales,
+                              uint32_t scratch_bytes);
+
+/* Stores a channel's folded bias and multiplier. */
+void snug_helium_pack_terms(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
+                            int32_t *mantissa, int8_t *shift);
+
+/* Emits a convolution, in which a depthwise layer with one input channel can stand; false if it is too large to pack.
+ */
+bool snug_helium_packed_window(snug_node *node, const snug_layer *layer);
+
+#endif
