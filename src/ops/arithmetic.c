@@ -1,7 +1,10 @@
 /* ADD, SUB, MUL and DIV. */
 #include "kernels/portable/arithmetic.h"
 
+#include "kernels/arm_dsp/arithmetic.h"
+#include "kernels/arm_dsp/job.h"
 #include "ops/elementwise.h"
+#include "ops/twins.h"
 
 static uint32_t arithmetic_activation(const snug_node *node) { return snug_field_u8(&node->source.options, 0, 0); }
 
@@ -61,6 +64,8 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
     add.zero_points[0] = (int16_t)major->zero_point;
     add.zero_points[1] = (int16_t)minor->zero_point;
     add.output_zero_point = (int16_t)output->zero_point;
+    if (output->type == SNUG_INT8 && !subtract && add.output_shift)
+        binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_add_s8, binary->kernel);
     return snug_emit_binary(node, binary, output->type, &add, sizeof add);
 }
 
@@ -78,6 +83,8 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
                                    .output_zero_point = (int16_t)output->zero_point,
                                    .min = (int16_t)clamp.min,
                                    .max = (int16_t)clamp.max};
+    if (output->type == SNUG_INT8 && !divide && snug_dsp_has_factor(product.multiplier))
+        binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_multiply_s8, binary->kernel);
     return snug_emit_binary(node, binary, output->type, &product, sizeof product);
 }
 

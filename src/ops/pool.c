@@ -1,9 +1,11 @@
 /* AVERAGE_POOL_2D, MAX_POOL_2D and L2_POOL_2D. As in TFLM, they work on stored values and rescale nothing. */
 #include "kernels/portable/pool.h"
 
+#include "kernels/arm_dsp/pool.h"
 #include "ops/move.h"
 #include "ops/quantization.h"
 #include "ops/sliding.h"
+#include "ops/twins.h"
 #include <snug/operators.h>
 
 enum { POOL_PADDING, POOL_STRIDE_X, POOL_STRIDE_Y, POOL_FILTER_X, POOL_FILTER_Y, POOL_ACTIVATION };
@@ -40,6 +42,12 @@ static snug_status settle_pool_clamp(snug_node *node, const snug_arg *output, sn
     return SNUG_OK;
 }
 
+static snug_kernel_id tune_pool_s8(const snug_node *node, const snug_pool_params *params, snug_kernel_id kernel) {
+    if (!snug_dsp_takes_pool(params)) return kernel;
+    return node->op->code == SNUG_CODE_MAX_POOL_2D ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_max_pool_s8, kernel)
+                                                   : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_average_pool_s8, kernel);
+}
+
 static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     const snug_table *options = &node->source.options;
     snug_arg input = snug_node_input(node, 0), output = snug_node_output(node, 0);
@@ -62,6 +70,7 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     if (!output.tensor.count) return snug_empty_output(node, &output);
 
     params.accumulates = rows.rows == 1 && params.window.out_width == 1 && rows.input_rows > 1;
+    if (input.tensor.type == SNUG_INT8) kernel = tune_pool_s8(node, &params, kernel);
     snug_begin_step(node, kernel, params.accumulates ? rows.input_rows : rows.rows);
     if (params.accumulates) {
         snug_write(node, &output);

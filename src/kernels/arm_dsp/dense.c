@@ -32,14 +32,6 @@ static inline void start_dots(snug_dsp_dots *dots, const int32_t *sums, uint32_t
     }
 }
 
-static inline int8_t apply_factor(int32_t sum, snug_dsp_factor factor, int32_t zero) {
-    __asm__("smmlar %0, %0, %1, %0\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3\n\tssat %0, #8, %0"
-            : "+&r"(sum)
-            : "r"(factor.excess), "r"(factor.power), "r"(zero)
-            : "cc");
-    return (int8_t)sum;
-}
-
 void snug_dsp_plain_singles(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count) {
     uint32_t depth = job->shape->depth, channels = job->shape->channels;
     snug_dsp_dots dots;
@@ -51,7 +43,8 @@ void snug_dsp_plain_singles(const snug_dsp_job *job, const int8_t *input, int8_t
             add_filter_dots(&dots, input, (const int8_t *)job->weights + channel * depth, depth, depth, rows);
             const snug_dsp_factor *factors = job->factors + channel;
             int32_t zero = job->shape->output_zero;
-            for (uint32_t row = 0; row < rows; row++) *output++ = apply_factor(dots.sums[row], factors[row], zero);
+            for (uint32_t row = 0; row < rows; row++)
+                *output++ = snug_dsp_apply_factor(dots.sums[row], factors[row], zero);
         }
     }
 }

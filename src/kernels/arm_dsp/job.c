@@ -42,10 +42,10 @@ void snug_dsp_open_plain(const snug_call *call, const snug_dsp_shape *shape, con
     }
 }
 
-static inline uint32_t repeat_byte(int8_t value) { return (uint8_t)value * 0x01010101u; }
+static inline uint32_t repeat_byte(int32_t value) { return (uint8_t)value * 0x01010101u; }
 
-void snug_dsp_narrow(const snug_dsp_shape *shape, int8_t *values, uint32_t count) {
-    uint32_t lows = repeat_byte(shape->min), highs = repeat_byte(shape->max), word, unused;
+void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max) {
+    uint32_t lows = repeat_byte(min), highs = repeat_byte(max), word, unused;
     for (; count >= sizeof word; count -= sizeof word, values += sizeof word) {
         memcpy(&word, values, sizeof word);
         __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2\n\tssub8 %1, %0, %3\n\tsel %0, %3, %0"
@@ -54,7 +54,7 @@ void snug_dsp_narrow(const snug_dsp_shape *shape, int8_t *values, uint32_t count
                 : "cc");
         memcpy(values, &word, sizeof word);
     }
-    for (; count; count--, values++) *values = (int8_t)snug_clamp(*values, shape->min, shape->max);
+    for (; count; count--, values++) *values = (int8_t)snug_clamp(*values, min, max);
 }
 
 void snug_dsp_fill(int8_t *to, int8_t value, uint32_t bytes) {

@@ -31,6 +31,16 @@ static inline snug_dsp_factor snug_dsp_make_factor(snug_multiplier by) {
     return (snug_dsp_factor){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, 32 + by.shift)};
 }
 
+#if SNUG_HAVE_ARM_DSP
+static inline int8_t snug_dsp_apply_factor(int32_t sum, snug_dsp_factor factor, int32_t zero) {
+    __asm__("smmlar %0, %0, %1, %0\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3\n\tssat %0, #8, %0"
+            : "+&r"(sum)
+            : "r"(factor.excess), "r"(factor.power), "r"(zero)
+            : "cc");
+    return (int8_t)sum;
+}
+#endif
+
 typedef struct snug_dsp_shape {
     uint16_t depth;    /* the values in a filter; for a depthwise layer, the input's channels */
     uint16_t channels; /* of the output */
@@ -58,10 +68,14 @@ void snug_dsp_open_plain(const snug_call *call, const snug_dsp_shape *shape, con
                          snug_dsp_job *job);
 
 /* The inner loops only saturate to int8. This narrows their results to the layer's own range. */
-void snug_dsp_narrow(const snug_dsp_shape *shape, int8_t *values, uint32_t count);
+void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max);
+
+static inline void snug_dsp_clamp_to(int8_t *values, uint32_t count, int32_t min, int32_t max) {
+    if (max - min != UINT8_MAX) snug_dsp_narrow(values, count, min, max);
+}
 
 static inline void snug_dsp_clamp(const snug_dsp_shape *shape, int8_t *values, uint32_t count) {
-    if (shape->max - shape->min != UINT8_MAX) snug_dsp_narrow(shape, values, count);
+    snug_dsp_clamp_to(values, count, shape->min, shape->max);
 }
 
 /* Sets at least `bytes` bytes, a word at a time: up to three more. */

@@ -1,0 +1,86 @@
+#include "kernels/arm_dsp/pool.h"
+
+#include "kernels/arm_dsp/job.h"
+
+#if SNUG_HAVE_ARM_DSP
+
+/* One output pixel's window: bytes [first, end) of each line. */
+typedef struct dsp_pool_window {
+    const int8_t *lines[SNUG_DSP_POOL_HEIGHT];
+    uint32_t line_count, first, end;
+} dsp_pool_window;
+
+/* Halves round away from zero. */
+static inline int8_t dsp_pool_mean(int32_t sum, int32_t count) {
+    int32_t sign = sum >> 31;
+    return (int8_t)((sum + ((count / 2) ^ sign) - sign) / count);
+}
+
+static inline __attribute__((always_inline)) void pool_dsp_pixel(bool mean, const dsp_pool_window *window,
+                                                                 uint32_t channels, int8_t *out) {
+    const int8_t *const *lines_end = window->lines + window->line_count;
+    uint32_t first = window->first, span = window->end - first, last = channels - SNUG_DSP_LANES;
+    int32_t count = mean ? (int32_t)(span / channels * window->line_count) : 0;
+    for (uint32_t channel = 0;; channel += SNUG_DSP_LANES) {
+        if (channel > last) channel = last;
+        uint32_t even = mean ? 0 : 0x80808080u, odd = 0, word;
+        const int8_t *const *line = window->lines;
+        do {
+            const int8_t *at = *line + first + channel;
+            uint32_t offset = 0;
+            do {
+                memcpy(&word, at + offset, sizeof word);
+                if (mean)
+                    __asm__("sxtab16 %0, %0, %2\n\tsxtab16 %1, %1, %2, ror #8" : "+&r"(even), "+r"(odd) : "r"(word));
+                else
+                    __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2" : "+r"(even), "=&r"(odd) : "r"(word) : "cc");
+            } while ((offset += channels) != span);
+        } while (++line != lines_end);
+        if (mean) {
+            out[channel] = dsp_pool_mean((int16_t)even, count);
+            out[channel + 1] = dsp_pool_mean((int16_t)odd, count);
+            out[channel + 2] = dsp_pool_mean((int32_t)even >> 16, count);
+            out[channel + 3] = dsp_pool_mean((int32_t)odd >> 16, count);
+        } else {
+            memcpy(out + channel, &even, sizeof even);
+        }
+        if (channel == last) return;
+    }
+}
+
+static __attribute__((noinline)) void pool_dsp_greatest(const dsp_pool_window *window, uint32_t channels, int8_t *out) {
+    pool_dsp_pixel(false, window, channels, out);
+}
+
+static __attribute__((noinline)) void pool_dsp_mean(const dsp_pool_window *window, uint32_t channels, int8_t *out) {
+    pool_dsp_pixel(true, window, channels, out);
+}
+
+static snug_status run_dsp_pool(const snug_call *call, void (*pool)(const dsp_pool_window *, uint32_t, int8_t *)) {
+    const snug_pool_params *p = call->params;
+    const snug_window *w = &p->window;
+    uint32_t channels = w->in_channels, row_bytes = w->out_width * channels;
+    snug_rows input;
+    snug_operand_rows(call, SNUG_DSP_INPUT, w->in_width * channels, &input);
+    int8_t *out = snug_first_row(call, SNUG_DSP_OUTPUT, row_bytes);
+    dsp_pool_window window;
+    for (uint32_t row = call->first_row; row < call->end_row; row++) {
+        snug_window_origin origin = snug_window_at(w, row);
+        snug_taps lines = snug_clip_taps(origin.top, w->in_height, w->filter_height, 1);
+        window.line_count = lines.count;
+        for (uint32_t i = 0; i < lines.count; i++)
+            window.lines[i] = snug_row(&input, origin.image_row + lines.first + i);
+        int32_t left = -w->pad_left;
+        for (const int8_t *end = out + row_bytes; out != end; out += channels, left += w->stride_x) {
+            window.first = (uint32_t)snug_max(left, 0) * channels;
+            window.end = (uint32_t)snug_min(left + w->filter_width, w->in_width) * channels;
+            pool(&window, channels, out);
+        }
+        snug_dsp_clamp_to(out - row_bytes, row_bytes, p->min.whole, p->max.whole);
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_arm_dsp_max_pool_s8(const snug_call *call) { return run_dsp_pool(call, pool_dsp_greatest); }
+snug_status snug_arm_dsp_average_pool_s8(const snug_call *call) { return run_dsp_pool(call, pool_dsp_mean); }
+#endif
