@@ -52,4 +52,12 @@ SNUG_SPECIALIZED int32_t snug_saturate(snug_type type, int32_t value) {
     return snug_clamp(value, snug_stored_min(type), snug_stored_max(type));
 }
 
+/* The nearest integer within limits of at most 2^24, with halves rounded away from zero. NaN gives `min`. */
+static inline int32_t snug_round_within(float x, int32_t min, int32_t max) {
+    if (!(x > (float)min)) return min;
+    if (x >= (float)max) return max;
+    int32_t whole = (int32_t)x;
+    return whole + (int32_t)(2 * (x - (float)whole));
+}
+
 #endif

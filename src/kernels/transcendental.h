@@ -16,13 +16,22 @@ static inline int32_t snug_leading_zeros(uint32_t x) {
 #endif
 }
 
-/* e^-x in Q31, for x >= 0 in Q26. */
-int32_t snug_exp_negative(uint32_t x);
+/* e^-x in Q31, for x with 26 or 27 fractional bits. */
+int32_t snug_exp_negative(uint32_t x, int32_t fraction_bits);
 
-/* 1 / (1 + x) in Q29, for x in [0, 1] in Q31, doubled: so the result is in [1, 2]. */
+/* 2 / (1 + x) in Q29, and 1 / (1 + x) in Q31, for x in [0, 1] in Q31. */
 int32_t snug_two_over_one_plus(int32_t x);
+int32_t snug_one_over_one_plus(int32_t x);
 
 /* 2^floor(log2 x) / x in Q31, for x > 0. */
-int32_t snug_reciprocal(uint32_t x);
+static inline int32_t snug_reciprocal(uint32_t x) {
+    return snug_one_over_one_plus((int32_t)(x << snug_leading_zeros(x) & INT32_MAX));
+}
+
+/* ln x in Q26, for x >= 1 in Q19. */
+int32_t snug_logarithm(int32_t x);
+
+/* 1 / sqrt(x) for snug_rescale, with a shift in [-12, 0] and a mantissa that is not normalized. 0 counts as 1. */
+snug_multiplier snug_inverse_root(int32_t x);
 
 #endif

@@ -11,21 +11,22 @@ typedef struct snug_vectors {
     uint32_t depth;
 } snug_vectors;
 
-/* `depth` is at least 1, and the output may be the input. */
-typedef void snug_vector_kernel(const void *params, const void *input, void *output, uint32_t depth);
-
-SNUG_SPECIALIZED snug_status snug_for_vectors(const snug_call *call, uint32_t input_bytes, uint32_t output_bytes,
-                                              snug_vector_kernel *run) {
-    const snug_vectors *vectors = call->params;
-    uint8_t *output = snug_first_row(call, 0, vectors->row_elements * output_bytes);
-    const uint8_t *input = snug_first_row(call, 1, vectors->row_elements * input_bytes);
-    uint32_t depth = vectors->depth, input_stride = depth * input_bytes, output_stride = depth * output_bytes;
-    for (uint32_t left = snug_row_count(call) * vectors->row_elements; left; left -= depth) {
-        run(vectors, input, output, depth);
-        input += input_stride;
-        output += output_stride;
-    }
-    return SNUG_OK;
-}
+/* Defines a kernel whose `statement` works on `depth` elements, at least 1, from `input` to `output`. They may be the
+ * same. */
+#define SNUG_VECTOR_KERNEL(name, input_bytes, output_bytes, statement)                                 \
+    snug_status name(const snug_call *call) {                                                          \
+        const void *params = call->params;                                                             \
+        const snug_vectors vectors = *(const snug_vectors *)params;                                    \
+        void *output = snug_first_row(call, 0, vectors.row_elements * (output_bytes));                 \
+        const void *input = snug_first_row(call, 1, vectors.row_elements * (input_bytes));             \
+        for (uint32_t depth = vectors.depth, left = snug_row_count(call) * vectors.row_elements; left; \
+             left -= depth) {                                                                          \
+            statement;                                                                                 \
+            input = (const uint8_t *)input + (size_t)depth * (input_bytes);                            \
+            output = (uint8_t *)output + (size_t)depth * (output_bytes);                               \
+        }                                                                                              \
+        return SNUG_OK;                                                                                \
+    }                                                                                                  \
+    snug_kernel name
 
 #endif

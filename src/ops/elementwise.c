@@ -1,6 +1,7 @@
 #include "ops/elementwise.h"
 
 #include "kernels/broadcast.h"
+#include "kernels/portable/look_up.h"
 #include <string.h>
 
 snug_status snug_kernel_for_type(snug_node *node, const snug_arg *arg, const snug_typed_kernel *table,
@@ -35,10 +36,49 @@ snug_status snug_open_unary(snug_node *node, const snug_typed_kernel *table, snu
     return snug_settle_shape(node, &unary->output, &unary->input.tensor.shape);
 }
 
+snug_status snug_open_same_type(snug_node *node, const snug_typed_kernel *table, snug_unary *unary) {
+    SNUG_TRY(snug_open_unary(node, table, unary));
+    return snug_require_type(node, &unary->output, unary->input.tensor.type);
+}
+
+snug_status snug_require_unary_scales(snug_node *node, const snug_unary *unary) {
+    SNUG_TRY(snug_require_scale(node, &unary->input));
+    return snug_require_scale(node, &unary->output);
+}
+
 void snug_begin_unary(snug_node *node, const snug_unary *unary, uint32_t rows) {
     snug_begin_step(node, unary->kernel, rows);
     snug_write_rows(node, &unary->output);
     snug_read_rows(node, &unary->input);
+}
+
+bool snug_wants_table(const snug_node *node, const snug_unary *unary, uint32_t table_bytes) {
+    enum { SMALL_BESIDE = 64 };
+    return node->compiled || node->for_speed || unary->input.tensor.bytes >= SMALL_BESIDE * table_bytes;
+}
+
+/* Runs a kernel on every byte, in place. False if it is not defined for them all. */
+static bool tabulate_bytes(snug_kernel *kernel, snug_map *map, uint8_t *table) {
+    static const snug_ref operands[2] = {SNUG_REGION_HEAD, SNUG_REGION_HEAD};
+    for (uint32_t i = 0; i < SNUG_BYTE_VALUES; i++) table[i] = (uint8_t)i;
+    map->row_elements = SNUG_BYTE_VALUES;
+    return kernel(&(snug_call){.params = map, .operands = operands, .bases = &table, .end_row = 1}) == SNUG_OK;
+}
+
+snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uint32_t params_bytes) {
+    uint8_t table[SNUG_BYTE_VALUES];
+    snug_ref table_ref = SNUG_ABSENT;
+    snug_type from = unary->input.tensor.type;
+    if ((from == SNUG_INT8 || from == SNUG_UINT8) && snug_type_bytes(unary->output.tensor.type) == 1 &&
+        snug_wants_table(node, unary, sizeof table) && tabulate_bytes(unary->kernel.run, map, table)) {
+        table_ref = snug_share_table(node, table, sizeof table);
+        unary->kernel = SNUG_KERNEL(snug_look_up_bytes);
+        params_bytes = sizeof *map;
+    }
+    map->row_elements = unary->input.tensor.count / unary->input.rows;
+    snug_begin_unary(node, unary, unary->input.rows);
+    if (table_ref != SNUG_ABSENT) snug_use(node, table_ref);
+    return snug_end_step(node, map, params_bytes, SNUG_IN_PLACE);
 }
 
 snug_status snug_emit_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors, uint32_t params_bytes) {

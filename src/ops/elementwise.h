@@ -2,6 +2,7 @@
 #ifndef SNUG_OPS_ELEMENTWISE_H
 #define SNUG_OPS_ELEMENTWISE_H
 
+#include "kernels/map.h"
 #include "kernels/vectors.h"
 #include "ops/quantization.h"
 #include "ops/step.h"
@@ -46,8 +47,21 @@ typedef struct snug_unary {
 /* Settles the output's shape and, given a table, finds the kernel for the input's type. */
 snug_status snug_open_unary(snug_node *node, const snug_typed_kernel *table, snug_unary *unary);
 
+/* As snug_open_unary, for an output of the input's type. */
+snug_status snug_open_same_type(snug_node *node, const snug_typed_kernel *table, snug_unary *unary);
+
+/* Fails unless the input and the output have scales. */
+snug_status snug_require_unary_scales(snug_node *node, const snug_unary *unary);
+
 /* Begins a step in `rows` rows, with the output and the input as its operands. */
 void snug_begin_unary(snug_node *node, const snug_unary *unary, uint32_t rows);
+
+/* True if a look-up table of this size is worth its memory to the node. */
+bool snug_wants_table(const snug_node *node, const snug_unary *unary, uint32_t table_bytes);
+
+/* Emits the step of a kernel that maps each element, or of a table of its results. `map` is filled here, and is the
+ * start of the parameters. */
+snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uint32_t params_bytes);
 
 /* Emits the step of an operation on vectors. `vectors` is filled here, and is the start of the parameters. */
 snug_status snug_emit_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors, uint32_t params_bytes);

@@ -1,10 +1,12 @@
-/* SOFTMAX. */
+/* SOFTMAX, LOG_SOFTMAX and L2_NORMALIZATION. */
 #include "kernels/portable/softmax.h"
 
+#include "kernels/portable/normalize.h"
 #include "ops/elementwise.h"
 
 static snug_status prepare_softmax(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_softmax_s8), SNUG_TYPED(UINT8, snug_softmax_u8),
+                                                SNUG_TYPED(INT16, snug_softmax_s16),
                                                 SNUG_TYPED(FLOAT32, snug_softmax_f32), SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_unary(node, kernels, &unary));
@@ -33,4 +35,36 @@ static snug_status prepare_softmax(snug_node *node) {
     return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
 }
 
+static snug_status prepare_log_softmax(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_log_softmax_s8),
+                                                SNUG_TYPED(UINT8, snug_log_softmax_u8),
+                                                SNUG_TYPED(FLOAT32, snug_log_softmax_f32), SNUG_NO_MORE_TYPES};
+    snug_unary unary;
+    SNUG_TRY(snug_open_same_type(node, kernels, &unary));
+    const snug_model_tensor *input = &unary.input.tensor;
+    snug_softmax_params softmax = {.to_exponent = snug_make_multiplier((double)input->scale * (1 << 26))};
+    if (input->type == SNUG_FLOAT32) return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax.vectors);
+    SNUG_TRY(snug_require_scale(node, &unary.input));
+    SNUG_TRY(snug_require_quantization(node, &unary.output, 16, snug_type_range(input->type).max));
+    return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
+}
+
+static snug_status prepare_l2_normalization(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_normalize_s8),
+                                                SNUG_TYPED(UINT8, snug_normalize_u8),
+                                                SNUG_TYPED(FLOAT32, snug_normalize_f32), SNUG_NO_MORE_TYPES};
+    snug_unary unary;
+    SNUG_TRY(snug_open_same_type(node, kernels, &unary));
+    unsigned activation = snug_field_u8(&node->source.options, 0, 0);
+    SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "takes no fused activation, but has %u", activation);
+    const snug_model_tensor *input = &unary.input.tensor;
+    if (input->type != SNUG_FLOAT32)
+        SNUG_TRY(snug_require_quantization(node, &unary.output, 128, snug_type_range(input->type).min + 128));
+    snug_normalize_params normalize = {.zero_point = input->zero_point};
+    return snug_emit_vectors(node, &unary, &normalize.vectors, sizeof normalize);
+}
+
 const snug_operator snug_op_softmax = {SNUG_TAKES(1, SOFTMAX, prepare_softmax), .options = SNUG_OPTIONS_SOFTMAX};
+const snug_operator snug_op_log_softmax = {SNUG_TAKES(1, LOG_SOFTMAX, prepare_log_softmax)};
+const snug_operator snug_op_l2_normalization = {SNUG_TAKES(1, L2_NORMALIZATION, prepare_l2_normalization),
+                                                .options = SNUG_OPTIONS_L2_NORM};

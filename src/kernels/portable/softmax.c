@@ -1,5 +1,6 @@
 #include "kernels/portable/softmax.h"
 
+#include "kernels/knots.h"
 #include "kernels/transcendental.h"
 #include <math.h>
 
@@ -16,10 +17,8 @@ SNUG_SPECIALIZED int32_t largest_stored(snug_type type, const void *values, uint
     return largest;
 }
 
-static void softmax_vector_f32(const void *params, const void *input, void *output, uint32_t depth) {
-    const float *in = input;
-    float *out = output;
-    float beta = ((const snug_softmax_float_params *)params)->beta, largest = largest_float(in, depth), sum = 0;
+static void softmax_floats(const snug_softmax_float_params *softmax, const float *in, float *out, uint32_t depth) {
+    float beta = softmax->beta, largest = largest_float(in, depth), sum = 0;
     for (uint32_t i = 0; i < depth; i++) {
         out[i] = expf((in[i] - largest) * beta);
         sum += out[i];
@@ -27,7 +26,7 @@ static void softmax_vector_f32(const void *params, const void *input, void *outp
     for (uint32_t i = 0; i < depth; i++) out[i] /= sum;
 }
 
-snug_status snug_softmax_f32(const snug_call *call) { return snug_for_vectors(call, 4, 4, softmax_vector_f32); }
+SNUG_VECTOR_KERNEL(snug_softmax_f32, 4, 4, softmax_floats(params, input, output, depth));
 
 /* The farthest that an 8-bit input can lie below the largest before its exponent leaves Q26. */
 static inline int32_t softmax_radius(snug_multiplier to_exponent) {
@@ -37,7 +36,7 @@ static inline int32_t softmax_radius(snug_multiplier to_exponent) {
 /* e to the power of an input's difference from the largest, in Q31. */
 static int32_t softmax_weight(const snug_softmax_params *softmax, int32_t difference) {
     if (difference < -softmax_radius(softmax->to_exponent)) return 0;
-    return snug_exp_negative((uint32_t)-snug_rescale(difference, softmax->to_exponent));
+    return snug_exp_negative((uint32_t)-snug_rescale(difference, softmax->to_exponent), 26);
 }
 
 enum { SOFTMAX_SUM_BITS = 19 };
@@ -68,20 +67,52 @@ SNUG_SPECIALIZED void softmax_bytes(snug_type type, snug_type output_type, const
     }
 }
 
-static void softmax_vector_s8(const void *params, const void *input, void *output, uint32_t depth) {
-    softmax_bytes(SNUG_INT8, SNUG_INT8, params, input, output, depth);
+SNUG_VECTOR_KERNEL(snug_softmax_s8, 1, 1, softmax_bytes(SNUG_INT8, SNUG_INT8, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_softmax_u8, 1, 1, softmax_bytes(SNUG_UINT8, SNUG_UINT8, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_softmax_s8_to_s16, 1, 2, softmax_bytes(SNUG_INT8, SNUG_INT16, params, input, output, depth));
+
+/* The output holds the weights, in Q15, until their sum is known. */
+static void softmax_halfwords(const snug_softmax_params *softmax, const int16_t *in, int16_t *out, uint32_t depth) {
+    int32_t largest = largest_stored(SNUG_INT16, in, depth), sum = 0;
+    for (uint32_t i = 0; i < depth; i++) {
+        int32_t exponent = snug_wrapping_add(snug_rescale(in[i] - largest, softmax->to_exponent), INT16_MAX);
+        out[i] = snug_follow_knots(snug_exp_knots, snug_saturate(SNUG_INT16, exponent));
+        sum = snug_min(sum, INT32_MAX - INT16_MAX) + out[i];
+    }
+    int32_t zeros = snug_leading_zeros((uint32_t)sum);
+    int32_t normalized = snug_round_shift(sum << (zeros - 1), 14); /* in [1, 2], in Q16 */
+    int32_t reciprocal = snug_follow_knots(snug_reciprocal_knots, snug_saturate(SNUG_INT16, normalized - (3 << 15)));
+    for (uint32_t i = 0; i < depth; i++)
+        out[i] = (int16_t)snug_min(snug_round_shift(out[i] * reciprocal, 31 - zeros), INT16_MAX);
 }
 
-static void softmax_vector_u8(const void *params, const void *input, void *output, uint32_t depth) {
-    softmax_bytes(SNUG_UINT8, SNUG_UINT8, params, input, output, depth);
+SNUG_VECTOR_KERNEL(snug_softmax_s16, 2, 2, softmax_halfwords(params, input, output, depth));
+
+static void log_softmax_floats(const float *in, float *out, uint32_t depth) {
+    float largest = largest_float(in, depth), sum = 0;
+    for (uint32_t i = 0; i < depth; i++) sum += expf(in[i] - largest);
+    float log_sum = logf(sum);
+    for (uint32_t i = 0; i < depth; i++) out[i] = in[i] - largest - log_sum;
 }
 
-static void softmax_vector_s8_to_s16(const void *params, const void *input, void *output, uint32_t depth) {
-    softmax_bytes(SNUG_INT8, SNUG_INT16, params, input, output, depth);
+SNUG_VECTOR_KERNEL(snug_log_softmax_f32, 4, 4, log_softmax_floats(input, output, depth));
+
+/* The output counts sixteenths down from its type's maximum. */
+SNUG_SPECIALIZED void log_softmax_bytes(snug_type type, const snug_softmax_params *softmax, const void *input,
+                                        void *output, uint32_t depth) {
+    enum { SHIFT = 26 - 4 };
+    int32_t largest = largest_stored(type, input, depth);
+    uint32_t sum = sum_softmax_weights(type, softmax, input, depth, largest);
+    uint32_t log_sum = (uint32_t)snug_logarithm(sum > INT32_MAX ? INT32_MAX : (int32_t)sum);
+    for (uint32_t i = 0; i < depth; i++) {
+        int32_t difference = snug_get_stored(type, input, i) - largest, below = UINT8_MAX;
+        if (difference >= -softmax_radius(softmax->to_exponent)) {
+            uint32_t distance = log_sum - (uint32_t)snug_rescale(difference, softmax->to_exponent);
+            below = snug_min((int32_t)((distance + (1u << (SHIFT - 1))) >> SHIFT), below);
+        }
+        snug_put_stored(type, output, i, snug_stored_max(type) - below);
+    }
 }
 
-snug_status snug_softmax_s8(const snug_call *call) { return snug_for_vectors(call, 1, 1, softmax_vector_s8); }
-snug_status snug_softmax_u8(const snug_call *call) { return snug_for_vectors(call, 1, 1, softmax_vector_u8); }
-snug_status snug_softmax_s8_to_s16(const snug_call *call) {
-    return snug_for_vectors(call, 1, 2, softmax_vector_s8_to_s16);
-}
+SNUG_VECTOR_KERNEL(snug_log_softmax_s8, 1, 1, log_softmax_bytes(SNUG_INT8, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_log_softmax_u8, 1, 1, log_softmax_bytes(SNUG_UINT8, params, input, output, depth));

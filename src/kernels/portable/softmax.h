@@ -1,4 +1,5 @@
-/* Softmax along the last axis. Operands: the output and the input, row for row; they may be the same. */
+/* Softmax and its logarithm along the last axis. Operands: the output and the input, row for row; they may be the same.
+ */
 #ifndef SNUG_KERNELS_PORTABLE_SOFTMAX_H
 #define SNUG_KERNELS_PORTABLE_SOFTMAX_H
 
@@ -10,12 +11,14 @@ typedef struct snug_softmax_float_params {
 } snug_softmax_float_params;
 
 snug_kernel snug_softmax_f32;
+snug_kernel snug_log_softmax_f32; /* its parameters are only the snug_vectors */
 
 typedef struct snug_softmax_params {
     snug_vectors vectors;
     snug_multiplier to_exponent; /* takes an 8-bit input to Q26, and an int16 one to units of 10 / 65535 */
 } snug_softmax_params;
 
-snug_kernel snug_softmax_s8, snug_softmax_u8, snug_softmax_s8_to_s16;
+snug_kernel snug_softmax_s8, snug_softmax_u8, snug_softmax_s8_to_s16, snug_softmax_s16;
+snug_kernel snug_log_softmax_s8, snug_log_softmax_u8;
 
 #endif

@@ -1,0 +1,96 @@
+#include "kernels/portable/functions.h"
+
+#include "kernels/transcendental.h"
+#include <math.h>
+
+static float real_logistic(float x) { return 1 / (1 + expf(-x)); }
+static float real_hard_swish(float x) { return x <= -3 ? 0 : x >= 3 ? x : x * (x + 3) / 6; }
+static float real_gelu(float x) { return 0.5f * x * erfcf(x * -0.70710678f); }
+
+static float real_gelu_by_tanh(float x) {
+    const float root_two_over_pi = 0.79788456f;
+    return 0.5f * x * (1 + tanhf(root_two_over_pi * (x + 0.044715f * x * x * x)));
+}
+
+/* TFLM's quantized ELU does without expm1. */
+static float coarse_elu(float x) { return x < 0 ? expf(x) - 1 : x; }
+
+#define REAL_KERNEL(name, expression) SNUG_MAP_KERNEL(name, snug_map, float, float, *out = (expression))
+
+REAL_KERNEL(snug_abs_f32, fabsf(x));
+REAL_KERNEL(snug_negate_f32, -x);
+REAL_KERNEL(snug_ceil_f32, ceilf(x));
+REAL_KERNEL(snug_floor_f32, floorf(x));
+REAL_KERNEL(snug_round_f32, rintf(x));
+REAL_KERNEL(snug_square_f32, (x * x));
+REAL_KERNEL(snug_sin_f32, sinf(x));
+REAL_KERNEL(snug_cos_f32, cosf(x));
+REAL_KERNEL(snug_exp_f32, expf(x));
+REAL_KERNEL(snug_log_f32, logf(x));
+REAL_KERNEL(snug_sqrt_f32, sqrtf(x));
+REAL_KERNEL(snug_rsqrt_f32, 1 / sqrtf(x));
+REAL_KERNEL(snug_elu_f32, x < 0 ? expm1f(x) : x);
+REAL_KERNEL(snug_gelu_f32, real_gelu(x));
+REAL_KERNEL(snug_gelu_tanh_f32, real_gelu_by_tanh(x));
+REAL_KERNEL(snug_hard_swish_f32, real_hard_swish(x));
+REAL_KERNEL(snug_logistic_f32, real_logistic(x));
+REAL_KERNEL(snug_tanh_f32, tanhf(x));
+
+SNUG_MAP_KERNEL(snug_abs_s16, snug_map, int16_t, uint16_t, *out = (uint16_t)(x < 0 ? -x : x));
+SNUG_MAP_KERNEL(snug_abs_s32, snug_map, uint32_t, uint32_t, *out = x >> 31 ? 0 - x : x);
+SNUG_MAP_KERNEL(snug_negate_s32, snug_map, uint32_t, uint32_t, *out = 0 - x);
+SNUG_MAP_KERNEL(snug_negate_s64, snug_map, snug_words, snug_words,
+                *out = snug_split_words(0 - (uint64_t)snug_join_words(x)));
+SNUG_MAP_KERNEL(snug_square_s32, snug_map, uint32_t, uint32_t, *out = x * x);
+SNUG_MAP_KERNEL(snug_logical_not, snug_map, uint8_t, uint8_t, *out = !x);
+
+/* `lowest` is the lowest value of the input's and the output's type. */
+static snug_status map_bytes_through(const snug_call *call, snug_real_function *function, int32_t lowest) {
+    const snug_curve_params *params = call->params;
+    uint8_t *out = snug_first_row(call, 0, params->map.row_elements);
+    const uint8_t *in = snug_first_row(call, 1, params->map.row_elements);
+    float gain = 1 / params->curve.output_scale;
+    int32_t zero = params->curve.output_zero_point;
+    for (uint32_t left = snug_row_count(call) * params->map.row_elements; left; left--) {
+        int32_t x = (uint8_t)(*in++ - lowest) + lowest - params->curve.input_zero_point;
+        float y = function(params->curve.input_scale * (float)x) * gain;
+        *out++ = (uint8_t)(snug_round_within(y, lowest - zero, lowest + UINT8_MAX - zero) + zero);
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_exp_s8(const snug_call *call) { return map_bytes_through(call, expf, INT8_MIN); }
+snug_status snug_log_s8(const snug_call *call) { return map_bytes_through(call, logf, INT8_MIN); }
+snug_status snug_sqrt_s8(const snug_call *call) { return map_bytes_through(call, sqrtf, INT8_MIN); }
+snug_status snug_elu_s8(const snug_call *call) { return map_bytes_through(call, coarse_elu, INT8_MIN); }
+snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, real_gelu, INT8_MIN); }
+snug_status snug_gelu_tanh_s8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, INT8_MIN); }
+snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, real_gelu, 0); }
+snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, 0); }
+snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, real_logistic, 0); }
+snug_status snug_tanh_u8(const snug_call *call) { return map_bytes_through(call, tanhf, 0); }
+
+/* Places only the two knots that x lies between, for a program that has no room for them all. */
+static int16_t follow_curve(const snug_curve *curve, snug_real_function *function, int32_t x) {
+    uint32_t knot = snug_knot_below(x);
+    return snug_between_knots(snug_place_knot(curve, function, knot), snug_place_knot(curve, function, knot + 1), x);
+}
+
+SNUG_MAP_KERNEL(snug_exp_s16, snug_curve_params, int16_t, int16_t, *out = follow_curve(&params->curve, expf, x));
+SNUG_MAP_KERNEL(snug_log_s16, snug_curve_params, int16_t, int16_t, *out = follow_curve(&params->curve, logf, x));
+
+static int32_t rsqrt_stored(const snug_rsqrt_params *params, int32_t x) {
+    if (x == 0) return INT32_MAX;
+    snug_multiplier root = snug_inverse_root(x);
+    root.shift += SNUG_RSQRT_BITS;
+    return snug_wrapping_add(snug_rescale(snug_rescale(1, root), params->multiplier), params->output_zero_point);
+}
+
+#define RSQRT_KERNEL(name, Stored, type)                                                        \
+    SNUG_MAP_KERNEL(name, snug_rsqrt_params, Stored, Stored, {                                  \
+        if (x < params->input_zero_point) return SNUG_ERROR_DOMAIN;                             \
+        *out = (Stored)snug_saturate(type, rsqrt_stored(params, x - params->input_zero_point)); \
+    })
+
+RSQRT_KERNEL(snug_rsqrt_s8, int8_t, SNUG_INT8);
+RSQRT_KERNEL(snug_rsqrt_s16, int16_t, SNUG_INT16);

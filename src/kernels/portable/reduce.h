@@ -1,0 +1,41 @@
+/* Reductions along any set of axes. Operands: the output; the input, row for row; and, when accumulating, the carry.
+ *
+ * A step either makes its output row for row or, when the outermost axis is reduced, accumulates over the rows of its
+ * input. The parameters are those of the arithmetic, if any, followed by a snug_reduction. */
+#ifndef SNUG_KERNELS_PORTABLE_REDUCE_H
+#define SNUG_KERNELS_PORTABLE_REDUCE_H
+
+#include "kernels/call.h"
+#include "kernels/fixed.h"
+
+/* Neighbouring axes of a kind are merged, so from the innermost outward they alternate: kept, reduced, kept and so on.
+ * Past the first two, the outermost goes without saying. */
+typedef struct snug_reduction {
+    uint32_t input_row;    /* elements */
+    uint32_t outputs;      /* elements in a row or, when accumulating, in all */
+    uint32_t inner, run;   /* the extents of the first two axes */
+    uint16_t rows;         /* when accumulating; otherwise 0 */
+    uint8_t output_bytes;  /* in one element */
+    uint8_t further_count; /* as many extents follow */
+} snug_reduction;
+
+/* These keep partial results in the output, and take an absent carry. Integers wrap. */
+snug_kernel snug_sum_f32, snug_sum_s32, snug_product_f32, snug_product_s32, snug_reduce_all;
+snug_kernel snug_reduce_max_f32, snug_reduce_max_s8, snug_reduce_max_u8, snug_reduce_max_s16, snug_reduce_max_s32;
+snug_kernel snug_reduce_min_f32, snug_reduce_min_s8, snug_reduce_min_u8, snug_reduce_min_s16, snug_reduce_min_s32;
+snug_kernel snug_mean_f32; /* its parameter is the divisor, a float */
+
+/* A quantized sum or mean. Its carry is an int32 for each output. */
+typedef struct snug_sum_params {
+    snug_multiplier multiplier;
+    int32_t start; /* cancels the inputs' zero points */
+    int32_t output_zero_point;
+} snug_sum_params;
+
+snug_kernel snug_sum_s8, snug_sum_u8, snug_sum_s16;
+
+/* The first position of the extreme, as int32 or int64. These reduce one axis, and never accumulate. */
+snug_kernel snug_arg_max_f32, snug_arg_max_s8, snug_arg_max_u8, snug_arg_max_s16, snug_arg_max_s32;
+snug_kernel snug_arg_min_f32, snug_arg_min_s8, snug_arg_min_u8, snug_arg_min_s16, snug_arg_min_s32;
+
+#endif
