@@ -2,6 +2,7 @@
 #ifndef SNUG_KERNELS_HELIUM_CHANNELS_H
 #define SNUG_KERNELS_HELIUM_CHANNELS_H
 
+#include "kernels/helium/lanes.h"
 #include "kernels/helium/product.h"
 #include "kernels/scales.h"
 
@@ -9,8 +10,6 @@
 enum { SNUG_HELIUM_BIAS = SNUG_HELIUM_COMMON_OPERANDS, SNUG_HELIUM_SCALES, SNUG_HELIUM_CARRY };
 
 #if SNUG_HAVE_HELIUM
-#include <arm_mve.h>
-
 typedef struct snug_helium_channels {
     const int32_t *bias;
     const void *multipliers;
@@ -23,6 +22,11 @@ static inline snug_helium_channels snug_helium_find_channels(const snug_call *ca
 
 static inline int32x4_t snug_helium_biases(const snug_helium_channels *source, uint32x4_t channels) {
     return source->bias ? vldrwq_gather_shifted_offset_s32(source->bias, channels) : vdupq_n_s32(0);
+}
+
+/* Lanes that would pass `end` stand for the last channel. */
+static inline uint32x4_t snug_helium_group_channels(uint32_t first, uint32_t end) {
+    return vminq_u32(vidupq_n_u32(first, 1), vdupq_n_u32(end - 1));
 }
 
 typedef struct snug_helium_multipliers {

@@ -19,18 +19,18 @@ static __attribute__((noinline)) int32_t aim_taps(const snug_window *window, con
                                                   int32_t x) {
     snug_window_origin origin = snug_window_at(window, row);
     snug_helium_run run = snug_helium_run_at(window, x);
-    int32_t step = window->dilation_x * window->in_channels, width = window->filter_width;
-    int32_t offset = run.left * window->in_channels + run.columns.first * step;
+    uint32_t step = (uint32_t)window->dilation_x * window->in_channels, width = window->filter_width;
     for (int32_t rows = window->filter_height, y = origin.top; rows; rows--, y += window->dilation_y) {
-        int32_t k = 0;
-        if ((uint32_t)y < window->in_height && run.columns.first < run.columns.end) {
-            const int8_t *from = (int8_t *)snug_row(input, origin.image_row + (uint32_t)y) + offset;
-            for (; k < run.columns.first; k++) *tap++ = (snug_helium_tap){padding, 0};
-            for (; k < run.columns.end; k++, from += step) *tap++ = (snug_helium_tap){from, 1};
+        uint32_t k = 0;
+        if ((uint32_t)y < window->in_height) {
+            const int8_t *from = snug_row(input, origin.image_row + (uint32_t)y);
+            from += run.columns.first * window->in_channels;
+            for (; k < run.columns.tap; k++) *tap++ = (snug_helium_tap){padding, 0};
+            for (; k < run.columns.tap + run.columns.count; k++, from += step) *tap++ = (snug_helium_tap){from, 1};
         }
         for (; k < width; k++) *tap++ = (snug_helium_tap){padding, 0};
     }
-    return run.pixels;
+    return (int32_t)run.pixels;
 }
 
 /* Makes `channels` channels of the call's rows, from `first` on. */

@@ -177,4 +177,28 @@ helium_function snug_helium_accumulate
     pop {r4-r11, pc}
 helium_end snug_helium_accumulate
 
+/* Only low registers can address a load that widens, so here the filters are r1, r3, r5 and r7. */
+.macro direct_multiply_s16 sum, filter
+    vldrb.s16 q1, [\filter], #8
+    vmladava.s16 \sum, q0, q1
+.endm
+
+helium_function snug_helium_accumulate_s16
+    push {r4-r8, lr}
+    mov r8, r0
+    mov r12, r2
+    mov lr, r3
+    ldm r1, {r1, r3, r5, r7}
+    ldm r8, {r0, r2, r4, r6}
+    dlstp.16 lr, lr
+1:  vldrh.16 q0, [r12], #16
+    direct_multiply_s16 r0, r1
+    direct_multiply_s16 r2, r3
+    direct_multiply_s16 r4, r5
+    direct_multiply_s16 r6, r7
+    letp lr, 1b
+    stm r8, {r0, r2, r4, r6}
+    pop {r4-r8, pc}
+helium_end snug_helium_accumulate_s16
+
 #endif

@@ -16,10 +16,6 @@ static void choose_direct_block(const snug_call *call, snug_helium_product *prod
     product->levels = direct->levels;
 }
 
-static inline uint32x4_t direct_group_channels(uint32_t first, uint32_t end) {
-    return vminq_u32(vidupq_n_u32(first, 1), vdupq_n_u32(end - 1));
-}
-
 /* Also works out the block's terms, at the start of scratch. */
 static __attribute__((noinline)) void begin_direct_block(const snug_call *call, snug_helium_product *product,
                                                          uint32_t first) {
@@ -32,7 +28,7 @@ static __attribute__((noinline)) void begin_direct_block(const snug_call *call, 
     snug_helium_channels source = snug_helium_find_channels(call, &scales);
     int32_t offset = -direct->levels.in_zero;
     for (uint32_t end = first + product->channels; first < end; first += SNUG_HELIUM_GROUP, terms++) {
-        uint32x4_t channels = direct_group_channels(first, end);
+        uint32x4_t channels = snug_helium_group_channels(first, end);
         vstrwq_s32(terms->bias, vmlaq_n_s32(snug_helium_biases(&source, channels), vldrwq_s32(terms->bias), offset));
         snug_helium_multipliers by = snug_helium_multipliers_of(&source, channels);
         vstrwq_s32(terms->mantissa, by.mantissa);
@@ -81,12 +77,11 @@ static __attribute__((noinline)) void finish_dense_sums(const snug_call *call, c
     snug_helium_channels source = snug_helium_find_channels(call, &scales);
     int32_t sign = levels.in_zero == INT8_MIN ? -1 : 1;
     for (; first < end; first += SNUG_HELIUM_GROUP, sums += SNUG_HELIUM_GROUP) {
-        uint32x4_t channels = direct_group_channels(first, end);
+        uint32x4_t channels = snug_helium_group_channels(first, end);
         snug_helium_multipliers by = snug_helium_multipliers_of(&source, channels);
         int32x4_t lanes = vmlaq_n_s32(snug_helium_biases(&source, channels), vldrwq_s32(sums), sign);
-        lanes = vqrdmulhq_s32(lanes, by.mantissa);
-        lanes = vaddq_n_s32(vrshlq_s32(vqdmlahq_n_s32(lanes, lanes, 1), by.shift), levels.out_zero);
-        lanes = vminq_s32(vmaxq_s32(lanes, vdupq_n_s32(levels.min)), vdupq_n_s32(levels.max));
+        lanes = vrshlq_s32(snug_helium_before_shift(vqrdmulhq_s32(lanes, by.mantissa), 1), by.shift);
+        lanes = snug_helium_clamp(vaddq_n_s32(lanes, levels.out_zero), levels.min, levels.max);
         vstrbq_p_s32(output + first, lanes, vctp32q(end - first));
     }
 }

@@ -5,43 +5,41 @@
 
 #if SNUG_HAVE_HELIUM
 
-/* Copies the same columns of several filter rows: a row at a time for a run of pixels, and for a lone pixel as many
- * rows as come before the ring wraps. `to` and `offset` lead to those columns in filter row 0. */
-static void copy_patch_columns(const snug_helium_convolution *job, const snug_rows *input, uint32_t top,
-                               snug_helium_taps rows, int8_t *to, uint32_t offset, uint32_t bytes, uint32_t pixels) {
+/* Copies the same columns of the filter rows that are inside: a row at a time for a run of pixels, and for a lone
+ * pixel as many rows as come before the ring wraps. `offset` leads to those columns in an input row. */
+static void copy_patch_columns(const snug_helium_convolution *job, const snug_rows *input, snug_taps rows, int8_t *to,
+                               uint32_t offset, uint32_t bytes, uint32_t pixels) {
     const snug_window *window = job->window;
     uint32_t filter_row_bytes = (uint32_t)window->filter_width * window->in_channels;
     snug_helium_cells cells = {bytes, (uint32_t)window->stride_x * window->in_channels, job->product.depth};
     if (pixels == 1) cells = (snug_helium_cells){bytes, input->row_bytes * window->dilation_y, filter_row_bytes};
-    for (uint32_t k = (uint32_t)rows.first, taken = 1; k < (uint32_t)rows.end; k += taken) {
-        uint32_t slot = top + k * window->dilation_y;
+    for (uint32_t k = 0, taken = 1; k < rows.count; k += taken) {
+        uint32_t slot = rows.first + k * window->dilation_y;
         if (input->ring_rows) slot %= input->ring_rows;
         if (pixels == 1) {
-            taken = (uint32_t)rows.end - k;
+            taken = rows.count - k;
             if (input->ring_rows)
                 taken = snug_helium_least(taken, (input->ring_rows - 1 - slot) / window->dilation_y + 1);
         }
-        snug_helium_copy_cells(to + k * filter_row_bytes, (int8_t *)input->data + slot * input->row_bytes + offset,
-                               taken * pixels, &cells);
+        snug_helium_copy_cells(to + (rows.tap + k) * filter_row_bytes,
+                               (int8_t *)input->data + slot * input->row_bytes + offset, taken * pixels, &cells);
     }
 }
 
+/* Adds a run's patches to the `held` ones, as far as they fit, and returns how many. */
 static __attribute__((noinline)) uint32_t gather_patches(const snug_helium_convolution *job, const snug_rows *input,
                                                          uint32_t row, uint32_t x, uint32_t held) {
     const snug_window *window = job->window;
-    snug_window_origin origin = snug_window_at(window, row);
-    snug_helium_taps rows = snug_helium_rows_inside(window, origin);
+    snug_taps rows = snug_helium_rows_inside(window, row);
     snug_helium_run run = snug_helium_run_at(window, (int32_t)x);
-    uint32_t pixels = snug_helium_least((uint32_t)run.pixels, job->capacity - held);
+    uint32_t pixels = snug_helium_least(run.pixels, job->capacity - held), channels = window->in_channels;
     int8_t *patches = job->scratch + held * job->product.depth;
-    int32_t columns = run.columns.end - run.columns.first, channels = window->in_channels;
-    if (rows.end - rows.first < window->filter_height || columns < window->filter_width)
+    if (rows.count < window->filter_height || run.columns.count < window->filter_width)
         snug_helium_fill(patches, job->product.levels.in_zero, pixels * job->product.depth);
-    int32_t together = window->dilation_x == 1 ? columns : 1;
-    for (int32_t k = run.columns.first; k < run.columns.end; k += together)
-        copy_patch_columns(job, input, origin.image_row + (uint32_t)origin.top, rows, patches + k * channels,
-                           (uint32_t)((run.left + k * window->dilation_x) * channels), (uint32_t)(together * channels),
-                           pixels);
+    uint32_t together = window->dilation_x == 1 ? run.columns.count : 1;
+    for (uint32_t k = 0; k < run.columns.count; k += together)
+        copy_patch_columns(job, input, rows, patches + (run.columns.tap + k) * channels,
+                           (run.columns.first + k * window->dilation_x) * channels, together * channels, pixels);
     return pixels;
 }
 
@@ -68,36 +66,28 @@ void snug_helium_convolve_patches(snug_helium_convolution *job) {
 
 static __attribute__((noinline)) void gather_strip(const snug_helium_convolution *job, const snug_rows *input,
                                                    const snug_helium_scatter *scatter, uint32_t row, int32_t left,
-                                                   int32_t columns) {
+                                                   int32_t width) {
     const snug_window *window = job->window;
-    snug_window_origin origin = snug_window_at(window, row);
-    snug_helium_taps rows = snug_helium_rows_inside(window, origin);
-    snug_helium_taps inside = snug_helium_taps_inside(left, columns, 1, window->in_width);
+    snug_taps rows = snug_helium_rows_inside(window, row), columns = snug_clip_taps(left, window->in_width, width, 1);
     uint32_t channels = window->in_channels, column_bytes = window->filter_height * channels;
-    uint32_t first = (uint32_t)inside.first, end = (uint32_t)inside.end;
-    int8_t zero = job->product.levels.in_zero;
-    if (rows.end - rows.first < window->filter_height) {
-        snug_helium_fill(job->scratch, zero, (uint32_t)columns * column_bytes);
-    } else {
-        if (first) snug_helium_fill(job->scratch, zero, first * column_bytes);
-        if (inside.end < columns)
-            snug_helium_fill(job->scratch + end * column_bytes, zero, ((uint32_t)columns - end) * column_bytes);
-    }
-    if (first == end) return;
+    uint32_t before = columns.tap * column_bytes, end = before + columns.count * column_bytes;
+    uint32_t bytes = (uint32_t)width * column_bytes;
+    if (before || rows.count < window->filter_height)
+        snug_helium_fill(job->scratch, job->product.levels.in_zero, rows.count < window->filter_height ? end : before);
+    if (end < bytes) snug_helium_fill(job->scratch + end, job->product.levels.in_zero, bytes - end);
+    if (!columns.count) return;
 
     snug_helium_cells cells = {channels, channels, column_bytes};
     if (scatter->columns)
         cells =
-            (snug_helium_cells){(end - first) * channels, scatter->columns * channels, scatter->columns * column_bytes};
-    int8_t *to = job->scratch + first * column_bytes + (uint32_t)rows.first * channels;
-    uint32_t input_row = origin.image_row + (uint32_t)(origin.top + rows.first * window->dilation_y);
-    uint32_t offset = (uint32_t)(left + inside.first) * channels;
-    for (int32_t k = rows.end - rows.first; k; k--, to += channels, input_row += window->dilation_y) {
-        const int8_t *from = (int8_t *)snug_row(input, input_row) + offset;
+            (snug_helium_cells){columns.count * channels, scatter->columns * channels, scatter->columns * column_bytes};
+    int8_t *to = job->scratch + before + rows.tap * channels;
+    for (; rows.count; rows.count--, rows.first += window->dilation_y, to += channels) {
+        const int8_t *from = (int8_t *)snug_row(input, rows.first) + columns.first * channels;
         if (scatter->columns)
             snug_helium_scatter_cells(to, from, scatter->offsets, &cells);
         else
-            snug_helium_copy_cells(to, from, end - first, &cells);
+            snug_helium_copy_cells(to, from, columns.count, &cells);
     }
 }
 

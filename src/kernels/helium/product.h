@@ -24,9 +24,12 @@ typedef struct snug_helium_terms {
 /* Steps are in bytes. assembly.h has this struct's offsets. */
 typedef struct snug_helium_product {
     const void *filters;
-    const snug_helium_terms *terms; /* one for each group; packed filters hold their own */
-    uint32_t depth;                 /* of a pixel and of a filter, at least 1 */
-    uint32_t filter_step;           /* to the next filter, or to the end of packed ones */
+    union {
+        const snug_helium_terms *terms; /* one for each group; packed filters hold their own */
+        const snug_call *call;          /* for int16 pixels, whose terms are found as they are needed */
+    };
+    uint32_t depth;       /* of a pixel and of a filter, at least 1 */
+    uint32_t filter_step; /* to the next filter, or to the end of packed ones */
     uint32_t input_step, output_step;
     uint32_t channels; /* at least 1; packed filters need none */
     snug_helium_levels levels;

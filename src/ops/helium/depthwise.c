@@ -1,5 +1,6 @@
 #include "kernels/helium/depthwise.h"
 
+#include "ops/helium/halfwords.h"
 #include "ops/helium/layers.h"
 #include "ops/helium/steps.h"
 #include <stddef.h>
@@ -57,6 +58,7 @@ static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug
 bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     if (!snug_helium_takes(node, layer)) return false;
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_depthwise(node, layer);
     if (window->in_channels == 1 && window->out_channels > 1 && snug_helium_packed_window(node, layer)) return true;
 
     snug_helium_depthwise_params params = {

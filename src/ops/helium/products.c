@@ -1,5 +1,6 @@
 /* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
 #include "kernels/helium/direct_layers.h"
+#include "ops/helium/halfwords.h"
 #include "ops/helium/layers.h"
 #include "ops/helium/packing.h"
 #include "ops/helium/steps.h"
@@ -27,8 +28,6 @@ static uint32_t even_batch(uint32_t pixels, uint32_t most) {
     return (pairs + batches - 1) / batches * 2;
 }
 
-static uint32_t layer_pixels(const snug_layer *layer) { return layer->rows * layer->window.out_width; }
-
 /* Returns false if the window is better served by patches. */
 static bool choose_strips(const snug_window *window, snug_helium_scatter *scatter) {
     uint32_t channels = window->in_channels, column_bytes = channels * window->filter_height;
@@ -55,7 +54,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     snug_ref filters = snug_helium_pack(node, layer, strips, &conv.packed);
     uint32_t depth = conv.packed.depth, step = strips ? depth / window->filter_width * window->stride_x : depth;
     conv.capacity =
-        even_batch(strips ? window->out_width : layer_pixels(layer), depth < budget ? (budget - depth) / step + 1 : 1);
+        even_batch((strips ? 1 : layer->rows) * window->out_width, depth < budget ? (budget - depth) / step + 1 : 1);
     snug_helium_begin(node, layer,
                       strips ? SNUG_HELIUM_KERNEL(snug_helium_packed_strips_s8)
                              : SNUG_HELIUM_KERNEL(snug_helium_packed_patches_s8),
@@ -90,8 +89,7 @@ static bool emit_direct_pointwise(snug_node *node, const snug_layer *layer) {
 static bool emit_direct_patches(snug_node *node, const snug_layer *layer) {
     snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1};
     uint32_t terms_bytes = direct_terms_bytes(&conv.direct), depth = conv.direct.depth;
-    uint32_t fitting = (snug_helium_scratch_budget(node) - terms_bytes) / depth;
-    if (fitting) conv.capacity = snug_helium_least(fitting, layer_pixels(layer));
+    conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node) - terms_bytes, depth);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_patches_s8), &conv.direct.scales,
                              terms_bytes + conv.capacity * depth);
     snug_end_step(node, &conv, sizeof conv, 0);
@@ -110,12 +108,14 @@ static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
 
 bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
     if (layer->groups != 1 || !snug_helium_takes(node, layer)) return false;
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
     if (snug_helium_packed_window(node, layer)) return true;
     return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_patches(node, layer);
 }
 
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
     if (!snug_helium_takes(node, layer)) return false;
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
     if (layer->batches > 1)
         return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
     return node->compiled && layer->rows == 1 ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);

@@ -5,7 +5,7 @@
 #include "kernels/helium/product.h"
 #include "ops/filters.h"
 
-/* True for an int8 layer whose multipliers and window the kernels can take. */
+/* True for an integer layer whose multipliers and window the kernels can take. */
 bool snug_helium_takes(const snug_node *node, const snug_layer *layer);
 
 snug_helium_levels snug_helium_levels_of(const snug_layer *layer);
@@ -15,6 +15,11 @@ bool snug_helium_is_pointwise(const snug_layer *layer);
 
 /* The scratch that a step aims to stay within. */
 static inline uint32_t snug_helium_scratch_budget(const snug_node *node) { return node->for_speed ? 4096 : 1024; }
+
+/* The patches, at least one, that a convolution lays out at a time in this much scratch. */
+static inline uint32_t snug_helium_patches_within(const snug_layer *layer, uint32_t bytes, uint32_t patch_bytes) {
+    return bytes < patch_bytes ? 1 : snug_helium_least(bytes / patch_bytes, layer->rows * layer->window.out_width);
+}
 
 /* Begins a step that makes rows, with the operands that every layer has. */
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,

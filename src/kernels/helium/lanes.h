@@ -1,0 +1,26 @@
+/* Fixed-point arithmetic on four lanes, which rounds as kernels/fixed.h does. */
+#ifndef SNUG_KERNELS_HELIUM_LANES_H
+#define SNUG_KERNELS_HELIUM_LANES_H
+
+#include "kernels/backends.h"
+
+#if SNUG_HAVE_HELIUM
+#include <arm_mve.h>
+
+/* VRSHL rounds halves up. They round away from zero if negative lanes first lose 1, which they do when `shifts` is 1
+ * rather than 0. */
+static inline int32x4_t snug_helium_before_shift(int32x4_t lanes, int32_t shifts) {
+    return vqdmlahq_n_s32(lanes, lanes, shifts);
+}
+
+/* snug_rescale for a shift that is not above zero. */
+static inline int32x4_t snug_helium_scale_down(int32x4_t lanes, int32_t mantissa, int32_t shift) {
+    return vrshlq_n_s32(snug_helium_before_shift(vqrdmulhq_n_s32(lanes, mantissa), shift < 0), shift);
+}
+
+static inline int32x4_t snug_helium_clamp(int32x4_t lanes, int32_t min, int32_t max) {
+    return vminq_s32(vmaxq_s32(lanes, vdupq_n_s32(min)), vdupq_n_s32(max));
+}
+#endif
+
+#endif
