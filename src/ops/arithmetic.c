@@ -3,6 +3,7 @@
 
 #include "kernels/arm_dsp/arithmetic.h"
 #include "kernels/arm_dsp/job.h"
+#include "kernels/helium/arithmetic.h"
 #include "ops/elementwise.h"
 #include "ops/twins.h"
 
@@ -66,6 +67,8 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
     add.output_zero_point = (int16_t)output->zero_point;
     if (output->type == SNUG_INT8 && !subtract && add.output_shift)
         binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_add_s8, binary->kernel);
+    if (output->type == SNUG_INT8) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s8, binary->kernel);
+    if (wide) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s16, binary->kernel);
     return snug_emit_binary(node, binary, output->type, &add, sizeof add);
 }
 
@@ -85,6 +88,10 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
                                    .max = (int16_t)clamp.max};
     if (output->type == SNUG_INT8 && !divide && snug_dsp_has_factor(product.multiplier))
         binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_multiply_s8, binary->kernel);
+    if (output->type == SNUG_INT8 && !divide)
+        binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s8, binary->kernel);
+    if (output->type == SNUG_INT16 && !divide)
+        binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s16, binary->kernel);
     return snug_emit_binary(node, binary, output->type, &product, sizeof product);
 }
 

@@ -2,6 +2,7 @@
 #include "kernels/portable/pool.h"
 
 #include "kernels/arm_dsp/pool.h"
+#include "kernels/helium/pool.h"
 #include "ops/move.h"
 #include "ops/quantization.h"
 #include "ops/sliding.h"
@@ -43,6 +44,10 @@ static snug_status settle_pool_clamp(snug_node *node, const snug_arg *output, sn
 }
 
 static snug_kernel_id tune_pool_s8(const snug_node *node, const snug_pool_params *params, snug_kernel_id kernel) {
+    if (SNUG_FOR(node, HELIUM)) {
+        if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_HELIUM_KERNEL(snug_helium_max_pool_s8);
+        if (snug_helium_averages(params)) return SNUG_HELIUM_KERNEL(snug_helium_average_pool_s8);
+    }
     if (!snug_dsp_takes_pool(params)) return kernel;
     return node->op->code == SNUG_CODE_MAX_POOL_2D ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_max_pool_s8, kernel)
                                                    : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_average_pool_s8, kernel);

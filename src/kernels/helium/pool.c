@@ -4,7 +4,6 @@
 #include "kernels/helium/lanes.h"
 #include "kernels/helium/product.h"
 #include "kernels/helium/runs.h"
-#include "kernels/portable/pool.h"
 
 #if SNUG_HAVE_HELIUM
 
