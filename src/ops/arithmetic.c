@@ -81,11 +81,11 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
     double real = divide                       ? (double)(a->scale / (b->scale * output->scale))
                   : output->type == SNUG_UINT8 ? (double)(a->scale * b->scale / output->scale)
                                                : (double)a->scale * (double)b->scale / (double)output->scale;
-    snug_product_params product = {.multiplier = snug_make_multiplier(real),
-                                   .zero_points = {(int16_t)a->zero_point, (int16_t)b->zero_point},
-                                   .output_zero_point = (int16_t)output->zero_point,
-                                   .min = (int16_t)clamp.min,
-                                   .max = (int16_t)clamp.max};
+    snug_multiply_params product = {.multiplier = snug_make_multiplier(real),
+                                    .zero_points = {(int16_t)a->zero_point, (int16_t)b->zero_point},
+                                    .output_zero_point = (int16_t)output->zero_point,
+                                    .min = (int16_t)clamp.min,
+                                    .max = (int16_t)clamp.max};
     if (output->type == SNUG_INT8 && !divide && snug_dsp_has_factor(product.multiplier))
         binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_multiply_s8, binary->kernel);
     if (output->type == SNUG_INT8 && !divide)

@@ -52,7 +52,7 @@ snug_status snug_arm_dsp_add_s8(const snug_call *call) {
 }
 
 static snug_status multiply_dsp_span(const void *params, const snug_span *span) {
-    const snug_product_params *product = params;
+    const snug_multiply_params *product = params;
     const snug_dsp_factor factor = snug_dsp_make_factor(product->multiplier);
     const int32_t a_zero = product->zero_points[0], b_zero = product->zero_points[1], zero = product->output_zero_point;
     const int8_t *a = span->inputs[0], *b = span->inputs[1];
@@ -71,6 +71,6 @@ static snug_status multiply_dsp_span(const void *params, const snug_span *span) 
 }
 
 snug_status snug_arm_dsp_multiply_s8(const snug_call *call) {
-    return snug_for_spans(call, sizeof(snug_product_params), 2, multiply_dsp_span);
+    return snug_for_spans(call, sizeof(snug_multiply_params), 2, multiply_dsp_span);
 }
 #endif

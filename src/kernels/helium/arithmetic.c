@@ -53,7 +53,7 @@ SNUG_SPECIALIZED int32x4_t add_lanes(const void *params, snug_type type, int32x4
 }
 
 SNUG_SPECIALIZED int32x4_t multiply_lanes(const void *params, snug_type type, int32x4_t a, int32x4_t b) {
-    const snug_product_params *product = params;
+    const snug_multiply_params *product = params;
     int32_t shift = product->multiplier.shift;
     (void)type;
     a = vmulq_s32(vsubq_n_s32(a, product->zero_points[0]), vsubq_n_s32(b, product->zero_points[1]));
@@ -72,7 +72,7 @@ SNUG_SPECIALIZED int32x4_t multiply_lanes(const void *params, snug_type type, in
 
 HELIUM_SPAN_KERNEL(snug_helium_add_s8, SNUG_INT8, snug_add_params, add_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_add_s16, SNUG_INT16, snug_add_params, add_lanes);
-HELIUM_SPAN_KERNEL(snug_helium_multiply_s8, SNUG_INT8, snug_product_params, multiply_lanes);
-HELIUM_SPAN_KERNEL(snug_helium_multiply_s16, SNUG_INT16, snug_product_params, multiply_lanes);
+HELIUM_SPAN_KERNEL(snug_helium_multiply_s8, SNUG_INT8, snug_multiply_params, multiply_lanes);
+HELIUM_SPAN_KERNEL(snug_helium_multiply_s16, SNUG_INT16, snug_multiply_params, multiply_lanes);
 
 #endif

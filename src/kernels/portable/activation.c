@@ -3,10 +3,7 @@
 #include "kernels/sigmoid.h"
 #include "kernels/transcendental.h"
 
-SNUG_MAP_KERNEL(snug_clamp_f32, snug_clamp_params, float, float,
-                *out = x < params->min   ? params->min
-                       : x > params->max ? params->max
-                                         : x);
+SNUG_MAP_KERNEL(snug_clamp_f32, snug_clamp_params, float, float, *out = snug_clamp_real(x, params->min, params->max));
 SNUG_MAP_KERNEL(snug_leaky_relu_f32, snug_leak_params, float, float, *out = x > 0 ? x : x * params->slope);
 
 static inline int32_t follow_slopes(const snug_slopes_params *params, int32_t stored) {

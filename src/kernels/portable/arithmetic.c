@@ -4,7 +4,7 @@
 #include "kernels/transcendental.h"
 
 static inline float limit_float(const snug_float_limits *limits, float x) {
-    return x < limits->min ? limits->min : x > limits->max ? limits->max : x;
+    return snug_clamp_real(x, limits->min, limits->max);
 }
 
 static inline int32_t limit_int(const snug_int_limits *limits, uint32_t wrapped) {
@@ -78,17 +78,17 @@ static inline int16_t add_halfwords(const snug_add_params *add, int32_t major, i
 
 SNUG_BINARY_KERNEL(snug_add_s16, sizeof(snug_add_params), int16_t, int16_t, *out = add_halfwords(params, a, b));
 
-static inline int32_t finish_product(const snug_product_params *product, int32_t scaled) {
+static inline int32_t finish_product(const snug_multiply_params *product, int32_t scaled) {
     return snug_clamp(snug_wrapping_add(scaled, product->output_zero_point), product->min, product->max);
 }
 
-static inline int32_t multiply_stored(const snug_product_params *product, int32_t a, int32_t b) {
+static inline int32_t multiply_stored(const snug_multiply_params *product, int32_t a, int32_t b) {
     uint32_t wrapped = (uint32_t)(a - product->zero_points[0]) * (uint32_t)(b - product->zero_points[1]);
     return finish_product(product, snug_rescale((int32_t)wrapped, product->multiplier));
 }
 
 snug_status snug_multiply_span_s8(const void *params, const snug_span *span) {
-    const snug_product_params product = *(const snug_product_params *)params;
+    const snug_multiply_params product = *(const snug_multiply_params *)params;
     const int8_t *a = span->inputs[0], *b = span->inputs[1];
     uint32_t a_step = span->steps[0], b_step = span->steps[1];
     for (int8_t *out = span->output, *end = out + span->count; out != end; a += a_step, b += b_step)
@@ -97,17 +97,17 @@ snug_status snug_multiply_span_s8(const void *params, const snug_span *span) {
 }
 
 snug_status snug_multiply_s8(const snug_call *call) {
-    return snug_for_spans(call, sizeof(snug_product_params), 2, snug_multiply_span_s8);
+    return snug_for_spans(call, sizeof(snug_multiply_params), 2, snug_multiply_span_s8);
 }
 
 #define PRODUCT_KERNEL(name, Element, statement) \
-    SNUG_BINARY_KERNEL(name, sizeof(snug_product_params), Element, Element, statement)
+    SNUG_BINARY_KERNEL(name, sizeof(snug_multiply_params), Element, Element, statement)
 
 PRODUCT_KERNEL(snug_multiply_u8, uint8_t, *out = (uint8_t)multiply_stored(params, a, b));
 PRODUCT_KERNEL(snug_multiply_s16, int16_t, *out = (int16_t)multiply_stored(params, a, b));
 
 /* Multiplies the normalized dividend by the divisor's reciprocal. The divisor is not its zero point. */
-static int32_t divide_stored(const snug_product_params *product, int32_t a, int32_t b) {
+static int32_t divide_stored(const snug_multiply_params *product, int32_t a, int32_t b) {
     int32_t dividend = a - product->zero_points[0], divisor = b - product->zero_points[1];
     if (divisor < 0) {
         dividend = -dividend;
@@ -122,10 +122,10 @@ static int32_t divide_stored(const snug_product_params *product, int32_t a, int3
     return finish_product(product, shift > 31 ? 0 : snug_round_shift(scaled, snug_max(shift, 1)));
 }
 
-#define QUOTIENT_KERNEL(name, Element)                                                            \
-    PRODUCT_KERNEL(name, Element, {                                                               \
-        if (b == ((const snug_product_params *)params)->zero_points[1]) return SNUG_ERROR_DOMAIN; \
-        *out = (Element)divide_stored(params, a, b);                                              \
+#define QUOTIENT_KERNEL(name, Element)                                                             \
+    PRODUCT_KERNEL(name, Element, {                                                                \
+        if (b == ((const snug_multiply_params *)params)->zero_points[1]) return SNUG_ERROR_DOMAIN; \
+        *out = (Element)divide_stored(params, a, b);                                               \
     })
 
 QUOTIENT_KERNEL(snug_divide_s8, int8_t);

@@ -35,12 +35,12 @@ snug_kernel snug_add_s8, snug_add_u8, snug_add_s16;
 snug_span_kernel snug_add_span_s8;
 
 /* A quantized product or quotient. */
-typedef struct snug_product_params {
+typedef struct snug_multiply_params {
     snug_multiplier multiplier;
     int16_t zero_points[2], output_zero_point;
     int16_t min, max;
     int16_t unused;
-} snug_product_params;
+} snug_multiply_params;
 
 snug_kernel snug_multiply_s8, snug_multiply_u8, snug_multiply_s16;
 snug_kernel snug_divide_s8, snug_divide_u8, snug_divide_s16;
