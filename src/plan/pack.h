@@ -8,7 +8,8 @@
 
 /* A buffer is one piece, or several when its size changes over time: each further piece follows in the array, is
  * `joined`, starts when the one before it ends, and gets the same offset. Offsets are sums of sizes, so sizes that are
- * multiples of 16 give offsets that are too. Sizes are at most 2^28, and there are fewer than 65,535 pieces. */
+ * multiples of 16 give offsets that are too. Sizes are at most 2^28, and there are fewer than 65,535 pieces.
+ * Every piece has first < end. */
 typedef struct snug_piece {
     uint32_t bytes;
     uint32_t offset;     /* the result */
@@ -17,7 +18,8 @@ typedef struct snug_piece {
     uint16_t owner; /* the caller's */
 } snug_piece;
 
-/* Heights saturate at UINT32_MAX. Every function is deterministic, and works alike on every target. Each takes `work`,
+/* Heights saturate at UINT32_MAX, which leaves the offsets meaningless.
+ * Every function is deterministic, and works alike on every target. Each takes `work`,
  * 16-aligned memory of the size that its companion gives. */
 
 /* The most bytes live at once: no packing is lower. It needs no working memory. */

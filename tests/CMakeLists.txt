@@ -1,0 +1,22 @@
+# A host build makes the tests in unit/; a build for one of the boards in ports/ makes those in board/.
+include_directories(.)
+add_compile_definitions(SNUG_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SNUG_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+
+if(SNUG_BOARD)
+  add_subdirectory(board)
+  return()
+endif()
+
+find_package(cmocka CONFIG REQUIRED)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(test_support PUBLIC snug_runtime ${CMOCKA_LIBRARIES})
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source IN LISTS unit_tests)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
