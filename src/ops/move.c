@@ -59,8 +59,10 @@ static void rows_behind_span(const void *context, uint32_t row, int32_t *first, 
     *end = (int32_t)((span.end - 1) / input_bytes + 1);
 }
 
-/* The slope is the input rows that are read over the rows that read them. */
+/* The slope is the input rows that are read over the rows that read them. A step's record holds only a small divisor,
+ * so a large one gives way to one with many factors. */
 static snug_reach fit_span_reach(const span_mapping *mapping, uint32_t rows) {
+    enum { ROUND_DIVISOR = 240 };
     uint32_t first_row = rows, end_row = 0;
     int32_t lowest = INT32_MAX, highest = 0;
     for (uint32_t row = 0; row < rows; row++) {
@@ -73,13 +75,12 @@ static snug_reach fit_span_reach(const span_mapping *mapping, uint32_t rows) {
         if (end > highest) highest = end;
     }
     if (!end_row) return SNUG_ROW_FOR_ROW;
-    uint32_t stride = (uint32_t)(highest - lowest), divisor = end_row - first_row, common = stride;
-    for (uint32_t rest = divisor; rest;) {
-        uint32_t next = common % rest;
-        common = rest;
-        rest = next;
+    uint32_t stride = (uint32_t)(highest - lowest), divisor = end_row - first_row;
+    if (divisor > ROUND_DIVISOR) {
+        stride = (stride * ROUND_DIVISOR + divisor / 2) / divisor;
+        divisor = ROUND_DIVISOR;
     }
-    return snug_fit_reach(stride / common, divisor / common, rows, rows_behind_span, mapping);
+    return snug_fit_reach(stride, divisor, rows, rows_behind_span, mapping);
 }
 
 void snug_read_spans(snug_node *node, const snug_arg *input, const snug_move *move, uint32_t rows,
@@ -179,6 +180,6 @@ snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_wa
     if (!rank && output.tensor.bytes == input->tensor.bytes) return snug_forward(node, input, &output);
 
     snug_begin_move(node, SNUG_KERNEL(snug_copy_strided), input, &output, &params.move, snug_find_strided_run);
-    if (!rank && !input->tensor.data) snug_declare_slice(node, (uint32_t)params.start);
+    if (!rank && !input->tensor.data && !input->tensor.is_variable) snug_declare_slice(node, (uint32_t)params.start);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, rank ? rank : 1), 0);
 }

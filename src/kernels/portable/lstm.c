@@ -1,0 +1,147 @@
+#include "kernels/portable/lstm.h"
+
+#include "kernels/elements.h"
+#include "kernels/portable/dot.h"
+#include "kernels/scales.h"
+#include "kernels/sigmoid.h"
+#include <math.h>
+#include <string.h>
+
+/* One time step of one sequence. */
+typedef struct lstm_moment {
+    const void *input, *hidden;
+    void *output, *cell;
+} lstm_moment;
+
+typedef void lstm_advance(const snug_call *call, const lstm_moment *moment);
+
+static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes, uint32_t cell_bytes,
+                                     lstm_advance *advance) {
+    const snug_lstm_shape *shape = call->params;
+    uint32_t input_bytes = shape->depth * value_bytes, output_bytes = shape->units * value_bytes;
+    uint8_t *output = snug_first_row(call, SNUG_LSTM_OUTPUT, shape->row_vectors * output_bytes);
+    const uint8_t *input = snug_first_row(call, SNUG_LSTM_INPUT, shape->row_vectors * input_bytes);
+    for (uint32_t vector = call->first_row * shape->row_vectors; vector < call->end_row * shape->row_vectors;
+         vector++) {
+        size_t sequence = vector / shape->sequence_run % shape->sequences;
+        uint8_t *hidden = (uint8_t *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * output_bytes;
+        uint8_t *cell = (uint8_t *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units * cell_bytes;
+        advance(call, &(lstm_moment){input, hidden, output, cell});
+        memcpy(hidden, output, output_bytes);
+        input += input_bytes;
+        output += output_bytes;
+    }
+    return SNUG_OK;
+}
+
+static float real_gate(float x) { return 1 / (1 + expf(-x)); }
+
+SNUG_SPECIALIZED float weigh_real_vector(snug_type weight_type, const snug_call *call, uint32_t weights, uint32_t unit,
+                                         const float *values, uint32_t count) {
+    const snug_real_lstm_params *p = call->params;
+    const void *matrix = snug_operand(call, weights);
+    size_t first = (size_t)unit * count;
+    if (weight_type == SNUG_FLOAT32) return snug_dot_f32(values, (const float *)matrix + first, count);
+    return snug_dot_f32_by_s8(values, (const int8_t *)matrix + first, count) *
+           p->weight_scales[weights - SNUG_LSTM_INPUT_WEIGHTS];
+}
+
+SNUG_SPECIALIZED void advance_real_lstm(snug_type weight_type, const snug_call *call, const lstm_moment *moment) {
+    const snug_real_lstm_params *p = call->params;
+    float *cells = moment->cell, *output = moment->output;
+    for (uint32_t unit = 0; unit < p->shape.units; unit++) {
+        float sums[SNUG_GATES];
+        for (uint32_t gate = 0; gate < SNUG_GATES; gate++)
+            sums[gate] = weigh_real_vector(weight_type, call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input,
+                                           p->shape.depth) +
+                         ((const float *)snug_operand(call, SNUG_LSTM_BIASES + gate))[unit] +
+                         weigh_real_vector(weight_type, call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden,
+                                           p->shape.units);
+        float cell = real_gate(sums[SNUG_FORGET_GATE]) * cells[unit] +
+                     real_gate(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
+        cells[unit] = cell > p->cell_clip ? p->cell_clip : cell < -p->cell_clip ? -p->cell_clip : cell;
+        output[unit] = real_gate(sums[SNUG_OUTPUT_GATE]) * tanhf(cells[unit]);
+    }
+}
+
+static void advance_lstm_f32(const snug_call *call, const lstm_moment *moment) {
+    advance_real_lstm(SNUG_FLOAT32, call, moment);
+}
+static void advance_lstm_hybrid(const snug_call *call, const lstm_moment *moment) {
+    advance_real_lstm(SNUG_INT8, call, moment);
+}
+
+snug_status snug_lstm_f32(const snug_call *call) {
+    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_f32);
+}
+snug_status snug_lstm_hybrid(const snug_call *call) {
+    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_hybrid);
+}
+
+static snug_multiplier lstm_multiplier(const snug_integer_lstm_params *p, uint32_t which) {
+    return (snug_multiplier){p->mantissas[which], p->shifts[which]};
+}
+
+/* One set of weights' part of a gate's input, in Q12. Only the input's part has the bias. */
+SNUG_SPECIALIZED int32_t weigh_integer_vector(snug_type type, const snug_call *call, const lstm_moment *moment,
+                                              uint32_t set, uint32_t unit) {
+    const snug_integer_lstm_params *p = call->params;
+    bool of_input = set < SNUG_GATES;
+    const void *values = of_input ? moment->input : moment->hidden;
+    const void *biases = of_input ? snug_operand(call, SNUG_LSTM_BIASES + set) : NULL;
+    uint32_t count = of_input ? p->shape.depth : p->shape.units;
+    int32_t zero_point = of_input ? p->input_zero_point : p->hidden_zero_point;
+    const int8_t *weights = (const int8_t *)snug_operand(call, SNUG_LSTM_INPUT_WEIGHTS + set) + (size_t)unit * count;
+    if (type == SNUG_INT8) {
+        uint32_t sum =
+            snug_dot_s8(values, zero_point, weights, count) + (biases ? ((const uint32_t *)biases)[unit] : 0);
+        return snug_saturate(SNUG_INT16, snug_rescale((int32_t)sum, lstm_multiplier(p, set)));
+    }
+    uint64_t sum = snug_dot_s16_by_s8(values, zero_point, weights, count);
+    if (biases) sum += (uint64_t)snug_join_words(((const snug_words *)biases)[unit]);
+    return snug_saturate(SNUG_INT16, snug_rescale_wide((int64_t)sum, lstm_multiplier(p, set)));
+}
+
+/* The tables behind the gates count in thirds of Q12. */
+enum { GATE_STEPS_PER_Q12 = 3 };
+
+/* Updates a cell from its gates' inputs, and returns the hidden value before it is saturated. */
+static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int32_t *sums, int16_t *cell) {
+    int32_t kept = snug_rescale(snug_logistic_q15(sums[SNUG_FORGET_GATE]) * *cell, lstm_multiplier(p, SNUG_LSTM_KEPT));
+    int32_t added = snug_rescale(snug_logistic_q15(sums[SNUG_INPUT_GATE]) * snug_tanh_q15(sums[SNUG_CELL_GATE]),
+                                 lstm_multiplier(p, SNUG_LSTM_ADDED));
+    *cell = (int16_t)snug_clamp(snug_saturate(SNUG_INT16, kept) + snug_saturate(SNUG_INT16, added), p->cell_min,
+                                p->cell_max);
+    int32_t steps = *cell * GATE_STEPS_PER_Q12, right = -p->cell_shift;
+    steps = right > 0 ? (steps + ((int32_t)1 << (right - 1))) >> right : snug_wrapping_shift_left(steps, -right);
+    int32_t shown = snug_rescale(snug_tanh_q15(steps) * snug_logistic_q15(sums[SNUG_OUTPUT_GATE]),
+                                 lstm_multiplier(p, SNUG_LSTM_SHOWN));
+    return snug_wrapping_add(shown, p->hidden_zero_point);
+}
+
+SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, const snug_call *call, const lstm_moment *moment) {
+    const snug_integer_lstm_params *p = call->params;
+    for (uint32_t unit = 0; unit < p->shape.units; unit++) {
+        int32_t sums[SNUG_GATES] = {0};
+        for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
+            sums[set % SNUG_GATES] += weigh_integer_vector(type, call, moment, set, unit);
+        for (uint32_t gate = 0; gate < SNUG_GATES; gate++)
+            sums[gate] = snug_saturate(SNUG_INT16, sums[gate]) * GATE_STEPS_PER_Q12;
+        int32_t hidden = update_integer_cell(p, sums, (int16_t *)moment->cell + unit);
+        snug_put_stored(type, moment->output, unit, snug_saturate(type, hidden));
+    }
+}
+
+static void advance_lstm_s8(const snug_call *call, const lstm_moment *moment) {
+    advance_integer_lstm(SNUG_INT8, call, moment);
+}
+static void advance_lstm_s16(const snug_call *call, const lstm_moment *moment) {
+    advance_integer_lstm(SNUG_INT16, call, moment);
+}
+
+snug_status snug_lstm_s8(const snug_call *call) {
+    return advance_lstm_rows(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_s8);
+}
+snug_status snug_lstm_s16(const snug_call *call) {
+    return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_s16);
+}

@@ -1,0 +1,68 @@
+#include "kernels/portable/svdf.h"
+
+#include "kernels/elements.h"
+#include "kernels/portable/dot.h"
+#include <string.h>
+
+/* Ages every filter's memory by one step, which leaves its last element to be filled. */
+static void *age_svdf_state(const snug_call *call, uint32_t element_bytes) {
+    const snug_svdf_shape *shape = call->params;
+    uint8_t *state = snug_operand(call, SNUG_SVDF_STATE);
+    size_t count = (size_t)shape->batches * shape->units * shape->rank * shape->memory;
+    return memmove(state, state + element_bytes, (count - 1) * element_bytes);
+}
+
+snug_status snug_svdf_f32(const snug_call *call) {
+    const snug_real_svdf_params *p = call->params;
+    const snug_svdf_shape *shape = &p->shape;
+    float *output = snug_operand(call, SNUG_SVDF_OUTPUT), *history = age_svdf_state(call, sizeof(float));
+    const float *input = snug_operand(call, SNUG_SVDF_INPUT), *bias = snug_operand(call, SNUG_SVDF_BIAS);
+    for (uint32_t batch = 0; batch < shape->batches; batch++, input += shape->depth) {
+        const float *feature = snug_operand(call, SNUG_SVDF_FEATURE_WEIGHTS),
+                    *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
+        for (uint32_t unit = 0; unit < shape->units; unit++) {
+            float sum = bias ? bias[unit] : 0;
+            for (uint32_t left = shape->rank; left;
+                 left--, feature += shape->depth, time += shape->memory, history += shape->memory) {
+                history[shape->memory - 1] = snug_dot_f32(input, feature, shape->depth);
+                sum += snug_dot_f32(history, time, shape->memory);
+            }
+            *output++ = sum < p->min ? p->min : sum > p->max ? p->max : sum;
+        }
+    }
+    return SNUG_OK;
+}
+
+SNUG_SPECIALIZED snug_status run_integer_svdf(snug_type state_type, const snug_call *call) {
+    const snug_integer_svdf_params *p = call->params;
+    const snug_svdf_shape *shape = &p->shape;
+    int8_t *output = snug_operand(call, SNUG_SVDF_OUTPUT);
+    uint8_t *history = age_svdf_state(call, snug_stored_bytes(state_type));
+    const int8_t *input = snug_operand(call, SNUG_SVDF_INPUT);
+    const uint32_t *bias = snug_operand(call, SNUG_SVDF_BIAS),
+                   history_bytes = shape->memory * snug_stored_bytes(state_type);
+    for (uint32_t batch = 0; batch < shape->batches; batch++, input += shape->depth) {
+        const int8_t *feature = snug_operand(call, SNUG_SVDF_FEATURE_WEIGHTS),
+                     *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
+        for (uint32_t unit = 0; unit < shape->units; unit++) {
+            uint32_t sum = bias ? bias[unit] : 0;
+            for (uint32_t left = shape->rank; left;
+                 left--, feature += shape->depth, time += history_bytes, history += history_bytes) {
+                int32_t newest =
+                    snug_rescale((int32_t)snug_dot_s8(input, p->input_zero_point, feature, shape->depth), p->to_state);
+                snug_put_stored(state_type, history, shape->memory - 1,
+                                snug_saturate(state_type, snug_wrapping_add(newest, p->state_zero_point)));
+                sum +=
+                    state_type == SNUG_INT8
+                        ? snug_dot_s8((const void *)history, p->state_zero_point, time, shape->memory)
+                        : snug_dot_s16((const void *)history, p->state_zero_point, (const void *)time, shape->memory);
+            }
+            int32_t scaled = snug_rescale((int32_t)sum, p->to_output);
+            *output++ = (int8_t)snug_saturate(SNUG_INT8, snug_wrapping_add(scaled, p->output_zero_point));
+        }
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_svdf_state_s8(const snug_call *call) { return run_integer_svdf(SNUG_INT8, call); }
+snug_status snug_svdf_state_s16(const snug_call *call) { return run_integer_svdf(SNUG_INT16, call); }

@@ -1,0 +1,41 @@
+/* SVDF: each filter weighs the input, remembers its last few results, and weighs those; a unit adds up `rank` filters.
+ * It runs in one row, and needs no scratch. */
+#ifndef SNUG_KERNELS_PORTABLE_SVDF_H
+#define SNUG_KERNELS_PORTABLE_SVDF_H
+
+#include "kernels/call.h"
+#include "kernels/fixed.h"
+
+/* Operands. The bias may be absent. */
+enum {
+    SNUG_SVDF_OUTPUT,
+    SNUG_SVDF_INPUT,
+    SNUG_SVDF_FEATURE_WEIGHTS,
+    SNUG_SVDF_TIME_WEIGHTS,
+    SNUG_SVDF_BIAS,
+    SNUG_SVDF_STATE
+};
+
+/* The state is [batches, units, rank, memory], and not empty. */
+typedef struct snug_svdf_shape {
+    uint32_t batches, depth, units, rank, memory;
+} snug_svdf_shape;
+
+typedef struct snug_real_svdf_params {
+    snug_svdf_shape shape;
+    float min, max;
+} snug_real_svdf_params;
+
+snug_kernel snug_svdf_f32;
+
+typedef struct snug_integer_svdf_params {
+    snug_svdf_shape shape;
+    snug_multiplier to_state, to_output;
+    int16_t state_zero_point;
+    int8_t input_zero_point, output_zero_point;
+} snug_integer_svdf_params;
+
+/* Named for the type of the state and the time weights. The bias is int32, and all else is int8. */
+snug_kernel snug_svdf_state_s8, snug_svdf_state_s16;
+
+#endif

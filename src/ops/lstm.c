@@ -1,0 +1,170 @@
+/* UNIDIRECTIONAL_SEQUENCE_LSTM, in the plain form: four gates, and no peepholes, projection or normalization. */
+#include "kernels/portable/lstm.h"
+#include "ops/quantization.h"
+#include "ops/recurrent.h"
+#include "ops/step.h"
+
+#include <math.h>
+#include <snug/operators.h>
+#include <stddef.h>
+
+/* Positions among the node's inputs. Weights, for the input and then the hidden state, and biases go by gate. */
+enum {
+    LSTM_WEIGHTS_AT = 1,
+    LSTM_PEEPHOLES_AT = 9,
+    LSTM_BIASES_AT = 12,
+    LSTM_PROJECTION_AT = 16,
+    LSTM_HIDDEN_AT = 18,
+    LSTM_CELL_AT = 19,
+    LSTM_NORMS_AT = 20,
+    LSTM_INPUTS = 24
+};
+
+enum { LSTM_ACTIVATION_SLOT = 0, LSTM_CELL_CLIP_SLOT = 1, LSTM_TIME_MAJOR_SLOT = 3 };
+
+typedef struct lstm_layer {
+    snug_arg input, hidden, cell, output;
+    snug_lstm_shape shape;
+    snug_type weight_type;
+    uint32_t rows;
+    float cell_clip; /* infinite for none */
+} lstm_layer;
+
+static snug_status require_lstm_lacks(snug_node *node, uint32_t first, uint32_t end, const char *feature) {
+    for (uint32_t position = first; position < end; position++)
+        SNUG_SUPPORT(node, !snug_node_input(node, position).present, "an LSTM with %s is not supported", feature);
+    return SNUG_OK;
+}
+
+static snug_status require_plain_lstm(snug_node *node) {
+    uint8_t activation = snug_field_u8(&node->source.options, LSTM_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE);
+    SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_TANH, "the cell's activation is %d, expected %d (tanh)",
+                 activation, SNUG_ACTIVATION_TANH);
+    SNUG_SUPPORT(node, snug_node_input(node, LSTM_WEIGHTS_AT).present,
+                 "an LSTM without an input gate is not supported");
+    SNUG_TRY(require_lstm_lacks(node, LSTM_PEEPHOLES_AT, LSTM_BIASES_AT, "peepholes"));
+    SNUG_TRY(require_lstm_lacks(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT, "a projection"));
+    return require_lstm_lacks(node, LSTM_NORMS_AT, LSTM_INPUTS, "layer normalization");
+}
+
+static snug_status settle_lstm_shape(snug_node *node, lstm_layer *lstm) {
+    snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT);
+    SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
+    SNUG_TRY(snug_require_rank(node, &weights, 2));
+    snug_shape shape = lstm->input.tensor.shape;
+    bool time_major = snug_field_u8(&node->source.options, LSTM_TIME_MAJOR_SLOT, 0);
+    uint32_t vectors = snug_shape_span(&shape, 0, 2);
+    lstm->rows = vectors % lstm->input.rows ? 1 : lstm->input.rows;
+    lstm->shape = (snug_lstm_shape){.row_vectors = vectors / lstm->rows,
+                                    .sequence_run = time_major ? 1 : (uint32_t)shape.dims[1],
+                                    .sequences = (uint32_t)shape.dims[time_major],
+                                    .depth = (uint32_t)shape.dims[2],
+                                    .units = (uint32_t)weights.tensor.shape.dims[0]};
+    shape.dims[2] = weights.tensor.shape.dims[0];
+    return snug_settle_shape(node, &lstm->output, &shape);
+}
+
+static snug_status check_lstm_tensors(snug_node *node, const lstm_layer *lstm) {
+    const snug_lstm_shape *shape = &lstm->shape;
+    snug_type type = lstm->input.tensor.type;
+    if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_INT16) return snug_refuse_type(node, &lstm->input);
+    snug_type bias_type = type == SNUG_INT8 ? SNUG_INT32 : type == SNUG_INT16 ? SNUG_INT64 : type;
+    for (uint32_t gate = 0; gate < SNUG_GATES; gate++) {
+        SNUG_TRY(snug_require_weights(node, LSTM_WEIGHTS_AT + gate, lstm->weight_type, shape->units, shape->depth));
+        SNUG_TRY(snug_require_weights(node, LSTM_WEIGHTS_AT + SNUG_GATES + gate, lstm->weight_type, shape->units,
+                                      shape->units));
+        SNUG_TRY(snug_require_matrix(node, LSTM_BIASES_AT + gate, bias_type, 1, shape->units));
+    }
+    SNUG_TRY(snug_require_matrix(node, LSTM_HIDDEN_AT, type, shape->sequences, shape->units));
+    SNUG_TRY(snug_require_matrix(node, LSTM_CELL_AT, type == SNUG_FLOAT32 ? type : SNUG_INT16, shape->sequences,
+                                 shape->units));
+    return snug_require_type(node, &lstm->output, type);
+}
+
+static snug_status emit_lstm(snug_node *node, const lstm_layer *lstm, snug_kernel_id kernel, const void *params,
+                             size_t params_bytes) {
+    snug_begin_step(node, kernel, lstm->rows);
+    snug_write_rows(node, &lstm->output);
+    snug_read_rows(node, &lstm->input);
+    snug_update(node, &lstm->hidden);
+    snug_update(node, &lstm->cell);
+    snug_read_inputs(node, LSTM_WEIGHTS_AT, 2 * SNUG_GATES);
+    snug_read_inputs(node, LSTM_BIASES_AT, SNUG_GATES);
+    return snug_end_step(node, params, (uint32_t)params_bytes, 0);
+}
+
+static float lstm_weight_scale(snug_node *node, uint32_t set) {
+    return snug_node_input(node, LSTM_WEIGHTS_AT + set).tensor.scale;
+}
+
+static snug_status emit_real_lstm(snug_node *node, const lstm_layer *lstm) {
+    snug_real_lstm_params params = {.shape = lstm->shape, .cell_clip = lstm->cell_clip};
+    if (lstm->weight_type == SNUG_FLOAT32)
+        return emit_lstm(node, lstm, SNUG_KERNEL(snug_lstm_f32), &params,
+                         offsetof(snug_real_lstm_params, weight_scales));
+    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) params.weight_scales[set] = lstm_weight_scale(node, set);
+    return emit_lstm(node, lstm, SNUG_KERNEL(snug_lstm_hybrid), &params, sizeof params);
+}
+
+static void set_lstm_multiplier(snug_integer_lstm_params *params, uint32_t which, double real) {
+    snug_multiplier multiplier = snug_make_multiplier(real);
+    params->mantissas[which] = multiplier.mantissa;
+    params->shifts[which] = (int8_t)multiplier.shift;
+}
+
+static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
+    enum { GATE_INPUT_BITS = 12, HALF_OCTAVE_MANTISSA = 1518500250 /* 2^30.5 */ };
+    const double q12 = 1.0 / (1 << GATE_INPUT_BITS), q15 = 1.0 / (1 << 15);
+    const snug_model_tensor *input = &lstm->input.tensor, *hidden = &lstm->hidden.tensor, *cell = &lstm->cell.tensor;
+    SNUG_TRY(snug_require_scale(node, &lstm->hidden));
+    SNUG_TRY(snug_require_scale(node, &lstm->cell));
+    snug_multiplier cell_scale = snug_make_multiplier(cell->scale);
+    int32_t cell_exponent = cell_scale.shift - (cell_scale.mantissa < HALF_OCTAVE_MANTISSA);
+    SNUG_SUPPORT(node, cell_scale.mantissa && cell_exponent <= 0, "the cell state's scale is outside 2^-32 to 1");
+
+    snug_integer_lstm_params params = {.shape = lstm->shape,
+                                       .cell_shift = (int8_t)(cell_exponent + GATE_INPUT_BITS),
+                                       .cell_min = INT16_MIN,
+                                       .cell_max = INT16_MAX,
+                                       .input_zero_point = (int16_t)input->zero_point,
+                                       .hidden_zero_point = (int16_t)hidden->zero_point};
+    if (!isinf(lstm->cell_clip)) {
+        double clip = (double)lstm->cell_clip / cell->scale;
+        if (clip < INT16_MAX) params.cell_max = (int16_t)clip;
+        params.cell_min = (int16_t)-params.cell_max;
+    }
+    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
+        float sum_scale =
+            (set < SNUG_GATES ? input : hidden)->scale * lstm_weight_scale(node, set); /* in float, as in TFLM */
+        set_lstm_multiplier(&params, set, sum_scale / q12);
+    }
+    set_lstm_multiplier(&params, SNUG_LSTM_KEPT, q15);
+    set_lstm_multiplier(&params, SNUG_LSTM_ADDED, q15 * q15 / cell->scale);
+    set_lstm_multiplier(&params, SNUG_LSTM_SHOWN, q15 * q15 / hidden->scale);
+    return emit_lstm(node, lstm, input->type == SNUG_INT8 ? SNUG_KERNEL(snug_lstm_s8) : SNUG_KERNEL(snug_lstm_s16),
+                     &params, sizeof params);
+}
+
+static snug_status prepare_lstm(snug_node *node) {
+    SNUG_TRY(require_plain_lstm(node));
+    lstm_layer lstm = {.input = snug_node_input(node, 0),
+                       .hidden = snug_node_input(node, LSTM_HIDDEN_AT),
+                       .cell = snug_node_input(node, LSTM_CELL_AT),
+                       .output = snug_node_output(node, 0),
+                       .cell_clip = snug_field_f32(&node->source.options, LSTM_CELL_CLIP_SLOT, 0)};
+    if (!(lstm.cell_clip > 0)) lstm.cell_clip = INFINITY;
+    bool real = lstm.input.tensor.type == SNUG_FLOAT32;
+    lstm.weight_type =
+        real && snug_node_input(node, LSTM_WEIGHTS_AT).tensor.type != SNUG_INT8 ? SNUG_FLOAT32 : SNUG_INT8;
+    SNUG_TRY(settle_lstm_shape(node, &lstm));
+    SNUG_TRY(check_lstm_tensors(node, &lstm));
+    return real ? emit_real_lstm(node, &lstm) : emit_integer_lstm(node, &lstm);
+}
+
+const snug_operator snug_op_unidirectional_sequence_lstm = {.prepare = prepare_lstm,
+                                                            .code = SNUG_CODE_UNIDIRECTIONAL_SEQUENCE_LSTM,
+                                                            .options = SNUG_OPTIONS_UNIDIRECTIONAL_SEQUENCE_LSTM,
+                                                            .min_inputs = 1,
+                                                            .max_inputs = LSTM_INPUTS,
+                                                            .outputs = 1,
+                                                            .stateful = true};

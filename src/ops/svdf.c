@@ -1,0 +1,91 @@
+#include "kernels/portable/svdf.h"
+#include "ops/move.h"
+#include "ops/quantization.h"
+#include "ops/recurrent.h"
+
+#include <snug/operators.h>
+
+/* Positions among the node's inputs. */
+enum { SVDF_FEATURE_AT = 1, SVDF_TIME_AT, SVDF_BIAS_AT, SVDF_STATE_AT, SVDF_INPUTS };
+
+typedef struct svdf_layer {
+    snug_arg input, feature, time, state, output;
+    snug_svdf_shape shape;
+} svdf_layer;
+
+static snug_status settle_svdf_shape(snug_node *node, svdf_layer *svdf) {
+    SNUG_TRY(snug_require_rank(node, &svdf->input, 2));
+    SNUG_TRY(snug_require_rank(node, &svdf->time, 2));
+    const int32_t *input = svdf->input.tensor.shape.dims, *time = svdf->time.tensor.shape.dims;
+    int32_t rank = snug_field_i32(&node->source.options, 0, 0);
+    SNUG_REQUIRE(node, rank > 0 && time[0] % rank == 0, "%d filters do not divide into rank %d", (int)time[0],
+                 (int)rank);
+    SNUG_REQUIRE(node, time[1] > 0, "the filters remember no steps");
+    svdf->shape = (snug_svdf_shape){(uint32_t)input[0], (uint32_t)input[1], (uint32_t)(time[0] / rank), (uint32_t)rank,
+                                    (uint32_t)time[1]};
+    return snug_settle_shape(node, &svdf->output, &(snug_shape){2, {input[0], time[0] / rank}});
+}
+
+static snug_status check_svdf_tensors(snug_node *node, const svdf_layer *svdf) {
+    const snug_svdf_shape *shape = &svdf->shape;
+    snug_type type = svdf->input.tensor.type;
+    if (type != SNUG_FLOAT32 && type != SNUG_INT8) return snug_refuse_type(node, &svdf->input);
+    snug_type state_type = type == SNUG_INT8 && svdf->time.tensor.type == SNUG_INT16 ? SNUG_INT16 : type;
+    uint32_t filters = shape->units * shape->rank;
+    SNUG_TRY(snug_require_weights(node, SVDF_FEATURE_AT, type, filters, shape->depth));
+    SNUG_TRY(snug_require_weights(node, SVDF_TIME_AT, state_type, filters, shape->memory));
+    if (snug_node_input(node, SVDF_BIAS_AT).present)
+        SNUG_TRY(snug_require_matrix(node, SVDF_BIAS_AT, type == SNUG_INT8 ? SNUG_INT32 : type, 1, shape->units));
+    SNUG_TRY(snug_require_matrix(node, SVDF_STATE_AT, state_type, shape->batches, filters * shape->memory));
+    return snug_require_type(node, &svdf->output, type);
+}
+
+static snug_status emit_svdf(snug_node *node, const svdf_layer *svdf, snug_kernel_id kernel, const void *params,
+                             uint32_t params_bytes) {
+    snug_begin_step(node, kernel, 1);
+    snug_write(node, &svdf->output);
+    snug_read_inputs(node, 0, SVDF_STATE_AT);
+    snug_update(node, &svdf->state);
+    return snug_end_step(node, params, params_bytes, 0);
+}
+
+/* As in TFLM, the fused activation is left to the output's range. */
+static snug_status emit_integer_svdf(snug_node *node, const svdf_layer *svdf) {
+    const snug_model_tensor *input = &svdf->input.tensor, *state = &svdf->state.tensor, *output = &svdf->output.tensor;
+    SNUG_TRY(snug_require_scale(node, &svdf->state));
+    SNUG_TRY(snug_require_scale(node, &svdf->output));
+    snug_integer_svdf_params params = {
+        .shape = svdf->shape,
+        .to_state = snug_make_multiplier((double)input->scale * svdf->feature.tensor.scale / state->scale),
+        .to_output = snug_make_multiplier((double)state->scale * svdf->time.tensor.scale / output->scale),
+        .state_zero_point = (int16_t)state->zero_point,
+        .input_zero_point = (int8_t)input->zero_point,
+        .output_zero_point = (int8_t)output->zero_point};
+    return emit_svdf(node, svdf,
+                     state->type == SNUG_INT8 ? SNUG_KERNEL(snug_svdf_state_s8) : SNUG_KERNEL(snug_svdf_state_s16),
+                     &params, sizeof params);
+}
+
+static snug_status prepare_svdf(snug_node *node) {
+    svdf_layer svdf = {.input = snug_node_input(node, 0),
+                       .feature = snug_node_input(node, SVDF_FEATURE_AT),
+                       .time = snug_node_input(node, SVDF_TIME_AT),
+                       .state = snug_node_input(node, SVDF_STATE_AT),
+                       .output = snug_node_output(node, 0)};
+    SNUG_TRY(settle_svdf_shape(node, &svdf));
+    SNUG_TRY(check_svdf_tensors(node, &svdf));
+    if (!svdf.output.tensor.count) return snug_empty_output(node, &svdf.output);
+    if (svdf.input.tensor.type == SNUG_INT8) return emit_integer_svdf(node, &svdf);
+    snug_real_range clamp;
+    SNUG_TRY(snug_real_activation(node, snug_field_u8(&node->source.options, 1, SNUG_ACTIVATION_NONE), &clamp));
+    snug_real_svdf_params params = {svdf.shape, clamp.min, clamp.max};
+    return emit_svdf(node, &svdf, SNUG_KERNEL(snug_svdf_f32), &params, sizeof params);
+}
+
+const snug_operator snug_op_svdf = {.prepare = prepare_svdf,
+                                    .code = SNUG_CODE_SVDF,
+                                    .options = SNUG_OPTIONS_SVDF,
+                                    .min_inputs = 3,
+                                    .max_inputs = SVDF_INPUTS,
+                                    .outputs = 1,
+                                    .stateful = true};
