@@ -103,7 +103,7 @@ SNUG_SPECIALIZED int32_t weigh_integer_vector(snug_type type, const snug_call *c
 }
 
 /* The tables behind the gates count in thirds of Q12. */
-enum { GATE_STEPS_PER_Q12 = 3 };
+enum { GATE_STEPS_PER_Q12 = SNUG_SIGMOID_UNIT >> 12 };
 
 /* Updates a cell from its gates' inputs, and returns the hidden value before it is saturated. */
 static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int32_t *sums, int16_t *cell) {
