@@ -1,27 +1,30 @@
 #include "kernels/call.h"
 
-static inline uint8_t *resolve(const snug_call *call, uint32_t operand, uint32_t *ring_rows) {
-    snug_ref ref = call->operands[operand];
+static inline uint8_t *resolve_ref(uint8_t *const *bases, snug_ref ref, uint32_t *ring_rows) {
     *ring_rows = 0;
-    if (snug_ref_region(ref) < SNUG_REGION_COUNT) return call->bases[snug_ref_region(ref)] + snug_ref_offset(ref);
+    if (snug_ref_region(ref) < SNUG_REGION_COUNT) return bases[snug_ref_region(ref)] + snug_ref_offset(ref);
     if (ref == SNUG_ABSENT) return NULL;
-    const snug_place *place = (const void *)(call->bases[SNUG_REGION_TABLES] + snug_ref_offset(ref));
+    const snug_place *place = (const void *)(bases[SNUG_REGION_TABLES] + snug_ref_offset(ref));
     *ring_rows = place->ring_rows;
-    return call->bases[place->base] + place->offset;
+    return bases[place->base] + place->offset;
+}
+
+void *snug_locate(uint8_t *const *bases, snug_ref ref) {
+    uint32_t ring_rows;
+    return resolve_ref(bases, ref, &ring_rows);
 }
 
 void *snug_operand(const snug_call *call, uint32_t operand) {
-    uint32_t ring_rows;
-    return resolve(call, operand, &ring_rows);
+    return snug_locate(call->bases, call->operands[operand]);
 }
 
 void *snug_first_row(const snug_call *call, uint32_t operand, uint32_t row_bytes) {
     snug_rows rows = {.row_bytes = row_bytes};
-    rows.data = resolve(call, operand, &rows.ring_rows);
+    rows.data = resolve_ref(call->bases, call->operands[operand], &rows.ring_rows);
     return snug_row(&rows, call->first_row);
 }
 
 void snug_operand_rows(const snug_call *call, uint32_t operand, uint32_t row_bytes, snug_rows *rows) {
     rows->row_bytes = row_bytes;
-    rows->data = resolve(call, operand, &rows->ring_rows);
+    rows->data = resolve_ref(call->bases, call->operands[operand], &rows->ring_rows);
 }

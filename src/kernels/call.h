@@ -59,6 +59,9 @@ typedef struct snug_rows {
     uint32_t ring_rows; /* 0 when whole */
 } snug_rows;
 
+/* The address of a ref to whole data, or NULL for an absent one. */
+void *snug_locate(uint8_t *const *bases, snug_ref ref);
+
 /* The start of an operand that is whole, or NULL for an absent one. */
 void *snug_operand(const snug_call *call, uint32_t operand);
 

@@ -4,6 +4,7 @@
 #define SNUG_LOAD_LOAD_H
 
 #include "load/target.h"
+#include "ops/builder.h"
 #include "plan/plan.h"
 #include "runtime/program.h"
 
@@ -17,17 +18,21 @@ typedef struct snug_build_request {
     /* Builds a program for flash: its tables hold every constant that it needs, and take none of its arena.
      * The memory given to snug_build is then only working memory, and should be ample. */
     bool compile;
-    uint32_t skipped_passes;          /* SNUG_PASS_ flags, to show or test what each is worth */
+    uint32_t skipped_passes; /* SNUG_PASS_ flags, to show or test what each is worth */
+    uint32_t guard_bytes;    /* if not 0, no buffers share memory, and each has this many unused bytes on both sides */
     const snug_search_limits *search; /* with `compile`, how hard to search for a better packing; NULL not to */
     const char **kernel_names;        /* NULL, or room for SNUG_MAX_KERNELS names, which SNUG_ALL_TARGETS builds fill */
-    /* Shown the finished plan and its program, just before the planner's memory is given up. May be NULL. */
+    /* Shown the finished plan and its program, just before the planner's memory is given up.
+     * With a budget it may see several plans, of which the last is kept. May be NULL. */
     void (*observe)(void *user, const snug_graph *graph, const snug_program *program);
     void *user;
 } snug_build_request;
 
 typedef struct snug_built {
-    /* In the memory given. Its layout says how large an arena it needs. */
+    /* Its tables are in the memory given, and its layout says how large an arena it needs. Unless it was loaded for
+     * this machine it points to `detached`. */
     const snug_program *program;
+    snug_program detached;
     uint32_t table_bytes; /* that end at program->tables; a multiple of 16 for a compiled program */
     uint32_t kernel_count;
     snug_net *net; /* started and ready, unless the program is compiled or for another target */
@@ -38,9 +43,5 @@ snug_status snug_build(const snug_build_request *request, void *memory, size_t b
 /* The whole operator table. */
 extern const snug_operator *const snug_all_operators[];
 extern const size_t snug_all_operator_count;
-
-/* The built-in operator for a model's, or NULL. */
-const snug_operator *snug_find_operator(const snug_operator *const *operators, size_t count,
-                                        const snug_model_operator *source);
 
 #endif

@@ -19,8 +19,12 @@ static bool holds(const snug_file *file, uint32_t at, uint32_t bytes) {
 }
 
 /* Both need `at` to be aligned and inside the file. */
-static uint32_t word_at(const snug_file *file, uint32_t at) { return *(const uint32_t *)(const void *)(file->bytes + at); }
-static uint32_t half_at(const snug_file *file, uint32_t at) { return *(const uint16_t *)(const void *)(file->bytes + at); }
+static uint32_t word_at(const snug_file *file, uint32_t at) {
+    return *(const uint32_t *)(const void *)(file->bytes + at);
+}
+static uint32_t half_at(const snug_file *file, uint32_t at) {
+    return *(const uint16_t *)(const void *)(file->bytes + at);
+}
 
 /* Follows the offset stored at `at` to an aligned word inside the file; 0 on damage. */
 static uint32_t follow(snug_file *file, uint32_t at) {
@@ -89,7 +93,8 @@ snug_vector snug_field_vector(const snug_table *table, uint32_t slot, uint32_t e
     if (at) at = follow(table->file, at);
     if (!at) return (snug_vector){0};
     uint32_t count = word_at(table->file, at);
-    if ((uint64_t)count * element_bytes > table->file->size - at - 4) return (snug_vector){NULL, damage(table->file, at)};
+    if ((uint64_t)count * element_bytes > table->file->size - at - 4)
+        return (snug_vector){NULL, damage(table->file, at)};
     return (snug_vector){table->file->bytes + at + 4, count};
 }
 
@@ -107,4 +112,10 @@ snug_table snug_table_at(snug_file *file, snug_vector tables, uint32_t index) {
     if (index < tables.count) return table_via(file, at + 4 * index);
     damage(file, at);
     return (snug_table){0};
+}
+
+snug_vector snug_file_span(snug_file *file, uint64_t at, uint64_t bytes) {
+    if (at % 4 == 0 && at <= file->size && bytes <= file->size - at)
+        return (snug_vector){file->bytes + at, (uint32_t)bytes};
+    return (snug_vector){NULL, damage(file, at < file->size ? (uint32_t)at : file->size)};
 }

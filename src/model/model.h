@@ -28,7 +28,7 @@ typedef struct snug_model_tensor {
     /* The constant's values or a variable's initial ones, else NULL. It holds at least `bytes`, unless sparse. */
     const void *data;
     uint32_t data_bytes;
-    float scale; /* the first scale, finite and not negative, or 0 without one */
+    float scale;             /* the first scale, finite and not negative, or 0 without one */
     int32_t zero_point;      /* the first, within the type's range */
     snug_vector scales;      /* floats, each like `scale`; if several, one for each index of `channel_axis` */
     snug_vector zero_points; /* int64 but only 4-aligned; none, one, or as many as `scales` */
@@ -55,6 +55,9 @@ typedef struct snug_model_signature {
 } snug_model_signature;
 
 snug_status snug_open_model(snug_model *model, const void *bytes, size_t size, snug_error *error);
+
+/* Fails if any read so far has met damage. Options and metadata are only checked as they are read. */
+snug_status snug_check_damage(const snug_model *model, snug_error *error);
 
 snug_subgraph snug_read_subgraph(snug_model *model, uint32_t index);
 void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_tensor *tensor);

@@ -1,10 +1,11 @@
-/* Decides the order of steps and the place of every buffer. */
+/* Decides the order of steps and the place of every buffer. No choice computes anything twice or changes a result. */
 #ifndef SNUG_PLAN_PLAN_H
 #define SNUG_PLAN_PLAN_H
 
+#include "memory/arena.h"
+#include "plan/graph.h"
 #include "plan/pack.h"
-
-typedef struct snug_graph snug_graph;
+#include "runtime/run.h"
 
 enum {
     SNUG_PASS_PACK = 1, /* without it every buffer has bytes of its own */
@@ -14,5 +15,50 @@ enum {
     SNUG_PASS_FUSE = 16,
     SNUG_ALL_PASSES = 31
 };
+
+typedef struct snug_plan_request {
+    uint32_t passes;
+    /* If not 0, the fastest plan within this many bytes is wanted rather than the smallest. */
+    uint32_t budget_bytes;
+    /* The planner's memory and the plan's own tables come out of the same arena as the head, and effort is short. */
+    bool on_device;
+    const snug_search_limits *search; /* may be NULL */
+} snug_plan_request;
+
+/* Leaves graph->moments as the arena's last temporary. Fails only for want of memory, or with SNUG_ERROR_LIMIT.
+ * A budget that cannot be met gives the smallest plan. */
+snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_request *request);
+
+/* Reading a plan. A run is named by the time of its first step. */
+
+uint32_t snug_run_holding(const snug_graph *graph, uint32_t time);
+
+/* False for a step on its own that runs in one call, and so needs no snug_run. */
+bool snug_run_takes_turns(const snug_graph *graph, uint32_t run);
+
+/* The size of the snug_run for steps [first, end), and its members and links, which `record` must have room for. */
+uint32_t snug_run_record_bytes(const snug_graph *graph, uint32_t first, uint32_t end);
+void snug_write_run(const snug_graph *graph, uint32_t first, uint32_t end, snug_run *record);
+
+/* Offsets in the head. A value's can differ in the run that it dies in; run 0 gives the one that it is born at. */
+uint32_t snug_value_offset(const snug_graph *graph, uint32_t value, uint32_t run);
+uint32_t snug_carry_offset(const snug_graph *graph, uint32_t run, uint32_t time);
+uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t run);
+
+/* A step keeps a carry only if it runs in several calls. */
+uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time);
+
+/* A root's bytes in the head: a ring's or all of it. 0 if nothing uses it. */
+uint32_t snug_buffer_bytes(const snug_value *root);
+
+/* One stay of a buffer at one place. */
+typedef struct snug_buffer {
+    uint32_t offset, bytes;
+    uint32_t first, end; /* times */
+    uint32_t value;      /* its root, or SNUG_NONE for the work block of the run at `first` */
+} snug_buffer;
+
+/* Two buffers that are live together share bytes only if they are a run's overlapping input and output. */
+void snug_visit_buffers(const snug_graph *graph, void (*visit)(void *user, const snug_buffer *buffer), void *user);
 
 #endif

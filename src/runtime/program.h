@@ -1,5 +1,6 @@
 /* A program's format. Everything but snug_program itself is fixed-width and free of addresses, so that it is the same
- * bytes on every target, and can be constant data. Fields named `_at` are offsets from `tables`, so they are negative. */
+ * bytes on every target, and can be constant data. Fields named `_at` are offsets from `tables`, so they are negative.
+ */
 #ifndef SNUG_RUNTIME_PROGRAM_H
 #define SNUG_RUNTIME_PROGRAM_H
 
@@ -47,7 +48,7 @@ typedef struct snug_tensor_record {
     uint8_t rank_and_axis; /* the rank in the low half, and the channel axis in the high half */
 } snug_tensor_record;
 
-/* State is zeroed at a reset, except for what these describe. */
+/* State is zeroed at the start. What these describe is filled again at every reset. */
 typedef struct snug_state_record {
     uint32_t offset, bytes;
     uint32_t fill;        /* repeated in every word */

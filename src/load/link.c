@@ -1,0 +1,105 @@
+/* Writes a plan into a program: offsets into the operands, then the runs and the schedule. */
+#include "load/stages.h"
+
+static snug_ref head_ref(uint32_t offset) { return snug_make_ref(SNUG_REGION_HEAD, (int32_t)offset); }
+
+static void *tail_record(const snug_builder *builder, int32_t at) { return builder->arena->tail_end + at; }
+
+/* Each ring gets one snug_place. Planning is over, so a root's `first_use` is free to hold that place's index. */
+static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->value_count; i++) count += graph->values[i].ring_rows != 0;
+    snug_ref ref = 0;
+    snug_place *places = count ? snug_tail_block(builder, count * sizeof *places, 4, SNUG_CATEGORY_STEPS, &ref) : NULL;
+    for (uint32_t i = 0, next = 0; places && i < graph->value_count; i++) {
+        snug_value *root = &graph->values[i];
+        if (!root->ring_rows) continue;
+        root->first_use = (uint16_t)next;
+        places[next++] = (snug_place){root->offset, SNUG_REGION_HEAD, root->ring_rows};
+    }
+    return snug_ref_offset(ref);
+}
+
+static snug_ref planned_operand(const snug_graph *graph, int32_t index, uint32_t run, uint32_t time, int32_t rings_at) {
+    if (index == SNUG_SCRATCH_INDEX) return head_ref(snug_scratch_offset(graph, run));
+    if (index == SNUG_CARRY_INDEX)
+        return snug_carry_bytes(graph, time) ? head_ref(snug_carry_offset(graph, run, time)) : SNUG_ABSENT;
+    const snug_value *root = snug_root_of(graph, (uint32_t)index);
+    if (root->ring_rows)
+        return snug_make_ref(SNUG_REGION_PLACE, rings_at + root->first_use * (int32_t)sizeof(snug_place));
+    return head_ref(snug_value_offset(graph, (uint32_t)index, run));
+}
+
+static void link_operands(const snug_builder *builder, const snug_graph *graph, uint32_t run, uint32_t time,
+                          int32_t rings_at) {
+    int32_t record_at = snug_step_at(graph, time)->record_at;
+    if (!record_at) return;
+    snug_step *record = tail_record(builder, record_at);
+    snug_ref *operands = (void *)(record + 1);
+    for (uint32_t i = 0; i < record->operand_count; i++)
+        if (snug_ref_region(operands[i]) == SNUG_REGION_HEAD)
+            operands[i] = planned_operand(graph, snug_ref_offset(operands[i]), run, time, rings_at);
+}
+
+static bool has_entry(const snug_graph *graph, uint32_t run) {
+    const snug_graph_step *step = snug_step_at(graph, run);
+    return snug_run_takes_turns(graph, run) || (step->record_at && !(step->flags & SNUG_STEP_ELIDED));
+}
+
+static snug_entry write_entry(snug_builder *builder, const snug_graph *graph, uint32_t run) {
+    const snug_moment *moment = &graph->moments[run];
+    const snug_graph_step *step = snug_step_at(graph, run);
+    if (!snug_run_takes_turns(graph, run)) {
+        bool accumulates = !(step->flags & SNUG_STEP_SLICES) && step->carry_bytes;
+        return step->record_at + (accumulates ? SNUG_ENTRY_ATOMIC_STEP : SNUG_ENTRY_STEP);
+    }
+    snug_ref ref;
+    snug_run *record =
+        snug_tail_block(builder, snug_run_record_bytes(graph, run, moment->run_end), 4, SNUG_CATEGORY_STEPS, &ref);
+    if (!record) return 0;
+    snug_write_run(graph, run, moment->run_end, record);
+    record->progress = head_ref(moment->work_offset);
+    if (moment->gap) {
+        record->slide_from = head_ref(snug_value_offset(graph, moment->overlap_in, 0));
+        record->slide_to = head_ref(snug_value_offset(graph, moment->overlap_in, run));
+        record->slide_bytes = snug_align(graph->values[moment->overlap_in].bytes);
+    }
+    return snug_ref_offset(ref) + SNUG_ENTRY_RUN;
+}
+
+/* Planning is over, so each run's `least_from` is free to hold the index of its entry, for jumps to find. */
+static void write_schedule(snug_builder *builder, snug_graph *graph, snug_layout *layout) {
+    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
+        uint32_t flags = snug_step_at(graph, run)->flags;
+        graph->moments[run].least_from = layout->entry_count;
+        if (has_entry(graph, run)) layout->entry_count++;
+        if (flags & SNUG_STEP_AT_START) layout->reset_entry = layout->entry_count;
+        if (flags & (SNUG_STEP_AT_START | SNUG_STEP_AT_RESET)) layout->invoke_entry = layout->entry_count;
+    }
+    snug_ref ref;
+    snug_entry *entries = snug_tail_block(builder, layout->entry_count * sizeof *entries, 4, SNUG_CATEGORY_STEPS, &ref);
+    layout->entries_at = snug_ref_offset(ref);
+    for (uint32_t run = 1; entries && run <= graph->step_count; run = graph->moments[run].run_end) {
+        const snug_graph_step *step = snug_step_at(graph, run);
+        if (has_entry(graph, run)) *entries++ = write_entry(builder, graph, run);
+        if (step->flags & SNUG_STEP_JUMPS) {
+            uint32_t *target = (uint32_t *)snug_step_params(tail_record(builder, step->record_at));
+            *target = graph->moments[graph->steps[*target].time].least_from;
+        }
+    }
+}
+
+snug_status snug_link_program(snug_builder *builder, snug_graph *graph, snug_layout *layout) {
+    int32_t rings_at = write_rings(builder, graph);
+    SNUG_TRY(builder->status);
+    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end)
+        for (uint32_t time = run; time < graph->moments[run].run_end; time++)
+            link_operands(builder, graph, run, time, rings_at);
+    snug_tensor_record *tensors = tail_record(builder, layout->tensors_at);
+    for (uint32_t i = 0; i < layout->tensor_count; i++)
+        if (snug_ref_region(tensors[i].data) == SNUG_REGION_HEAD)
+            tensors[i].data = head_ref(snug_value_offset(graph, (uint32_t)snug_ref_offset(tensors[i].data), 0));
+    write_schedule(builder, graph, layout);
+    layout->head_bytes = graph->head_bytes;
+    return builder->status;
+}

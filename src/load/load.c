@@ -1,0 +1,100 @@
+/* Chooses between attempts to meet the caller's options, and starts the net. */
+#include "load/stages.h"
+#include "runtime/net.h"
+
+snug_target snug_native_target(void) {
+    snug_target target = {SNUG_HAVE_HELIUM    ? SNUG_HELIUM
+                          : SNUG_HAVE_ARM_DSP ? SNUG_ARM_DSP
+                                              : SNUG_PORTABLE,
+                          sizeof(void *)};
+#if SNUG_HAVE_X86_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) target.backend = SNUG_X86_AVX2;
+#endif
+    return target;
+}
+
+static snug_status refuse_arena(snug_error *error, const void *memory, size_t bytes, size_t needed,
+                                bool is_lower_bound) {
+    needed = (needed + SNUG_ALIGNMENT - 1) / SNUG_ALIGNMENT * SNUG_ALIGNMENT + snug_misalignment(memory);
+    snug_fail(error, SNUG_ERROR_ARENA,
+              is_lower_bound ? "the arena has %zu bytes, too few even to plan in: it needs at least %zu (%zu more); "
+                               "`snug plan` gives the full size"
+                             : "the arena has %zu bytes but the model needs %zu (%zu more)",
+              bytes, needed, needed - bytes);
+    if (error) {
+        error->needed_bytes = needed;
+        error->needed_is_lower_bound = is_lower_bound;
+    }
+    return SNUG_ERROR_ARENA;
+}
+
+/* From fastest to smallest: kernels that spend memory, kernels that don't, and the least RAM regardless. */
+static snug_status meet_budget(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
+                               snug_attempt_result *result) {
+    size_t budget = request->options.budget_bytes;
+    uint32_t bounded = budget < SNUG_MAX_BYTES ? (uint32_t)budget / SNUG_ALIGNMENT * SNUG_ALIGNMENT : SNUG_MAX_BYTES;
+    for (uint32_t attempt = 0; attempt < 3; attempt++) {
+        snug_status status =
+            snug_attempt_build(request, attempt == 0, attempt < 2 ? bounded : 0, memory, bytes, built, result);
+        if (status == SNUG_OK && result->needed_bytes <= budget) return SNUG_OK;
+        if (status != SNUG_OK && (status != SNUG_ERROR_ARENA || attempt == 2 || request->compile)) return status;
+    }
+    snug_error *error = request->options.error;
+    snug_fail(error, SNUG_ERROR_BUDGET, "no plan fits the budget of %zu bytes; the least that can be met is %zu",
+              budget, result->needed_bytes);
+    if (error) error->needed_bytes = result->needed_bytes;
+    return SNUG_ERROR_BUDGET;
+}
+
+static snug_status check_arguments(const snug_build_request *request, const void *memory) {
+    const snug_options *options = &request->options;
+    const char *fault = !memory                                   ? "the arena is NULL"
+                        : options->optimize > SNUG_OPTIMIZE_SPEED ? "`optimize` is neither RAM nor speed"
+                        : options->custom_operator_count && !options->custom_operators
+                            ? "the list of custom operators is NULL"
+                        : request->operator_count && !request->operators ? "the list of operators is NULL"
+                                                                         : NULL;
+    return fault ? snug_fail(options->error, SNUG_ERROR_ARGUMENT, "%s", fault) : SNUG_OK;
+}
+
+static snug_status start_net(const snug_options *options, const snug_attempt_result *result, snug_built *built) {
+    snug_hooks hooks = {.error = options->error};
+    snug_status status = snug_begin(result->net, built->program, result->head, &hooks, options->external_context);
+    snug_set_hooks(result->net, NULL);
+    if (status == SNUG_OK) built->net = result->net;
+    if (status != SNUG_OK && options->error && options->error->status == SNUG_OK)
+        snug_fail(options->error, status, "operator %d failed to start: %s", (int)snug_failed_operator(result->net),
+                  snug_status_text(status));
+    return status;
+}
+
+snug_status snug_build(const snug_build_request *request, void *memory, size_t bytes, snug_built *built) {
+    const snug_options *options = &request->options;
+    *built = (snug_built){0};
+    SNUG_TRY(check_arguments(request, memory));
+    snug_attempt_result result;
+    snug_status status = options->budget_bytes ? meet_budget(request, memory, bytes, built, &result)
+                                               : snug_attempt_build(request, options->optimize == SNUG_OPTIMIZE_SPEED,
+                                                                    0, memory, bytes, built, &result);
+    if (status == SNUG_ERROR_ARENA || (status == SNUG_OK && !request->compile && result.needed_bytes > result.capacity))
+        return refuse_arena(options->error, memory, bytes, result.needed_bytes, status != SNUG_OK);
+    SNUG_TRY(status);
+    snug_fail(options->error, SNUG_OK, "%s", "");
+    return result.net ? start_net(options, &result, built) : SNUG_OK;
+}
+
+snug_status snug_load_with(const snug_operator *const *operators, size_t operator_count, const void *model,
+                           size_t model_bytes, const snug_options *options, void *arena, size_t arena_bytes,
+                           snug_net **net) {
+    snug_build_request request = {.model = model,
+                                  .model_bytes = model_bytes,
+                                  .operators = operators,
+                                  .operator_count = operator_count,
+                                  .target = snug_native_target()};
+    if (options) request.options = *options;
+    if (!net) return snug_fail(request.options.error, SNUG_ERROR_ARGUMENT, "`net` is NULL");
+    snug_built built;
+    snug_status status = snug_build(&request, arena, arena_bytes, &built);
+    *net = built.net;
+    return status;
+}

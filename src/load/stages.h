@@ -1,0 +1,38 @@
+/* The stages of a build. Private to this folder. */
+#ifndef SNUG_LOAD_STAGES_H
+#define SNUG_LOAD_STAGES_H
+
+#include "load/load.h"
+
+typedef struct snug_attempt_result {
+    size_t needed_bytes; /* a lower bound after SNUG_ERROR_ARENA */
+    size_t capacity;     /* of the memory given, once aligned */
+    uint8_t *head;
+    snug_net *net; /* where it goes; NULL unless the program is to run here, and fits */
+} snug_attempt_result;
+
+/* build.c: builds a program with one choice of kernels. It may succeed with one that is too large to run in `memory`,
+ * or over the budget. SNUG_ERROR_ARENA comes without a message. */
+snug_status snug_attempt_build(const snug_build_request *request, bool for_speed, uint32_t budget_bytes, void *memory,
+                               size_t bytes, snug_built *built, snug_attempt_result *result);
+
+/* walk.c: prepares every operator of frames[0], and of the subgraphs that they call. `main` is a node of no operator
+ * that carries the build's settings. */
+snug_status snug_prepare_operators(const snug_node *main);
+
+/* missing.c: fails the build, naming every operator in the model that it lacks. */
+snug_status snug_refuse_missing_operators(snug_builder *builder);
+
+/* boundary.c: the tensors that the caller sees. */
+snug_status snug_choose_subgraph(snug_builder *builder, uint32_t *subgraph);
+snug_status snug_bind_inputs(snug_node *main);
+snug_status snug_record_boundary(snug_node *main, snug_layout *layout);
+
+/* offline.c: the model's own plan. */
+snug_status snug_read_offline_plan(snug_node *main);
+snug_status snug_check_offline_plan(snug_builder *builder, const snug_graph *graph);
+
+/* link.c: writes the plan into the steps' operands and the tensors' records, and adds the schedule. */
+snug_status snug_link_program(snug_builder *builder, snug_graph *graph, snug_layout *layout);
+
+#endif

@@ -1,0 +1,80 @@
+/* Prepares operators in the model's order, following calls into subgraphs without recursion. */
+#include "load/stages.h"
+#include "ops/custom.h"
+
+/* A result that is computed at load stays in the tables for good: in RAM when loaded, in flash when compiled. */
+enum { LOADED_FOLD_BYTES = 64, COMPILED_FOLD_BYTES = 1024 };
+
+static snug_status check_arity(snug_node *node) {
+    const snug_operator *op = node->op;
+    uint32_t inputs = snug_input_total(node), outputs = snug_output_total(node);
+    SNUG_REQUIRE(node, inputs >= op->min_inputs, "it has %u inputs; expected at least %d", (unsigned)inputs,
+                 op->min_inputs);
+    SNUG_REQUIRE(node, op->max_inputs == SNUG_ANY_NUMBER || inputs <= op->max_inputs,
+                 "it has %u inputs; expected at most %d", (unsigned)inputs, op->max_inputs);
+    SNUG_REQUIRE(node, op->outputs == SNUG_ANY_NUMBER || outputs == op->outputs, "it has %u outputs; expected %d",
+                 (unsigned)outputs, op->outputs);
+    for (uint32_t i = 0; i < op->min_inputs; i++)
+        SNUG_REQUIRE(node, snug_int_at(node->source.inputs, i) >= 0, "its input %u is omitted but required",
+                     (unsigned)i);
+    return SNUG_OK;
+}
+
+static bool is_worth_folding(snug_node *node) {
+    const snug_builder *builder = node->builder;
+    if (node->op->stateful || node->op->shape_only) return false;
+    uint64_t input_bytes = 0, output_bytes = 0;
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        int32_t tensor = snug_int_at(node->source.inputs, i);
+        if (tensor < 0) continue;
+        const snug_binding *binding = snug_binding_of(builder, builder->depth, tensor);
+        if (binding->kind == SNUG_BOUND && snug_ref_region(binding->ref) == SNUG_REGION_HEAD) return false;
+        snug_arg input = snug_node_input(node, i);
+        if (!input.tensor.data) return false;
+        input_bytes += input.tensor.data_bytes;
+    }
+    for (uint32_t i = 0; i < snug_output_total(node); i++) output_bytes += snug_node_output(node, i).tensor.bytes;
+    if (!builder->compiled) return output_bytes <= LOADED_FOLD_BYTES;
+    return output_bytes <= COMPILED_FOLD_BYTES || output_bytes <= input_bytes;
+}
+
+static snug_status prepare_node(snug_node *node) {
+    snug_builder *builder = node->builder;
+    const snug_custom_operator *custom = snug_node_custom(node);
+    if (!custom && !node->op) return snug_refuse_missing_operators(builder);
+    if (!snug_node_is_needed(node)) return SNUG_OK;
+    snug_status status;
+    if (custom) {
+        status = snug_prepare_custom(node, custom);
+    } else {
+        SNUG_TRY(check_arity(node));
+        builder->folding = is_worth_folding(node);
+        if (builder->folding) node->backend = SNUG_PORTABLE;
+        status = builder->status == SNUG_OK ? node->op->prepare(node) : builder->status;
+        builder->folding = false;
+    }
+    if (status != SNUG_OK || builder->model.file.damaged) snug_refuse(node, status, "%s", snug_status_text(status));
+    return builder->status;
+}
+
+snug_status snug_prepare_operators(const snug_node *main) {
+    snug_builder *builder = main->builder;
+    for (;;) {
+        snug_frame *frame = &builder->frames[builder->depth];
+        if (frame->position == frame->subgraph.operators.count) {
+            if (!builder->depth) return SNUG_OK;
+            builder->frames[--builder->depth].stage++;
+            continue;
+        }
+        snug_node node = snug_node_at(main, frame->position);
+        SNUG_TRY(prepare_node(&node));
+        if (builder->entering) {
+            builder->entering = false;
+            builder->depth++;
+            snug_trace_demands(main);
+        } else {
+            frame->position++;
+            frame->stage = 0;
+        }
+    }
+}

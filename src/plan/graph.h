@@ -1,0 +1,132 @@
+/* All that the planner knows of a model: values, steps, and each step's uses of values. The records are fixed-width and
+ * small, because on a device they count towards the arena. */
+#ifndef SNUG_PLAN_GRAPH_H
+#define SNUG_PLAN_GRAPH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SNUG_NONE = 0xffff };
+
+enum {
+    SNUG_VALUE_INPUT = 1,  /* written by the caller before an invoke */
+    SNUG_VALUE_KEPT = 2,   /* read by the caller after it */
+    SNUG_VALUE_PINNED = 4, /* written more than once, or placed by the model: it keeps a whole buffer to itself */
+    SNUG_VALUE_FIXED = 8,  /* pinned at `offset` by the model's own plan */
+    SNUG_VALUE_DECLARED = 15,
+    /* Found by the planner, and set on roots. */
+    SNUG_VALUE_HAS_VIEWS = 16,
+    SNUG_VALUE_RINGABLE = 32 /* every use is by the same rows */
+};
+
+/* An activation. Values that share memory have one root, which stands for their buffer. An empty value only orders the
+ * steps that use it. */
+typedef struct snug_value {
+    uint32_t bytes;
+    uint32_t offset; /* within the root; once placed, a root's own is its offset in the head */
+    uint16_t root;
+    uint16_t producer;    /* the first step to write it */
+    uint16_t first, last; /* a root's life: time 0 is before the first step, and step_count + 1 after the last */
+    uint16_t first_use;   /* heads the list of all uses of a root's buffer */
+    uint16_t rows;        /* in which it is written; 0 if whole. A ring keeps the last `ring_rows` of them */
+    uint16_t ring_rows;   /* 0 when the buffer is whole */
+    uint8_t flags;
+} snug_value;
+
+/* A step's read or write of a value, with its snug_reach. */
+typedef struct snug_use_record {
+    uint16_t value, step;
+    uint16_t next; /* use of the same buffer */
+    uint16_t rows; /* into which it divides the value; 0 if it needs all of it throughout */
+    uint16_t stride, extent;
+    int16_t start;
+    uint8_t divisor;
+    uint8_t writes;
+} snug_use_record;
+
+/* The first four are the traits that ops/step.h explains. */
+enum {
+    SNUG_STEP_IN_PLACE = 1,
+    SNUG_STEP_JOINS = 2,
+    SNUG_STEP_AT_START = 4,
+    SNUG_STEP_AT_RESET = 8,
+    SNUG_STEP_BARRIER = 16, /* no step moves past it, and it is never fused */
+    SNUG_STEP_JUMPS = 32,   /* its first parameter is a step, which becomes that step's entry */
+    SNUG_STEP_SLICES = 64,
+    SNUG_STEP_ELIDED = 128 /* aliasing left it nothing to do */
+};
+
+typedef struct snug_graph_step {
+    int32_t record_at; /* its snug_step in the tables; 0 for a mere jump target */
+    uint32_t scratch_bytes;
+    union {
+        uint32_t carry_bytes;
+        uint32_t slice_offset; /* with SNUG_STEP_SLICES */
+    };
+    uint16_t first_use, use_count;
+    uint16_t rows;
+    uint16_t time; /* its place in the order, from 1 */
+    uint8_t flags;
+} snug_graph_step;
+
+/* What is planned for one moment in the order. Fields from `run_end` on are those of a run, and set at its first
+ * moment. Every step is in a run, if only of itself. */
+typedef struct snug_moment {
+    uint16_t step;
+    uint16_t chunk;      /* rows to a turn */
+    uint16_t least_from; /* where the run that ends here starts, in the cutting with the lowest peak */
+    uint16_t run_end;    /* 0 inside a run */
+    /* The run's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes above the
+     * output's start. With no gap it is already there. Both are roots, or SNUG_NONE. */
+    uint16_t overlap_in, overlap_out;
+    uint32_t gap;
+    uint32_t work_offset; /* of the run's progress, then its steps' carries, then their shared scratch */
+} snug_moment;
+
+typedef struct snug_graph {
+    snug_value *values;
+    snug_graph_step *steps;
+    snug_use_record *uses;
+    snug_moment *moments; /* indexed by time, from 1 to step_count */
+    uint32_t value_count, step_count, use_count;
+    uint32_t guard_bytes; /* left unused on both sides of every buffer */
+
+    /* The plan's figures. */
+    uint32_t head_bytes;
+    uint32_t bound_bytes;   /* the most that is live at once, which no packing of these buffers can beat */
+    uint32_t scratch_share; /* what work blocks add to that bound */
+} snug_graph;
+
+static inline snug_graph_step *snug_step_at(const snug_graph *graph, uint32_t time) {
+    return &graph->steps[graph->moments[time].step];
+}
+
+static inline snug_value *snug_root_of(const snug_graph *graph, uint32_t value) {
+    return &graph->values[graph->values[value].root];
+}
+
+static inline bool snug_is_root(const snug_graph *graph, uint32_t value) { return graph->values[value].root == value; }
+
+/* Where a value starts in its buffer. */
+static inline uint32_t snug_view_offset(const snug_graph *graph, uint32_t value) {
+    return snug_is_root(graph, value) ? 0 : graph->values[value].offset;
+}
+
+static inline bool snug_is_row_for_row(const snug_graph *graph, const snug_use_record *use) {
+    return use->rows == graph->steps[use->step].rows && use->stride == 1 && use->divisor == 1 && use->start == 0 &&
+           use->extent == 1;
+}
+
+/* Loop over a step's uses, and over a buffer's. */
+#define SNUG_EACH_USE(use, graph, step)                            \
+    for (snug_use_record *use = (graph)->uses + (step)->first_use; \
+         use < (graph)->uses + (step)->first_use + (step)->use_count; use++)
+#define SNUG_EACH_BUFFER_USE(use, graph, root) \
+    for (snug_use_record *use = snug_use_at(graph, (root)->first_use); use; use = snug_use_at(graph, use->next))
+
+static inline snug_use_record *snug_use_at(const snug_graph *graph, uint32_t index) {
+    return index == SNUG_NONE ? NULL : &graph->uses[index];
+}
+
+#endif

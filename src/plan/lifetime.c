@@ -1,0 +1,51 @@
+/* Finds who uses each buffer, and when. */
+#include "plan/passes.h"
+
+static void list_uses(snug_graph *graph) {
+    for (uint32_t i = 0; i < graph->value_count; i++) graph->values[i].first_use = SNUG_NONE;
+    for (uint32_t i = graph->use_count; i--;) {
+        snug_value *root = snug_root_of(graph, graph->uses[i].value);
+        graph->uses[i].next = root->first_use;
+        root->first_use = (uint16_t)i;
+    }
+}
+
+void snug_separate_values(snug_graph *graph) {
+    for (uint32_t i = 0; i < graph->value_count; i++) {
+        graph->values[i].root = (uint16_t)i;
+        graph->values[i].flags &= SNUG_VALUE_DECLARED;
+    }
+    for (uint32_t i = 0; i < graph->step_count; i++) graph->steps[i].flags &= (uint8_t)~SNUG_STEP_ELIDED;
+    list_uses(graph);
+}
+
+static void extend_life(snug_value *root, uint32_t time) {
+    if (time < root->first) root->first = (uint16_t)time;
+    if (time > root->last) root->last = (uint16_t)time;
+}
+
+void snug_trace_buffers(snug_graph *graph) {
+    list_uses(graph);
+    for (uint32_t i = 0; i < graph->value_count; i++) {
+        snug_value *value = &graph->values[i];
+        value->first = SNUG_NONE;
+        value->last = value->ring_rows = 0;
+        if (value->rows > 1 && !(value->flags & (SNUG_VALUE_PINNED | SNUG_VALUE_HAS_VIEWS)))
+            value->flags |= SNUG_VALUE_RINGABLE;
+    }
+    for (uint32_t i = 0; i < graph->value_count; i++) {
+        if (graph->values[i].flags & SNUG_VALUE_INPUT) extend_life(snug_root_of(graph, i), 0);
+        if (graph->values[i].flags & SNUG_VALUE_KEPT) extend_life(snug_root_of(graph, i), graph->step_count + 1);
+    }
+    for (uint32_t i = 0; i < graph->use_count; i++) {
+        const snug_use_record *use = &graph->uses[i];
+        snug_value *root = snug_root_of(graph, use->value);
+        extend_life(root, graph->steps[use->step].time);
+        if (use->rows != root->rows) root->flags &= (uint8_t)~SNUG_VALUE_RINGABLE;
+    }
+}
+
+uint32_t snug_buffer_bytes(const snug_value *root) {
+    if (root->first == SNUG_NONE) return 0;
+    return root->ring_rows ? root->bytes / root->rows * root->ring_rows : root->bytes;
+}

@@ -1,0 +1,64 @@
+/* The planner's passes, in the order in which they run. Private to this folder. */
+#ifndef SNUG_PLAN_PASSES_H
+#define SNUG_PLAN_PASSES_H
+
+#include "plan/plan.h"
+
+/* order.c: sets graph->moments[].step and each step's time. */
+typedef enum snug_ordering {
+    SNUG_AS_IN_MODEL,
+    SNUG_FIRST_INPUT_FIRST, /* depth first, finishing one branch before the next */
+    SNUG_LAST_INPUT_FIRST,
+    SNUG_ORDERING_COUNT
+} snug_ordering;
+snug_status snug_order_steps(snug_graph *graph, snug_arena *arena, snug_ordering ordering);
+
+/* alias.c: sets every value's root. Views are optional, because they keep a whole buffer alive for a part's sake. */
+enum { SNUG_ALIAS_IN_PLACE = 1, SNUG_ALIAS_SLICES = 2, SNUG_ALIAS_JOINS = 4 };
+void snug_alias_values(snug_graph *graph, uint32_t kinds);
+
+/* lifetime.c */
+void snug_separate_values(snug_graph *graph); /* every value its own root, with its list of uses */
+void snug_trace_buffers(snug_graph *graph);   /* the roots' lists of uses, lives, and derived flags */
+
+/* overlap.c: rehearses a run to find its rings and how far its output can overwrite its input. */
+typedef struct snug_rehearsal {
+    uint32_t ring_savings; /* against whole buffers */
+    uint32_t overlap_savings;
+    uint16_t overlap_in, overlap_out;
+    uint32_t gap;
+} snug_rehearsal;
+
+/* `record` has room for the run's snug_run followed by its progress. Sets `ring_rows` of the roots born in the run. */
+snug_rehearsal snug_rehearse(snug_graph *graph, uint32_t first, uint32_t end, snug_run *record);
+
+static inline bool snug_is_ring_in(const snug_value *root, uint32_t first, uint32_t end) {
+    return (root->flags & SNUG_VALUE_RINGABLE) && root->first >= first && root->last < end;
+}
+
+/* runs.c */
+uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end);
+uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end);
+
+/* fuse.c: cuts the order into runs. */
+typedef struct snug_fusion {
+    snug_graph *graph;
+    snug_arena *arena;
+    uint32_t passes;
+    uint32_t effort_per_step; /* turns that a search may rehearse; what one step leaves, later ones may spend */
+} snug_fusion;
+
+enum { SNUG_HEAD_START_SHARES = 16 }; /* steps' worth of effort that a search starts with */
+
+/* The lowest peak that any cutting reaches, without striving below `enough`. Leaves the cuts in `least_from`. */
+snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uint32_t *peak);
+
+/* Ways to cut with no peak above a limit that snug_find_least_peak has met; each leaves packing more room than the
+ * last. */
+typedef enum snug_cutting { SNUG_FEWEST_TURNS, SNUG_FEWEST_FUSED, SNUG_LEAST_PEAK, SNUG_CUTTING_COUNT } snug_cutting;
+snug_status snug_cut_runs(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting);
+
+/* place.c: gives every buffer and work block its offset, and sets the graph's figures. */
+snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search);
+
+#endif

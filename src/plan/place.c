@@ -1,0 +1,162 @@
+/* Turns buffers and runs into pieces for the packer, and its answer back into offsets. */
+#include "base/types.h"
+#include "plan/passes.h"
+
+typedef struct piece_list {
+    snug_piece *pieces; /* NULL while only counting */
+    uint32_t count;
+} piece_list;
+
+/* The run in which a buffer is born or dies, or NULL if that is outside the invoke. */
+static const snug_moment *run_around(const snug_graph *graph, uint32_t time) {
+    return time >= 1 && time <= graph->step_count ? &graph->moments[snug_run_holding(graph, time)] : NULL;
+}
+
+static uint32_t start_of(const snug_graph *graph, const snug_moment *run) { return (uint32_t)(run - graph->moments); }
+
+/* A buffer holds its place for the whole of any run that uses it. An overlapped input gives it up as its run starts. */
+static snug_buffer own_stay(const snug_graph *graph, uint32_t value) {
+    const snug_value *root = &graph->values[value];
+    const snug_moment *birth = run_around(graph, root->first), *death = run_around(graph, root->last);
+    return (snug_buffer){.offset = root->offset,
+                         .bytes = snug_buffer_bytes(root),
+                         .first = birth ? start_of(graph, birth) : root->first,
+                         .end = !death                       ? root->last + 1u
+                                : death->overlap_in == value ? start_of(graph, death)
+                                                             : death->run_end,
+                         .value = value};
+}
+
+static void add_piece(piece_list *list, uint32_t bytes, uint32_t first, uint32_t end, bool joined, uint32_t owner) {
+    if (list->pieces)
+        list->pieces[list->count] =
+            (snug_piece){snug_align(bytes), 0, (uint16_t)first, (uint16_t)end, joined, (uint16_t)owner};
+    list->count++;
+}
+
+/* Adds a buffer, and after it each output that takes over its offset by overlapping it with no gap. */
+static void add_chain(const snug_graph *graph, piece_list *list, uint32_t value) {
+    for (bool joined = false;; joined = true) {
+        snug_buffer stay = own_stay(graph, value);
+        const snug_moment *birth = run_around(graph, graph->values[value].first);
+        if (birth && birth->overlap_out == value) {
+            if (!birth->gap && !joined) return;
+            uint32_t input_top = birth->gap + graph->values[birth->overlap_in].bytes;
+            if (input_top > stay.bytes) {
+                add_piece(list, input_top, stay.first, birth->run_end, joined, value);
+                stay.first = birth->run_end;
+                joined = true;
+            }
+        }
+        if (stay.first < stay.end) add_piece(list, stay.bytes, stay.first, stay.end, joined, value);
+        const snug_moment *death = run_around(graph, graph->values[value].last);
+        if (!death || death->overlap_in != value || death->gap) return;
+        value = death->overlap_out;
+    }
+}
+
+/* Returns how many of the pieces are buffers; the rest are work blocks. */
+static uint32_t list_pieces(const snug_graph *graph, piece_list *list) {
+    for (uint32_t i = 0; i < graph->value_count; i++)
+        if (snug_buffer_bytes(&graph->values[i]) && !(graph->values[i].flags & SNUG_VALUE_FIXED))
+            add_chain(graph, list, i);
+    uint32_t buffer_pieces = list->count;
+    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
+        uint32_t end = graph->moments[run].run_end, bytes = snug_work_bytes(graph, run, end);
+        if (bytes) add_piece(list, bytes, run, end, false, run);
+    }
+    return buffer_pieces;
+}
+
+static uint64_t stack_pieces(const piece_list *list, uint32_t guard_bytes) {
+    uint64_t top = 0, base = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (!list->pieces[i].joined) base = top + guard_bytes;
+        list->pieces[i].offset = (uint32_t)base;
+        if (base + list->pieces[i].bytes + guard_bytes > top) top = base + list->pieces[i].bytes + guard_bytes;
+    }
+    return top;
+}
+
+/* What the model's own plan has placed lies at the bottom of the head. */
+static uint32_t fixed_top(const snug_graph *graph) {
+    uint32_t top = 0;
+    for (uint32_t i = 0; i < graph->value_count; i++) {
+        const snug_value *value = &graph->values[i];
+        if ((value->flags & SNUG_VALUE_FIXED) && value->offset + value->bytes > top)
+            top = snug_align(value->offset + value->bytes);
+    }
+    return top;
+}
+
+static snug_status pack_pieces(const piece_list *list, snug_arena *arena, uint32_t bound,
+                               const snug_search_limits *search, uint64_t *height) {
+    void *work = snug_arena_push(arena, snug_pack_work_bytes(list->count));
+    if (!work) return SNUG_ERROR_ARENA;
+    *height = snug_pack(list->pieces, list->count, work);
+#ifdef SNUG_ALL_TARGETS /* only a host searches, so a device does not link the search */
+    if (!search || *height == bound || *height > SNUG_MAX_BYTES) return SNUG_OK;
+    work = snug_arena_push(arena, snug_search_work_bytes(list->count));
+    if (!work) return SNUG_ERROR_ARENA;
+    *height = snug_pack_improve(list->pieces, list->count, search, work);
+#else
+    (void)bound, (void)search;
+#endif
+    return SNUG_OK;
+}
+
+snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search) {
+    size_t mark = snug_arena_mark(arena);
+    piece_list list = {0};
+    list_pieces(graph, &list);
+    if (list.count >= SNUG_NONE) return SNUG_ERROR_LIMIT;
+    list = (piece_list){snug_arena_push(arena, list.count * sizeof(snug_piece)), 0};
+    if (!list.pieces) return SNUG_ERROR_ARENA;
+    uint32_t buffer_pieces = list_pieces(graph, &list), base = fixed_top(graph);
+    uint32_t bound = snug_live_bound(list.pieces, list.count);
+    if (bound > SNUG_MAX_BYTES) return SNUG_ERROR_LIMIT;
+
+    uint64_t height;
+    if (!pack)
+        height = stack_pieces(&list, snug_align(graph->guard_bytes));
+    else if (pack_pieces(&list, arena, bound, search, &height) != SNUG_OK)
+        return SNUG_ERROR_ARENA;
+    if (base + height > SNUG_MAX_BYTES) return SNUG_ERROR_LIMIT;
+
+    for (uint32_t i = 0; i < graph->value_count; i++)
+        if (snug_is_root(graph, i) && !(graph->values[i].flags & SNUG_VALUE_FIXED)) graph->values[i].offset = 0;
+    for (uint32_t i = 0; i < list.count; i++) {
+        const snug_piece *piece = &list.pieces[i];
+        *(i < buffer_pieces ? &graph->values[piece->owner].offset : &graph->moments[piece->owner].work_offset) =
+            base + piece->offset;
+    }
+    graph->head_bytes = base + (uint32_t)height;
+    graph->bound_bytes = base + bound;
+    graph->scratch_share = buffer_pieces == list.count ? 0 : bound - snug_live_bound(list.pieces, buffer_pieces);
+    snug_arena_pop(arena, mark);
+    return SNUG_OK;
+}
+
+uint32_t snug_value_offset(const snug_graph *graph, uint32_t value, uint32_t run) {
+    const snug_moment *moment = run ? &graph->moments[run] : NULL;
+    uint32_t root = graph->values[value].root;
+    uint32_t start = moment && moment->overlap_in == root ? graph->values[moment->overlap_out].offset + moment->gap
+                                                          : graph->values[root].offset;
+    return start + snug_view_offset(graph, value);
+}
+
+void snug_visit_buffers(const snug_graph *graph, void (*visit)(void *user, const snug_buffer *buffer), void *user) {
+    for (uint32_t i = 0; i < graph->value_count; i++) {
+        if (!snug_buffer_bytes(&graph->values[i])) continue;
+        snug_buffer stay = own_stay(graph, i);
+        visit(user, &stay);
+    }
+    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
+        uint32_t end = graph->moments[run].run_end, input = graph->moments[run].overlap_in;
+        if (input != SNUG_NONE)
+            visit(user,
+                  &(snug_buffer){snug_value_offset(graph, input, run), graph->values[input].bytes, run, end, input});
+        snug_buffer work = {graph->moments[run].work_offset, snug_work_bytes(graph, run, end), run, end, SNUG_NONE};
+        if (work.bytes) visit(user, &work);
+    }
+}

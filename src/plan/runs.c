@@ -1,0 +1,103 @@
+/* A run's record and its work block, derived from the graph. */
+#include "plan/passes.h"
+
+uint32_t snug_run_holding(const snug_graph *graph, uint32_t time) {
+    while (!graph->moments[time].run_end) time--;
+    return time;
+}
+
+static bool is_cut_into_turns(const snug_graph *graph, uint32_t time) {
+    return graph->moments[time].chunk < snug_step_at(graph, time)->rows;
+}
+
+bool snug_run_takes_turns(const snug_graph *graph, uint32_t run) {
+    const snug_moment *moment = &graph->moments[run];
+    return moment->run_end > run + 1 || is_cut_into_turns(graph, run) || moment->gap;
+}
+
+uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time) {
+    const snug_graph_step *step = snug_step_at(graph, time);
+    if (step->flags & SNUG_STEP_SLICES) return 0;
+    /* One turn is one call: covering every row, it leaves no ring that could cut it. */
+    return is_cut_into_turns(graph, time) ? step->carry_bytes : 0;
+}
+
+/* Where the carry of the step at `time` starts in the work block of steps [first, end). */
+static uint32_t carry_start(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t time) {
+    bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first);
+    uint32_t at = takes_turns ? snug_align(snug_progress_bytes(end - first)) : 0;
+    for (uint32_t earlier = first; earlier < time; earlier++) at += snug_align(snug_carry_bytes(graph, earlier));
+    return at;
+}
+
+uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end) {
+    uint32_t scratch = 0;
+    for (uint32_t time = first; time < end; time++)
+        if (snug_step_at(graph, time)->scratch_bytes > scratch) scratch = snug_step_at(graph, time)->scratch_bytes;
+    return carry_start(graph, first, end, end) + scratch;
+}
+
+uint32_t snug_carry_offset(const snug_graph *graph, uint32_t run, uint32_t time) {
+    return graph->moments[run].work_offset + carry_start(graph, run, graph->moments[run].run_end, time);
+}
+
+uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t run) {
+    return snug_carry_offset(graph, run, graph->moments[run].run_end);
+}
+
+/* The time of the step that a read waits for, or 0 if that is before the run. */
+static uint32_t awaited_time(const snug_graph *graph, const snug_use_record *use, uint32_t first) {
+    uint32_t producer = graph->values[use->value].producer;
+    if (use->writes || producer == SNUG_NONE) return 0;
+    uint32_t time = graph->steps[producer].time;
+    return time >= first && time < graph->steps[use->step].time ? time : 0;
+}
+
+uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end) {
+    uint32_t count = 0;
+    for (uint32_t time = first + 1; time < end; time++)
+        SNUG_EACH_USE (use, graph, snug_step_at(graph, time)) count += awaited_time(graph, use, first) != 0;
+    return count;
+}
+
+uint32_t snug_run_record_bytes(const snug_graph *graph, uint32_t first, uint32_t end) {
+    return snug_run_bytes(end - first, snug_link_count(graph, first, end));
+}
+
+static snug_link make_link(const snug_graph *graph, const snug_use_record *use, uint32_t producer) {
+    if (!use->rows || use->rows != graph->values[use->value].rows)
+        return (snug_link){.start = UINT16_MAX, .stride = 0, .divisor = 1, .producer = (uint8_t)producer};
+    return (snug_link){use->start + use->extent * use->divisor, use->stride, use->divisor, (uint8_t)producer};
+}
+
+/* A step must finish if anything that it writes is wanted after the run, or by nothing at all. */
+static bool must_finish(const snug_graph *graph, const snug_graph_step *step, uint32_t end) {
+    bool writes = false;
+    SNUG_EACH_USE (use, graph, step) {
+        if (!use->writes) continue;
+        const snug_value *root = snug_root_of(graph, use->value);
+        if (root->last >= end || root->last == step->time || !root->bytes) return true;
+        writes = true;
+    }
+    return !writes;
+}
+
+void snug_write_run(const snug_graph *graph, uint32_t first, uint32_t end, snug_run *record) {
+    *record = (snug_run){.member_count = end - first};
+    snug_member *member = (void *)(record + 1);
+    snug_link *links = (void *)(member + record->member_count);
+    uint32_t link_count = 0;
+    for (uint32_t time = first; time < end; time++, member++) {
+        const snug_graph_step *step = snug_step_at(graph, time);
+        *member = (snug_member){.step_at = step->flags & SNUG_STEP_ELIDED ? 0 : step->record_at,
+                                .rows = step->rows,
+                                .chunk = graph->moments[time].chunk,
+                                .first_link = (uint16_t)link_count,
+                                .is_sink = must_finish(graph, step, end)};
+        SNUG_EACH_USE (use, graph, step) {
+            uint32_t awaited = awaited_time(graph, use, first);
+            if (awaited) links[link_count++] = make_link(graph, use, awaited - first);
+        }
+        member->link_count = (uint8_t)(link_count - member->first_link);
+    }
+}
