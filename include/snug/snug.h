@@ -62,13 +62,13 @@ typedef struct snug_options {
     snug_error *error; /* receives the detail of a failed load */
     snug_usage *usage; /* receives the arena's breakdown; asking for it costs no arena */
     snug_optimize optimize;
-    size_t budget_bytes; /* the fastest plan whose arena is at most this; overrides `optimize` */
-    bool keep_inputs;    /* inputs survive an invoke */
-    bool keep_tensors;   /* every tensor survives an invoke, for snug_tensor_at */
-    bool stream_input;   /* input 0 arrives row by row through snug_hooks.read_rows */
-    bool offline_plan;   /* follow the model's OfflineMemoryAllocation metadata */
+    size_t budget_bytes;   /* the fastest plan whose arena is at most this; overrides `optimize` */
+    bool keep_inputs;      /* inputs survive an invoke */
+    bool keep_tensors;     /* every tensor survives an invoke, for snug_tensor_at */
+    bool stream_input;     /* input 0 arrives row by row through snug_hooks.read_rows */
+    bool offline_plan;     /* follow the model's OfflineMemoryAllocation metadata */
     const char *signature; /* the signature to run; by default subgraph 0 */
-    uint32_t loop_limit;   /* iterations that one WHILE may make in an invoke; by default 1,000,000 */
+    uint32_t loop_limit;   /* rounds that all WHILEs together may make in an invoke; by default 1,000,000 */
     const snug_custom_operator *const *custom_operators; /* the list is read at load; its entries outlive the net */
     size_t custom_operator_count;
     void *external_context; /* what custom operators get from snug_external_context */

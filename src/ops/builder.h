@@ -75,7 +75,6 @@ typedef struct snug_frame {
     /* An operator that calls subgraphs is prepared again after each; these carry it from one stage to the next. */
     uint32_t stage;
     uint32_t loop_step, exit_step;
-    snug_ref counter;
 } snug_frame;
 
 struct snug_builder {

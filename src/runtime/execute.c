@@ -66,6 +66,7 @@ snug_status snug_execute(snug_net *net, uint32_t first, uint32_t end) {
     snug_net_bases(net, bases);
     snug_call call = {.bases = bases, .net = net};
     net->failed_operator = -1;
+    net->loop_iterations = 0;
     for (uint32_t next = first; next < end;) {
         snug_entry entry =
             ((const snug_entry *)snug_table_data(net->program, net->program->layout->entries_at))[next++];

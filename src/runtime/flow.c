@@ -37,13 +37,8 @@ snug_status snug_jump_if_again(const snug_call *call) {
 }
 
 snug_status snug_jump_back(const snug_call *call) {
-    uint32_t *iterations = snug_operand(call, 0);
+    uint32_t *iterations = &((snug_net *)call->net)->loop_iterations;
     if (*iterations == ((const snug_jump_params *)call->params)->loop_limit) return SNUG_ERROR_LOOP_LIMIT;
     ++*iterations;
     return SNUG_JUMP;
-}
-
-snug_status snug_clear_word(const snug_call *call) {
-    *(uint32_t *)snug_operand(call, 0) = 0;
-    return SNUG_OK;
 }

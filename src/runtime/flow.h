@@ -19,7 +19,6 @@ typedef struct snug_jump_params {
 snug_kernel snug_jump_always;
 snug_kernel snug_jump_unless;   /* operand: a bool */
 snug_kernel snug_jump_if_again; /* operand: a word of state, which is 0 until it has been passed once */
-snug_kernel snug_jump_back;     /* operand: a word of state that counts iterations up to `loop_limit` */
-snug_kernel snug_clear_word;    /* operand: a word of state */
+snug_kernel snug_jump_back;     /* fails once the invoke's loops together have gone round `loop_limit` times */
 
 #endif

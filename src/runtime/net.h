@@ -10,6 +10,7 @@ struct snug_net {
     const snug_hooks *hooks;
     void *external_context;
     int32_t failed_operator;
+    uint32_t loop_iterations; /* in this invoke */
 };
 
 /* The room that a net takes on a target. */
