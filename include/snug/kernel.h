@@ -25,6 +25,12 @@ struct snug_custom_operator {
     snug_status (*reset)(snug_context *context);
 };
 
+/* The most that one node asks for, with each request rounded up to 16. `snug compile` cannot run the hooks, so it is
+ * told these; init and prepare then run inside them when the net starts, and fail with SNUG_ERROR_LIMIT past them. */
+typedef struct snug_reservation {
+    uint32_t persistent_bytes, scratch_bytes, temporary_bytes;
+} snug_reservation;
+
 /* Any phase. A tensor is a temporary view, passed by value, so it takes no arena and needs no release. It is all zero,
  * with a NULL `name`, when omitted or out of range. A constant always has its `data`; other inputs and outputs have
  * theirs only in invoke, where each is whole, separate and 16-aligned. An intermediate only describes. */

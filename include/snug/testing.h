@@ -166,9 +166,6 @@ bool snug_test_matches(snug_test_runner *runner);
 snug_net *snug_test_net(const snug_test_runner *runner);
 
 /* What `snug compile` must reserve for a custom operator on such tensors, if it asks for the same on the target. */
-typedef struct snug_reservation {
-    uint32_t persistent_bytes, scratch_bytes, temporary_bytes;
-} snug_reservation;
 snug_reservation snug_test_reservation(const snug_test_runner *runner);
 
 #ifdef __cplusplus
