@@ -68,6 +68,10 @@ void *snug_external_context(const snug_context *context);
  * snug_options: otherwise SNUG_ERROR_ARGUMENT. */
 snug_status snug_set_external_context(snug_net *net, void *external);
 
+/* As snug_start, taking `error` and `external_context` from `options`, which may be NULL. */
+snug_status snug_start_with(const snug_program *program, const snug_options *options, void *arena, size_t arena_bytes,
+                            snug_net **net);
+
 /* Any phase. Fails the load or the invoke, and returns SNUG_ERROR_KERNEL. The message goes to snug_options.error while
  * the net loads or starts, and to snug_hooks.error afterwards. Formats take %d, %u, %zu and %s. */
 #if defined(__GNUC__)

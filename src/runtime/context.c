@@ -109,7 +109,7 @@ const void *snug_context_options(const snug_context *context, size_t *bytes) {
     uint8_t *bases[SNUG_REGION_COUNT];
     snug_net_bases(context->net, bases);
     if (bytes) *bytes = context->node->options_bytes;
-    return snug_operand(&(snug_call){.operands = &context->node->options, .bases = bases}, 0);
+    return snug_locate(bases, context->node->options);
 }
 
 void *snug_context_persistent(snug_context *context, size_t bytes) {
@@ -136,10 +136,10 @@ uint32_t snug_custom_scratch_offset(const snug_custom_state *state, uint32_t ind
     return offset;
 }
 
-uint32_t snug_custom_scratch_bytes(const snug_custom_state *state) {
-    if (!state->scratch_count) return 0;
-    uint32_t last = state->scratch_count - 1;
-    return snug_custom_scratch_offset(state, last) + state->scratch_sizes[last];
+snug_reservation snug_custom_needs(const snug_custom_state *state) {
+    uint32_t gaps = state->scratch_count * state->scratch_gap;
+    return (snug_reservation){state->persistent_bytes, snug_custom_scratch_offset(state, state->scratch_count) - gaps,
+                              state->temporary_bytes};
 }
 
 int snug_context_request_scratch(snug_context *context, size_t bytes) {
@@ -244,7 +244,7 @@ snug_status snug_start_custom(const snug_call *call, const snug_custom_operator 
 
     snug_error detail = {0};
     snug_status status = snug_set_up_custom(context.net, context.node, state, &arena, &detail);
-    uint32_t scratch_bytes = snug_align(snug_custom_scratch_bytes(state));
+    uint32_t scratch_bytes = snug_custom_needs(state).scratch_bytes;
     if (status == SNUG_ERROR_ARENA)
         fail_context(&context, SNUG_ERROR_LIMIT, "%s: reserve more with snug compile --custom", detail.message);
     else if (status != SNUG_OK)
@@ -254,4 +254,18 @@ snug_status snug_start_custom(const snug_call *call, const snug_custom_operator 
                      "prepare asked for %u scratch bytes, and %u are reserved: reserve more with snug compile --custom",
                      (unsigned)scratch_bytes, (unsigned)start->reserved.scratch_bytes);
     return context.status;
+}
+
+snug_status snug_start_with(const snug_program *program, const snug_options *options, void *arena, size_t arena_bytes,
+                            snug_net **net) {
+    snug_hooks hooks = {.error = options ? options->error : NULL};
+    snug_fail(hooks.error, SNUG_OK, "%s", "");
+    snug_status status = snug_start_hooked(program, &hooks, options ? options->external_context : NULL, arena, arena_bytes, net);
+    if (status == SNUG_OK) snug_set_hooks(*net, NULL);
+    if (!hooks.error || hooks.error->status == status) return status;
+    if (status != SNUG_ERROR_ARENA) return snug_fail(hooks.error, status, "%s", snug_status_text(status));
+    size_t needed = snug_misalignment(arena) + program->layout->arena_bytes;
+    snug_fail(hooks.error, status, "the arena has %zu bytes but the model needs %zu", arena_bytes, needed);
+    hooks.error->needed_bytes = needed;
+    return status;
 }

@@ -42,7 +42,9 @@ typedef struct snug_custom_start {
 
 /* Where scratch buffer `index` starts in the step's scratch. */
 uint32_t snug_custom_scratch_offset(const snug_custom_state *state, uint32_t index);
-uint32_t snug_custom_scratch_bytes(const snug_custom_state *state);
+
+/* What the node has asked for. */
+snug_reservation snug_custom_needs(const snug_custom_state *state);
 
 /* Runs init and prepare of `state->custom`, which allocate from `arena`, and leaves it without temporaries.
  * A failure's message is appended to `error`'s. */

@@ -2,8 +2,10 @@
 #ifndef SNUG_TESTING_RUNNER_H
 #define SNUG_TESTING_RUNNER_H
 
+#include "memory/arena.h"
 #include "ops/custom.h"
-#include "testing/guards.h"
+#include "plan/graph.h"
+#include "runtime/context.h"
 #include <snug/testing.h>
 
 typedef struct snug_test_mode {
@@ -18,16 +20,26 @@ struct snug_test_runner {
     const snug_test *test;
     snug_test_mode mode;
     snug_net *net;
+    snug_program program; /* when compiled */
     snug_hooks hooks;
-    void *room; /* for the stored values of any one tensor */
-    snug_reserved_operator reserved;
-    snug_guards guards;
+    snug_reserved_operator stand_in;
+    void *room;       /* for the stored values of any one tensor */
+    snug_arena notes; /* holds the plan and carries */
+    snug_graph plan;  /* its `moments` is NULL if the notes had no room for it */
 };
-
-/* The way that the test's own settings ask for. */
-snug_test_mode snug_test_default_mode(const snug_test *test);
 
 snug_status snug_test_open_as(const snug_test *test, snug_test_mode mode, void *memory, size_t bytes, snug_error *error,
                               snug_test_runner **runner);
+
+/* The state of the test's custom operator, or NULL for a built-in one. */
+const snug_custom_state *snug_test_custom_state(const snug_test_runner *runner);
+
+/* Guards (guards.c). The head is painted before an invoke; whatever lies between buffers must keep its paint. */
+void snug_test_paint(const snug_test_runner *runner, uint32_t offset, uint32_t bytes);
+bool snug_test_is_painted(const snug_test_runner *runner, uint32_t offset, uint32_t bytes);
+snug_status snug_test_check_guards(const snug_test_runner *runner);
+
+/* An invoke in which each call makes one row, and finds only the rows that its step declared (rows.c). */
+snug_status snug_test_invoke_by_rows(snug_test_runner *runner);
 
 #endif
