@@ -109,25 +109,16 @@ static snug_status set_up_compiled_custom(snug_node *node, const snug_reserved_o
     return snug_end_step(node, &params, sizeof params, SNUG_AT_START);
 }
 
-/* A view into another tensor could start anywhere, but a buffer of its own is 16-aligned. */
-static void pin_custom_tensor(snug_node *node, int32_t tensor) {
-    if (tensor < 0 || snug_node_status(node) != SNUG_OK) return;
-    snug_value *value = snug_value_of(node->builder, snug_frame_input(node, node->builder->depth, tensor).ref);
-    if (value) value->flags |= SNUG_VALUE_PINNED;
-}
-
 static snug_status emit_custom_invoke(snug_node *node, const custom_draft *draft) {
     uint64_t gaps = (uint64_t)snug_align(node->builder->guard_bytes) * SNUG_MAX_SCRATCH_BUFFERS;
     begin_custom_step(node, SNUG_KERNEL(snug_invoke_custom), draft, draft->needs.scratch_bytes + gaps);
     for (uint32_t i = 0; i < snug_input_total(node); i++) {
         snug_arg input = snug_node_input(node, i);
         snug_read(node, &input);
-        pin_custom_tensor(node, snug_int_at(node->source.inputs, i));
     }
     for (uint32_t i = 0; i < snug_output_total(node); i++) {
         snug_arg output = snug_node_output(node, i);
         snug_write(node, &output);
-        pin_custom_tensor(node, snug_int_at(node->source.outputs, i));
     }
     snug_declare_effects(node);
     return snug_end_step(node, NULL, 0, 0);
