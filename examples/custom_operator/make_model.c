@@ -10,10 +10,14 @@ int main(int argc, char **argv) {
         .tensors = SNUG_TENSORS(real, quantized, quantized, real),
         .inputs = SNUG_INDICES(0),
         .outputs = SNUG_INDICES(3),
-        .operators = SNUG_DRAFT_OPERATORS(
-            {.op = &snug_op_quantize, .inputs = SNUG_INDICES(0), .outputs = SNUG_INDICES(1)},
-            {.custom_name = "RunningMedian", .custom_options = "\3", .custom_options_bytes = 1, .inputs = SNUG_INDICES(1), .outputs = SNUG_INDICES(2)},
-            {.op = &snug_op_dequantize, .inputs = SNUG_INDICES(2), .outputs = SNUG_INDICES(3)}),
+        .operators =
+            SNUG_DRAFT_OPERATORS({.op = &snug_op_quantize, .inputs = SNUG_INDICES(0), .outputs = SNUG_INDICES(1)},
+                                 {.custom_name = "RunningMedian",
+                                  .custom_options = "\3",
+                                  .custom_options_bytes = 1,
+                                  .inputs = SNUG_INDICES(1),
+                                  .outputs = SNUG_INDICES(2)},
+                                 {.op = &snug_op_dequantize, .inputs = SNUG_INDICES(2), .outputs = SNUG_INDICES(3)}),
     };
     static _Alignas(16) uint8_t model[2048];
     size_t bytes;

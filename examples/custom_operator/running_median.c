@@ -57,7 +57,8 @@ static snug_status invoke(snug_context *context) {
     memcpy(node->history + node->oldest * input.bytes, input.data, input.bytes);
     node->oldest = (uint8_t)((node->oldest + 1) % node->window);
     for (size_t i = 0; i < input.bytes; i++) {
-        for (size_t frame = 0; frame < node->window; frame++) insert(sorted, frame, node->history[frame * input.bytes + i]);
+        for (size_t frame = 0; frame < node->window; frame++)
+            insert(sorted, frame, node->history[frame * input.bytes + i]);
         output[i] = sorted[node->window / 2];
     }
     return SNUG_OK;

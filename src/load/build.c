@@ -207,6 +207,7 @@ snug_status snug_attempt_build(const snug_build_request *request, bool for_speed
     attempt.builder.operators = request->operators;
     attempt.builder.operator_count = request->operator_count;
     attempt.builder.pointer_bytes = request->target.pointer_bytes;
+    attempt.builder.guard_bytes = request->guard_bytes;
     attempt.builder.compiled = request->compile;
     attempt.builder.keeps_every_tensor = options->keep_tensors || options->offline_plan;
     attempt.builder.effects_token = SNUG_NONE;

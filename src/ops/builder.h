@@ -84,6 +84,7 @@ struct snug_builder {
     const snug_operator *const *operators;
     size_t operator_count;
     uint32_t pointer_bytes; /* on the target */
+    uint32_t guard_bytes;   /* see snug_build_request */
     snug_status status;     /* the first failure */
     bool compiled;
     bool keeps_every_tensor; /* so none is dropped, or folded into its consumer */

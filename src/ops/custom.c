@@ -20,7 +20,8 @@ static uint32_t reserved_bytes(uint32_t bytes) { return bytes > SNUG_MAX_BYTES ?
 
 snug_reserved_operator snug_reserve_operator(const char *name, const char *symbol, snug_reservation reserved) {
     return (snug_reserved_operator){.custom = {.name = name, .invoke = invoke_reserved},
-                                    .reserved = {reserved_bytes(reserved.persistent_bytes), reserved_bytes(reserved.scratch_bytes),
+                                    .reserved = {reserved_bytes(reserved.persistent_bytes),
+                                                 reserved_bytes(reserved.scratch_bytes),
                                                  reserved_bytes(reserved.temporary_bytes)},
                                     .symbol = symbol};
 }
@@ -41,25 +42,29 @@ static void record_custom_tensor(snug_node *node, snug_arg arg, snug_tensor_reco
 static snug_status describe_custom_node(snug_node *node, custom_draft *draft) {
     const snug_model_operator *source = &node->source;
     uint64_t total = (uint64_t)source->inputs.count + source->outputs.count + source->intermediates.count;
-    snug_custom_node *description = snug_tail_block(node->builder, sizeof *description + total * sizeof(snug_tensor_record), 4,
-                                                    SNUG_CATEGORY_TENSORS, &draft->description_ref);
+    snug_custom_node *description =
+        snug_tail_block(node->builder, sizeof *description + total * sizeof(snug_tensor_record), 4,
+                        SNUG_CATEGORY_TENSORS, &draft->description_ref);
     if (!description) return snug_node_status(node);
     snug_vector options = source->custom_options;
-    *description = (snug_custom_node){
-        .options = options.count ? snug_model_bytes(node, options.data, options.count) : SNUG_ABSENT,
-        .options_bytes = options.count,
-        .operator_index = (uint16_t)node->index,
-        .counts = {(uint16_t)source->inputs.count, (uint16_t)source->outputs.count, (uint16_t)source->intermediates.count}};
+    *description =
+        (snug_custom_node){.options = options.count ? snug_model_bytes(node, options.data, options.count) : SNUG_ABSENT,
+                           .options_bytes = options.count,
+                           .operator_index = (uint16_t)node->index,
+                           .counts = {(uint16_t)source->inputs.count, (uint16_t)source->outputs.count,
+                                      (uint16_t)source->intermediates.count}};
     snug_tensor_record *record = description->tensors;
     for (uint32_t i = 0; i < source->inputs.count; i++) record_custom_tensor(node, snug_node_input(node, i), record++);
-    for (uint32_t i = 0; i < source->outputs.count; i++) record_custom_tensor(node, snug_node_output(node, i), record++);
+    for (uint32_t i = 0; i < source->outputs.count; i++)
+        record_custom_tensor(node, snug_node_output(node, i), record++);
     for (uint32_t i = 0; i < source->intermediates.count; i++)
         record_custom_tensor(node, snug_node_intermediate(node, i), record++);
     draft->description = description;
     return snug_node_status(node);
 }
 
-static void begin_custom_step(snug_node *node, snug_kernel_id kernel, const custom_draft *draft, uint64_t scratch_bytes) {
+static void begin_custom_step(snug_node *node, snug_kernel_id kernel, const custom_draft *draft,
+                              uint64_t scratch_bytes) {
     snug_begin_step(node, kernel, 1);
     snug_use(node, draft->state);
     snug_use(node, draft->description_ref);
@@ -69,7 +74,8 @@ static void begin_custom_step(snug_node *node, snug_kernel_id kernel, const cust
 static snug_status run_custom_set_up(snug_node *node, snug_custom_state *state, custom_draft *draft) {
     snug_builder *builder = node->builder;
     /* The net does not exist yet. This one locates the constants, which are all that the hooks can see. */
-    snug_program program = {.tables = builder->arena->tail_end, .model = builder->model.file.bytes, .layout = &(snug_layout){0}};
+    snug_program program = {
+        .tables = builder->arena->tail_end, .model = builder->model.file.bytes, .layout = &(snug_layout){0}};
     snug_net net = {.program = &program, .external_context = builder->options->external_context};
     snug_error detail = {0};
     snug_status status = snug_set_up_custom(&net, draft->description, state, builder->arena, &detail);
@@ -80,7 +86,8 @@ static snug_status run_custom_set_up(snug_node *node, snug_custom_state *state, 
 
 /* Takes from the arena what the real hooks will on the device, so that the size reported for it is exact. */
 static snug_status imitate_custom_set_up(snug_builder *builder, snug_reservation needs) {
-    if (needs.persistent_bytes) snug_tail_block(builder, needs.persistent_bytes, SNUG_ALIGNMENT, SNUG_CATEGORY_PERSISTENT, NULL);
+    if (needs.persistent_bytes)
+        snug_tail_block(builder, needs.persistent_bytes, SNUG_ALIGNMENT, SNUG_CATEGORY_PERSISTENT, NULL);
     size_t mark = snug_arena_mark(builder->arena);
     if (needs.temporary_bytes && !snug_arena_push(builder->arena, needs.temporary_bytes)) snug_out_of_arena(builder);
     snug_arena_pop(builder->arena, mark);
@@ -90,14 +97,16 @@ static snug_status imitate_custom_set_up(snug_builder *builder, snug_reservation
 static snug_status set_up_loaded_custom(snug_node *node, const snug_custom_operator *custom,
                                         const snug_reserved_operator *stand_in, custom_draft *draft) {
     snug_builder *builder = node->builder;
-    snug_custom_state *state = snug_tail_block(builder, SNUG_CUSTOM_STATE_BYTES, SNUG_ALIGNMENT, SNUG_CATEGORY_STEPS, &draft->state);
+    snug_custom_state *state =
+        snug_tail_block(builder, SNUG_CUSTOM_STATE_BYTES, SNUG_ALIGNMENT, SNUG_CATEGORY_STEPS, &draft->state);
     if (!state) return builder->status;
     state->custom = custom;
     state->scratch_gap = snug_align(builder->guard_bytes);
     return stand_in ? imitate_custom_set_up(builder, draft->needs) : run_custom_set_up(node, state, draft);
 }
 
-static snug_status set_up_compiled_custom(snug_node *node, const snug_reserved_operator *stand_in, custom_draft *draft) {
+static snug_status set_up_compiled_custom(snug_node *node, const snug_reserved_operator *stand_in,
+                                          custom_draft *draft) {
     SNUG_SUPPORT(node, stand_in, "to be compiled it needs a C symbol and a reservation");
     snug_kernel_id kernel = {.run = stand_in->start};
 #ifdef SNUG_ALL_TARGETS
@@ -131,7 +140,8 @@ snug_status snug_prepare_custom(snug_node *node, const snug_custom_operator *cus
     custom_draft draft = {0};
     if (stand_in) draft.needs = stand_in->reserved;
     SNUG_TRY(describe_custom_node(node, &draft));
-    SNUG_TRY(node->compiled ? set_up_compiled_custom(node, stand_in, &draft) : set_up_loaded_custom(node, custom, stand_in, &draft));
+    SNUG_TRY(node->compiled ? set_up_compiled_custom(node, stand_in, &draft)
+                            : set_up_loaded_custom(node, custom, stand_in, &draft));
     begin_custom_step(node, SNUG_KERNEL(snug_reset_custom), &draft, 0);
     SNUG_TRY(snug_end_step(node, NULL, 0, SNUG_AT_RESET));
     return emit_custom_invoke(node, &draft);

@@ -260,7 +260,8 @@ snug_status snug_start_with(const snug_program *program, const snug_options *opt
                             snug_net **net) {
     snug_hooks hooks = {.error = options ? options->error : NULL};
     snug_fail(hooks.error, SNUG_OK, "%s", "");
-    snug_status status = snug_start_hooked(program, &hooks, options ? options->external_context : NULL, arena, arena_bytes, net);
+    snug_status status =
+        snug_start_hooked(program, &hooks, options ? options->external_context : NULL, arena, arena_bytes, net);
     if (status == SNUG_OK) snug_set_hooks(*net, NULL);
     if (!hooks.error || hooks.error->status == status) return status;
     if (status != SNUG_ERROR_ARENA) return snug_fail(hooks.error, status, "%s", snug_status_text(status));

@@ -24,16 +24,21 @@ snug_status snug_begin(snug_net *net, const snug_program *program, void *head, c
     return status == SNUG_OK ? snug_reset(net) : status;
 }
 
-snug_status snug_start(const snug_program *program, void *arena, size_t arena_bytes, snug_net **net) {
+snug_status snug_start_hooked(const snug_program *program, const snug_hooks *hooks, void *external_context, void *arena,
+                              size_t arena_bytes, snug_net **net) {
     if (net) *net = NULL;
     if (!program || !arena || !net || program->layout->net_bytes < sizeof **net) return SNUG_ERROR_ARGUMENT;
     size_t skipped = (0 - (uintptr_t)arena) % 16;
     if (arena_bytes < skipped + program->layout->arena_bytes) return SNUG_ERROR_ARENA;
     uint8_t *head = (uint8_t *)arena + skipped;
     snug_net *started = (void *)(head + program->layout->head_bytes);
-    snug_status status = snug_begin(started, program, head, NULL, NULL);
+    snug_status status = snug_begin(started, program, head, hooks, external_context);
     if (status == SNUG_OK) *net = started;
     return status;
+}
+
+snug_status snug_start(const snug_program *program, void *arena, size_t arena_bytes, snug_net **net) {
+    return snug_start_hooked(program, NULL, NULL, arena, arena_bytes, net);
 }
 
 snug_status snug_invoke(snug_net *net) {

@@ -20,6 +20,10 @@ struct snug_net {
 snug_status snug_begin(snug_net *net, const snug_program *program, void *head, const snug_hooks *hooks,
                        void *external_context);
 
+/* snug_start, with what custom operators see while the net starts. */
+snug_status snug_start_hooked(const snug_program *program, const snug_hooks *hooks, void *external_context, void *arena,
+                              size_t arena_bytes, snug_net **net);
+
 /* Runs entries [first, end) of the schedule. */
 snug_status snug_execute(snug_net *net, uint32_t first, uint32_t end);
 

@@ -50,11 +50,13 @@ static snug_status report_overrun(const snug_test_runner *runner, const nearest_
     snug_error *error = runner->hooks.error;
     snug_fail(error, SNUG_ERROR_OVERRUN, "the operator wrote byte %d of ", (int)nearest->byte - (int)nearest->offset);
     size_t position = 0, inputs = snug_input_count(runner->net), visible = inputs + snug_output_count(runner->net);
-    while (position < visible && snug_tensor_at(runner->net, position).data != runner->net->head + nearest->offset) position++;
+    while (position < visible && snug_tensor_at(runner->net, position).data != runner->net->head + nearest->offset)
+        position++;
     if (nearest->is_scratch || position == visible)
         snug_append(error, "%s", nearest->is_scratch ? "scratch" : "a temporary tensor");
     else
-        snug_append(error, "%s %zu", position < inputs ? "activation input" : "output", position < inputs ? position : position - inputs);
+        snug_append(error, "%s %zu", position < inputs ? "activation input" : "output",
+                    position < inputs ? position : position - inputs);
     snug_append(error, ", which has %u", (unsigned)nearest->bytes);
     return SNUG_ERROR_OVERRUN;
 }

@@ -13,8 +13,8 @@ typedef struct row_span {
 /* False unless the use is by rows, and the step has no other claim on those bytes. */
 static bool can_hide_rows(const snug_graph *plan, const snug_use_record *use) {
     if (!use->rows || (plan->values[use->value].flags & SNUG_VALUE_PINNED)) return false;
-    SNUG_EACH_USE(other, plan, &plan->steps[use->step])
-    if (other != use && other->value == use->value) return false;
+    SNUG_EACH_USE (other, plan, &plan->steps[use->step])
+        if (other != use && other->value == use->value) return false;
     return true;
 }
 
@@ -39,9 +39,10 @@ static void invert_span(const snug_test_runner *runner, row_span span) {
 /* Inverts the whole of the step's inputs, and if asked of its outputs. */
 static void invert_operands(const snug_test_runner *runner, const snug_graph_step *step, bool outputs_too) {
     const snug_graph *plan = &runner->plan;
-    SNUG_EACH_USE(use, plan, step) {
+    SNUG_EACH_USE (use, plan, step) {
         const snug_value *value = &plan->values[use->value];
-        if (can_hide_rows(plan, use) && (outputs_too || !use->writes)) invert_span(runner, (row_span){value->offset, value->bytes});
+        if (can_hide_rows(plan, use) && (outputs_too || !use->writes))
+            invert_span(runner, (row_span){value->offset, value->bytes});
     }
 }
 
@@ -49,17 +50,18 @@ static snug_status call_for_one_row(snug_test_runner *runner, const snug_graph_s
                                     const snug_call *call) {
     const snug_graph *plan = &runner->plan;
     snug_test_paint(runner, snug_scratch_offset(plan, step->time), step->scratch_bytes);
-    SNUG_EACH_USE(use, plan, step) {
+    SNUG_EACH_USE (use, plan, step) {
         if (!can_hide_rows(plan, use)) continue;
         row_span span = span_of_row(plan, use, call->first_row);
         if (!use->writes)
             invert_span(runner, span);
         else if (!snug_test_is_painted(runner, span.offset, span.bytes))
-            return snug_fail(runner->hooks.error, SNUG_ERROR_OVERRUN, "row %u was written before its call", (unsigned)call->first_row);
+            return snug_fail(runner->hooks.error, SNUG_ERROR_OVERRUN, "row %u was written before its call",
+                             (unsigned)call->first_row);
     }
     SNUG_TRY(kernel(call));
-    SNUG_EACH_USE(use, plan, step)
-    if (can_hide_rows(plan, use)) invert_span(runner, span_of_row(plan, use, call->first_row));
+    SNUG_EACH_USE (use, plan, step)
+        if (can_hide_rows(plan, use)) invert_span(runner, span_of_row(plan, use, call->first_row));
     return SNUG_OK;
 }
 
@@ -90,7 +92,8 @@ static snug_status run_entry_by_rows(snug_test_runner *runner, uint32_t index) {
 
     uint8_t *bases[SNUG_REGION_COUNT];
     snug_net_bases(net, bases);
-    snug_call call = {.params = snug_step_params(record), .operands = snug_step_operands(record), .bases = bases, .net = net};
+    snug_call call = {
+        .params = snug_step_params(record), .operands = snug_step_operands(record), .bases = bases, .net = net};
     if (kind == SNUG_ENTRY_ATOMIC_STEP) call.operands = operands_with_carry(runner, record, step->carry_bytes);
     if (!call.operands) return snug_execute(net, index, index + 1);
     invert_operands(runner, step, false);

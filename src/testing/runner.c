@@ -14,8 +14,8 @@ static snug_status kit_memory_ran_out(snug_error *error) {
 static snug_status check_test_tensors(snug_test_tensors tensors, const char *role, size_t *largest, snug_error *error) {
     for (size_t i = 0; i < tensors.count; i++) {
         if (!snug_test_is_sound(&tensors.at[i]))
-            return snug_fail(error, SNUG_ERROR_ARGUMENT, "the shape of the test's %s %zu does not fit its values or scales",
-                             role, i);
+            return snug_fail(error, SNUG_ERROR_ARGUMENT,
+                             "the shape of the test's %s %zu does not fit its values or scales", role, i);
         size_t bytes = tensors.at[i].kind == SNUG_TEST_ACTIVATION ? snug_test_bytes(&tensors.at[i]) : 0;
         if (bytes > *largest) *largest = bytes;
     }
@@ -88,9 +88,11 @@ static snug_status start_tested_custom(const snug_call *call) {
 static snug_status start_compiled_test(snug_test_runner *runner, const snug_built *built, uint8_t *memory) {
     runner->program = *built->program;
     size_t bytes = runner->program.layout->arena_bytes;
-    if (bytes > (size_t)((const uint8_t *)runner->program.kernels - memory)) return kit_memory_ran_out(runner->hooks.error);
+    if (bytes > (size_t)((const uint8_t *)runner->program.kernels - memory))
+        return kit_memory_ran_out(runner->hooks.error);
     memset(memory, 0xa7, bytes);
-    return snug_start_hooked(&runner->program, &runner->hooks, runner->test->load.external_context, memory, bytes, &runner->net);
+    return snug_start_hooked(&runner->program, &runner->hooks, runner->test->load.external_context, memory, bytes,
+                             &runner->net);
 }
 
 static snug_status load_test_model(snug_test_runner *runner, snug_arena *arena, size_t model_bytes) {
@@ -153,14 +155,16 @@ snug_status snug_test_open_as(const snug_test *test, snug_test_mode mode, void *
     size_t model_bytes;
     snug_status status = write_test_model(test, &arena, &model_bytes);
     if (status == SNUG_ERROR_ARENA) return kit_memory_ran_out(error);
-    if (status != SNUG_OK) return snug_fail(error, status, "the test has a constant or an option that cannot be stored");
+    if (status != SNUG_OK)
+        return snug_fail(error, status, "the test has a constant or an option that cannot be stored");
     SNUG_TRY(load_test_model(opened, &arena, model_bytes));
     if (!room) return kit_memory_ran_out(error);
     *runner = opened;
     return SNUG_OK;
 }
 
-snug_status snug_test_open(const snug_test *test, void *memory, size_t bytes, snug_error *error, snug_test_runner **runner) {
+snug_status snug_test_open(const snug_test *test, void *memory, size_t bytes, snug_error *error,
+                           snug_test_runner **runner) {
     snug_test_mode mode = {.portable = test && test->backend == SNUG_TEST_PORTABLE,
                            .for_speed = test && test->load.optimize == SNUG_OPTIMIZE_SPEED};
     return snug_test_open_as(test, mode, memory, bytes, error, runner);
@@ -173,8 +177,10 @@ static snug_status visit_test_inputs(snug_test_runner *runner, bool writes) {
         if (inputs.at[i].kind != SNUG_TEST_ACTIVATION) continue;
         snug_tensor input = snug_input(runner->net, position++);
         if (!input.data || !input.bytes) continue;
-        if (snug_test_bytes(&inputs.at[i]) != input.bytes || snug_test_store(&inputs.at[i], writes ? input.data : runner->room) != SNUG_OK)
-            return snug_fail(runner->hooks.error, SNUG_ERROR_ARGUMENT, "the values of input %zu do not fit the tensor that was loaded", i);
+        if (snug_test_bytes(&inputs.at[i]) != input.bytes ||
+            snug_test_store(&inputs.at[i], writes ? input.data : runner->room) != SNUG_OK)
+            return snug_fail(runner->hooks.error, SNUG_ERROR_ARGUMENT,
+                             "the values of input %zu do not fit the tensor that was loaded", i);
         if (!writes && memcmp(runner->room, input.data, input.bytes) != 0)
             return snug_fail(runner->hooks.error, SNUG_ERROR_OVERRUN, "the operator wrote to input %zu", i);
     }
@@ -197,7 +203,8 @@ snug_status snug_test_invoke(snug_test_runner *runner) {
 bool snug_test_matches(snug_test_runner *runner) {
     for (size_t i = 0; runner && i < runner->test->outputs.count; i++) {
         snug_tensor output = snug_output(runner->net, i);
-        if (!snug_test_compare(&runner->test->outputs.at[i], &output, runner->room, i, runner->hooks.error)) return false;
+        if (!snug_test_compare(&runner->test->outputs.at[i], &output, runner->room, i, runner->hooks.error))
+            return false;
     }
     return runner != NULL;
 }

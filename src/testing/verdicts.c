@@ -5,7 +5,14 @@
 #include <string.h>
 
 /* Each bit of a mode's number is one choice. */
-enum { TRY_PORTABLE = 1, TRY_SPEED = 2, TRY_COMPILED = 4, TRY_BY_ROWS = 8, TRY_PLANNED = 16, TRY_END = TRY_BY_ROWS + TRY_PLANNED };
+enum {
+    TRY_PORTABLE = 1,
+    TRY_SPEED = 2,
+    TRY_COMPILED = 4,
+    TRY_BY_ROWS = 8,
+    TRY_PLANNED = 16,
+    TRY_END = TRY_BY_ROWS + TRY_PLANNED
+};
 
 static bool is_worth_trying(const snug_test *test, snug_test_mode mode) {
     if (test->backend == SNUG_TEST_NATIVE) return !mode.portable;

@@ -1,4 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
 #include "support/files.h"
 
 #include "support/kit.h"

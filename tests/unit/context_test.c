@@ -26,7 +26,8 @@ static const snug_custom_operator scripted = {"Scripted", play_init, play_prepar
 
 static snug_test test_of(script *script) {
     static snug_test_tensor tensor = {.type = SNUG_INT8, .shape = {1, {5}}};
-    return (snug_test){.custom = &scripted, .inputs = {&tensor, 1}, .outputs = {&tensor, 1}, .load.external_context = script};
+    return (snug_test){
+        .custom = &scripted, .inputs = {&tensor, 1}, .outputs = {&tensor, 1}, .load.external_context = script};
 }
 
 static void assert_script_passes(script script) {
@@ -35,10 +36,10 @@ static void assert_script_passes(script script) {
 }
 
 #define assert_script_refused(status, text, ...) \
-    do { \
-        script written = __VA_ARGS__; \
-        snug_test test = test_of(&written); \
-        assert_refused(&test, status, text); \
+    do {                                         \
+        script written = __VA_ARGS__;            \
+        snug_test test = test_of(&written);      \
+        assert_refused(&test, status, text);     \
     } while (0)
 
 static void keep(snug_context *context) { snug_context_persistent(context, 8); }
@@ -75,7 +76,8 @@ static void each_call_is_legal_only_in_its_phases(void **state) {
 }
 
 static void request_twelve(snug_context *context) {
-    for (int i = 0; i < SNUG_MAX_SCRATCH_BUFFERS; i++) assert_int_equal(snug_context_request_scratch(context, (size_t)i * 5), i);
+    for (int i = 0; i < SNUG_MAX_SCRATCH_BUFFERS; i++)
+        assert_int_equal(snug_context_request_scratch(context, (size_t)i * 5), i);
 }
 
 static void fill_twelve(snug_context *context) {
@@ -100,12 +102,16 @@ static void scratch_is_counted_aligned_and_separate(void **state) {
     (void)state;
     assert_script_passes((script){.in = {[PREPARE] = request_twelve, [INVOKE] = fill_twelve}});
     assert_script_refused(SNUG_ERROR_LIMIT, "only 12", {.in[PREPARE] = request_thirteen});
-    assert_script_refused(SNUG_ERROR_ARGUMENT, "no scratch buffer 1", {.in = {[PREPARE] = request, [INVOKE] = fetch_second}});
-    assert_script_refused(SNUG_ERROR_ARGUMENT, "no scratch buffer -1", {.in = {[PREPARE] = request, [INVOKE] = fetch_negative}});
+    assert_script_refused(SNUG_ERROR_ARGUMENT, "no scratch buffer 1",
+                          {.in = {[PREPARE] = request, [INVOKE] = fetch_second}});
+    assert_script_refused(SNUG_ERROR_ARGUMENT, "no scratch buffer -1",
+                          {.in = {[PREPARE] = request, [INVOKE] = fetch_negative}});
 }
 
 static void keep_everything(snug_context *context) { assert_null(snug_context_persistent(context, SIZE_MAX)); }
-static void request_everything(snug_context *context) { assert_int_equal(snug_context_request_scratch(context, SIZE_MAX), -1); }
+static void request_everything(snug_context *context) {
+    assert_int_equal(snug_context_request_scratch(context, SIZE_MAX), -1);
+}
 static void borrow_everything(snug_context *context) { assert_null(snug_context_temporary(context, SIZE_MAX)); }
 static void keep_too_much(snug_context *context) { assert_null(snug_context_persistent(context, 100 << 20)); }
 static void borrow_too_much(snug_context *context) { assert_null(snug_context_temporary(context, 100 << 20)); }
@@ -251,10 +257,11 @@ static void tensors_are_described_always_and_have_data_in_invoke(void **state) {
     script checks = {.in = {check_without_data, check_without_data, add_to_variable, check_without_data}};
     float scales[2];
     snug_test test = test_of(&checks);
-    test.inputs = SNUG_TENSORS(
-        snug_test_scaled(SNUG_TENSOR(int16_t, SNUG_SHAPE(1, 3), 1, 2, 3), 0.25f, 7), snug_test_omitted(),
-        snug_test_constant(snug_test_per_channel(SNUG_INT8, SNUG_SHAPE(2, 2), SNUG_REALS(254, 0, 128, -127), 1, scales)),
-        snug_test_variable(snug_test_stored(SNUG_INT32, SNUG_SHAPE(1), NULL)));
+    test.inputs =
+        SNUG_TENSORS(snug_test_scaled(SNUG_TENSOR(int16_t, SNUG_SHAPE(1, 3), 1, 2, 3), 0.25f, 7), snug_test_omitted(),
+                     snug_test_constant(
+                         snug_test_per_channel(SNUG_INT8, SNUG_SHAPE(2, 2), SNUG_REALS(254, 0, 128, -127), 1, scales)),
+                     snug_test_variable(snug_test_stored(SNUG_INT32, SNUG_SHAPE(1), NULL)));
     test.inputs.at[0].name = "reading";
     test.outputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SCALAR, 6), SNUG_TENSOR(bool, SNUG_SHAPE(1), true));
     test.intermediates = SNUG_TENSORS(snug_test_quantized(SNUG_INT16, SNUG_SHAPE(0), NULL, 0.125f, 0));

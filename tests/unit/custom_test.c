@@ -70,7 +70,8 @@ static int make_model(void **state) {
                                          .custom_options = &"abc"[i],
                                          .custom_options_bytes = 1};
     static block model;
-    model = write_graph(&(snug_draft_subgraph){SNUG_TENSORS(tensor, tensor, tensor, tensor), SNUG_INDICES(0), SNUG_INDICES(3), {nodes, 3}});
+    model = write_graph(&(snug_draft_subgraph){
+        SNUG_TENSORS(tensor, tensor, tensor, tensor), SNUG_INDICES(0), SNUG_INDICES(3), {nodes, 3}});
     *state = &model;
     return 0;
 }
@@ -124,7 +125,8 @@ static void hooks_run_in_order_loaded_and_compiled(void **state) {
     assert_int_equal(load(*state, (snug_options){.external_context = &loaded}, arena, sizeof arena, &net), SNUG_OK);
     assert_life_cycle(net, &loaded);
     snug_options options = {.external_context = &compiled};
-    assert_int_equal(snug_start_with(build_reserved(*state, needs, true), &options, arena, sizeof arena, &net), SNUG_OK);
+    assert_int_equal(snug_start_with(build_reserved(*state, needs, true), &options, arena, sizeof arena, &net),
+                     SNUG_OK);
     assert_life_cycle(net, &compiled);
 }
 
@@ -181,7 +183,8 @@ static void a_compiled_arena_is_exact(void **state) {
     block memory = junk_block(program->layout->arena_bytes);
     snug_error error;
     snug_net *net;
-    assert_int_equal(snug_start_with(program, &(snug_options){.error = &error}, memory.data, memory.bytes - 16, &net), SNUG_ERROR_ARENA);
+    assert_int_equal(snug_start_with(program, &(snug_options){.error = &error}, memory.data, memory.bytes - 16, &net),
+                     SNUG_ERROR_ARENA);
     assert_int_equal(error.needed_bytes, memory.bytes);
     assert_int_equal(snug_start_with(program, NULL, memory.data, memory.bytes, &net), SNUG_OK);
     assert_adds(net, 2);
@@ -203,7 +206,8 @@ static void a_small_reservation_fails_the_start(void **state) {
         const snug_program *program = build_reserved(*state, cases[i].reserved, true);
         snug_error error;
         snug_net *net;
-        assert_int_equal(snug_start_with(program, &(snug_options){.error = &error}, arena, sizeof arena, &net), SNUG_ERROR_LIMIT);
+        assert_int_equal(snug_start_with(program, &(snug_options){.error = &error}, arena, sizeof arena, &net),
+                         SNUG_ERROR_LIMIT);
         assert_null(net);
         assert_contains(error.message, "operator 0 (CIRCULAR_BUFFER): ");
         assert_contains(error.message, cases[i].text);
@@ -215,7 +219,8 @@ static void persistent_buffers_and_scratch_are_recorded(void **state) {
     snug_usage usage;
     snug_net *net;
     assert_int_equal(load(*state, (snug_options){.usage = &usage}, arena, sizeof arena, &net), SNUG_OK);
-    snug_tally persistent = usage.categories[SNUG_CATEGORY_PERSISTENT], scratch = usage.categories[SNUG_CATEGORY_SCRATCH];
+    snug_tally persistent = usage.categories[SNUG_CATEGORY_PERSISTENT],
+               scratch = usage.categories[SNUG_CATEGORY_SCRATCH];
     assert_int_equal(persistent.count, 6);
     assert_int_equal(persistent.requested_bytes, 3 * 18);
     assert_int_equal(persistent.used_bytes, 3 * needs.persistent_bytes);

@@ -1,6 +1,5 @@
 /* Runs every case under tests/fixtures/cases in every way that a model can be planned. An argument picks cases by a
  * pattern, which may be an absolute path. */
-#define _POSIX_C_SOURCE 200809L
 #include "kernels/half.h"
 #include "load/load.h"
 #include "support/files.h"
@@ -43,11 +42,14 @@ static void check_output(const fixture *fixture, const snug_tensor *output, size
     size_t count = snug_element_count(output);
     float largest = 0;
     for (size_t i = 0; i < count; i++)
-        if (isfinite(real_at(output->type, expected, i))) largest = fmaxf(largest, fabsf(real_at(output->type, expected, i)));
+        if (isfinite(real_at(output->type, expected, i)))
+            largest = fmaxf(largest, fabsf(real_at(output->type, expected, i)));
     for (size_t i = 0; i < count; i++) {
         float wanted = real_at(output->type, expected, i), given = real_at(output->type, output->data, i);
-        if (given == wanted || (isnan(given) && isnan(wanted)) || fabsf(given - wanted) <= 1e-4f * largest + 1e-6f) continue;
-        fail_msg("%s: output %zu[%zu] is %g in frame %zu, expected %g", fixture->mode, position, i, given, frame, wanted);
+        if (given == wanted || (isnan(given) && isnan(wanted)) || fabsf(given - wanted) <= 1e-4f * largest + 1e-6f)
+            continue;
+        fail_msg("%s: output %zu[%zu] is %g in frame %zu, expected %g", fixture->mode, position, i, given, frame,
+                 wanted);
     }
 }
 
@@ -80,7 +82,8 @@ static void run_frames(const fixture *fixture, snug_net *net) {
     }
 }
 
-static snug_status open_in(const snug_build_request *request, const snug_program *program, block arena, snug_net **net) {
+static snug_status open_in(const snug_build_request *request, const snug_program *program, block arena,
+                           snug_net **net) {
     if (request->compile) return snug_start(program, arena.data, arena.bytes, net);
     snug_built built = {0};
     snug_status status = snug_build(request, arena.data, arena.bytes, &built);
@@ -147,7 +150,8 @@ static void run_case(void **state) {
 int main(int argc, char **argv) {
     const char *pattern = argc > 1 ? argv[1] : "*";
     char path[4096];
-    (void)snprintf(path, sizeof path, "%s%s/", *pattern == '/' ? "" : SNUG_SOURCE_DIR "/tests/fixtures/cases/", pattern);
+    (void)snprintf(path, sizeof path, "%s%s/", *pattern == '/' ? "" : SNUG_SOURCE_DIR "/tests/fixtures/cases/",
+                   pattern);
     glob_t folders;
     if (glob(path, 0, NULL, &folders) != 0) {
         print_error("no case matches %s\n", path);
@@ -158,7 +162,8 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < folders.gl_pathc; i++) {
         char *folder = folders.gl_pathv[i];
         folder[strlen(folder) - 1] = 0;
-        tests[i] = (struct CMUnitTest){.name = strrchr(folder, '/') + 1, .test_func = run_case, .initial_state = folder};
+        tests[i] =
+            (struct CMUnitTest){.name = strrchr(folder, '/') + 1, .test_func = run_case, .initial_state = folder};
     }
     int failures = _cmocka_run_group_tests("fixtures", tests, folders.gl_pathc, NULL, NULL);
     free(tests);

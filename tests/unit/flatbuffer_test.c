@@ -83,8 +83,18 @@ static void notes_where_the_first_damage_is(void **state) {
     write_sample(&sample);
     uint32_t link = sample.root + 4 + 4 * NUMBERS, length = sample.numbers - 4;
     const uint32_t damage[][2] = {
-        {0, 0},    {0, 6},    {0, 0xfffffffc},    {sample.root, 0x7ffffff0}, {sample.root, 1},     {link, 0},
-        {link, 2}, {link, 512}, {link, 0xfffffffc}, {length, 200},             {length, 0x40000001}, {sample.text + 4, 'x'},
+        {0, 0},
+        {0, 6},
+        {0, 0xfffffffc},
+        {sample.root, 0x7ffffff0},
+        {sample.root, 1},
+        {link, 0},
+        {link, 2},
+        {link, 512},
+        {link, 0xfffffffc},
+        {length, 200},
+        {length, 0x40000001},
+        {sample.text + 4, 'x'},
     };
     for (size_t i = 0; i < sizeof damage / sizeof *damage; i++) {
         write_sample(&sample);

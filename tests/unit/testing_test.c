@@ -29,9 +29,12 @@ static void quantizes_ties_away_from_zero_and_saturates(void **state) {
     snug_test_shape four = SNUG_SHAPE(4);
     assert_stores(snug_test_quantized(SNUG_INT8, four, real, 0.5f, 3), SNUG_TENSOR(int8_t, four, 4, 2, 127, -128));
     assert_stores(snug_test_quantized(SNUG_UINT8, four, real, 0.5f, 9), SNUG_TENSOR(uint8_t, four, 10, 8, 255, 0));
-    assert_stores(snug_test_quantized(SNUG_INT16, four, real, 0.5f, 0), SNUG_TENSOR(int16_t, four, 1, -1, 32767, -32768));
-    assert_stores(snug_test_quantized(SNUG_INT32, four, real, 0.5f, 0), SNUG_TENSOR(int32_t, four, 1, -1, INT32_MAX, INT32_MIN));
-    assert_stores(snug_test_quantized(SNUG_INT16, four, NULL, 0.5f, -300), SNUG_TENSOR(int16_t, four, -300, -300, -300, -300));
+    assert_stores(snug_test_quantized(SNUG_INT16, four, real, 0.5f, 0),
+                  SNUG_TENSOR(int16_t, four, 1, -1, 32767, -32768));
+    assert_stores(snug_test_quantized(SNUG_INT32, four, real, 0.5f, 0),
+                  SNUG_TENSOR(int32_t, four, 1, -1, INT32_MAX, INT32_MIN));
+    assert_stores(snug_test_quantized(SNUG_INT16, four, NULL, 0.5f, -300),
+                  SNUG_TENSOR(int16_t, four, -300, -300, -300, -300));
 }
 
 static void builders_choose_scales(void **state) {
@@ -46,7 +49,8 @@ static void builders_choose_scales(void **state) {
     assert_stores(snug_test_symmetric(SNUG_UINT8, shape, real), SNUG_TENSOR(uint8_t, shape, 1, 178, 128, 192));
 
     float scales[2], bias_scales[2];
-    assert_stores(snug_test_per_channel(SNUG_INT8, shape, real, 1, scales), SNUG_TENSOR(int8_t, shape, -127, 100, 0, 127));
+    assert_stores(snug_test_per_channel(SNUG_INT8, shape, real, 1, scales),
+                  SNUG_TENSOR(int8_t, shape, -127, 100, 0, 127));
     snug_test_tensor weights = snug_test_per_channel(SNUG_INT8, shape, real, 0, scales);
     assert_stores(weights, SNUG_TENSOR(int8_t, shape, -127, 50, 0, 127));
     assert_stores(snug_test_bias(SNUG_INT32, 2, SNUG_REALS(40, 40), &ranged, &weights, bias_scales),
@@ -107,10 +111,14 @@ static void stray_writes_are_caught(void **state) {
         stray stray;
         const char *text;
     } cases[] = {
-        {{OUTPUT, 3}, "byte 3 of output 0, which has 3"}, {{OUTPUT, -1}, "byte -1 of output 0"},
-        {{OUTPUT, 20}, "byte 20 of output 0"},            {{INPUT, 1}, "input 0"},
-        {{FIRST_SCRATCH, 16}, "byte 16 of scratch"},      {{FIRST_SCRATCH, -1}, "byte -1 of scratch"},
-        {{LAST_SCRATCH, -1}, "byte -1 of scratch"},       {{LAST_SCRATCH, 5}, "byte 5 of scratch"},
+        {{OUTPUT, 3}, "byte 3 of output 0, which has 3"},
+        {{OUTPUT, -1}, "byte -1 of output 0"},
+        {{OUTPUT, 20}, "byte 20 of output 0"},
+        {{INPUT, 1}, "input 0"},
+        {{FIRST_SCRATCH, 16}, "byte 16 of scratch"},
+        {{FIRST_SCRATCH, -1}, "byte -1 of scratch"},
+        {{LAST_SCRATCH, -1}, "byte -1 of scratch"},
+        {{LAST_SCRATCH, 5}, "byte 5 of scratch"},
     };
     snug_test_tensors tensors = SNUG_TENSORS(SNUG_TENSOR(int8_t, SNUG_SHAPE(3), 1, 2, 3));
     snug_test test = {.custom = &copy, .inputs = tensors, .outputs = tensors};
@@ -187,7 +195,8 @@ static void untrue_traits_are_caught(void **state) {
     uint8_t values[ROWS];
     for (uint8_t i = 0; i < ROWS; i++) values[i] = i;
     snug_test_tensors tensors = SNUG_TENSORS(snug_test_stored(SNUG_UINT8, SNUG_SHAPE(1, ROWS, 1, 1), values));
-    snug_operator op = {.prepare = prepare_copy_rows, .code = SNUG_CODE_ABS, .min_inputs = 1, .max_inputs = 1, .outputs = 1};
+    snug_operator op = {
+        .prepare = prepare_copy_rows, .code = SNUG_CODE_ABS, .min_inputs = 1, .max_inputs = 1, .outputs = 1};
     snug_test test = {.op = &op, .inputs = tensors, .outputs = tensors};
     assert_passes(&test);
     for (op.variant = IGNORES_ITS_RANGE; op.variant <= WRITES_THE_ROW_AFTER; op.variant++)

@@ -19,9 +19,10 @@ static block make_model(float weight) {
                                 snug_test_variable(snug_test_float(SNUG_SHAPE(1), NULL)), activation, activation),
         .inputs = SNUG_INDICES(0),
         .outputs = SNUG_INDICES(5),
-        .operators = SNUG_DRAFT_OPERATORS({.op = &snug_op_add, .inputs = SNUG_INDICES(0, 1), .outputs = SNUG_INDICES(2)},
-                                          {.op = &snug_op_mul, .inputs = SNUG_INDICES(2, 3), .outputs = SNUG_INDICES(4)},
-                                          {.op = &snug_op_sub, .inputs = SNUG_INDICES(4, 0), .outputs = SNUG_INDICES(5)})});
+        .operators =
+            SNUG_DRAFT_OPERATORS({.op = &snug_op_add, .inputs = SNUG_INDICES(0, 1), .outputs = SNUG_INDICES(2)},
+                                 {.op = &snug_op_mul, .inputs = SNUG_INDICES(2, 3), .outputs = SNUG_INDICES(4)},
+                                 {.op = &snug_op_sub, .inputs = SNUG_INDICES(4, 0), .outputs = SNUG_INDICES(5)})});
 }
 
 static snug_net *load(block model, snug_options options, void *memory, size_t bytes) {
@@ -45,7 +46,8 @@ static void categories_add_up_to_head_and_tail(void **state) {
     size_t head = 0, tail = 0;
     for (size_t i = 0; i < SNUG_CATEGORY_COUNT; i++) {
         *(i < SNUG_CATEGORY_RUNTIME ? &head : &tail) += usage.categories[i].used_bytes;
-        if (i >= SNUG_CATEGORY_RUNTIME) assert_true(usage.categories[i].requested_bytes <= usage.categories[i].used_bytes);
+        if (i >= SNUG_CATEGORY_RUNTIME)
+            assert_true(usage.categories[i].requested_bytes <= usage.categories[i].used_bytes);
     }
     assert_int_equal(head, usage.head_bytes);
     assert_int_equal(tail, usage.tail_bytes);
@@ -96,7 +98,9 @@ static void a_misaligned_arena_gives_up_its_first_bytes(void **state) {
         block memory = junk_block(bytes + 16);
         snug_error error;
         snug_net *net;
-        assert_int_equal(snug_load(model.data, model.bytes, &(snug_options){.error = &error}, memory.data + skew, bytes, &net), SNUG_ERROR_ARENA);
+        assert_int_equal(
+            snug_load(model.data, model.bytes, &(snug_options){.error = &error}, memory.data + skew, bytes, &net),
+            SNUG_ERROR_ARENA);
         assert_int_equal(error.needed_bytes, bytes + 16 - skew);
         net = load(model, (snug_options){0}, memory.data + skew, error.needed_bytes);
         assert_int_equal((uintptr_t)snug_input(net, 0).data % 16, 0);
