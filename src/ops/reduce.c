@@ -1,6 +1,7 @@
 /* MEAN, SUM, the REDUCE_ operators, ARG_MAX and ARG_MIN. */
 #include "kernels/portable/reduce.h"
 
+#include "kernels/helium/mean.h"
 #include "kernels/transcendental.h"
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
@@ -97,7 +98,7 @@ static snug_multiplier divide_multiplier(snug_multiplier multiplier, uint32_t di
     return (snug_multiplier){(int32_t)(((uint64_t)multiplier.mantissa << bits) / divisor), multiplier.shift - bits};
 }
 
-static snug_status emit_quantized_total(snug_node *node, const reduction_node *reduction, uint32_t divisor) {
+static snug_status emit_quantized_total(snug_node *node, reduction_node *reduction, uint32_t divisor) {
     const snug_model_tensor *input = &reduction->input.tensor, *output = &reduction->output.tensor;
     SNUG_TRY(snug_require_scale(node, &reduction->input));
     SNUG_TRY(snug_require_scale(node, &reduction->output));
@@ -105,6 +106,9 @@ static snug_status emit_quantized_total(snug_node *node, const reduction_node *r
         .multiplier = divide_multiplier(snug_make_multiplier((double)input->scale / (double)output->scale), divisor),
         .start = (int32_t)(0 - (uint32_t)input->zero_point * reduction->count),
         .output_zero_point = output->zero_point};
+    uint32_t extents[SNUG_MAX_RANK + 1];
+    if (SNUG_FOR(node, HELIUM) && input->type == SNUG_INT8 && merge_reduced_axes(reduction, extents) == 2)
+        reduction->kernel = SNUG_HELIUM_KERNEL(snug_helium_sum_pixels_s8);
     return emit_reduction(node, reduction, ACCUMULATES_IN_CARRY, &sum, sizeof sum);
 }
 

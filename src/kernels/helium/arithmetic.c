@@ -54,10 +54,9 @@ SNUG_SPECIALIZED int32x4_t add_lanes(const void *params, snug_type type, int32x4
 
 SNUG_SPECIALIZED int32x4_t multiply_lanes(const void *params, snug_type type, int32x4_t a, int32x4_t b) {
     const snug_multiply_params *product = params;
-    int32_t shift = product->multiplier.shift;
     (void)type;
     a = vmulq_s32(vsubq_n_s32(a, product->zero_points[0]), vsubq_n_s32(b, product->zero_points[1]));
-    a = snug_helium_scale_down(vshlq_r_s32(a, snug_max(shift, 0)), product->multiplier.mantissa, snug_min(shift, 0));
+    a = snug_helium_rescale(a, product->multiplier);
     return snug_helium_clamp(vaddq_n_s32(a, product->output_zero_point), product->min, product->max);
 }
 

@@ -3,6 +3,8 @@
 #define SNUG_KERNELS_HELIUM_LANES_H
 
 #include "kernels/backends.h"
+#include "kernels/fixed.h"
+#include <stddef.h>
 
 #if SNUG_HAVE_HELIUM
 #include <arm_mve.h>
@@ -16,6 +18,10 @@ static inline int32x4_t snug_helium_before_shift(int32x4_t lanes, int32_t shifts
 /* snug_rescale for a shift that is not above zero. */
 static inline int32x4_t snug_helium_scale_down(int32x4_t lanes, int32_t mantissa, int32_t shift) {
     return vrshlq_n_s32(snug_helium_before_shift(vqrdmulhq_n_s32(lanes, mantissa), shift < 0), shift);
+}
+
+static inline int32x4_t snug_helium_rescale(int32x4_t lanes, snug_multiplier by) {
+    return snug_helium_scale_down(vshlq_r_s32(lanes, snug_max(by.shift, 0)), by.mantissa, snug_min(by.shift, 0));
 }
 
 static inline int32x4_t snug_helium_clamp(int32x4_t lanes, int32_t min, int32_t max) {
