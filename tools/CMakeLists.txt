@@ -21,10 +21,12 @@ target_include_directories(snug_tools PUBLIC .)
 target_compile_definitions(snug_tools PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries csv)
 
-file(GLOB loader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/load/*.c)
-if(NOT loader)
-  return()
-endif()
 add_executable(snug_command main.c)
 target_link_libraries(snug_command PRIVATE snug_tools)
 set_target_properties(snug_command PROPERTIES OUTPUT_NAME snug RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Run this after changing a command or a flag: the man page is made from --help.
+add_custom_target(manual
+  COMMAND help2man --no-info "--name=run .tflite models on microcontrollers in the least RAM"
+          --output=${PROJECT_SOURCE_DIR}/docs/snug.1 $<TARGET_FILE:snug_command>
+  VERBATIM)

@@ -1,5 +1,6 @@
 #include "commands/arguments.h"
 
+#include "support/numbers.h"
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -49,14 +50,9 @@ static bool take_meaning(const char *value, void *field) {
 }
 
 static bool take_bytes(const char *value, void *field) {
-    size_t digits = strspn(value, "0123456789");
-    const char *unit = value + digits;
-    unsigned shift = !strcmp(unit, "k") || !strcmp(unit, "K") ? 10 : !strcmp(unit, "m") || !strcmp(unit, "M") ? 20 : 0;
-    uint64_t number = 0;
-    if (!parse_whole_number(shift ? format_text("%.*s", (int)digits, value) : value, UINT32_MAX >> shift, &number))
-        return REFUSE("expected a size below 4096m, such as 20480, 32k or 2m, but got '%s'", value);
-    *(optional_size *)field = (optional_size){(size_t)number << shift, true};
-    return true;
+    optional_size *size = field;
+    size->given = true;
+    return parse_size(value, &size->value);
 }
 
 static bool take_between(const char *value, uint64_t least, uint64_t most, optional_size *field) {

@@ -13,7 +13,7 @@ typedef struct optional_size {
 
 typedef struct arguments {
     word_list operands;
-    word_list inputs, outputs, customs;
+    word_list inputs, outputs;
     named_target target;
     snug_options options;
     optional_size arena, budget, capacity, effort, frames, top;

@@ -6,13 +6,6 @@
 #include "support/progress.h"
 #include <stdio.h>
 
-#pragma weak snug_pack_search
-#pragma weak snug_pack_improve
-#pragma weak snug_search_work_bytes
-#pragma weak snug_pack
-#pragma weak snug_pack_work_bytes
-#pragma weak snug_live_bound
-
 enum { FITTING_EFFORT = 60, LOWERING_EFFORT = 2 };
 
 static bool solve(const arguments *given, const packing_problem *problem) {

@@ -2,6 +2,7 @@
 
 #include "emit/sources.h"
 #include "planning/describe.h"
+#include "planning/schedule.h"
 #include "support/files.h"
 #include <ctype.h>
 #include <string.h>
@@ -109,6 +110,9 @@ static void append_program(buffer *text, const compiled_model *model) {
 static buffer source_text(const compiled_model *model) {
     buffer text = {0};
     append_origin(&text, model);
+    word_list steps = schedule_lines(model->planned);
+    append_text(&text, " * Steps:%s\n", steps.count ? "" : " none");
+    for (size_t i = 0; i < steps.count; i++) append_text(&text, " *   %s\n", steps.words[i]);
     append_text(
         &text,
         " */\n#include \"%s.h\"\n\n#include \"snug/kernels/backends.h\"\n#include \"snug/runtime/program.h\"\n\n",

@@ -1,5 +1,6 @@
 #include "formats/problem.h"
 
+#include "support/numbers.h"
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

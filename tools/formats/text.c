@@ -94,17 +94,32 @@ static bool read_cell(const char *cell, bool alone, buffer *numbers) {
 static bool is_heading(const table_row *row) {
     for (size_t i = 0; i < row->cells.count; i++) {
         const char *cell = row->cells.words[i];
-        if (*cell && (strchr("0123456789+-.[{", *cell) || read_cell(cell, false, &(buffer){0}))) return false;
+        if (*cell && (strchr("0123456789+-.[{", *cell) || read_cell(cell, true, &(buffer){0}))) return false;
     }
     return true;
+}
+
+/* The lengths of the lines read so far. */
+typedef struct line_lengths {
+    size_t first;
+    size_t odd, odd_line; /* of the earliest line that is not as long as the first */
+    bool odd_is_last;
+} line_lengths;
+
+static void note_length(line_lengths *lengths, size_t length, size_t line) {
+    if (!length) return;
+    if (!lengths->first) lengths->first = length;
+    lengths->odd_is_last = !lengths->odd_line;
+    if (lengths->odd_line || length == lengths->first) return;
+    lengths->odd = length;
+    lengths->odd_line = line;
 }
 
 bool parse_numbers(const void *bytes, size_t size, array *values, size_t *headings) {
     table parsed;
     if (!parse_table(bytes, size, &parsed)) return false;
     buffer numbers = {0};
-    size_t columns = 0;
-    bool ragged = false;
+    line_lengths lengths = {0};
     *headings = 0;
     for (size_t i = 0; i < parsed.row_count; i++) {
         const table_row *row = &parsed.rows[i];
@@ -117,15 +132,17 @@ bool parse_numbers(const void *bytes, size_t size, array *values, size_t *headin
         for (size_t cell = 0; cell < row->cells.count; cell++)
             if (!read_cell(row->cells.words[cell], row->cells.count == 1, &numbers))
                 return REFUSE_IN(format_text("line %zu", row->line));
-        size_t length = (numbers.size - before) / sizeof(double);
-        if (!columns) columns = length;
-        ragged = ragged || (length && length != columns);
+        note_length(&lengths, (numbers.size - before) / sizeof(double), row->line);
     }
     size_t count = numbers.size / sizeof(double);
-    if (!count) return REFUSE("expected numbers, but found none");
-    *values = (array){SNUG_FLOAT64, 2, {(int32_t)(count / columns), (int32_t)columns}, count, numbers.data};
-    if (ragged) *values = (array){SNUG_FLOAT64, 1, {(int32_t)count}, count, numbers.data};
-    return true;
+    if (!lengths.first) return REFUSE("expected numbers, but found none");
+    *values = (array){SNUG_FLOAT64, 2, {(int32_t)(count / lengths.first), (int32_t)lengths.first}, count, numbers.data};
+    if (!lengths.odd_line) return true;
+    /* A list may be wrapped, but in a table a short row would shift all that follows it. */
+    *values = (array){SNUG_FLOAT64, 1, {(int32_t)count}, count, numbers.data};
+    return strspn(parsed.rows[0].cells.words[0], "[{") || (lengths.odd_is_last && lengths.odd < lengths.first) ||
+           REFUSE("expected %zu number%s on every line, as on the first, but line %zu has %zu", lengths.first,
+                  plural(lengths.first), lengths.odd_line, lengths.odd);
 }
 
 void append_cell(buffer *text, const char *cell) {

@@ -1,7 +1,6 @@
 #include "support/buffer.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -96,11 +95,4 @@ char *restricted_to(const char *text, const char *also) {
     for (char *at = copy; *at; at++)
         if (!isalnum((unsigned char)*at) && !strchr(also, *at)) *at = '_';
     return copy;
-}
-
-bool parse_whole_number(const char *text, uint64_t most, uint64_t *number) {
-    char *end = NULL;
-    errno = 0;
-    *number = strtoumax(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && !errno && *number <= most;
 }

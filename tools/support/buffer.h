@@ -41,7 +41,4 @@ const char *printable(const char *text);
 /* Untrusted text with an underscore for each byte that is not a letter, a digit or one of `also`. */
 char *restricted_to(const char *text, const char *also);
 
-/* Digits alone, up to `most`. */
-bool parse_whole_number(const char *text, uint64_t most, uint64_t *number);
-
 #endif

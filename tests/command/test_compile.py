@@ -1,0 +1,70 @@
+"""snug compile: the folder that it writes builds, and gives the model's results."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import models
+import numpy as np
+import pytest
+from driver import CNN, build_and_run, compile_words, refusal, report, snapshot, snug, write
+
+
+@pytest.mark.parametrize("flags", ["--target host", "--target portable --optimize speed"])
+def test_a_compiled_model_gives_the_expected_bytes(flags: str) -> None:
+    snug(*compile_words(CNN / "model.tflite"), *flags.split())
+    assert build_and_run((CNN / "in0.bin").read_bytes()) == (CNN / "out0.bin").read_bytes()
+    size = report("plan", CNN / "model.tflite", "--mode", "compile", *flags.split())["arena_bytes"]
+    assert f"#define NET_ARENA_BYTES {size}\n" in Path("gen/net.h").read_text()
+
+
+def test_models_share_a_folder_and_bring_only_their_kernels() -> None:
+    snug(*compile_words(models.chain()))
+    before = {path: path.stat().st_mtime_ns for path in Path("gen").rglob("*.[ch]")}
+    assert not [path for path in before if "conv." in path.name or "flow" in path.name]
+    snug(*compile_words(CNN / "model.tflite", "other"))
+    assert {path: path.stat().st_mtime_ns for path in before} == before
+    assert build_and_run(np.array([1, 2, 3], "float32").tobytes()) == np.array([6, 10, 14], "float32").tobytes()
+
+
+def test_a_model_without_steps_builds() -> None:
+    snug(*compile_words(models.identity([4], "uint8")))
+    assert build_and_run(b"abcd") == b"abcd"
+
+
+def test_the_header_serves_cpp() -> None:
+    snug(*compile_words(models.chain()))
+    write("user.cc", '#include "net.h"\nconst snug_program *get() { return &net_program; }\n')
+    subprocess.run(["c++", "-Wall", "-Wextra", "-pedantic", "-Werror", "-Igen", "-c", "user.cc"], check=True)
+    assert b"net_program" in Path("user.o").read_bytes()
+
+
+def test_the_output_is_the_same_every_time_and_lists_its_steps() -> None:
+    snug(*compile_words(models.chain()))
+    first = snapshot()
+    snug(*compile_words(Path("model.tflite").resolve()))
+    assert snapshot() == first
+    assert re.findall(r"operator (\d) ADD", Path("gen/net.c").read_text()) == ["0", "1", "2"]
+    assert "Output 0: 'tensor' float32 [3]" in Path("gen/net.h").read_text()
+
+
+def test_building_for_another_target_says_so() -> None:
+    snug(*compile_words(models.chain()), "--target", "cortex-m55")
+    done = subprocess.run(["cc", "-Igen", "-fsyntax-only", "gen/net.c"], capture_output=True, text=True, check=False)
+    assert done.returncode
+    assert "compiled for cortex-m55" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["1st", "a-b", "../up", "a b", "é", "snug", "string", "Math"])
+def test_a_name_must_be_safe_in_c(name: str) -> None:
+    assert "--name" in refusal(*compile_words(models.chain(), name))
+
+
+def test_a_failure_leaves_no_trace() -> None:
+    words = compile_words(CNN / "model.tflite")
+    assert "File too large" in refusal(*words, "--out", "deep/new/folder", file_limit=4000)
+    assert "cannot make the folder file" in refusal(*words, "--out", write("file", "") / "gen")
+    snug(*compile_words(models.chain()))
+    assert "File too large" in refusal(*words, file_limit=4000)
+    Path("gen/late.c").mkdir()
+    assert "it is a folder" in refusal(*compile_words(CNN / "model.tflite", "late"))

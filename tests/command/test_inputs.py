@@ -1,0 +1,173 @@
+"""The kinds of file that snug run reads, seen through a model that passes its input on."""
+
+import wave
+from pathlib import Path
+
+import models
+import numpy as np
+import pytest
+from driver import received, refusal, snug, write
+from PIL import Image
+
+
+def refused(model: Path, file: object, *flags: object) -> str:
+    return refusal("run", model, "--input", file, *flags)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2.5,-3\n4,5e0,+6\n",
+        "\ufeffx;y;z\r\n1; 2.5 ;-3;\r\n\r\n;;\r\n4;5;6",
+        '"1","2.5","-3"\r4,5,6\r',
+        "1\t2.5\t-3\n4\t5\t6\n",
+        "# made by; savetxt\n1 2.5  -3\n4 5 6\n# end",
+        "[[1, 2.5, -3],\n [4, 5, 6]]\n",
+        "[\n 1,\n 2.5,\n -3,\n 4,\n 5,\n 6\n]\n",
+        "1,2.5,-3,4,5,6",
+        "1, 2.5, -3, 4,\n5, 6,\n",
+        "[1. 2.5\n -3. 4. 5. 6.]",
+    ],
+)
+def test_text_in_its_usual_forms(text: str) -> None:
+    assert received(models.identity([1, 3]), write("x.csv", text)) == [1, 2.5, -3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (b"", "found none"),
+        (b"1,2\n", "expected 3 values for each frame of 'in' float32 [1, 3], but got 2"),
+        (b"1,2,3\n4,x,6\n", "line 2: expected a number such as -1234.5, but got 'x'"),
+        (b"1,,3\n", "line 1: expected a number, but a cell is empty"),
+        (b"1,5;2;3\n", "but got '1,5'"),
+        (b"1 000,2,3\n", "but got '1 000'"),
+        (b'1,2,3\n"4,5,6\n', "never closed"),
+        (b"0,1,2,3\n1,1,2,3\n2,1,2,3\n", "expected the shape of 'in' float32 [1, 3], but got [3, 4]"),
+        (b"1,2,3\n1,2\n1,2,3,4\n", "line 2 has 2"),
+        ("1,2,3".encode("utf-16"), "expected UTF-8"),
+    ],
+)
+def test_text_that_is_wrong(text: bytes, cause: str) -> None:
+    assert cause in refused(models.identity([1, 3]), write("x.csv", text))
+
+
+def test_real_values_are_quantized_and_clipping_is_reported() -> None:
+    model, file = models.identity([4], "int8", 0.5, 10), write("x.txt", "0 1.25 -1.25 99.5")
+    assert received(model, file) == [10, 13, 7, 127]
+    assert "1 of 4 were clipped" in snug("run", model, "--input", file)
+    assert "value 2 is NaN" in refused(model, write("x.txt", "0 nan 0 0"))
+
+
+def test_whole_numbers_beyond_the_real_range_need_a_stated_meaning() -> None:
+    model, file = models.identity([2], "int8", 0.5), write("x.txt", "100 -3")
+    assert "--numbers stored" in refused(model, file)
+    assert received(model, file, "--numbers", "stored") == [100, -3]
+    assert received(model, file, "--numbers", "real") == [127, -6]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "text", "cause"),
+    [
+        ("int32", "1.5", "expected a whole number from -2147483648 to 2147483647 for int32, but got 1.5"),
+        ("uint8", "256", "from 0 to 255"),
+        ("bool", "2", "from 0 to 1"),
+        ("int64", "9007199254740993", "too large to read exactly"),
+    ],
+)
+def test_integers_are_never_rounded(dtype: str, text: str, cause: str) -> None:
+    assert cause in refused(models.identity([1], dtype), write("x.txt", text))
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("dtype", ["<f2", "<f4", ">f4", "<f8", "i1", "u1", ">i2", "<u2", "<i4", "<u4", "<i8", "<u8"])
+def test_npy_of_any_type_and_order(dtype: str, order: str) -> None:
+    values = np.arange(24).reshape(4, 2, 3).astype(dtype)
+    np.save("x.npy", np.asfortranarray(values) if order == "F" else values)
+    assert received(models.identity([1, 2, 3]), "x.npy") == list(range(24))
+
+
+def test_npy_is_stored_in_the_tensors_type_and_real_in_another() -> None:
+    model = models.identity([2], "int8", 0.25)
+    for dtype, expected in (("int8", [1, -2]), ("float32", [4, -8])):
+        np.save("x.npy", np.array([1, -2], dtype))
+        assert received(model, "x.npy") == expected
+
+
+def test_npy_keeps_every_bit_of_an_int64() -> None:
+    np.save("x.npy", np.array([2**63 - 1], "uint64"))
+    assert received(models.identity([1], "int64"), "x.npy") == [2**63 - 1]
+
+
+def test_npy_that_is_wrong() -> None:
+    model = models.identity([1, 4, 5, 3])
+    np.save("x.npy", np.zeros((3, 4, 5), "float32"))
+    assert "expected the shape of 'in' float32 [1, 4, 5, 3], but got [3, 4, 5]" in refused(model, "x.npy")
+    whole = Path("x.npy").read_bytes()
+    assert "promises 240 bytes of data, but it has 239" in refused(model, write("x.npy", whole[:-1]))
+    assert "cut short" in refused(model, write("x.npy", whole[:40]))
+    assert "shape is damaged" in refused(model, write("x.npy", whole.replace(b"(3, 4", b"(3,-4")))
+    assert "not a .npy file" in refused(model, write("x.npy", "1, 2, 3, 4, 5, 6"))
+    np.save("x.npy", np.zeros(60, "complex64"))
+    assert "its dtype is '<c8'" in refused(model, "x.npy")
+
+
+def save_image() -> str:
+    """Two rows of three pixels, whose bytes count up in tens."""
+    Image.fromarray(np.arange(0, 180, 10, dtype="uint8").reshape(2, 3, 3)).save("x.png")
+    return "x.png"
+
+
+def test_an_image_spans_an_8_bit_inputs_stored_range() -> None:
+    assert received(models.identity([1, 2, 3, 3], "uint8", 0.1, 7), save_image()) == list(range(0, 180, 10))
+    model = models.identity([1, 2, 3, 3], "int8", 0.1, 7)
+    assert received(model, "x.png") == list(range(-128, 52, 10))
+    assert "black to white is stored as -128 to 127" in snug("run", model, "--input", "x.png")
+    assert received(model, "x.png", "--pixels", "0,2.55") == list(range(7, 25))
+
+
+def test_an_image_is_0_to_1_for_floats_unless_told() -> None:
+    model = models.identity([18])
+    assert received(model, save_image()) == pytest.approx(np.arange(0, 180, 10) / 255)
+    assert received(model, "x.png", "--pixels", "-1,1") == pytest.approx(np.arange(0, 180, 10) / 127.5 - 1)
+
+
+def test_an_image_can_be_planar() -> None:
+    Image.new("RGB", (5, 2), (1, 2, 3)).save("x.png")
+    assert received(models.identity([1, 3, 2, 5], "uint8"), "x.png") == [1] * 10 + [2] * 10 + [3] * 10
+
+
+def test_a_jpeg_is_made_grey_and_resized() -> None:
+    Image.new("RGB", (40, 30), (200, 100, 50)).save("x.JPG")
+    model = models.identity([1, 4, 4, 1], "uint8")
+    assert received(model, "x.JPG") == pytest.approx([124] * 16, abs=2)
+    assert "40x30 image as grey; resized to 4x4" in snug("run", model, "--input", "x.JPG")
+
+
+def test_an_image_that_is_wrong() -> None:
+    assert "not the shape of an image" in refused(models.identity([2, 2, 7]), save_image())
+    assert "expected 7 values for 'in' float32 [7], but the image is 3x2" in refused(models.identity([7]), "x.png")
+    assert "damaged" in refused(models.identity([6]), write("x.png", Path("x.png").read_bytes()[:45]))
+    assert "not a PNG or JPEG" in refused(models.identity([6]), write("x.png", "GIF89a"))
+
+
+def save_sound(channels: int) -> str:
+    with wave.open("x.wav", "wb") as file:
+        file.setparams((channels, 2, 16000, 0, "NONE", ""))
+        file.writeframes(np.array([-32768, 16384, 32767, -1, 8192, 0], "<i2").tobytes())
+    return "x.wav"
+
+
+def test_sound_is_cut_into_frames() -> None:
+    model = models.identity([1, 4], "int16")
+    assert received(model, save_sound(1)) == [-32768, 16384, 32767, -1, 8192, 0, 0, 0]
+    assert "6 samples at 16000 Hz, as 16-bit PCM; 2 zeros added" in snug("run", model, "--input", "x.wav")
+    assert received(models.identity([6]), "x.wav")[:2] == [-1, 0.5]
+    assert received(models.identity([3, 2], "int8", 1 / 64), save_sound(2)) == [-64, 32, 64, 0, 16, 0]
+
+
+def test_sound_that_is_wrong() -> None:
+    assert "raw sound in 1 channel" in refused(models.identity([1, 49, 10, 1]), save_sound(1))
+    assert "raw sound in 2 channels" in refused(models.identity([6]), save_sound(2))
+    assert "damaged" in refused(models.identity([6]), write("x.wav", Path("x.wav").read_bytes()[:20]))
+    assert "not a WAV file" in refused(models.identity([6]), write("x.wav", "RIFF"))

@@ -1,0 +1,36 @@
+#include "planning/schedule.h"
+
+#include "runtime/run.h"
+
+static const char *step_line(const planned_model *planned, int32_t step_at) {
+    const snug_step *step = snug_table_data(planned->built.program, step_at);
+    const char *kernel = planned->kernel_names[step->kernel], *name = snug_builtin_name(step->builtin_code);
+    if (step->operator_index >= SNUG_MAX_COUNT) return kernel; /* the loader's own step */
+    return format_text("operator %u %s: %s", step->operator_index, name ? name : "", kernel);
+}
+
+static void add_run(const planned_model *planned, const snug_run *run, word_list *lines) {
+    bool several = run->member_count > 1;
+    if (several) add_word(lines, "row by row, together:");
+    for (uint32_t i = 0; i < run->member_count; i++) {
+        int32_t step_at = snug_run_members(run)[i].step_at;
+        if (step_at) add_word(lines, format_text("%s%s", several ? "  " : "", step_line(planned, step_at)));
+    }
+}
+
+word_list schedule_lines(const planned_model *planned) {
+    const snug_program *program = planned->built.program;
+    const snug_entry *entries = snug_table_data(program, program->layout->entries_at);
+    word_list lines = {0};
+    for (uint32_t i = 0; i < program->layout->entry_count; i++) {
+        int32_t at = entries[i] & -SNUG_ENTRY_KINDS;
+        const char *when = i < program->layout->reset_entry    ? "at the start, "
+                           : i < program->layout->invoke_entry ? "at a reset, "
+                                                               : "";
+        if (entries[i] - at == SNUG_ENTRY_RUN)
+            add_run(planned, snug_table_data(program, at), &lines);
+        else
+            add_word(&lines, format_text("%s%s", when, step_line(planned, at)));
+    }
+    return lines;
+}
