@@ -1,0 +1,6 @@
+MEMORY {
+    BOOT (rx) : ORIGIN = 0, LENGTH = 1K
+    ROM (rx) : ORIGIN = 0x01000000, LENGTH = 2M
+    RAM (rw) : ORIGIN = 0x21000000, LENGTH = 4M
+}
+INCLUDE sections.ld

@@ -1,0 +1,7 @@
+# What the Cortex-M boards share.
+set(CMAKE_SYSTEM_PROCESSOR arm)
+set(SNUG_BOARD_FOLDER cortex-m)
+set(SNUG_BOARD_LINK_OPTIONS --specs=rdimon.specs -nostartfiles)
+set(compiler arm-none-eabi-gcc)
+set(emulator qemu-system-arm -icount shift=7,align=off,sleep=off ${machine_options})
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)

@@ -1,0 +1,5 @@
+set(SNUG_TARGET cortex-m0)
+set(SNUG_BOARD microbit)
+set(processor_flags "-mcpu=cortex-m0 -mfloat-abi=soft")
+set(machine_options -global nrf51-soc.flash-size=4194304 -global nrf51-soc.sram-size=4194304)
+include(${CMAKE_CURRENT_LIST_DIR}/cortex-m.cmake)

@@ -1,0 +1,31 @@
+# Each NAME_test.c is a program for every board, unless its name starts with a back end that the board lacks.
+# The other sources here are shared among them.
+file(GLOB board_tests CONFIGURE_DEPENDS *_test.c)
+if(NOT SNUG_TARGET STREQUAL cortex-m4)
+  list(FILTER board_tests EXCLUDE REGEX "/arm_dsp_[^/]*$")
+endif()
+if(NOT SNUG_TARGET STREQUAL cortex-m55)
+  list(FILTER board_tests EXCLUDE REGEX "/helium_[^/]*$")
+endif()
+if(NOT SNUG_TARGET MATCHES "^cortex-m(4|55)$")
+  list(FILTER board_tests EXCLUDE REGEX "/tuned_[^/]*$")
+endif()
+
+file(GLOB shared_sources CONFIGURE_DEPENDS *.c)
+list(FILTER shared_sources EXCLUDE REGEX "_test\\.c$")
+add_library(board_test_support STATIC ${shared_sources})
+target_link_libraries(board_test_support PUBLIC snug_runtime snug_board)
+
+foreach(source IN LISTS board_tests)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE board_test_support snug_board)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endforeach()
+
+# These two pass by failing in the right way.
+set_tests_properties(exit_status_test PROPERTIES WILL_FAIL TRUE)
+if(SNUG_TARGET STREQUAL cortex-m0)
+  set_tests_properties(unaligned_access_test PROPERTIES PASS_REGULAR_EXPRESSION "processor fault at pc")
+endif()
