@@ -9,7 +9,8 @@
 enum {
     NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
     PRODUCT_BLOCK = 64,  /* channels whose terms are worked out at a time */
-    DENSE_BLOCK = 32     /* and whose sums are made at a time */
+    DENSE_BLOCK = 32,    /* and whose sums are made at a time */
+    DENSE_SAVING = 256   /* the fewest bytes that are worth a slower dense layer */
 };
 
 static bool emit_packed_pointwise(snug_node *node, const snug_layer *layer) {
@@ -118,5 +119,9 @@ bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
     if (layer->batches > 1)
         return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
-    return node->compiled && layer->rows == 1 ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);
+    /* Packed filters take the whole vector at once. Taking it by rows pays only if it is well above the carry's size.
+     */
+    bool accumulates =
+        layer->rows > 1 && !node->for_speed && layer->depth > layer->units * sizeof(int32_t) + DENSE_SAVING;
+    return node->compiled && !accumulates ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);
 }

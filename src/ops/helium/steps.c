@@ -18,9 +18,9 @@ snug_helium_levels snug_helium_levels_of(const snug_layer *layer) {
                                 (int8_t)layer->clamp.min, (int8_t)layer->clamp.max};
 }
 
-static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel) {
-    snug_begin_step(node, kernel, layer->rows);
-    if (layer->batches == 1 && layer->rows > 1)
+static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, uint32_t rows) {
+    snug_begin_step(node, kernel, rows);
+    if (layer->batches == 1 && rows > 1)
         snug_write(node, &layer->output);
     else
         snug_write_rows(node, &layer->output);
@@ -32,7 +32,7 @@ static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_ker
 
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
                        uint32_t scratch_bytes) {
-    begin_helium_rows(node, layer, kernel);
+    begin_helium_rows(node, layer, kernel, snug_helium_packed_rows(layer));
     snug_use(node, packed_filters);
     snug_use_scratch(node, scratch_bytes);
 }
@@ -40,7 +40,7 @@ void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id 
 void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_scales *scales,
                               uint32_t scratch_bytes) {
     snug_ref multipliers = snug_layer_scales(node, layer, scales);
-    begin_helium_rows(node, layer, kernel);
+    begin_helium_rows(node, layer, kernel, layer->rows);
     snug_read(node, &layer->filter);
     snug_use_scratch(node, scratch_bytes);
     snug_read(node, &layer->bias);

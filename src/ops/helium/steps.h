@@ -21,7 +21,12 @@ static inline uint32_t snug_helium_patches_within(const snug_layer *layer, uint3
     return bytes < patch_bytes ? 1 : snug_helium_least(bytes / patch_bytes, layer->rows * layer->window.out_width);
 }
 
-/* Begins a step that makes rows, with the operands that every layer has. */
+/* With packed filters, a dense layer of one vector does not accumulate. */
+static inline uint32_t snug_helium_packed_rows(const snug_layer *layer) {
+    return layer->batches == 1 ? 1 : layer->rows;
+}
+
+/* Begins a step with packed filters, and adds the operands that every layer has. */
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
                        uint32_t scratch_bytes);
 
@@ -33,7 +38,8 @@ void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_ker
 void snug_helium_pack_terms(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
                             int32_t *mantissa, int8_t *shift);
 
-/* Emits a convolution, in which a depthwise layer with one input channel can stand; false if it is too large to pack.
+/* Emits a packed convolution, in which a depthwise layer with one input channel can stand; false if it is too large to
+ * pack.
  */
 bool snug_helium_packed_window(snug_node *node, const snug_layer *layer);
 
