@@ -24,7 +24,7 @@ uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time) {
 
 /* Where the carry of the step at `time` starts in the work block of steps [first, end). */
 static uint32_t carry_start(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t time) {
-    bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first);
+    bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first) || graph->moments[first].gap;
     uint32_t at = takes_turns ? snug_align(snug_progress_bytes(end - first)) : 0;
     for (uint32_t earlier = first; earlier < time; earlier++) at += snug_align(snug_carry_bytes(graph, earlier));
     return at;
