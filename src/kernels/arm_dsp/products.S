@@ -377,24 +377,36 @@ end_function snug_dsp_plain_pairs
     smlad \sum, r12, r9, \sum
 .endm
 
+.macro load_group_s8
+    ldr r9, [r1], #4
+    sxtab16 r8, r11, r9
+    sxtab16 r9, r11, r9, ror #8
+.endm
+
+.macro load_group_s16
+    ldr r12, [r1], #4
+    ldr lr, [r1], #4
+    pkhbt r8, r12, lr, lsl #16
+    pkhtb r9, lr, r12, asr #16
+.endm
+
 /* r1 walks the input up to r0; the rows are at r2, r2 + r3, r10 and r10 + r3. */
-begin_function snug_dsp_add_group_dots, 4
+.macro define_group_dots name, load_group, group_shift, step_bytes
+begin_function \name, 4
     str r0, [sp]
     ldm r0, {r4-r8, r10, r11}
-    add r0, r1, r3, lsl #2
+    add r0, r1, r3, lsl #\group_shift
     mov r12, r3
     mov r3, r8
     add r10, r2
     rsb r11, r11, #0
     pkhbt r11, r11, r11, lsl #16
-    loop_entry r12, lr, .Ldot_loop, 4, 92
+    loop_entry r12, lr, .L\name, 4, \step_bytes
     bx r12
     .p2align 2
-.Ldot_loop:
+.L\name:
     .rept 4
-    ldr r9, [r1], #4
-    sxtab16 r8, r11, r9
-    sxtab16 r9, r11, r9, ror #8
+    \load_group
     ldr.w r12, [r2, r3]
     dot_filter r5
     ldr r12, [r2], #4
@@ -405,10 +417,14 @@ begin_function snug_dsp_add_group_dots, 4
     dot_filter r6
     .endr
     cmp r1, r0
-    bne .Ldot_loop
+    bne .L\name
     ldr r0, [sp]
     stm r0!, {r4-r7}
     return_from_function 4
-end_function snug_dsp_add_group_dots
+end_function \name
+.endm
+
+define_group_dots snug_dsp_add_group_dots, load_group_s8, 2, 92
+define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3, 96
 
 #endif

@@ -50,4 +50,7 @@ typedef struct snug_dsp_dots {
 /* Adds the four rows' products with `groups` groups of input, at least one, to the sums. */
 void snug_dsp_add_group_dots(snug_dsp_dots *dots, const int8_t *input, const int8_t *weights, uint32_t groups);
 
+/* The same for 16-bit input, which has no zero point. */
+void snug_dsp_add_group_dots_s16(snug_dsp_dots *dots, const int16_t *input, const int8_t *weights, uint32_t groups);
+
 #endif
