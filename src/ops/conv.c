@@ -1,11 +1,13 @@
 /* CONV_2D, DEPTHWISE_CONV_2D and TRANSPOSE_CONV. */
 #include "kernels/portable/conv.h"
 
+#include "kernels/arm_dsp/tiles.h"
 #include "ops/arguments.h"
 #include "ops/arm_dsp/layers.h"
 #include "ops/helium/layers.h"
 #include "ops/move.h"
 #include "ops/sliding.h"
+#include "ops/twins.h"
 #include "ops/weights.h"
 #include "ops/x86_avx2/layers.h"
 #include <snug/operators.h>
@@ -100,6 +102,9 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
                                .form = node->op->variant};
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, conv_rules(node), layer, &params.product, &step));
+    if (step.kernel.run == snug_conv_s8) step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s8, step.kernel);
+    if (layer->plain && step.kernel.run == snug_conv_s16)
+        step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s16, step.kernel);
     snug_begin_step(node, step.kernel, layer->rows);
     snug_write_rows(node, &layer->output);
     if (layer->input.tensor.count)

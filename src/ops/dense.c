@@ -1,9 +1,11 @@
 /* FULLY_CONNECTED and BATCH_MATMUL. */
 #include "kernels/portable/dense.h"
 
+#include "kernels/arm_dsp/tiles.h"
 #include "ops/arm_dsp/layers.h"
 #include "ops/helium/layers.h"
 #include "ops/move.h"
+#include "ops/twins.h"
 #include "ops/weights.h"
 #include "ops/x86_avx2/layers.h"
 #include <snug/operators.h>
@@ -75,6 +77,8 @@ static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer)
     bool accumulates = params.row_values < layer->depth;
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, &dense_rules, layer, &params.product, &step));
+    if (layer->plain && step.kernel.run == snug_dense_s16)
+        step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_dense_s16, step.kernel);
     snug_begin_step(node, step.kernel, layer->rows);
     if (accumulates)
         snug_write(node, &layer->output);

@@ -110,6 +110,11 @@ static snug_status convolve_rows(const snug_call *call, const conv_method *metho
     return SNUG_OK;
 }
 
+snug_status snug_convolve_with(const snug_call *call, const snug_arithmetic *arithmetic,
+                               snug_tile_multiplier *multiply_lanes) {
+    return convolve_rows(call, &(conv_method){arithmetic, multiply_lanes, NULL});
+}
+
 #define DEFINE_CONV_KERNEL(name, ...)                    \
     snug_status name(const snug_call *call) {            \
         static const conv_method method = {__VA_ARGS__}; \

@@ -20,6 +20,10 @@ typedef struct snug_conv_params {
 
 snug_kernel snug_conv_s8, snug_conv_u8, snug_conv_s16, snug_conv_f32;
 
+/* For a back end that brings its own arithmetic. */
+snug_status snug_convolve_with(const snug_call *call, const snug_arithmetic *arithmetic,
+                               snug_tile_multiplier *multiply_lanes);
+
 /* Their scratch holds one output channel's weights. */
 snug_kernel snug_conv_s8_encoded, snug_conv_s16_encoded, snug_conv_f32_encoded;
 

@@ -121,6 +121,10 @@ static snug_status run_matmul_rows(const snug_call *call, const snug_arithmetic 
     return SNUG_OK;
 }
 
+snug_status snug_dense_with(const snug_call *call, const snug_arithmetic *arithmetic) {
+    return run_dense_rows(call, arithmetic, NULL);
+}
+
 snug_status snug_dense_s8(const snug_call *call) { return run_dense_rows(call, &snug_arithmetic_s8, NULL); }
 snug_status snug_dense_s8_asymmetric(const snug_call *call) {
     return run_dense_rows(call, &snug_arithmetic_s8_asymmetric, NULL);

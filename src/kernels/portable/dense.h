@@ -18,6 +18,9 @@ snug_kernel snug_dense_s8, snug_dense_s8_asymmetric, snug_dense_u8, snug_dense_s
     snug_dense_f32;
 snug_kernel snug_dense_s8_encoded, snug_dense_s16_encoded, snug_dense_f32_encoded;
 
+/* For a back end that brings its own arithmetic. */
+snug_status snug_dense_with(const snug_call *call, const snug_arithmetic *arithmetic);
+
 enum { SNUG_MATMUL_BATCH_AXES = 3 };
 
 /* The left matrices are the input and the right ones the filter. Steps count elements, and are 0 along an axis that

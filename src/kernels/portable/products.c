@@ -10,26 +10,10 @@ void snug_start_tile(snug_tile *tile, const snug_call *call, const snug_product_
     tile->scales = snug_operand(call, SNUG_LAYER_SCALES);
 }
 
-static inline uint32_t next_tile_row(const snug_tile *tile, uint32_t row_at) {
-    row_at += tile->row_step;
-    return row_at >= tile->ring ? row_at - tile->ring : row_at;
-}
-
-/* Runs `statement` for each run of the tile, with `x` and `w` at the run's first value and weight. */
-#define FOR_EACH_TILE_RUN(Value, Weight, statement)                                          \
-    for (uint32_t rows = tile->rows, row_at = tile->row_at, taps_at = tile->filter_at; rows; \
-         rows--, row_at = next_tile_row(tile, row_at), taps_at += tile->filter_row_step)     \
-        for (uint32_t runs = tile->runs, x_at = row_at + tile->run_at, w_at = taps_at; runs; \
-             runs--, x_at += tile->run_step, w_at += tile->filter_run_step) {                \
-            const Value *x = (const Value *)tile->input + x_at;                              \
-            const Weight *w = (const Weight *)tile->filter + w_at;                           \
-            statement                                                                        \
-        }
-
 /* Runs `statement` for each run with the lanes' sums in `a` to `d`. */
 #define SUM_TILE_RUNS(Value, Weight, Sum, member, statement)                                                    \
     Sum a = tile->sums.member[0], b = tile->sums.member[1], c = tile->sums.member[2], d = tile->sums.member[3]; \
-    FOR_EACH_TILE_RUN(Value, Weight, statement)                                                                 \
+    SNUG_FOR_EACH_TILE_RUN(Value, Weight, statement)                                                            \
     tile->sums.member[0] = a, tile->sums.member[1] = b, tile->sums.member[2] = c, tile->sums.member[3] = d
 
 /* `product(value, weight)` gives a Sum, and may use `input_zero` and `filter_zero`. */
@@ -37,23 +21,23 @@ static inline uint32_t next_tile_row(const snug_tile *tile, uint32_t row_at) {
     const int32_t input_zero = tile->params->input_zero, filter_zero = tile->params->filter_zero; \
     (void)input_zero, (void)filter_zero
 
-#define DEFINE_TILE_MULTIPLIER(name, Value, Weight, Sum, member, product)                                     \
-    static void name(snug_tile *tile) {                                                                       \
-        TILE_ZERO_POINTS;                                                                                     \
-        const size_t length = tile->length, lane = tile->filter_lane_step;                                    \
-        if (tile->lanes == 1) {                                                                               \
-            Sum sum = tile->sums.member[0];                                                                   \
-            FOR_EACH_TILE_RUN(Value, Weight, for (size_t i = 0; i < length; i++) sum += product(x[i], w[i]);) \
-            tile->sums.member[0] = sum;                                                                       \
-            return;                                                                                           \
-        }                                                                                                     \
-        SUM_TILE_RUNS(                                                                                        \
-            Value, Weight, Sum, member, for (size_t i = 0; i < length; i++) {                                 \
-                a += product(x[i], w[i]);                                                                     \
-                b += product(x[i], w[lane + i]);                                                              \
-                c += product(x[i], w[2 * lane + i]);                                                          \
-                d += product(x[i], w[3 * lane + i]);                                                          \
-            });                                                                                               \
+#define DEFINE_TILE_MULTIPLIER(name, Value, Weight, Sum, member, product)                                          \
+    static void name(snug_tile *tile) {                                                                            \
+        TILE_ZERO_POINTS;                                                                                          \
+        const size_t length = tile->length, lane = tile->filter_lane_step;                                         \
+        if (tile->lanes == 1) {                                                                                    \
+            Sum sum = tile->sums.member[0];                                                                        \
+            SNUG_FOR_EACH_TILE_RUN(Value, Weight, for (size_t i = 0; i < length; i++) sum += product(x[i], w[i]);) \
+            tile->sums.member[0] = sum;                                                                            \
+            return;                                                                                                \
+        }                                                                                                          \
+        SUM_TILE_RUNS(                                                                                             \
+            Value, Weight, Sum, member, for (size_t i = 0; i < length; i++) {                                      \
+                a += product(x[i], w[i]);                                                                          \
+                b += product(x[i], w[lane + i]);                                                                   \
+                c += product(x[i], w[2 * lane + i]);                                                               \
+                d += product(x[i], w[3 * lane + i]);                                                               \
+            });                                                                                                    \
     }
 
 #define DEFINE_LANE_MULTIPLIER(name, Value, Weight, Sum, member, product) \

@@ -58,6 +58,22 @@ typedef struct snug_tile {
     snug_multiplier multipliers[SNUG_LANES];
 } snug_tile;
 
+static inline uint32_t snug_next_tile_row(const snug_tile *tile, uint32_t row_at) {
+    row_at += tile->row_step;
+    return row_at >= tile->ring ? row_at - tile->ring : row_at;
+}
+
+/* Runs a statement for each run of the tile, with `x` and `w` at the run's first value and weight. */
+#define SNUG_FOR_EACH_TILE_RUN(Value, Weight, ...)                                            \
+    for (uint32_t rows = tile->rows, row_at = tile->row_at, taps_at = tile->filter_at; rows;  \
+         rows--, row_at = snug_next_tile_row(tile, row_at), taps_at += tile->filter_row_step) \
+        for (uint32_t runs = tile->runs, x_at = row_at + tile->run_at, w_at = taps_at; runs;  \
+             runs--, x_at += tile->run_step, w_at += tile->filter_run_step) {                 \
+            const Value *x = (const Value *)tile->input + x_at;                               \
+            const Weight *w = (const Weight *)tile->filter + w_at;                            \
+            __VA_ARGS__                                                                       \
+        }
+
 /* Adds the tile's products to its sums. */
 typedef void snug_tile_multiplier(snug_tile *tile);
 
