@@ -68,3 +68,44 @@ def test_a_failure_leaves_no_trace() -> None:
     assert "File too large" in refusal(*words, file_limit=4000)
     Path("gen/late.c").mkdir()
     assert "it is a folder" in refusal(*compile_words(CNN / "model.tflite", "late"))
+
+
+RUNNING_TOTAL = """
+#include <snug/kernel.h>
+static snug_status prepare(snug_context *context) {
+    snug_context_set_data(context, snug_context_persistent(context, 32));
+    return SNUG_OK;
+}
+static snug_status invoke(snug_context *context) {
+    float *total = snug_context_data(context);
+    *total += *(float *)snug_context_input(context, 0).data;
+    *(float *)snug_context_output(context, 0).data = *total;
+    return SNUG_OK;
+}
+const snug_custom_operator running_total = {.name = "Total", .prepare = prepare, .invoke = invoke};
+"""
+
+
+def total_model() -> Path:
+    operators = [models.Operator(models.CUSTOM, [i], [i + 1], b"Total") for i in range(2)]
+    return models.write_model([models.Tensor([1])] * 3, operators, [0], [2])
+
+
+def test_a_custom_operator_is_linked_by_its_symbol() -> None:
+    snug(*compile_words(total_model()), "--custom", "Total=running_total,32")
+    totals = build_and_run(np.array([1, 2, 3], "float32").tobytes(), write("total.c", RUNNING_TOTAL))
+    assert np.frombuffer(totals, "float32").tolist() == [1, 4, 10]
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ("Total", "expected NAME=SYMBOL"),
+        ("Total=a;b", "C identifier"),
+        ("Total=t,x", "expected a size"),
+        ("Total=t,1,2,3,4", "at most three"),
+        ("Other=t", "Total"),
+    ],
+)
+def test_a_wrong_custom_operator_is_refused(value: str, cause: str) -> None:
+    assert cause in refusal(*compile_words(total_model()), "--custom", value)

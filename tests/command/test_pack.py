@@ -13,7 +13,7 @@ HEADING = "id,lower,upper,size\n"
 def packed(text: str, *flags: object) -> list[dict[str, str]]:
     """The rows that come back, checked for overlaps."""
     rows = list(csv.DictReader(snug("pack", write("p.csv", text), *flags).splitlines()))
-    boxes = [[int(row[key]) for key in ("lower", "upper", "offset", "size")] for row in rows]
+    boxes = [[int(row[key].removesuffix(".0")) for key in ("lower", "upper", "offset", "size")] for row in rows]
     for (lower, upper, offset, size), (start, end, place, length) in itertools.combinations(boxes, 2):
         assert max(lower, start) >= min(upper, end) or max(offset, place) >= min(offset + size, place + length)
     return rows
@@ -50,7 +50,7 @@ def test_a_perfect_tiling_is_found_in_any_row_order(seed: int) -> None:
     [
         '\ufeffid,lower,upper,size\r\n"a,b", 0 ,2,5\r\n\r\nc,2,3,5\r\n,,,\r\n',
         "Buffers\n\nsize;offset;upper;id;lower\n5;99;2;a,b;0\n5;;3;c;2",
-        "id\tlower\tupper\tsize\na,b\t0\t2\t5\nc\t2\t3\t5\n",
+        "id\tlower\tupper\tsize\na,b\t0.0\t2.0\t5.0\nc\t2\t3\t5\n",
     ],
 )
 def test_the_file_may_come_from_a_spreadsheet(text: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import models
 import numpy as np
 import pytest
-from driver import CNN, received, refusal, report, snug, write
+from driver import CNN, attempt, received, refusal, report, snug, write
 from models import Operator, Tensor
 
 RUN_CNN = ("run", CNN / "model.tflite", "--input", CNN / "in0.bin", "--output", "out.bin")
@@ -56,6 +56,14 @@ def test_outputs_take_the_form_of_their_extension() -> None:
     assert np.load("y.npy").tolist() == [[[3, -1]], [[1, 2]]]
     assert Path("y.csv").read_text() == "1,-1\n0,0.5\n"
     assert Path("y.bin").read_bytes() == Path("x.bin").read_bytes()
+
+
+def test_an_output_can_be_piped() -> None:
+    done = attempt(
+        "run", models.identity([2], "int8", 0.5), "--input", write("x.txt", "32.5 33"), "--output", "/dev/stdout"
+    )
+    assert done.stdout == "AB"
+    assert "quantized to int8" in done.stderr
 
 
 def test_probabilities_are_shown_as_top_classes() -> None:

@@ -1,5 +1,6 @@
 #include "commands/arguments.h"
 
+#include "planning/customs.h"
 #include "support/numbers.h"
 #include <getopt.h>
 #include <inttypes.h>
@@ -54,6 +55,8 @@ static bool take_bytes(const char *value, void *field) {
     size->given = true;
     return parse_size(value, &size->value);
 }
+
+static bool take_custom(const char *value, void *field) { return reserve_custom(value, field); }
 
 static bool take_between(const char *value, uint64_t least, uint64_t most, optional_size *field) {
     uint64_t number = 0;
@@ -127,6 +130,7 @@ static const flag flags[] = {
     {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
     {"signature", "NAME", FOR_PLANNERS | FOR_INSPECT, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
     {"loop-limit", "N", FOR_PLANNERS, take_limit, FIELD(options.loop_limit), "the most iterations of a WHILE (default 1000000)"},
+    {"custom", "NAME=SYMBOL", FOR_PLAN | FOR_COMPILE, take_custom, FIELD(options), "a custom operator; may add ,PERSISTENT,SCRATCH,TEMPORARY bytes"},
     {"capacity", "BYTES", FOR_PACK, take_bytes, FIELD(capacity), "the size to fit in (default: as small as can be found)"},
     {"effort", "N", FOR_PLAN | FOR_COMPILE | FOR_PACK, take_effort, FIELD(effort), "how long to search for a packing; 1 is about a second"},
     {"tolerance", "X", FOR_COMPARE, take_tolerance, FIELD(tolerance), "the error allowed in floats, over the largest (default 1e-5)"},

@@ -13,7 +13,7 @@ bool compile_command(const arguments *given) {
     planned_model planned;
     if (!make_request(given, true, &request)) return false;
     if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
-    compiled_model model = {given->name, model_path(given), given->target, &planned};
+    compiled_model model = {given->name, model_path(given), given->target, &planned, &request.options};
     if (!stage_compiled_model(&model, given->out)) return false;
     printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", given->name,
            given->target.name, with_commas(planned.arena_bytes), with_commas(planned.built.table_bytes));

@@ -100,9 +100,10 @@ static bool run_frames(model_run *run) {
 }
 
 static void print_run(const model_run *run) {
+    FILE *notes = run->given->outputs.count ? stderr : stdout; /* an output may be /dev/stdout */
     for (size_t i = 0; i < run->input_count; i++)
         if (run->inputs[i].note.size)
-            printf("Input %zu, %s: %s\n", i, printable(run->given->inputs.words[i]), run->inputs[i].note.data);
+            fprintf(notes, "Input %zu, %s: %s\n", i, printable(run->given->inputs.words[i]), run->inputs[i].note.data);
     if (run->given->outputs.count) return;
     for (size_t i = 0; i < run->output_count; i++) {
         printf("Output %zu, %s:\n", i, tensor_text(&output_of(run, i)->tensor));

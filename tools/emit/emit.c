@@ -1,6 +1,7 @@
 #include "emit/emit.h"
 
 #include "emit/sources.h"
+#include "planning/customs.h"
 #include "planning/describe.h"
 #include "planning/schedule.h"
 #include "support/files.h"
@@ -81,11 +82,32 @@ static void append_guards(buffer *text, const named_target *target) {
 
 static void append_kernels(buffer *text, const compiled_model *model) {
     const planned_model *planned = model->planned;
-    for (uint32_t i = 0; i < planned->built.kernel_count; i++)
-        append_text(text, "snug_kernel %s;\n", planned->kernel_names[i]);
-    append_text(text, "\nstatic snug_kernel *const %s_kernels[] = {\n", model->name);
-    for (uint32_t i = 0; i < planned->built.kernel_count; i++) append_text(text, "    %s,\n", planned->kernel_names[i]);
-    append_text(text, "%s};\n", planned->built.kernel_count ? "" : "    NULL,\n");
+    buffer rows = {0};
+    for (uint32_t i = 0; i < planned->built.kernel_count; i++) {
+        const char *name = planned->kernel_names[i];
+        bool is_custom = is_custom_symbol(model->options, name);
+        if (is_custom)
+            append_text(text,
+                        "extern const snug_custom_operator %1$s;\n"
+                        "static snug_status snug_start_own_%1$s(const snug_call *snug_step_call) {\n"
+                        "    return snug_start_custom(snug_step_call, &%1$s);\n"
+                        "}\n",
+                        name);
+        else
+            append_text(text, "snug_kernel %s;\n", name);
+        append_text(&rows, "    %s%s,\n", is_custom ? "snug_start_own_" : "", name);
+    }
+    append_text(text, "\nstatic snug_kernel *const %s_kernels[] = {\n%s};\n", model->name,
+                rows.size ? rows.data : "    NULL,\n");
+}
+
+/* The program's kernels that are the runtime's own. */
+static word_list runtime_kernels(const compiled_model *model) {
+    word_list names = {0};
+    for (uint32_t i = 0; i < model->planned->built.kernel_count; i++)
+        if (!is_custom_symbol(model->options, model->planned->kernel_names[i]))
+            add_word(&names, model->planned->kernel_names[i]);
+    return names;
 }
 
 static void append_program(buffer *text, const compiled_model *model) {
@@ -113,10 +135,9 @@ static buffer source_text(const compiled_model *model) {
     word_list steps = schedule_lines(model->planned);
     append_text(&text, " * Steps:%s\n", steps.count ? "" : " none");
     for (size_t i = 0; i < steps.count; i++) append_text(&text, " *   %s\n", steps.words[i]);
-    append_text(
-        &text,
-        " */\n#include \"%s.h\"\n\n#include \"snug/kernels/backends.h\"\n#include \"snug/runtime/program.h\"\n\n",
-        model->name);
+    append_text(&text,
+                " */\n#include \"%s.h\"\n\n#include \"snug/kernels/backends.h\"\n#include \"snug/runtime/%s.h\"\n\n",
+                model->name, runtime_kernels(model).count < model->planned->built.kernel_count ? "context" : "program");
     append_guards(&text, &model->target);
     append_text(&text, "\n");
     append_kernels(&text, model);
@@ -127,7 +148,8 @@ static buffer source_text(const compiled_model *model) {
 
 bool stage_compiled_model(const compiled_model *model, const char *folder) {
     buffer header = header_text(model), source = source_text(model);
-    return stage_runtime_sources(folder, model->planned->kernel_names, model->planned->built.kernel_count) &&
+    word_list kernels = runtime_kernels(model);
+    return stage_runtime_sources(folder, kernels.words, kernels.count) &&
            stage_file(format_text("%s/%s.h", folder, model->name), &header) &&
            stage_file(format_text("%s/%s.c", folder, model->name), &source);
 }

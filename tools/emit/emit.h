@@ -10,6 +10,7 @@ typedef struct compiled_model {
     const char *origin; /* the model's file, for a comment */
     named_target target;
     const planned_model *planned;
+    const snug_options *options; /* with which it was planned */
 } compiled_model;
 
 /* A name must be a C identifier whose files and symbols cannot be taken for the runtime's or the C library's. */

@@ -45,7 +45,10 @@ static bool read_lifetime(const table_row *row, const table_row *heading, const 
         const char *cell = cell_at(row, columns[i]);
         bool negative = *cell == '-' && i != SIZE;
         uint64_t magnitude = 0;
-        if (!parse_whole_number(cell + negative, i == SIZE ? MAX_BUFFER_BYTES : INT64_MAX, &magnitude))
+        const char *point = strchr(cell, '.'), *digits = cell + negative;
+        if (point && !strcmp(point, ".0"))
+            digits = format_text("%.*s", (int)(point - digits), digits); /* as pandas writes */
+        if (!parse_whole_number(digits, i == SIZE ? MAX_BUFFER_BYTES : INT64_MAX, &magnitude))
             return REFUSE("expected a whole number%s for %s, but got '%.40s'", i == SIZE ? " from 0 to 268435456" : "",
                           column_names[i], cell);
         read->values[i] = negative ? -(int64_t)magnitude : (int64_t)magnitude;

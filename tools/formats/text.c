@@ -1,6 +1,7 @@
 #include "formats/text.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,10 +26,13 @@ bool parse_lines(const void *bytes, size_t size, word_list *lines) {
     return true;
 }
 
+/* A spreadsheet's #N/A or #DIV/0! is a missing value, not a comment. */
+static bool is_comment(const char *line) { return line[0] == '#' && !isupper((unsigned char)line[1]); }
+
 static unsigned char commonest_delimiter(const word_list *lines) {
     size_t counts[256] = {0};
     for (size_t i = 0; i < lines->count; i++)
-        for (const char *at = lines->words[i]; *at && *lines->words[i] != '#'; at++) counts[(unsigned char)*at]++;
+        for (const char *at = lines->words[i]; *at && !is_comment(lines->words[i]); at++) counts[(unsigned char)*at]++;
     unsigned char best = counts[';'] >= counts[','] ? ';' : ',';
     return counts['\t'] > counts[best] ? '\t' : best;
 }
@@ -123,7 +127,7 @@ bool parse_numbers(const void *bytes, size_t size, array *values, size_t *headin
     *headings = 0;
     for (size_t i = 0; i < parsed.row_count; i++) {
         const table_row *row = &parsed.rows[i];
-        if (*row->cells.words[0] == '#') continue;
+        if (is_comment(row->cells.words[0])) continue;
         if (!numbers.size && is_heading(row)) {
             ++*headings;
             continue;

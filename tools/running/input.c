@@ -98,6 +98,10 @@ static bool decode_text(const decoding *job) {
     array values;
     size_t headings = 0;
     if (!parse_numbers(job->contents->data, job->contents->size, &values, &headings)) return false;
+    /* Such lines are more likely to have an index or a decimal comma than several frames each. */
+    if (values.rank == 2 && values.dims[0] > 1 && (size_t)values.dims[1] > job->count)
+        return REFUSE("expected at most %zu number%s on each line for %s, but got %d", job->count, plural(job->count),
+                      tensor_text(job->tensor), values.dims[1]);
     if (headings) note(job, format_text("skipped %zu heading line%s", headings, plural(headings)));
     /* Text is read as doubles, which from here on no longer hold every integer. */
     for (size_t i = 0; i < values.count && !is_float_type(job->tensor->type); i++)

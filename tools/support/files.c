@@ -78,7 +78,8 @@ bool stage_file(const char *path, const buffer *contents) {
     bool exists = !stat(path, &status);
     if (exists && S_ISDIR(status.st_mode)) return REFUSE("cannot write %s: it is a folder", path);
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT) return refuse_path("write", path);
-    if (exists && !S_ISREG(status.st_mode)) {
+    bool is_stream = starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/"); /* even if it leads to a file */
+    if (exists && (is_stream || !S_ISREG(status.st_mode))) {
         remember((staged_path){.path = path, .contents = *contents});
         return true;
     }
@@ -106,7 +107,7 @@ bool commit_files(void) {
     /* Devices first: writing to one can fail, as a rename hardly can. */
     for (const staged_path *entry = entries; count && entry < entries + count; entry++)
         if (!entry->temporary && !entry->is_folder &&
-            !write_and_close(fopen(entry->path, "wb"), entry->path, &entry->contents))
+            !write_and_close(fopen(entry->path, "ab"), entry->path, &entry->contents))
             return false;
     for (size_t i = 0; i < count; i++)
         if (entries[i].temporary && rename(entries[i].temporary, entries[i].path))
