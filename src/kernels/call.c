@@ -1,30 +1,38 @@
 #include "kernels/call.h"
 
-static inline uint8_t *resolve_ref(uint8_t *const *bases, snug_ref ref, uint32_t *ring_rows) {
-    *ring_rows = 0;
+static inline const snug_place *place_of(uint8_t *const *bases, snug_ref ref) {
+    return (const void *)(bases[SNUG_REGION_TABLES] + snug_ref_offset(ref));
+}
+
+static inline uint8_t *locate_ref(uint8_t *const *bases, snug_ref ref) {
     if (snug_ref_region(ref) < SNUG_REGION_COUNT) return bases[snug_ref_region(ref)] + snug_ref_offset(ref);
-    if (ref == SNUG_ABSENT) return NULL;
-    const snug_place *place = (const void *)(bases[SNUG_REGION_TABLES] + snug_ref_offset(ref));
-    *ring_rows = place->ring_rows;
-    return bases[place->base] + place->offset;
+    return ref == SNUG_ABSENT ? NULL : bases[place_of(bases, ref)->base] + place_of(bases, ref)->offset;
 }
 
-void *snug_locate(uint8_t *const *bases, snug_ref ref) {
-    uint32_t ring_rows;
-    return resolve_ref(bases, ref, &ring_rows);
+static inline void find_rows(const snug_call *call, uint32_t operand, uint32_t row_bytes, snug_rows *rows) {
+    snug_ref ref = call->operands[operand];
+    *rows = (snug_rows){.data = locate_ref(call->bases, ref), .row_bytes = row_bytes};
+    if (snug_ref_region(ref) != SNUG_REGION_PLACE) return;
+    const snug_place *place = place_of(call->bases, ref);
+    rows->ring_rows = place->ring_rows;
+    if (place->ring_rows != SNUG_POOLED) return;
+    const uint16_t *row_count = (const void *)(place + 1);
+    rows->positions = row_count + 1;
+    rows->pool = rows->data;
+    rows->ring_rows = 1;
+    if (call->first_row < *row_count) rows->data = snug_row(rows, call->first_row);
 }
 
-void *snug_operand(const snug_call *call, uint32_t operand) {
-    return snug_locate(call->bases, call->operands[operand]);
-}
+void *snug_locate(uint8_t *const *bases, snug_ref ref) { return locate_ref(bases, ref); }
+
+void *snug_operand(const snug_call *call, uint32_t operand) { return locate_ref(call->bases, call->operands[operand]); }
 
 void *snug_first_row(const snug_call *call, uint32_t operand, uint32_t row_bytes) {
-    snug_rows rows = {.row_bytes = row_bytes};
-    rows.data = resolve_ref(call->bases, call->operands[operand], &rows.ring_rows);
+    snug_rows rows;
+    find_rows(call, operand, row_bytes, &rows);
     return snug_row(&rows, call->first_row);
 }
 
 void snug_operand_rows(const snug_call *call, uint32_t operand, uint32_t row_bytes, snug_rows *rows) {
-    rows->row_bytes = row_bytes;
-    rows->data = resolve_ref(call->bases, call->operands[operand], &rows->ring_rows);
+    find_rows(call, operand, row_bytes, rows);
 }

@@ -6,7 +6,8 @@
  * - It reads only the input rows that its operator declared for that range. Others may be gone, or not yet made.
  *   Not one byte outside an operand may be touched, even by a read that is thrown away.
  * - The call's rows are contiguous in its output, and in every input that is read row for row. An input read through
- *   any other window may be a ring: find each of its rows with snug_row.
+ *   any other window may be a ring: find each of its rows with snug_row. A step that declares that it always does so
+ *   may also be given rows that are scattered through a pool.
  * - A row is aligned only to its element type, and a model's constants to 4 bytes. Scratch is 16-aligned, holds
  *   nothing at the start of a call, and is shared with other steps.
  * - Parameters are structs of integers and floats up to 32 bits wide. They hold no pointer, enum or size_t, because
@@ -43,6 +44,10 @@ typedef struct snug_place {
     uint16_t ring_rows; /* row r is kept in slot r % ring_rows; 0 when the operand is whole */
 } snug_place;
 
+/* With this for `ring_rows`, a place is followed by uint16_ts: the number of rows, then each one's position in a pool,
+ * in units. Calls that use a pool are of one row. */
+enum { SNUG_POOLED = 0xffff, SNUG_POOL_UNIT = 16 };
+
 typedef struct snug_call {
     const void *params;
     const snug_ref *operands;
@@ -57,6 +62,10 @@ typedef struct snug_rows {
     uint8_t *data;
     uint32_t row_bytes;
     uint32_t ring_rows; /* 0 when whole */
+    /* NULL unless the rows are pooled. Then `data` and `ring_rows` describe a ring of just the call's own row, which
+     * is all that a row-for-row reader needs. */
+    const uint16_t *positions;
+    uint8_t *pool;
 } snug_rows;
 
 /* The address of a ref to whole data, or NULL for an absent one. */
@@ -71,6 +80,7 @@ void *snug_first_row(const snug_call *call, uint32_t operand, uint32_t row_bytes
 void snug_operand_rows(const snug_call *call, uint32_t operand, uint32_t row_bytes, snug_rows *rows);
 
 static inline void *snug_row(const snug_rows *rows, uint32_t row) {
+    if (rows->positions) return rows->pool + (size_t)rows->positions[row] * SNUG_POOL_UNIT;
     uint32_t offset = (rows->ring_rows ? row % rows->ring_rows : row) * rows->row_bytes;
     return rows->data + offset;
 }

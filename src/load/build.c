@@ -145,6 +145,7 @@ static void record_head(snug_usage *usage, const snug_graph *graph) {
     for (uint32_t time = 1; time <= graph->step_count; time++) {
         tally_request(&scratch, snug_step_at(graph, time)->scratch_bytes);
         tally_request(&scratch, snug_carry_bytes(graph, time));
+        if (graph->moments[time].run_end) tally_request(&activations, snug_pool_bytes(graph, time));
     }
     usage->categories[SNUG_CATEGORY_ACTIVATIONS] = activations;
     usage->categories[SNUG_CATEGORY_SCRATCH] = scratch;

@@ -5,17 +5,38 @@ static snug_ref head_ref(uint32_t offset) { return snug_make_ref(SNUG_REGION_HEA
 
 static void *tail_record(const snug_builder *builder, int32_t at) { return builder->arena->tail_end + at; }
 
-/* Each ring gets one snug_place. Planning is over, so a root's `first_use` is free to hold that place's index. */
+static bool is_pooled(const snug_value *root) { return root->flags & SNUG_VALUE_POOLED; }
+
+/* Gives each ring a snug_place, and returns where they start. A pooled root's `offset` then leads from there to its
+ * place; another ring's `first_use` is its place's index, which nothing else needs any more. */
 static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < graph->value_count; i++) count += graph->values[i].ring_rows != 0;
+    uint32_t plain_bytes = 0, bytes = 0;
+    for (uint32_t i = 0; i < graph->value_count; i++) {
+        bytes += snug_place_bytes(&graph->values[i]);
+        if (!is_pooled(&graph->values[i])) plain_bytes += snug_place_bytes(&graph->values[i]);
+    }
     snug_ref ref = 0;
-    snug_place *places = count ? snug_tail_block(builder, count * sizeof *places, 4, SNUG_CATEGORY_STEPS, &ref) : NULL;
-    for (uint32_t i = 0, next = 0; places && i < graph->value_count; i++) {
+    uint8_t *places = bytes ? snug_tail_block(builder, bytes, 4, SNUG_CATEGORY_STEPS, &ref) : NULL;
+    if (!places) return 0;
+    for (uint32_t i = 0, at = plain_bytes; i < graph->value_count; i++) {
         snug_value *root = &graph->values[i];
-        if (!root->ring_rows) continue;
+        if (!is_pooled(root)) continue;
+        snug_place *place = (void *)(places + at);
+        *place =
+            (snug_place){snug_pool_offset(graph, snug_run_holding(graph, root->first)), SNUG_REGION_HEAD, SNUG_POOLED};
+        *(uint16_t *)(void *)(place + 1) = root->rows;
+        root->offset = at;
+        at += snug_place_bytes(root);
+    }
+    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end)
+        if (graph->moments[run].pool_units && snug_write_pool(graph, builder->arena, run, places) != SNUG_OK)
+            snug_out_of_arena(builder);
+    snug_place *plain = (void *)places;
+    for (uint32_t i = 0, next = 0; i < graph->value_count; i++) {
+        snug_value *root = &graph->values[i];
+        if (!root->ring_rows || is_pooled(root)) continue;
         root->first_use = (uint16_t)next;
-        places[next++] = (snug_place){root->offset, SNUG_REGION_HEAD, root->ring_rows};
+        plain[next++] = (snug_place){root->offset, SNUG_REGION_HEAD, root->ring_rows};
     }
     return snug_ref_offset(ref);
 }
@@ -25,6 +46,7 @@ static snug_ref planned_operand(const snug_graph *graph, int32_t index, uint32_t
     if (index == SNUG_CARRY_INDEX)
         return snug_carry_bytes(graph, time) ? head_ref(snug_carry_offset(graph, run, time)) : SNUG_ABSENT;
     const snug_value *root = snug_root_of(graph, (uint32_t)index);
+    if (is_pooled(root)) return snug_make_ref(SNUG_REGION_PLACE, rings_at + (int32_t)root->offset);
     if (root->ring_rows)
         return snug_make_ref(SNUG_REGION_PLACE, rings_at + root->first_use * (int32_t)sizeof(snug_place));
     return head_ref(snug_value_offset(graph, (uint32_t)index, run));

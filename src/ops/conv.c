@@ -112,7 +112,7 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
     else
         snug_read(node, &layer->input);
     snug_use_weights(node, layer, &step, layer->filter.tensor.count / window->out_channels, 0);
-    return snug_end_step(node, &params, sizeof params, 0);
+    return snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
 }
 
 static snug_status prepare_conv_2d(snug_node *node) {

@@ -4,7 +4,8 @@
 #include <string.h>
 
 _Static_assert(SNUG_IN_PLACE == (int)SNUG_STEP_IN_PLACE && SNUG_JOINS == (int)SNUG_STEP_JOINS &&
-                   SNUG_AT_START == (int)SNUG_STEP_AT_START && SNUG_AT_RESET == (int)SNUG_STEP_AT_RESET,
+                   SNUG_AT_START == (int)SNUG_STEP_AT_START && SNUG_AT_RESET == (int)SNUG_STEP_AT_RESET &&
+                   SNUG_FINDS_EACH_ROW == (int)SNUG_STEP_FINDS_EACH_ROW,
                "traits are stored as step flags");
 
 void snug_begin_step(snug_node *node, snug_kernel_id kernel, uint32_t rows) {
@@ -286,7 +287,7 @@ snug_status snug_end_step(snug_node *node, const void *params, uint32_t params_b
         record_open_step(node, params, params_bytes);
     else
         step->rows = 1;
-    step->flags |= (uint8_t)traits;
+    step->flags |= (uint16_t)traits;
     step->use_count = (uint16_t)(snug_list_count(builder, SNUG_LIST_USES) - step->first_use);
     snug_graph_step *stored = snug_list_append(builder, SNUG_LIST_STEPS, 1);
     if (stored) *stored = *step;

@@ -25,10 +25,12 @@ typedef struct snug_kernel_id {
 
 /* SNUG_KERNEL_INIT is for tables; SNUG_KERNEL is an expression. */
 #ifdef SNUG_ALL_TARGETS
-#define SNUG_KERNEL_INIT(function) {function, #function}
+#define SNUG_KERNEL_INIT(function) \
+    { function, #function }
 #define SNUG_FOREIGN_KERNEL(function) ((snug_kernel_id){NULL, #function})
 #else
-#define SNUG_KERNEL_INIT(function) {function}
+#define SNUG_KERNEL_INIT(function) \
+    { function }
 #define SNUG_FOREIGN_KERNEL(function) ((snug_kernel_id){NULL})
 #endif
 #define SNUG_KERNEL(function) ((snug_kernel_id)SNUG_KERNEL_INIT(function))
@@ -70,6 +72,9 @@ enum {
      * Its operands are constants, tables, state and scratch. */
     SNUG_AT_START = 4,
     SNUG_AT_RESET = 8,
+    /* It finds every row of an input that it reads through a reach with snug_row, and assumes nothing of how they lie.
+     * That lets the rings of a run share a pool, which saves about a third of them. */
+    SNUG_FINDS_EACH_ROW = 256,
 };
 
 /* `rows` is what the kernel's row range counts: rows of its output or, if it accumulates, of its input. */

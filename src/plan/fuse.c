@@ -21,7 +21,8 @@ typedef struct run_cutter {
     uint32_t passes;
     uint32_t effort_per_step, effort_left;
     cut_point *points;
-    snug_run *record;
+    snug_stage stage;
+    bool tables_are_ram;
     uint32_t link_room;
     uint32_t *ranks; /* for runs that end at one time, by length - 1: the best score that each could give */
     size_t mark;
@@ -46,22 +47,29 @@ static void sum_lives(const run_cutter *cutter) {
     }
 }
 
+static bool has_poolable_values(const snug_graph *graph) {
+    for (uint32_t i = 0; i < graph->value_count; i++)
+        if (graph->values[i].flags & SNUG_VALUE_POOLABLE) return true;
+    return false;
+}
+
 static bool open_cutter(run_cutter *cutter, const snug_fusion *fusion) {
     snug_graph *graph = fusion->graph;
     uint32_t longest = fusion->passes & SNUG_PASS_FUSE ? smaller_of(graph->step_count, SNUG_MAX_MEMBERS) : 1;
     *cutter = (run_cutter){.graph = graph,
                            .passes = fusion->passes,
+                           .tables_are_ram = fusion->tables_are_ram,
                            .effort_per_step = fusion->effort_per_step,
                            .mark = snug_arena_mark(fusion->arena)};
     cutter->effort_left = SNUG_HEAD_START_SHARES * cutter->effort_per_step;
     if (longest > 1) cutter->link_room = smaller_of(snug_link_count(graph, 1, graph->step_count + 1), MAX_RUN_LINKS);
     cutter->points = snug_arena_push(fusion->arena, (graph->step_count + 3) * sizeof(cut_point));
     if (cutter->points) cutter->ranks = snug_arena_push(fusion->arena, longest * sizeof(uint32_t));
-    if (cutter->ranks)
-        cutter->record =
-            snug_arena_push(fusion->arena, snug_run_bytes(longest, cutter->link_room) + snug_progress_bytes(longest));
-    if (cutter->record) sum_lives(cutter);
-    return cutter->record;
+    bool pools = longest > 1 && has_poolable_values(graph);
+    if (!cutter->ranks || !snug_open_stage(&cutter->stage, fusion->arena, longest, cutter->link_room, pools))
+        return false;
+    sum_lives(cutter);
+    return true;
 }
 
 /* Every buffer that is live at some time in [first, end), whole. */
@@ -87,19 +95,37 @@ static bool afford(run_cutter *cutter, uint32_t turns) {
     return true;
 }
 
-/* The run's peak with its present chunks. It overlaps if that is free, or if it must to stay within `limit`. */
+static bool takes_single_rows(const snug_graph *graph, uint32_t first, uint32_t end) {
+    for (uint32_t time = first; time < end; time++)
+        if (graph->moments[time].chunk > 1) return false;
+    return true;
+}
+
+/* The run's peak with its present chunks. It overlaps if that is free; it slides, and pools, only if it must to stay
+ * within `limit`. */
 static uint32_t measure_run(const run_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit,
                             snug_rehearsal *result) {
     snug_graph *graph = cutter->graph;
-    snug_rehearsal rehearsal = snug_rehearse(graph, first, end, cutter->record);
-    uint32_t peak =
-        whole_bytes(cutter, first, end) - rehearsal.ring_savings + snug_align(snug_work_bytes(graph, first, end));
-    bool overlaps = rehearsal.gap ? (cutter->passes & SNUG_PASS_OVERLAP) && peak > limit
-                                  : (cutter->passes & (SNUG_PASS_OVERLAP | SNUG_PASS_ALIAS)) != 0;
-    if (!overlaps || !rehearsal.overlap_savings)
-        rehearsal = (snug_rehearsal){.overlap_in = SNUG_NONE, .overlap_out = SNUG_NONE};
-    if (result) *result = rehearsal;
-    return peak - rehearsal.overlap_savings;
+    snug_rehearsal run = snug_rehearse(graph, first, end, &cutter->stage, takes_single_rows(graph, first, end));
+    uint32_t peak = whole_bytes(cutter, first, end) - run.ring_savings + snug_align(snug_work_bytes(graph, first, end));
+    /* A step in one call has no snug_run to record a slide in. */
+    bool may_slide = (cutter->passes & SNUG_PASS_OVERLAP) && count_turns(graph, first, end) > 1;
+    if (run.gap ? !may_slide : !(cutter->passes & (SNUG_PASS_OVERLAP | SNUG_PASS_ALIAS))) run.overlap_savings = 0;
+
+    uint32_t pool_cost = cutter->tables_are_ram ? snug_align(run.pool_table_bytes) : 0;
+    if (peak - run.overlap_savings > limit && run.pool_savings > pool_cost)
+        peak -= run.pool_savings - pool_cost;
+    else
+        run.pool_units = 0;
+
+    if (run.overlap_savings && (!run.gap || peak > limit)) {
+        peak -= run.overlap_savings;
+    } else {
+        run.overlap_in = run.overlap_out = SNUG_NONE;
+        run.gap = 0;
+    }
+    if (result) *result = run;
+    return peak;
 }
 
 /* The peak of the step at `time` in one call. */
@@ -114,9 +140,12 @@ typedef struct run_estimate {
     uint32_t ring_savings, inner_bytes, largest_output, scratch_bytes, carry_bytes, rows;
 } run_estimate;
 
+/* A pooled ring holds on to only the rows that its readers will come back to. */
 static uint32_t least_ring_bytes(const snug_graph *graph, const snug_value *root) {
-    uint32_t rows = 1;
-    SNUG_EACH_BUFFER_USE (use, graph, root) rows = larger_of(rows, use->extent);
+    bool pools = root->flags & SNUG_VALUE_POOLABLE;
+    uint32_t rows = 0;
+    SNUG_EACH_BUFFER_USE (use, graph, root)
+        rows = larger_of(rows, use->extent - (pools ? smaller_of(use->stride, use->extent) : 0));
     return snug_align(root->bytes / root->rows * smaller_of(rows, root->rows));
 }
 
@@ -282,6 +311,8 @@ static void settle_run(run_cutter *cutter, uint32_t first, uint32_t end, uint32_
     run->overlap_in = rehearsal.overlap_in;
     run->overlap_out = rehearsal.overlap_out;
     run->gap = rehearsal.gap;
+    run->pool_units = (uint16_t)rehearsal.pool_units;
+    if (run->pool_units) snug_adopt_pool(graph, first, end);
 }
 
 snug_status snug_cut_runs(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting) {

@@ -17,7 +17,9 @@ enum {
     SNUG_VALUE_DECLARED = 15,
     /* Found by the planner, and set on roots. */
     SNUG_VALUE_HAS_VIEWS = 16,
-    SNUG_VALUE_RINGABLE = 32 /* every use is by the same rows */
+    SNUG_VALUE_RINGABLE = 32, /* every use is by the same rows */
+    SNUG_VALUE_POOLABLE = 64, /* and every step can find them one by one */
+    SNUG_VALUE_POOLED = 128   /* its ring's rows lie in its run's pool, so it has no offset */
 };
 
 /* An activation. Values that share memory have one root, which stands for their buffer. An empty value only orders the
@@ -45,7 +47,7 @@ typedef struct snug_use_record {
     uint8_t writes;
 } snug_use_record;
 
-/* The first four are the traits that ops/step.h explains. */
+/* ops/step.h explains those without a comment. */
 enum {
     SNUG_STEP_IN_PLACE = 1,
     SNUG_STEP_JOINS = 2,
@@ -54,7 +56,8 @@ enum {
     SNUG_STEP_BARRIER = 16, /* no step moves past it, and it is never fused */
     SNUG_STEP_JUMPS = 32,   /* its first parameter is a step, which becomes that step's entry */
     SNUG_STEP_SLICES = 64,
-    SNUG_STEP_ELIDED = 128 /* aliasing left it nothing to do */
+    SNUG_STEP_ELIDED = 128, /* aliasing left it nothing to do */
+    SNUG_STEP_FINDS_EACH_ROW = 256
 };
 
 typedef struct snug_graph_step {
@@ -67,7 +70,7 @@ typedef struct snug_graph_step {
     uint16_t first_use, use_count;
     uint16_t rows;
     uint16_t time; /* its place in the order, from 1 */
-    uint8_t flags;
+    uint16_t flags;
 } snug_graph_step;
 
 /* What is planned for one moment in the order. Fields from `run_end` on are those of a run, and set at its first
@@ -80,8 +83,9 @@ typedef struct snug_moment {
     /* The run's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes above the
      * output's start. With no gap it is already there. Both are roots, or SNUG_NONE. */
     uint16_t overlap_in, overlap_out;
+    uint16_t pool_units; /* the height of its pool, if it has one */
     uint32_t gap;
-    uint32_t work_offset; /* of the run's progress, then its steps' carries, then their shared scratch */
+    uint32_t work_offset; /* of the run's progress, pool, its steps' carries, and their shared scratch */
 } snug_moment;
 
 typedef struct snug_graph {
@@ -95,7 +99,7 @@ typedef struct snug_graph {
     /* The plan's figures. */
     uint32_t head_bytes;
     uint32_t bound_bytes;   /* the most that is live at once, which no packing of these buffers can beat */
-    uint32_t scratch_share; /* what work blocks add to that bound */
+    uint32_t scratch_share; /* what work blocks, less their pools, add to that bound */
 } snug_graph;
 
 static inline snug_graph_step *snug_step_at(const snug_graph *graph, uint32_t time) {

@@ -1,6 +1,9 @@
 /* Finds who uses each buffer, and when. */
 #include "plan/passes.h"
 
+/* A pool rounds rows up and lists them all, so it only pays for rows that are wide beside their number. */
+enum { LEAST_POOLED_ROW_BYTES = 32 };
+
 static void list_uses(snug_graph *graph) {
     for (uint32_t i = 0; i < graph->value_count; i++) graph->values[i].first_use = SNUG_NONE;
     for (uint32_t i = graph->use_count; i--;) {
@@ -15,7 +18,7 @@ void snug_separate_values(snug_graph *graph) {
         graph->values[i].root = (uint16_t)i;
         graph->values[i].flags &= SNUG_VALUE_DECLARED;
     }
-    for (uint32_t i = 0; i < graph->step_count; i++) graph->steps[i].flags &= (uint8_t)~SNUG_STEP_ELIDED;
+    for (uint32_t i = 0; i < graph->step_count; i++) graph->steps[i].flags &= (uint16_t)~SNUG_STEP_ELIDED;
     list_uses(graph);
 }
 
@@ -30,8 +33,10 @@ void snug_trace_buffers(snug_graph *graph) {
         snug_value *value = &graph->values[i];
         value->first = SNUG_NONE;
         value->last = value->ring_rows = 0;
-        if (value->rows > 1 && !(value->flags & (SNUG_VALUE_PINNED | SNUG_VALUE_HAS_VIEWS)))
-            value->flags |= SNUG_VALUE_RINGABLE;
+        if (value->rows < 2 || (value->flags & (SNUG_VALUE_PINNED | SNUG_VALUE_HAS_VIEWS))) continue;
+        value->flags |= SNUG_VALUE_RINGABLE;
+        if (value->bytes / value->rows >= (uint32_t)LEAST_POOLED_ROW_BYTES + value->rows)
+            value->flags |= SNUG_VALUE_POOLABLE;
     }
     for (uint32_t i = 0; i < graph->value_count; i++) {
         if (graph->values[i].flags & SNUG_VALUE_INPUT) extend_life(snug_root_of(graph, i), 0);
@@ -42,10 +47,12 @@ void snug_trace_buffers(snug_graph *graph) {
         snug_value *root = snug_root_of(graph, use->value);
         extend_life(root, graph->steps[use->step].time);
         if (use->rows != root->rows) root->flags &= (uint8_t)~SNUG_VALUE_RINGABLE;
+        if (!snug_is_row_for_row(graph, use) && !(graph->steps[use->step].flags & SNUG_STEP_FINDS_EACH_ROW))
+            root->flags &= (uint8_t)~SNUG_VALUE_POOLABLE;
     }
 }
 
 uint32_t snug_buffer_bytes(const snug_value *root) {
-    if (root->first == SNUG_NONE) return 0;
+    if (root->first == SNUG_NONE || (root->flags & SNUG_VALUE_POOLED)) return 0;
     return root->ring_rows ? root->bytes / root->rows * root->ring_rows : root->bytes;
 }

@@ -3,6 +3,7 @@
 #define SNUG_PLAN_PASSES_H
 
 #include "plan/plan.h"
+#include "plan/pool.h"
 
 /* order.c: sets graph->moments[].step and each step's time. */
 typedef enum snug_ordering {
@@ -21,23 +22,33 @@ void snug_alias_values(snug_graph *graph, uint32_t kinds);
 void snug_separate_values(snug_graph *graph); /* every value its own root, with its list of uses */
 void snug_trace_buffers(snug_graph *graph);   /* the roots' lists of uses, lives, and derived flags */
 
-/* overlap.c: rehearses a run to find its rings and how far its output can overwrite its input. */
+/* rehearse.c: plays a run through to find its rings, its pool, and how far its output can overwrite its input. */
 typedef struct snug_rehearsal {
     uint32_t ring_savings; /* against whole buffers */
+    uint32_t pool_savings; /* against rings */
+    uint32_t pool_units, pool_table_bytes;
     uint32_t overlap_savings;
     uint16_t overlap_in, overlap_out;
     uint32_t gap;
 } snug_rehearsal;
 
-/* `record` has room for the run's snug_run followed by its progress. Sets `ring_rows` of the roots born in the run. */
-snug_rehearsal snug_rehearse(snug_graph *graph, uint32_t first, uint32_t end, snug_run *record);
+/* Working memory for runs of up to so many members and links. */
+typedef struct snug_stage {
+    snug_run *record;             /* followed by its progress */
+    snug_pooled_row *pooled_rows; /* NULL without room for a pool */
+} snug_stage;
+bool snug_open_stage(snug_stage *stage, snug_arena *arena, uint32_t members, uint32_t links, bool pools);
+
+/* Sets `ring_rows` of the roots born in the run, and leaves them unpooled. A pool needs every chunk to be 1. */
+snug_rehearsal snug_rehearse(snug_graph *graph, uint32_t first, uint32_t end, const snug_stage *stage, bool try_pool);
+void snug_adopt_pool(snug_graph *graph, uint32_t first, uint32_t end);
 
 static inline bool snug_is_ring_in(const snug_value *root, uint32_t first, uint32_t end) {
     return (root->flags & SNUG_VALUE_RINGABLE) && root->first >= first && root->last < end;
 }
 
 /* runs.c */
-uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end);
+uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end); /* without its pool */
 uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end);
 
 /* fuse.c: cuts the order into runs. */
@@ -45,6 +56,7 @@ typedef struct snug_fusion {
     snug_graph *graph;
     snug_arena *arena;
     uint32_t passes;
+    bool tables_are_ram;
     uint32_t effort_per_step; /* turns that a search may rehearse; what one step leaves, later ones may spend */
 } snug_fusion;
 

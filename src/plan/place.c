@@ -62,7 +62,8 @@ static uint32_t list_pieces(const snug_graph *graph, piece_list *list) {
             add_chain(graph, list, i);
     uint32_t buffer_pieces = list->count;
     for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
-        uint32_t end = graph->moments[run].run_end, bytes = snug_work_bytes(graph, run, end);
+        uint32_t end = graph->moments[run].run_end,
+                 bytes = snug_work_bytes(graph, run, end) + snug_pool_bytes(graph, run);
         if (bytes) add_piece(list, bytes, run, end, false, run);
     }
     return buffer_pieces;
@@ -132,7 +133,9 @@ snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, 
     }
     graph->head_bytes = base + (uint32_t)height;
     graph->bound_bytes = base + bound;
-    graph->scratch_share = buffer_pieces == list.count ? 0 : bound - snug_live_bound(list.pieces, buffer_pieces);
+    for (uint32_t i = buffer_pieces; i < list.count; i++)
+        list.pieces[i].bytes = snug_pool_bytes(graph, list.pieces[i].owner);
+    graph->scratch_share = buffer_pieces == list.count ? 0 : bound - snug_live_bound(list.pieces, list.count);
     snug_arena_pop(arena, mark);
     return SNUG_OK;
 }
@@ -156,7 +159,8 @@ void snug_visit_buffers(const snug_graph *graph, void (*visit)(void *user, const
         if (input != SNUG_NONE)
             visit(user,
                   &(snug_buffer){snug_value_offset(graph, input, run), graph->values[input].bytes, run, end, input});
-        snug_buffer work = {graph->moments[run].work_offset, snug_work_bytes(graph, run, end), run, end, SNUG_NONE};
+        snug_buffer work = {graph->moments[run].work_offset,
+                            snug_work_bytes(graph, run, end) + snug_pool_bytes(graph, run), run, end, SNUG_NONE};
         if (work.bytes) visit(user, &work);
     }
 }

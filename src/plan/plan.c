@@ -96,8 +96,7 @@ static uint32_t schedule_bytes(const snug_graph *graph) {
         bytes += sizeof(snug_entry);
         if (snug_run_takes_turns(graph, run)) bytes += snug_run_record_bytes(graph, run, graph->moments[run].run_end);
     }
-    for (uint32_t i = 0; i < graph->value_count; i++)
-        bytes += graph->values[i].ring_rows ? (uint32_t)sizeof(snug_place) : 0;
+    for (uint32_t i = 0; i < graph->value_count; i++) bytes += snug_place_bytes(&graph->values[i]);
     return bytes;
 }
 
@@ -124,7 +123,8 @@ snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_requ
     uint32_t per_step = request->on_device ? DEVICE_EFFORT_PER_STEP : HOST_EFFORT_PER_STEP;
     uint32_t most = request->on_device ? DEVICE_EFFORT : HOST_EFFORT,
              shares = graph->step_count + SNUG_HEAD_START_SHARES;
-    snug_fusion fusion = {graph, arena, request->passes, shares < most / per_step ? per_step : most / shares};
+    snug_fusion fusion = {graph, arena, request->passes, request->on_device,
+                          shares < most / per_step ? per_step : most / shares};
 
     /* On a device, a head smaller than the planner's own memory would save nothing. */
     uint32_t enough = request->on_device ? (uint32_t)(arena->head_bytes + arena->temporary_bytes) : 0, least;

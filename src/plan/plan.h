@@ -48,8 +48,23 @@ uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t run);
 /* A step keeps a carry only if it runs in several calls. */
 uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time);
 
-/* A root's bytes in the head: a ring's or all of it. 0 if nothing uses it. */
+/* A root's bytes in the head: a ring's or all of it. 0 if nothing uses it, or it is pooled. */
 uint32_t snug_buffer_bytes(const snug_value *root);
+
+/* The size of a root's snug_place with what follows it; 0 unless it is a ring. */
+static inline uint32_t snug_place_bytes(const snug_value *root) {
+    if (root->flags & SNUG_VALUE_POOLED) return (uint32_t)sizeof(snug_place) + (root->rows + 2u) / 2 * 4;
+    return root->ring_rows ? sizeof(snug_place) : 0;
+}
+
+uint32_t snug_pool_offset(const snug_graph *graph, uint32_t run);
+static inline uint32_t snug_pool_bytes(const snug_graph *graph, uint32_t run) {
+    return graph->moments[run].pool_units * (uint32_t)SNUG_POOL_UNIT;
+}
+
+/* Fills in the positions of the rows of a run's pooled roots. Each such root's snug_place must lie `offset` bytes into
+ * `places`. */
+snug_status snug_write_pool(snug_graph *graph, snug_arena *arena, uint32_t run, uint8_t *places);
 
 /* One stay of a buffer at one place. */
 typedef struct snug_buffer {

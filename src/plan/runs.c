@@ -12,7 +12,7 @@ static bool is_cut_into_turns(const snug_graph *graph, uint32_t time) {
 
 bool snug_run_takes_turns(const snug_graph *graph, uint32_t run) {
     const snug_moment *moment = &graph->moments[run];
-    return moment->run_end > run + 1 || is_cut_into_turns(graph, run) || moment->gap;
+    return moment->run_end > run + 1 || is_cut_into_turns(graph, run);
 }
 
 uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time) {
@@ -22,9 +22,9 @@ uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time) {
     return is_cut_into_turns(graph, time) ? step->carry_bytes : 0;
 }
 
-/* Where the carry of the step at `time` starts in the work block of steps [first, end). */
+/* Where the carry of the step at `time` would start in the work block of steps [first, end) without a pool. */
 static uint32_t carry_start(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t time) {
-    bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first) || graph->moments[first].gap;
+    bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first);
     uint32_t at = takes_turns ? snug_align(snug_progress_bytes(end - first)) : 0;
     for (uint32_t earlier = first; earlier < time; earlier++) at += snug_align(snug_carry_bytes(graph, earlier));
     return at;
@@ -37,8 +37,13 @@ uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end) 
     return carry_start(graph, first, end, end) + scratch;
 }
 
+uint32_t snug_pool_offset(const snug_graph *graph, uint32_t run) {
+    return graph->moments[run].work_offset + carry_start(graph, run, graph->moments[run].run_end, run);
+}
+
 uint32_t snug_carry_offset(const snug_graph *graph, uint32_t run, uint32_t time) {
-    return graph->moments[run].work_offset + carry_start(graph, run, graph->moments[run].run_end, time);
+    return graph->moments[run].work_offset + snug_pool_bytes(graph, run) +
+           carry_start(graph, run, graph->moments[run].run_end, time);
 }
 
 uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t run) {
@@ -82,11 +87,19 @@ static bool must_finish(const snug_graph *graph, const snug_graph_step *step, ui
     return !writes;
 }
 
+/* A member pulls its inputs in the order of its links. The one nearest the run's start goes first, so that a skip
+ * connection lets go of its source before a longer branch draws more rows from it. */
+static void insert_link(snug_link *links, uint32_t first, uint32_t at, snug_link link, const uint8_t *depths) {
+    for (; at > first && depths[links[at - 1].producer] > depths[link.producer]; at--) links[at] = links[at - 1];
+    links[at] = link;
+}
+
 void snug_write_run(const snug_graph *graph, uint32_t first, uint32_t end, snug_run *record) {
     *record = (snug_run){.member_count = end - first};
     snug_member *member = (void *)(record + 1);
     snug_link *links = (void *)(member + record->member_count);
     uint32_t link_count = 0;
+    uint8_t depths[SNUG_MAX_MEMBERS];
     for (uint32_t time = first; time < end; time++, member++) {
         const snug_graph_step *step = snug_step_at(graph, time);
         *member = (snug_member){.step_at = step->flags & SNUG_STEP_ELIDED ? 0 : step->record_at,
@@ -96,8 +109,10 @@ void snug_write_run(const snug_graph *graph, uint32_t first, uint32_t end, snug_
                                 .is_sink = must_finish(graph, step, end)};
         SNUG_EACH_USE (use, graph, step) {
             uint32_t awaited = awaited_time(graph, use, first);
-            if (awaited) links[link_count++] = make_link(graph, use, awaited - first);
+            if (awaited)
+                insert_link(links, member->first_link, link_count++, make_link(graph, use, awaited - first), depths);
         }
         member->link_count = (uint8_t)(link_count - member->first_link);
+        depths[time - first] = member->link_count ? (uint8_t)(depths[links[link_count - 1].producer] + 1) : 0;
     }
 }

@@ -26,8 +26,15 @@ static void set_conv_steps(snug_tile *tile, const snug_conv_params *params, uint
     }
 }
 
-/* Sets the input rows that an output row reads, and returns the filter row of the first. */
-static uint32_t set_conv_rows(snug_tile *tile, const snug_call *call, uint32_t row, uint32_t value_bytes) {
+/* The input rows that an output row reads. */
+typedef struct conv_rows {
+    snug_rows input;
+    uint32_t first, count;
+} conv_rows;
+
+/* Sets them, and returns the filter row of the first. */
+static uint32_t set_conv_rows(snug_tile *tile, conv_rows *rows, const snug_call *call, uint32_t row,
+                              uint32_t value_bytes) {
     const snug_conv_params *params = call->params;
     const snug_window *window = &params->window;
     uint32_t image = row < window->out_height ? 0 : row / window->out_height, y = row - image * window->out_height;
@@ -38,21 +45,31 @@ static uint32_t set_conv_rows(snug_tile *tile, const snug_call *call, uint32_t r
                              window->filter_height, window->dilation_y);
     uint32_t row_elements = (uint32_t)window->in_width * window->in_channels;
     uint32_t first = image * window->in_height + taps.first;
-    snug_rows input;
-    snug_operand_rows(call, SNUG_LAYER_INPUT, row_elements * value_bytes, &input);
-    if (input.ring_rows) {
-        first %= input.ring_rows;
-        tile->ring = input.ring_rows * row_elements;
+    snug_operand_rows(call, SNUG_LAYER_INPUT, row_elements * value_bytes, &rows->input);
+    rows->first = first;
+    rows->count = tile->rows = row_elements ? taps.count : 0;
+    if (rows->input.ring_rows) {
+        first %= rows->input.ring_rows;
+        tile->ring = rows->input.ring_rows * row_elements;
     }
-    tile->input = input.data;
+    tile->input = rows->input.data;
     tile->row_at = first * row_elements;
-    tile->rows = row_elements ? taps.count : 0;
     return taps.tap;
 }
 
+/* Pooled rows are no fixed distance apart, so each is multiplied on its own. */
+static void multiply_pooled_rows(snug_tile *tile, const conv_rows *rows, uint32_t dilation,
+                                 snug_tile_multiplier *multiply) {
+    tile->rows = 1;
+    for (uint32_t k = 0; k < rows->count; k++, tile->filter_at += tile->filter_row_step) {
+        tile->input = snug_row(&rows->input, rows->first + k * dilation);
+        multiply(tile);
+    }
+}
+
 /* Makes the tile's channels along one output row. `filter_at` is their first weight in the first filter row read. */
-static void convolve_tile_row(snug_tile *tile, const snug_conv_params *params, const conv_method *method,
-                              uint32_t input_channel, uint32_t filter_at, uint8_t *out) {
+static void convolve_tile_row(snug_tile *tile, const conv_rows *rows, const snug_conv_params *params,
+                              const conv_method *method, uint32_t input_channel, uint32_t filter_at, uint8_t *out) {
     const snug_window *window = &params->window;
     const snug_arithmetic *arithmetic = method->arithmetic;
     uint32_t tap_step = conv_tap_step(params, method);
@@ -71,7 +88,10 @@ static void convolve_tile_row(snug_tile *tile, const snug_conv_params *params, c
         tile->filter_at = filter_at + taps.tap * tap_step;
         tile->runs = one_run ? 1 : taps.count;
         tile->length = one_run ? taps.count * tap_step : params->group_inputs;
-        multiply(tile);
+        if (rows->input.positions)
+            multiply_pooled_rows(tile, rows, window->dilation_y, multiply);
+        else
+            multiply(tile);
         arithmetic->finish(tile, out + x * pixel_bytes);
     }
 }
@@ -88,7 +108,8 @@ static snug_status convolve_rows(const snug_call *call, const conv_method *metho
     set_conv_steps(&tile, params, conv_tap_step(params, method));
 
     for (uint32_t row = call->first_row; row < call->end_row; row++, out += row_bytes) {
-        uint32_t first_tap = set_conv_rows(&tile, call, row, value_bytes) * window->filter_width;
+        conv_rows rows;
+        uint32_t first_tap = set_conv_rows(&tile, &rows, call, row, value_bytes) * window->filter_width;
         uint32_t input_channel = 0, group_end = params->group_outputs;
         for (uint32_t channel = 0; channel < channels; channel += tile.lanes) {
             for (; channel >= group_end; group_end += params->group_outputs) input_channel += params->group_inputs;
@@ -102,7 +123,7 @@ static snug_status convolve_rows(const snug_call *call, const conv_method *metho
                 end = channel + 1;
             }
             snug_place_tile(&tile, channel, end - channel);
-            convolve_tile_row(&tile, params, method, input_channel,
+            convolve_tile_row(&tile, &rows, params, method, input_channel,
                               filter_at + first_tap * conv_tap_step(params, method),
                               out + (size_t)channel * value_bytes);
         }

@@ -170,7 +170,7 @@ static void emit_dsp_accumulating_dense(snug_node *node, const snug_layer *layer
     snug_read(node, &layer->filter);
     snug_read(node, &layer->bias);
     snug_use(node, scales);
-    snug_end_step(node, &params, sizeof params, 0);
+    snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
 }
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {

@@ -76,5 +76,5 @@ void snug_dsp_end_layer(snug_node *node, const snug_dsp_constants *constants, co
     uint8_t joined[sizeof(snug_dsp_depthwise_params) + sizeof(snug_scales)]; /* no parameters are longer */
     memcpy(joined, params, bytes);
     memcpy(joined + bytes, &constants->scales, sizeof(snug_scales));
-    snug_end_step(node, joined, bytes + (constants->packed ? 0 : (uint32_t)sizeof(snug_scales)), 0);
+    snug_end_step(node, joined, bytes + (constants->packed ? 0 : (uint32_t)sizeof(snug_scales)), SNUG_FINDS_EACH_ROW);
 }
