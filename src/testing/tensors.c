@@ -126,7 +126,7 @@ snug_test_tensor snug_test_per_channel(snug_type type, snug_test_shape shape, co
     uint32_t channels = snug_test_channel_count(&tensor), stride = 1;
     for (int32_t inner = axis + 1; inner < shape.rank; inner++) stride *= (uint32_t)shape.dims[inner];
     for (uint32_t channel = 0; channel < channels; channel++) scales[channel] = 0;
-    for (uint32_t i = 0, count = real ? test_element_count(&tensor) : 0; i < count; i++) {
+    for (uint32_t i = 0, count = real && channels ? test_element_count(&tensor) : 0; i < count; i++) {
         float *largest = &scales[i / stride % channels];
         *largest = fmaxf(*largest, fabsf(real[i]));
     }

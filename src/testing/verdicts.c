@@ -15,6 +15,7 @@ enum {
 };
 
 static bool is_worth_trying(const snug_test *test, snug_test_mode mode) {
+    if (!test) return true; /* so that opening it says what is wrong */
     if (test->backend == SNUG_TEST_NATIVE) return !mode.portable;
     return mode.portable || (test->backend != SNUG_TEST_PORTABLE && snug_native_target().backend != SNUG_PORTABLE);
 }

@@ -193,7 +193,7 @@ static snug_status prepare_copy_rows(snug_node *node) {
 static void untrue_traits_are_caught(void **state) {
     (void)state;
     uint8_t values[ROWS];
-    for (uint8_t i = 0; i < ROWS; i++) values[i] = i;
+    for (size_t i = 0; i < ROWS; i++) values[i] = (uint8_t)i;
     snug_test_tensors tensors = SNUG_TENSORS(snug_test_stored(SNUG_UINT8, SNUG_SHAPE(1, ROWS, 1, 1), values));
     snug_operator op = {
         .prepare = prepare_copy_rows, .code = SNUG_CODE_ABS, .min_inputs = 1, .max_inputs = 1, .outputs = 1};
