@@ -20,3 +20,5 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/custom_operator custom_operator)

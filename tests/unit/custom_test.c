@@ -96,6 +96,8 @@ static const snug_program *build_reserved(const block *model, snug_reservation r
         .model = model->data,
         .model_bytes = model->bytes,
         .options = {.custom_operators = (const snug_custom_operator *[]){&stand_in.custom}, .custom_operator_count = 1},
+        .operators = snug_all_operators,
+        .operator_count = snug_all_operator_count,
         .target = snug_native_target(),
         .compile = compile};
     assert_int_equal(snug_build(&request, working, sizeof working, &built), SNUG_OK);
@@ -230,6 +232,59 @@ static void persistent_buffers_and_scratch_are_recorded(void **state) {
     assert_true(usage.peak_bytes >= needs.temporary_bytes + persistent.used_bytes);
 }
 
+/* Subgraph 0 chooses between nodes t and e. The signature "else" runs e alone. */
+static block make_branching_model(void) {
+    snug_test_tensor tensor = snug_test_stored(SNUG_UINT8, SNUG_SHAPE(WIDTH), NULL);
+    snug_draft_operator choice = {.op = &snug_op_if,
+                                  .options = SNUG_OPTIONS(snug_test_option(0, 1), snug_test_option(1, 2)),
+                                  .inputs = SNUG_INDICES(2, 0),
+                                  .outputs = SNUG_INDICES(1)};
+    snug_draft_indices first = SNUG_INDICES(0), second = SNUG_INDICES(1);
+    snug_draft_operator then = {.custom_name = counter.name,
+                                .inputs = first,
+                                .outputs = second,
+                                .custom_options = "t",
+                                .custom_options_bytes = 1};
+    snug_draft_operator otherwise = then;
+    otherwise.custom_options = "e";
+    snug_draft_subgraph graphs[] = {
+        {SNUG_TENSORS(tensor, tensor, snug_test_bool(SNUG_SHAPE(1), NULL)), SNUG_INDICES(0, 2), second, {&choice, 1}},
+        {SNUG_TENSORS(tensor, tensor), first, second, {&then, 1}},
+        {SNUG_TENSORS(tensor, tensor), first, second, {&otherwise, 1}},
+    };
+    snug_draft_signature signature = {"else", 2, first, second, (const char *[]){"x"}, (const char *[]){"y"}};
+    return write_model(&(snug_draft_model){graphs, 3, &(snug_draft_metadata){"note", "text", 4}, 1, &signature, 1});
+}
+
+static void assert_branches(snug_net *net, const diary *diary) {
+    static const bool conditions[] = {true, true, false};
+    for (size_t i = 0; i < 3; i++) {
+        *(bool *)snug_input(net, 1).data = conditions[i];
+        assert_adds(net, i == 1 ? 2 : 1);
+    }
+    assert_int_equal(snug_reset(net), SNUG_OK);
+    assert_string_equal(diary->text, "it pt ie pe rt re vt vt ve rt re ");
+}
+
+static void a_node_in_a_branch_is_set_up_once_and_runs_when_chosen(void **state) {
+    (void)state;
+    block model = make_branching_model();
+    diary loaded = {0}, compiled = {0}, alone = {0};
+    snug_net *net;
+    assert_int_equal(load(&model, (snug_options){.external_context = &loaded}, arena, sizeof arena, &net), SNUG_OK);
+    assert_branches(net, &loaded);
+    snug_options options = {.external_context = &compiled};
+    assert_int_equal(snug_start_with(build_reserved(&model, needs, true), &options, arena, sizeof arena, &net),
+                     SNUG_OK);
+    assert_branches(net, &compiled);
+
+    options = (snug_options){.external_context = &alone, .signature = "else"};
+    assert_int_equal(load(&model, options, arena, sizeof arena, &net), SNUG_OK);
+    assert_adds(net, 1);
+    assert_string_equal(alone.text, "ie pe re ve ");
+    free(model.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hooks_run_in_order_loaded_and_compiled),
@@ -239,6 +294,7 @@ int main(void) {
         cmocka_unit_test(a_compiled_arena_is_exact),
         cmocka_unit_test(a_small_reservation_fails_the_start),
         cmocka_unit_test(persistent_buffers_and_scratch_are_recorded),
+        cmocka_unit_test(a_node_in_a_branch_is_set_up_once_and_runs_when_chosen),
     };
     return cmocka_run_group_tests(tests, make_model, free_model);
 }
