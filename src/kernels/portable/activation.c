@@ -8,7 +8,7 @@ SNUG_MAP_KERNEL(snug_leaky_relu_f32, snug_leak_params, float, float, *out = x > 
 
 static inline int32_t follow_slopes(const snug_slopes_params *params, int32_t stored) {
     int32_t x = stored - params->input_zero_point;
-    int32_t scaled = x < 0 ? snug_rescale(x, params->negative) : snug_rescale(x, params->positive);
+    int32_t scaled = snug_rescale(x, x < 0 ? params->negative : params->positive);
     return snug_clamp(snug_wrapping_add(scaled, params->output_zero_point), params->min, params->max);
 }
 
