@@ -11,9 +11,9 @@ enum { SNUG_MAX_SPAN_INPUTS = 3, SNUG_EXTENT_BITS = 28, SNUG_EXTENT_MASK = (1 <<
 
 typedef struct snug_broadcast {
     uint32_t row_elements;
-    uint8_t input_bytes, output_bytes; /* in one element; a third input is bool */
-    uint8_t by_rows;                   /* bit k is set if input k is read row for row */
-    uint8_t axis_count;                /* 0 when every input is as large as the output */
+    uint16_t widths;    /* a nibble for each operand, the output's lowest: the bytes in one element */
+    uint8_t by_rows;    /* bit k is set if input k is read row for row */
+    uint8_t axis_count; /* 0 when every input is as large as the output */
     /* As many words follow, innermost axis first: the axis's extent, and above SNUG_EXTENT_BITS a bit for each input
      * that is repeated along it. */
 } snug_broadcast;
@@ -31,15 +31,20 @@ typedef snug_status snug_span_kernel(const void *params, const snug_span *span);
 snug_status snug_for_spans(const snug_call *call, uint32_t params_bytes, uint32_t input_count, snug_span_kernel *run);
 
 /* Defines a kernel of two inputs. For each pair `a` and `b`, `statement` assigns `*out` or returns a failure. */
-#define SNUG_BINARY_KERNEL(name, params_bytes, Input, Output, statement)                                   \
+#define SNUG_BINARY_KERNEL(name, params_bytes, Input, Output, statement) \
+    SNUG_MIXED_KERNEL(name, params_bytes, Input, Input, Output, statement)
+#define SNUG_MIXED_KERNEL(name, params_bytes, First, Second, Output, statement)                            \
     static snug_status name##_span(const void *params, const snug_span *span) {                            \
-        typedef Input input_element;                                                                       \
+        typedef First first_element;                                                                       \
+        typedef Second second_element;                                                                     \
         typedef Output output_element;                                                                     \
-        const input_element *first = span->inputs[0], *second = span->inputs[1];                           \
+        const first_element *first = span->inputs[0];                                                      \
+        const second_element *second = span->inputs[1];                                                    \
         uint32_t first_step = span->steps[0], second_step = span->steps[1];                                \
         output_element *out = span->output, *end = out + span->count;                                      \
         for ((void)params; out != end; out++, first += first_step, second += second_step) {                \
-            input_element a = *first, b = *second;                                                         \
+            first_element a = *first;                                                                      \
+            second_element b = *second;                                                                    \
             statement;                                                                                     \
         }                                                                                                  \
         return SNUG_OK;                                                                                    \

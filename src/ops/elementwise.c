@@ -172,12 +172,12 @@ snug_status snug_emit_binary(snug_node *node, snug_binary *binary, snug_type out
     uint32_t words[MAX_PARAMS_WORDS + LAYOUT_WORDS + SNUG_MAX_RANK], *axes = words + params_bytes / 4 + LAYOUT_WORDS;
     uint32_t rows = broadcast_rows(inputs, count, output);
     snug_broadcast layout = {.row_elements = output->tensor.count / rows,
-                             .input_bytes = (uint8_t)snug_type_bytes(inputs[0]->tensor.type),
-                             .output_bytes = (uint8_t)snug_type_bytes(output_type),
+                             .widths = (uint16_t)snug_type_bytes(output_type),
                              .axis_count = merge_broadcast_axes(inputs, count, output, axes)};
     snug_begin_step(node, binary->kernel, rows);
     snug_write_rows(node, output);
     for (uint32_t k = 0; k < count; k++) {
+        layout.widths |= (uint16_t)(snug_type_bytes(inputs[k]->tensor.type) << 4 * (1 + k));
         if (shares_rows(inputs[k], output, rows)) {
             layout.by_rows |= (uint8_t)(1u << k);
             snug_read_rows(node, inputs[k]);
@@ -188,7 +188,7 @@ snug_status snug_emit_binary(snug_node *node, snug_binary *binary, snug_type out
     if (params_bytes) memcpy(words, params, params_bytes);
     memcpy(axes - LAYOUT_WORDS, &layout, sizeof layout);
     /* A repeated input of wider elements can have the output's size by chance, and must not be overwritten. */
-    bool in_place = layout.axis_count == 0 || layout.input_bytes == layout.output_bytes;
+    bool in_place = layout.axis_count == 0 || inputs[0]->tensor.type == output_type;
     return snug_end_step(node, words, params_bytes + 4u * (LAYOUT_WORDS + layout.axis_count),
                          in_place ? SNUG_IN_PLACE : 0);
 }

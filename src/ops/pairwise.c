@@ -70,10 +70,12 @@ static snug_status prepare_prelu(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_prelu_f32), SNUG_TYPED(INT8, snug_prelu_s8),
                                                 SNUG_TYPED(UINT8, snug_prelu_u8), SNUG_TYPED(INT16, snug_prelu_s16),
                                                 SNUG_NO_MORE_TYPES};
-    snug_binary binary;
-    SNUG_TRY(snug_open_binary(node, 0, kernels, &binary));
+    snug_binary binary = {.inputs = {snug_node_input(node, 0), snug_node_input(node, 1)},
+                          .output = snug_node_output(node, 0)};
+    SNUG_TRY(snug_kernel_for_type(node, &binary.inputs[0], kernels, &binary.kernel));
     const snug_model_tensor *input = &binary.inputs[0].tensor, *slope = &binary.inputs[1].tensor,
                             *output = &binary.output.tensor;
+    SNUG_TRY(snug_require_type(node, &binary.inputs[1], input->type == SNUG_INT16 ? SNUG_INT8 : input->type));
     if (input->type == SNUG_FLOAT32) return emit_plain_pair(node, &binary);
     SNUG_TRY(snug_require_binary_scales(node, &binary));
     snug_prelu_params prelu = {

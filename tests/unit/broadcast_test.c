@@ -105,11 +105,12 @@ static void quantized_arithmetic_follows_the_real_one(void **state) {
     const snug_type types[] = {SNUG_INT8, SNUG_UINT8, SNUG_INT16};
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
         for (size_t t = 0; t < 3; t++) {
+            snug_type second_type = cases[c].op == &snug_op_prelu && types[t] == SNUG_INT16 ? SNUG_INT8 : types[t];
             int32_t zero = types[t] == SNUG_UINT8 ? 120 : -7;
             assert_passes(&(snug_test){
                 .op = cases[c].op,
                 .inputs = SNUG_TENSORS(snug_test_quantized(types[t], SNUG_SHAPE(4), a, 0.125f, zero),
-                                       snug_test_quantized(types[t], SNUG_SHAPE(4), b, 0.25f, zero + 3)),
+                                       snug_test_quantized(second_type, SNUG_SHAPE(4), b, 0.25f, zero + 3)),
                 .outputs =
                     SNUG_TENSORS(snug_test_quantized(types[t], SNUG_SHAPE(4), cases[c].result, 0.0625f, zero - 5))});
         }

@@ -20,8 +20,11 @@ SNUG_SPECIALIZED void normalize_bytes(snug_type type, const snug_normalize_param
         sum = snug_min(sum, INT32_MAX - x * x) + x * x;
     }
     snug_multiplier inverse_length = snug_inverse_root(sum);
+    /* For int8 the factor of 128 joins the shift, and for uint8 the input; the two round differently. */
+    int32_t factor = type == SNUG_UINT8 ? 128 : 1;
+    if (type == SNUG_INT8) inverse_length.shift += 7;
     for (uint32_t i = 0; i < depth; i++) {
-        int32_t scaled = snug_rescale(128 * (snug_get_stored(type, input, i) - zero_point), inverse_length);
+        int32_t scaled = snug_rescale(factor * (snug_get_stored(type, input, i) - zero_point), inverse_length);
         snug_put_stored(type, output, i, snug_saturate(type, scaled + snug_stored_min(type) + 128));
     }
 }

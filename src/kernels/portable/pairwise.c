@@ -106,7 +106,8 @@ SATURATING_KERNEL(snug_squared_difference_s16, snug_difference_params, int16_t, 
                   square_difference(params, 0, a, b));
 SATURATING_KERNEL(snug_prelu_s8, snug_prelu_params, int8_t, SNUG_INT8, prelu_stored(params, a, b));
 SATURATING_KERNEL(snug_prelu_u8, snug_prelu_params, uint8_t, SNUG_UINT8, prelu_stored(params, a, b));
-SATURATING_KERNEL(snug_prelu_s16, snug_prelu_params, int16_t, SNUG_INT16, prelu_stored(params, a, b));
+SNUG_MIXED_KERNEL(snug_prelu_s16, sizeof(snug_prelu_params), int16_t, int8_t, int16_t,
+                  *out = (int16_t)snug_saturate(SNUG_INT16, prelu_stored(params, a, b)));
 
 static inline uint32_t order_floats(float a, float b) {
     return a < b ? SNUG_IF_LESS : a > b ? SNUG_IF_GREATER : a == b ? SNUG_IF_EQUAL : SNUG_IF_UNORDERED;

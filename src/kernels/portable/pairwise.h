@@ -37,7 +37,7 @@ typedef struct snug_prelu_params {
     int32_t output_zero_point;
 } snug_prelu_params;
 
-snug_kernel snug_prelu_s8, snug_prelu_u8, snug_prelu_s16;
+snug_kernel snug_prelu_s8, snug_prelu_u8, snug_prelu_s16; /* whose slopes are int8 */
 
 /* A comparison is the set of outcomes for which it is true. */
 enum { SNUG_IF_LESS = 1, SNUG_IF_EQUAL = 2, SNUG_IF_GREATER = 4, SNUG_IF_UNORDERED = 8 };
