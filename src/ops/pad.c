@@ -75,7 +75,7 @@ static bool consumers_can_pad(const snug_arg *input, const snug_arg *output, con
 
 static snug_status prepare_pad(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), value = snug_node_input(node, 2), output;
-    border_widths borders[SNUG_MAX_RANK];
+    border_widths borders[SNUG_MAX_RANK] = {0};
     SNUG_TRY(settle_padded_output(node, &input, borders, &output));
     if (value.present) SNUG_TRY(snug_require_scalar(node, &value, input.tensor.type));
     if (output.tensor.count == input.tensor.count) return snug_forward(node, &input, &output);
@@ -93,7 +93,7 @@ static snug_status prepare_pad(snug_node *node) {
 
 static snug_status prepare_mirror_pad(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), output;
-    border_widths borders[SNUG_MAX_RANK];
+    border_widths borders[SNUG_MAX_RANK] = {0};
     SNUG_TRY(settle_padded_output(node, &input, borders, &output));
     uint8_t repeats_edge = snug_field_u8(&node->source.options, 0, 0);
     SNUG_REQUIRE(node, repeats_edge <= 1, "mode %d is neither REFLECT nor SYMMETRIC", repeats_edge);
@@ -135,7 +135,7 @@ static snug_status prepare_batch_space(snug_node *node) {
     int32_t axes = (int32_t)snug_node_input(node, 1).tensor.count, blocks[2] = {1, 1};
     SNUG_SUPPORT(node, axes == 1 || axes == 2, "the blocks have %d axes, expected 1 or 2", (int)axes);
     SNUG_REQUIRE(node, shape.rank > axes, "the input has rank %d, expected above %d", (int)shape.rank, (int)axes);
-    border_widths borders[2];
+    border_widths borders[2] = {0};
     SNUG_TRY(snug_read_ints(node, 1, axes, blocks));
     SNUG_TRY(read_borders(node, 2, axes, borders));
     snug_batch_space_params params = {.x = {1, 1, 1, 0}};

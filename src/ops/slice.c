@@ -107,7 +107,7 @@ static snug_status keep_walk_axes(snug_node *node, const snug_walk *walk, int32_
 
 static snug_status prepare_strided_slice(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
-    slice_subscript subscript;
+    slice_subscript subscript = {0};
     SNUG_TRY(read_subscript(node, &subscript));
     snug_walk walk = snug_plain_walk(&input.tensor.shape);
     int32_t unnamed_axes = walk.rank;

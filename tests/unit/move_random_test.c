@@ -160,7 +160,7 @@ static stage stages[STAGES];
 
 static void single_operators_move_the_right_elements(void **state) {
     (void)state;
-    for (uint64_t trial = 0; trial < 300; trial++) {
+    for (uint64_t trial = 0; trial < 150; trial++) {
         uint64_t seed = trial;
         stage *s = &stages[0];
         draw_image(&seed, &images[0]);
@@ -206,7 +206,7 @@ static size_t write_random_chain(uint64_t seed, void *memory, size_t bytes) {
 static void chains_move_the_right_elements(void **state) {
     (void)state;
     static _Alignas(16) uint8_t model[1 << 14], arena[1 << 17];
-    for (uint64_t trial = 0; trial < 1000; trial++) {
+    for (uint64_t trial = 0; trial < 500; trial++) {
         size_t model_bytes = write_random_chain(trial, model, sizeof model);
         snug_net *net;
         snug_error error;

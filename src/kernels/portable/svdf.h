@@ -35,7 +35,8 @@ typedef struct snug_integer_svdf_params {
     int8_t input_zero_point, output_zero_point;
 } snug_integer_svdf_params;
 
-/* Named for the type of the state and the time weights. The bias is int32, and all else is int8. */
+/* Named for the type of the state and the time weights. The bias is int32, and all else is int8.
+ * A result that the state cannot hold saturates; TFLM builds that add the zero point last wrap it round. */
 snug_kernel snug_svdf_state_s8, snug_svdf_state_s16;
 
 #endif
