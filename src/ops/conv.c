@@ -12,24 +12,18 @@
 #include "ops/x86_avx2/layers.h"
 #include <snug/operators.h>
 
-#define CONV_KERNELS                                                                                            \
-    {                                                                                                           \
-        [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_conv_s8), [SNUG_LAYER_U8] = SNUG_KERNEL_INIT(snug_conv_u8),     \
-        [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_conv_s16), [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_conv_f32), \
-        [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s8_encoded),                                       \
-        [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s16_encoded),                                     \
-        [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_conv_f32_encoded)                                      \
-    }
-
-static const snug_layer_rules ordinary_conv_rules = {.kernels = CONV_KERNELS};
-static const snug_layer_rules other_conv_rules = {.kernels = CONV_KERNELS, .wide_without_bias = true};
-
-static const snug_layer_rules *conv_rules(const snug_node *node) {
-    return node->op->variant == SNUG_CONV_ORDINARY ? &ordinary_conv_rules : &other_conv_rules;
-}
+static const snug_layer_kernels conv_kernels = {
+    [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_conv_s8),
+    [SNUG_LAYER_U8] = SNUG_KERNEL_INIT(snug_conv_u8),
+    [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_conv_s16),
+    [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_conv_f32),
+    [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s8_encoded),
+    [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s16_encoded),
+    [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_conv_f32_encoded),
+};
 
 /* Slots that the three options tables share. Depthwise has its multiplier next, which its shapes make redundant. */
-enum { CONV_PADDING, CONV_STRIDE_X, CONV_STRIDE_Y, CONV_ACTIVATION, CONV_DILATION_X, CONV_DILATION_Y };
+enum { CONV_PADDING, CONV_STRIDE_X, CONV_STRIDE_Y, CONV_ACTIVATION, CONV_DILATION_X, CONV_DILATION_Y, CONV_BIAS_TYPE };
 
 /* Takes the input of a deferred PAD as the layer's own. */
 static snug_status fold_deferred_padding(snug_node *node, snug_layer *layer, snug_sliding *sliding) {
@@ -88,7 +82,7 @@ static snug_status settle_conv(snug_node *node, snug_layer *layer) {
         node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
     SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
     uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
-    SNUG_TRY(snug_settle_weights(node, conv_rules(node), layer->window.out_channels, activation, layer));
+    SNUG_TRY(snug_settle_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
     layer->plain = layer->plain && layer->output.tensor.count;
     return SNUG_OK;
 }
@@ -101,7 +95,7 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
                                .group_outputs = (uint16_t)(window->out_channels / layer->groups),
                                .form = node->op->variant};
     snug_layer_step step;
-    SNUG_TRY(snug_plan_layer_step(node, conv_rules(node), layer, &params.product, &step));
+    SNUG_TRY(snug_plan_layer_step(node, conv_kernels, layer, &params.product, &step));
     if (step.kernel.run == snug_conv_s8) step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s8, step.kernel);
     if (layer->plain && step.kernel.run == snug_conv_s16)
         step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s16, step.kernel);
@@ -118,6 +112,7 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
 static snug_status prepare_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
+    snug_read_bias_type(node, CONV_BIAS_TYPE, &layer);
     SNUG_TRY(settle_conv(node, &layer));
     return SNUG_OFFER_LAYER(node, &layer, conv) ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }

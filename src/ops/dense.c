@@ -10,30 +10,29 @@
 #include "ops/x86_avx2/layers.h"
 #include <snug/operators.h>
 
-enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK, DENSE_ASYMMETRIC_INPUT };
+enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK, DENSE_ASYMMETRIC_INPUT, DENSE_BIAS_TYPE };
 enum { MATMUL_TRANSPOSES_LEFT, MATMUL_TRANSPOSES_RIGHT, MATMUL_ASYMMETRIC_INPUT };
 
-static const snug_layer_rules dense_rules = {
-    .kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8),
-                [SNUG_LAYER_S8_ASYMMETRIC] = SNUG_KERNEL_INIT(snug_dense_s8_asymmetric),
-                [SNUG_LAYER_U8] = SNUG_KERNEL_INIT(snug_dense_u8),
-                [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_dense_s16),
-                [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_dense_s16_by_s16),
-                [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_dense_f32),
-                [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s8_encoded),
-                [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s16_encoded),
-                [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_dense_f32_encoded)},
-    .float_scale_product = true};
+static const snug_layer_kernels dense_kernels = {
+    [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8),
+    [SNUG_LAYER_S8_ASYMMETRIC] = SNUG_KERNEL_INIT(snug_dense_s8_asymmetric),
+    [SNUG_LAYER_U8] = SNUG_KERNEL_INIT(snug_dense_u8),
+    [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_dense_s16),
+    [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_dense_s16_by_s16),
+    [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_dense_f32),
+    [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s8_encoded),
+    [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s16_encoded),
+    [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_dense_f32_encoded),
+};
 
-static const snug_layer_rules matmul_rules = {
-    .kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_matmul_s8),
-                [SNUG_LAYER_S8_ASYMMETRIC] = SNUG_KERNEL_INIT(snug_matmul_s8),
-                [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_matmul_s16),
-                [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_matmul_s16_by_s16),
-                [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_matmul_f32),
-                [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_f32_encoded)},
-    .wide_without_bias = true,
-    .float_scale_product = true};
+static const snug_layer_kernels matmul_kernels = {
+    [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_matmul_s8),
+    [SNUG_LAYER_S8_ASYMMETRIC] = SNUG_KERNEL_INIT(snug_matmul_s8),
+    [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_matmul_s16),
+    [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_matmul_s16_by_s16),
+    [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_matmul_f32),
+    [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_f32_encoded),
+};
 
 static uint32_t dense_stretch(uint32_t depth) { return depth < SNUG_DENSE_STRETCH ? depth : SNUG_DENSE_STRETCH; }
 
@@ -68,7 +67,7 @@ static snug_status settle_dense(snug_node *node, snug_layer *layer) {
     layer->rows = layer->input_rows =
         layer->batches == 1 ? layer->input.rows : snug_rows_of_vectors(layer->batches, layer->input.rows);
     layer->reach = SNUG_ROW_FOR_ROW;
-    return snug_settle_weights(node, &dense_rules, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
+    return snug_settle_weights(node, dense_kernels, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
 }
 
 static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
@@ -76,7 +75,7 @@ static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer)
         .depth = layer->depth, .units = layer->units, .row_values = layer->input.tensor.count / layer->rows};
     bool accumulates = params.row_values < layer->depth;
     snug_layer_step step;
-    SNUG_TRY(snug_plan_layer_step(node, &dense_rules, layer, &params.product, &step));
+    SNUG_TRY(snug_plan_layer_step(node, dense_kernels, layer, &params.product, &step));
     if (layer->plain && step.kernel.run == snug_dense_s16)
         step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_dense_s16, step.kernel);
     snug_begin_step(node, step.kernel, layer->rows);
@@ -92,6 +91,7 @@ static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer)
 static snug_status prepare_fully_connected(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
+    snug_read_bias_type(node, DENSE_BIAS_TYPE, &layer);
     SNUG_TRY(settle_dense(node, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
     return SNUG_OFFER_LAYER(node, &layer, dense) ? snug_node_status(node) : emit_portable_dense(node, &layer);
@@ -140,7 +140,7 @@ static snug_status prepare_batch_matmul(snug_node *node) {
         .left_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_LEFT, 0) != 0,
         .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) != 0};
     SNUG_TRY(settle_matmul_shape(node, &layer, &params));
-    SNUG_TRY(snug_settle_weights(node, &matmul_rules, params.units, SNUG_ACTIVATION_NONE, &layer));
+    SNUG_TRY(snug_settle_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
 
     if (!params.left_transposed && params.depth)
@@ -151,7 +151,7 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     uint32_t rows = snug_rows_of_vectors(vectors, params.left_by_rows ? layer.input.rows : layer.output.rows);
     params.row_vectors = vectors / rows;
     snug_layer_step step;
-    SNUG_TRY(snug_plan_layer_step(node, &matmul_rules, &layer, &params.product, &step));
+    SNUG_TRY(snug_plan_layer_step(node, matmul_kernels, &layer, &params.product, &step));
     snug_begin_step(node, step.kernel, rows);
     snug_write_rows(node, &layer.output);
     if (params.left_by_rows)

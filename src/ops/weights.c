@@ -42,7 +42,7 @@ snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_
 }
 
 /* SNUG_LAYER_TYPES if no kernel could take this filter with this input. */
-static snug_layer_types classify_layer(const snug_layer_rules *rules, const snug_layer *layer) {
+static snug_layer_types classify_layer(const snug_layer_kernels kernels, const snug_layer *layer) {
     const snug_model_tensor *filter = &layer->filter.tensor;
     bool as_stored = !layer->filter.deferred && !filter->sparsity.file;
     bool small_signed = filter->type == SNUG_INT8 || filter->type == SNUG_INT4;
@@ -52,7 +52,7 @@ static snug_layer_types classify_layer(const snug_layer_rules *rules, const snug
     case SNUG_INT8:
         if (!as_stored || filter->type != SNUG_INT8) return small_signed ? SNUG_LAYER_S8_ENCODED : SNUG_LAYER_TYPES;
         /* As in TFLM, convolutions and filters with several scales take their weights to be symmetric. */
-        return filter->zero_point && filter->scales.count == 1 && rules->kernels[SNUG_LAYER_S8_ASYMMETRIC].run
+        return filter->zero_point && filter->scales.count == 1 && kernels[SNUG_LAYER_S8_ASYMMETRIC].run
                    ? SNUG_LAYER_S8_ASYMMETRIC
                    : SNUG_LAYER_S8;
     case SNUG_INT16:
@@ -85,8 +85,7 @@ static snug_status settle_bias(snug_node *node, uint32_t channels, snug_layer *l
     return taken ? SNUG_OK : snug_refuse_type(node, bias);
 }
 
-static snug_status settle_layer_scales(snug_node *node, const snug_layer_rules *rules, uint32_t channels,
-                                       snug_layer *layer) {
+static snug_status settle_layer_scales(snug_node *node, uint32_t channels, snug_layer *layer) {
     const snug_model_tensor *input = &layer->input.tensor, *filter = &layer->filter.tensor,
                             *output = &layer->output.tensor;
     SNUG_TRY(snug_require_scale(node, &layer->output));
@@ -96,9 +95,9 @@ static snug_status settle_layer_scales(snug_node *node, const snug_layer_rules *
         layer->scales = snug_scale_ratio(input->scale, output->scale);
         return SNUG_OK;
     }
-    double product = rules->float_scale_product || input->type == SNUG_UINT8
-                         ? (double)(input->scale * filter->scale)
-                         : (double)input->scale * (double)filter->scale;
+    /* Legacy uint8 models follow TensorFlow Lite 2.19, which multiplies the scales in single precision. */
+    double product = input->type == SNUG_UINT8 ? (double)(input->scale * filter->scale)
+                                               : (double)input->scale * (double)filter->scale;
     layer->scales = snug_uniform_scales(snug_make_multiplier(product / (double)output->scale));
     return SNUG_OK;
 }
@@ -111,29 +110,28 @@ static bool layer_is_plain(const snug_layer *layer, snug_layer_types types) {
     return types == SNUG_LAYER_S8 || types == SNUG_LAYER_F32;
 }
 
-snug_status snug_settle_weights(snug_node *node, const snug_layer_rules *rules, uint32_t channels, uint32_t activation,
-                                snug_layer *layer) {
+snug_status snug_settle_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                uint32_t activation, snug_layer *layer) {
     snug_type type = layer->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_UINT8 && type != SNUG_INT16)
         return snug_refuse_type(node, &layer->input);
-    snug_layer_types types = classify_layer(rules, layer);
-    if (types == SNUG_LAYER_TYPES || !rules->kernels[types].run) return snug_refuse_type(node, &layer->filter);
+    snug_layer_types types = classify_layer(kernels, layer);
+    if (types == SNUG_LAYER_TYPES || !kernels[types].run) return snug_refuse_type(node, &layer->filter);
     SNUG_TRY(snug_require_type(node, &layer->output, type));
     SNUG_TRY(settle_bias(node, channels, layer));
     layer->plain = layer_is_plain(layer, types);
     if (type == SNUG_FLOAT32) return snug_real_activation(node, activation, &layer->real_clamp);
 
-    layer->wide =
-        type == SNUG_INT16 && (layer->bias.present ? layer->bias.tensor.type != SNUG_INT32 : rules->wide_without_bias);
-    SNUG_TRY(settle_layer_scales(node, rules, channels, layer));
+    layer->wide = type == SNUG_INT16 && layer->bias.tensor.type != SNUG_INT32;
+    SNUG_TRY(settle_layer_scales(node, channels, layer));
     return snug_quantized_activation(node, activation, &layer->output, &layer->clamp);
 }
 
-snug_status snug_plan_layer_step(snug_node *node, const snug_layer_rules *rules, const snug_layer *layer,
+snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
                                  snug_product_params *params, snug_layer_step *step) {
-    snug_layer_types types = classify_layer(rules, layer);
+    snug_layer_types types = classify_layer(kernels, layer);
     bool real = layer->input.tensor.type == SNUG_FLOAT32;
-    step->kernel = rules->kernels[types];
+    step->kernel = kernels[types];
     step->expands = types >= SNUG_LAYER_S8_ENCODED;
     step->scales = SNUG_ABSENT;
     memset(params, 0, sizeof *params);

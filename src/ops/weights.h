@@ -20,15 +20,16 @@ typedef enum snug_layer_types {
     SNUG_LAYER_TYPES
 } snug_layer_types;
 
-/* Where operators differ, in TFLM's arithmetic and in their kernels. */
-typedef struct snug_layer_rules {
-    snug_kernel_id kernels[SNUG_LAYER_TYPES];
-    bool wide_without_bias;   /* int16 sums have 64 bits unless an int32 bias says otherwise */
-    bool float_scale_product; /* with one filter scale, it and the input's are multiplied in float, not double */
-} snug_layer_rules;
+typedef snug_kernel_id snug_layer_kernels[SNUG_LAYER_TYPES];
 
 /* Starts a layer from its node's arguments. The filter is always input 1. */
 void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_position, snug_layer *layer);
+
+/* An absent bias takes its type from this option, since an int32 one narrows an int16 layer's sums. */
+static inline void snug_read_bias_type(const snug_node *node, uint32_t slot, snug_layer *layer) {
+    if (!layer->bias.present && snug_field_u8(&node->source.options, slot, 0) == SNUG_INT32)
+        layer->bias.tensor.type = SNUG_INT32;
+}
 
 /* The most rows that each hold whole vectors and whole rows of the input. */
 uint32_t snug_rows_of_vectors(uint32_t vectors, uint32_t input_rows);
@@ -38,8 +39,8 @@ uint32_t snug_rows_of_vectors(uint32_t vectors, uint32_t input_rows);
 snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric);
 
 /* With the layer's four arguments read, validates all but their shapes and settles all but its geometry. */
-snug_status snug_settle_weights(snug_node *node, const snug_layer_rules *rules, uint32_t channels, uint32_t activation,
-                                snug_layer *layer);
+snug_status snug_settle_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                uint32_t activation, snug_layer *layer);
 
 /* A portable step, between its preparation and its operands. */
 typedef struct snug_layer_step {
@@ -50,7 +51,7 @@ typedef struct snug_layer_step {
 } snug_layer_step;
 
 /* Chooses the kernel and makes its tables, so it comes before snug_begin_step. */
-snug_status snug_plan_layer_step(snug_node *node, const snug_layer_rules *rules, const snug_layer *layer,
+snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
                                  snug_product_params *params, snug_layer_step *step);
 
 /* Adds the operands that follow the input. An encoded filter is expanded `stretch` weights at a time. */
