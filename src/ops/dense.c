@@ -141,7 +141,7 @@ static snug_status prepare_batch_matmul(snug_node *node) {
         .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) != 0};
     SNUG_TRY(settle_matmul_shape(node, &layer, &params));
     SNUG_TRY(snug_settle_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
-    if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
+    if (!layer.output.tensor.count || !params.units) return snug_empty_output(node, &layer.output);
 
     if (!params.left_transposed && params.depth)
         SNUG_TRY(snug_apply_dynamic_range(node, &layer, layer.input.tensor.count / params.depth,

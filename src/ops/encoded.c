@@ -1,6 +1,7 @@
 /* DENSIFY, and the expansion of encoded constants for other operators. */
 #include "ops/encoded.h"
 
+#include "kernels/fixed.h"
 #include "kernels/portable/decode.h"
 #include "ops/step.h"
 #include <snug/operators.h>
@@ -32,7 +33,6 @@ static snug_status read_sparse_layout(snug_node *node, const snug_arg *arg, snug
                  "sparse tensor %d of rank %u with %u blocked axes describes %u axes and orders %u", (int)arg->index,
                  (unsigned)rank, (unsigned)blocks.count, (unsigned)levels.count, (unsigned)order.count);
 
-    format->block_rows = format->block_columns = 1;
     int32_t previous_axis = -1;
     for (uint32_t i = 0; i < levels.count; i++) {
         snug_table level = snug_table_at(sparsity->file, levels, i);
@@ -53,8 +53,6 @@ static snug_status read_sparse_layout(snug_node *node, const snug_arg *arg, snug
             format->block_rows = (uint32_t)extent;
         previous_axis = axis;
     }
-    format->columns = (uint32_t)shape->dims[rank - 1];
-    format->middle = snug_shape_span(shape, 1, shape->rank - 1);
     return SNUG_OK;
 }
 
@@ -77,6 +75,9 @@ static snug_status open_sparse(snug_node *node, snug_encoding *format, snug_enco
     const snug_arg *arg = &encoded->stored;
     const snug_model_tensor *tensor = &arg->tensor;
     snug_table level = {0};
+    format->block_rows = format->block_columns = 1;
+    format->columns = snug_shape_span(&tensor->shape, snug_max(tensor->shape.rank - 1, 0), tensor->shape.rank);
+    format->middle = snug_shape_span(&tensor->shape, 1, tensor->shape.rank - 1);
     SNUG_TRY(read_sparse_layout(node, arg, format, &level));
     snug_vector segments = read_sparse_entries(&level, LEVEL_SEGMENTS, &format->segment_bytes);
     snug_vector indices = read_sparse_entries(&level, LEVEL_INDICES, &format->index_bytes);

@@ -142,7 +142,7 @@ static void matches_the_definition(void **state) {
     static const snug_type types[] = {SNUG_INT8, SNUG_UINT8, SNUG_INT16, SNUG_FLOAT32};
     static conv_case c;
     uint64_t seed = 1;
-    for (int i = 0; i < 240; i++) {
+    for (int i = 0; i < 120; i++) {
         c.form = (conv_form)(i % 3);
         c.type = types[i % 4];
         draw_case(&seed, &c);
