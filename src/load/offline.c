@@ -59,7 +59,7 @@ static bool replaces_in_place(const snug_graph *graph, const snug_value *earlier
         later->producer == SNUG_NONE || !(graph->steps[later->producer].flags & SNUG_STEP_IN_PLACE))
         return false;
     SNUG_EACH_BUFFER_USE (use, graph, earlier)
-        if (use->step == later->producer && !snug_is_row_for_row(graph, use)) return false;
+        if (use->step == later->producer && !snug_is_row_for_row(use)) return false;
     return true;
 }
 

@@ -52,6 +52,7 @@ typedef enum snug_list_id {
     SNUG_LIST_USES,      /* snug_use_record */
     SNUG_LIST_VALUES,    /* snug_value */
     SNUG_LIST_STEPS,     /* snug_graph_step */
+    SNUG_LIST_SPANS,     /* snug_span */
     SNUG_LIST_KERNELS,   /* snug_kernel_slot */
     SNUG_LIST_BINDINGS,  /* snug_binding, for each subgraph being walked */
     SNUG_LIST_STATES,    /* snug_state_block, by rising offset */

@@ -24,15 +24,13 @@ static void add_operand(snug_builder *builder, snug_ref ref) {
     if (operand) *operand = ref;
 }
 
-/* A use of the whole value, or NULL. */
-static snug_use_record *add_use(snug_builder *builder, snug_ref value, bool writes) {
+static void add_use(snug_builder *builder, snug_ref value, uint32_t span, bool writes) {
     snug_use_record *use = snug_list_append(builder, SNUG_LIST_USES, 1);
-    if (!use) return NULL;
+    if (!use) return;
     *use = (snug_use_record){.value = (uint16_t)snug_ref_offset(value),
                              .step = (uint16_t)snug_list_count(builder, SNUG_LIST_STEPS),
-                             .divisor = 1,
+                             .span = span & SNUG_MAX_SPAN,
                              .writes = writes};
-    return use;
 }
 
 /* Orders the open step after the last one that held this token, and returns the token that it passes on. */
@@ -41,10 +39,11 @@ static uint32_t pass_token(snug_builder *builder, uint32_t token) {
     if (token != SNUG_NONE) {
         snug_ref held = snug_make_ref(SNUG_REGION_HEAD, (int32_t)token);
         if (snug_value_of(builder, held)->producer == snug_list_count(builder, SNUG_LIST_STEPS)) return token;
-        add_use(builder, held, false);
+        add_use(builder, held, SNUG_SPAN_WHOLE, false);
     }
     snug_ref next = snug_new_value(builder, 0, 0);
-    if (!add_use(builder, next, true)) return SNUG_NONE;
+    add_use(builder, next, SNUG_SPAN_WHOLE, true);
+    if (builder->status != SNUG_OK) return SNUG_NONE;
     snug_value_of(builder, next)->producer = (uint16_t)snug_list_count(builder, SNUG_LIST_STEPS);
     return (uint32_t)snug_ref_offset(next);
 }
@@ -89,22 +88,26 @@ static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return a;
 }
 
-/* Narrows a use to a reach. One that the record cannot hold stays whole, which is always right. */
-static void narrow_use(snug_use_record *use, uint32_t step_rows, uint32_t value_bytes, uint32_t rows,
-                       snug_reach reach) {
-    if (!use || !rows || rows > SNUG_MAX_ROWS || !value_bytes || value_bytes % rows || !reach.divisor) return;
-    uint32_t common = common_divisor(reach.stride, reach.divisor);
+/* The span for a reach of the open step. One that a span cannot hold is whole, which is always right. */
+static uint32_t span_for_reach(snug_builder *builder, uint32_t value_bytes, uint32_t rows, snug_reach reach) {
+    if (!rows || rows > SNUG_MAX_ROWS || !value_bytes || value_bytes % rows || !reach.divisor) return SNUG_SPAN_WHOLE;
+    uint32_t common = common_divisor(reach.stride, reach.divisor), listed = snug_list_count(builder, SNUG_LIST_SPANS);
     uint32_t stride = reach.stride / common, divisor = reach.divisor / common;
     int32_t start = reach.start;
     if (common > 1) start = (int32_t)((start < 0 ? (int64_t)start - (common - 1) : start) / common);
+    if (rows == builder->step.rows && stride == 1 && divisor == 1 && start == 0 && reach.extent == 1)
+        return SNUG_SPAN_ROW_FOR_ROW;
     if (stride > UINT16_MAX || divisor > UINT8_MAX || start < INT16_MIN || start > INT16_MAX ||
-        reach.extent > UINT16_MAX || stride * step_rows > INT32_MAX / 2)
-        return;
-    use->rows = (uint16_t)rows;
-    use->stride = (uint16_t)stride;
-    use->divisor = (uint8_t)divisor;
-    use->start = (int16_t)start;
-    use->extent = (uint16_t)reach.extent;
+        reach.extent > UINT16_MAX || stride * builder->step.rows > INT32_MAX / 2 ||
+        SNUG_FIRST_LISTED_SPAN + listed > SNUG_MAX_SPAN)
+        return SNUG_SPAN_WHOLE;
+    snug_span span = {(uint16_t)rows, (uint16_t)stride, (uint16_t)divisor, (uint16_t)reach.extent, (int16_t)start};
+    /* Neighbouring layers are often alike. */
+    if (listed && !memcmp(&span, snug_list_item(builder, SNUG_LIST_SPANS, listed - 1), sizeof span))
+        return SNUG_FIRST_LISTED_SPAN + listed - 1;
+    snug_span *stored = snug_list_append(builder, SNUG_LIST_SPANS, 1);
+    if (stored) *stored = span;
+    return SNUG_FIRST_LISTED_SPAN + listed;
 }
 
 void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows, snug_reach reach) {
@@ -114,7 +117,7 @@ void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows
         add_operand(builder, SNUG_ABSENT);
     } else if (snug_value_of(builder, input->ref)) {
         uint32_t bytes = snug_value_of(builder, input->ref)->bytes;
-        narrow_use(add_use(builder, input->ref, false), builder->step.rows, bytes, input_rows, reach);
+        add_use(builder, input->ref, span_for_reach(builder, bytes, input_rows, reach), false);
         add_operand(builder, input->ref);
     } else if (snug_ref_region(input->ref) == SNUG_REGION_ABSENT || input->tensor.sparsity.file) {
         snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "tensor %d has no dense values that this operator can read",
@@ -166,13 +169,13 @@ static void write_output(snug_node *node, const snug_arg *output, uint32_t rows)
     snug_ref ref = output_ref(node, output);
     if (builder->status != SNUG_OK) return;
     snug_use(node, ref);
-    snug_use_record *use = snug_value_of(builder, ref) ? add_use(builder, ref, true) : NULL;
-    if (!use) return;
+    if (!snug_value_of(builder, ref)) return;
+    uint32_t span = span_for_reach(builder, snug_value_of(builder, ref)->bytes, rows, SNUG_ROW_FOR_ROW);
+    add_use(builder, ref, span, true);
     snug_value *value = snug_value_of(builder, ref);
-    narrow_use(use, builder->step.rows, value->bytes, rows, SNUG_ROW_FOR_ROW);
     if (value->producer == SNUG_NONE) {
-        value->producer = use->step;
-        value->rows = use->rows;
+        value->producer = (uint16_t)snug_list_count(builder, SNUG_LIST_STEPS);
+        value->rows = span == SNUG_SPAN_WHOLE ? 0 : (uint16_t)rows;
     } else {
         value->flags |= SNUG_VALUE_PINNED;
     }

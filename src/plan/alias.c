@@ -58,13 +58,13 @@ static bool is_consumed_row_for_row(const snug_graph *graph, const snug_use_reco
         (snug_root_of(graph, read->value)->flags & SNUG_VALUE_HAS_VIEWS))
         return false;
     SNUG_EACH_BUFFER_USE (use, graph, value)
-        if (!use->writes && (use->step != read->step || !snug_is_row_for_row(graph, use))) return false;
+        if (!use->writes && (use->step != read->step || !snug_is_row_for_row(use))) return false;
     return true;
 }
 
 static void alias_in_place(snug_graph *graph, const snug_graph_step *step) {
     const snug_use_record *output = sole_use(graph, step, true);
-    if (!output || !output->rows || !is_unshared(graph, output->value)) return;
+    if (!output || !snug_is_row_for_row(output) || !is_unshared(graph, output->value)) return;
     snug_value *result = &graph->values[output->value];
     SNUG_EACH_USE (use, graph, step) {
         if (use->writes || graph->values[use->value].bytes != result->bytes || !is_consumed_row_for_row(graph, use))

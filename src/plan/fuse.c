@@ -47,6 +47,12 @@ static void sum_lives(const run_cutter *cutter) {
     }
 }
 
+uint32_t snug_fusion_bytes(const snug_graph *graph) {
+    uint32_t members = smaller_of(graph->step_count, SNUG_MAX_MEMBERS);
+    return (graph->step_count + 3) * (uint32_t)sizeof(cut_point) + members * (uint32_t)sizeof(uint32_t) +
+           snug_run_bytes(members, members) + snug_progress_bytes(members);
+}
+
 static bool has_poolable_values(const snug_graph *graph) {
     for (uint32_t i = 0; i < graph->value_count; i++)
         if (graph->values[i].flags & SNUG_VALUE_POOLABLE) return true;
@@ -144,8 +150,10 @@ typedef struct run_estimate {
 static uint32_t least_ring_bytes(const snug_graph *graph, const snug_value *root) {
     bool pools = root->flags & SNUG_VALUE_POOLABLE;
     uint32_t rows = 0;
-    SNUG_EACH_BUFFER_USE (use, graph, root)
-        rows = larger_of(rows, use->extent - (pools ? smaller_of(use->stride, use->extent) : 0));
+    SNUG_EACH_BUFFER_USE (use, graph, root) {
+        snug_span span = snug_span_of(graph, use);
+        rows = larger_of(rows, span.extent - (pools ? smaller_of(span.stride, span.extent) : 0));
+    }
     return snug_align(root->bytes / root->rows * smaller_of(rows, root->rows));
 }
 

@@ -36,15 +36,21 @@ typedef struct snug_value {
     uint8_t flags;
 } snug_value;
 
-/* A step's read or write of a value, with its snug_reach. */
+/* A snug_reach, and the number of rows into which it divides a value: 0 if all of it is needed throughout. */
+typedef struct snug_span {
+    uint16_t rows;
+    uint16_t stride, divisor, extent;
+    int16_t start;
+} snug_span;
+
+/* Most uses are whole or row for row. Others are SNUG_FIRST_LISTED_SPAN + an index into the graph's spans. */
+enum { SNUG_SPAN_WHOLE, SNUG_SPAN_ROW_FOR_ROW, SNUG_FIRST_LISTED_SPAN, SNUG_MAX_SPAN = 0x7fff };
+
+/* A step's read or write of a value. */
 typedef struct snug_use_record {
     uint16_t value, step;
     uint16_t next; /* use of the same buffer */
-    uint16_t rows; /* into which it divides the value; 0 if it needs all of it throughout */
-    uint16_t stride, extent;
-    int16_t start;
-    uint8_t divisor;
-    uint8_t writes;
+    uint16_t span : 15, writes : 1;
 } snug_use_record;
 
 /* ops/step.h explains those without a comment. */
@@ -92,8 +98,9 @@ typedef struct snug_graph {
     snug_value *values;
     snug_graph_step *steps;
     snug_use_record *uses;
+    const snug_span *spans;
     snug_moment *moments; /* indexed by time, from 1 to step_count */
-    uint32_t value_count, step_count, use_count;
+    uint32_t value_count, step_count, use_count, span_count;
     uint32_t guard_bytes; /* left unused on both sides of every buffer */
 
     /* The plan's figures. */
@@ -117,9 +124,12 @@ static inline uint32_t snug_view_offset(const snug_graph *graph, uint32_t value)
     return snug_is_root(graph, value) ? 0 : graph->values[value].offset;
 }
 
-static inline bool snug_is_row_for_row(const snug_graph *graph, const snug_use_record *use) {
-    return use->rows == graph->steps[use->step].rows && use->stride == 1 && use->divisor == 1 && use->start == 0 &&
-           use->extent == 1;
+static inline bool snug_is_row_for_row(const snug_use_record *use) { return use->span == SNUG_SPAN_ROW_FOR_ROW; }
+
+static inline snug_span snug_span_of(const snug_graph *graph, const snug_use_record *use) {
+    if (use->span >= SNUG_FIRST_LISTED_SPAN) return graph->spans[use->span - SNUG_FIRST_LISTED_SPAN];
+    if (use->span == SNUG_SPAN_WHOLE) return (snug_span){.divisor = 1};
+    return (snug_span){.rows = graph->steps[use->step].rows, .stride = 1, .divisor = 1, .extent = 1};
 }
 
 /* Loop over a step's uses, and over a buffer's. */

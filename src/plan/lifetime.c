@@ -46,8 +46,8 @@ void snug_trace_buffers(snug_graph *graph) {
         const snug_use_record *use = &graph->uses[i];
         snug_value *root = snug_root_of(graph, use->value);
         extend_life(root, graph->steps[use->step].time);
-        if (use->rows != root->rows) root->flags &= (uint8_t)~SNUG_VALUE_RINGABLE;
-        if (!snug_is_row_for_row(graph, use) && !(graph->steps[use->step].flags & SNUG_STEP_FINDS_EACH_ROW))
+        if (snug_span_of(graph, use).rows != root->rows) root->flags &= (uint8_t)~SNUG_VALUE_RINGABLE;
+        if (!snug_is_row_for_row(use) && !(graph->steps[use->step].flags & SNUG_STEP_FINDS_EACH_ROW))
             root->flags &= (uint8_t)~SNUG_VALUE_POOLABLE;
     }
 }

@@ -62,6 +62,9 @@ typedef struct snug_fusion {
 
 enum { SNUG_HEAD_START_SHARES = 16 }; /* steps' worth of effort that a search starts with */
 
+/* About how much working memory a search takes when it may fuse. */
+uint32_t snug_fusion_bytes(const snug_graph *graph);
+
 /* The lowest peak that any cutting reaches, without striving below `enough`. Leaves the cuts in `least_from`. */
 snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uint32_t *peak);
 

@@ -17,9 +17,11 @@ typedef struct run_stage {
 /* The first row of its value that a use will still touch, once its step has done `done` rows. */
 static uint32_t next_row(const snug_graph *graph, const snug_use_record *use, uint32_t done) {
     if (done >= graph->steps[use->step].rows) return UINT32_MAX;
-    int32_t position = (int32_t)done * use->stride + use->start;
-    uint32_t row = position <= 0 ? 0 : (uint32_t)position / use->divisor;
-    return use->rows && row >= use->rows ? UINT32_MAX : row;
+    if (snug_is_row_for_row(use)) return done;
+    snug_span span = snug_span_of(graph, use);
+    int32_t position = (int32_t)done * span.stride + span.start;
+    uint32_t row = position <= 0 ? 0 : (uint32_t)position / span.divisor;
+    return span.rows && row >= span.rows ? UINT32_MAX : row;
 }
 
 static uint32_t rows_done(const run_stage *stage, const snug_use_record *use) {
@@ -56,13 +58,15 @@ static void take_pooled_row(run_stage *stage, const snug_value *root) {
 
 /* Where a row of a use's value starts in its buffer. */
 static uint32_t row_start(const snug_graph *graph, const snug_use_record *use, uint32_t row) {
-    return snug_view_offset(graph, use->value) + (use->rows ? graph->values[use->value].bytes / use->rows * row : 0);
+    uint32_t rows = snug_span_of(graph, use).rows;
+    return snug_view_offset(graph, use->value) + (rows ? graph->values[use->value].bytes / rows * row : 0);
 }
 
 /* With no gap, an in-place step may write the very rows that it is reading. */
 static bool coincides(const snug_graph *graph, const snug_use_record *read, const snug_use_record *write) {
-    return read->step == write->step && (graph->steps[read->step].flags & SNUG_STEP_IN_PLACE) && write->rows &&
-           snug_is_row_for_row(graph, read) && graph->values[read->value].bytes == graph->values[write->value].bytes &&
+    return read->step == write->step && (graph->steps[read->step].flags & SNUG_STEP_IN_PLACE) &&
+           snug_is_row_for_row(write) && snug_is_row_for_row(read) &&
+           graph->values[read->value].bytes == graph->values[write->value].bytes &&
            snug_view_offset(graph, read->value) == snug_view_offset(graph, write->value);
 }
 
@@ -70,8 +74,9 @@ static bool coincides(const snug_graph *graph, const snug_use_record *read, cons
 static void widen_gap(const run_stage *stage, const snug_use_record *write, snug_rehearsal *rehearsal,
                       bool *needs_gap) {
     const snug_graph *graph = stage->graph;
-    uint32_t top = write->rows ? row_start(graph, write, stage->turn.end_row)
-                               : snug_view_offset(graph, write->value) + graph->values[write->value].bytes;
+    uint32_t top = snug_is_row_for_row(write)
+                       ? row_start(graph, write, stage->turn.end_row)
+                       : snug_view_offset(graph, write->value) + graph->values[write->value].bytes;
     SNUG_EACH_BUFFER_USE (use, graph, &graph->values[rehearsal->overlap_in]) {
         uint32_t row = next_row(graph, use, rows_done(stage, use));
         if (row == UINT32_MAX) continue;

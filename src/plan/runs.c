@@ -70,9 +70,10 @@ uint32_t snug_run_record_bytes(const snug_graph *graph, uint32_t first, uint32_t
 }
 
 static snug_link make_link(const snug_graph *graph, const snug_use_record *use, uint32_t producer) {
-    if (!use->rows || use->rows != graph->values[use->value].rows)
+    snug_span span = snug_span_of(graph, use);
+    if (!span.rows || span.rows != graph->values[use->value].rows)
         return (snug_link){.start = UINT16_MAX, .stride = 0, .divisor = 1, .producer = (uint8_t)producer};
-    return (snug_link){use->start + use->extent * use->divisor, use->stride, use->divisor, (uint8_t)producer};
+    return (snug_link){span.start + span.extent * span.divisor, span.stride, (uint8_t)span.divisor, (uint8_t)producer};
 }
 
 /* A step must finish if anything that it writes is wanted after the run, or by nothing at all. */

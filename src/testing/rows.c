@@ -12,23 +12,24 @@ typedef struct row_span {
 
 /* False unless the use is by rows, and the step has no other claim on those bytes. */
 static bool can_hide_rows(const snug_graph *plan, const snug_use_record *use) {
-    if (!use->rows || (plan->values[use->value].flags & SNUG_VALUE_PINNED)) return false;
+    if (use->span == SNUG_SPAN_WHOLE || (plan->values[use->value].flags & SNUG_VALUE_PINNED)) return false;
     SNUG_EACH_USE (other, plan, &plan->steps[use->step])
         if (other != use && other->value == use->value) return false;
     return true;
 }
 
-static uint32_t clamped_row(const snug_use_record *use, int64_t row) {
-    return row < 0 ? 0 : row > use->rows ? use->rows : (uint32_t)row;
+static uint32_t clamped_row(snug_span reach, int64_t row) {
+    return row < 0 ? 0 : row > reach.rows ? reach.rows : (uint32_t)row;
 }
 
 /* The bytes of the head that one of the step's rows uses. */
 static row_span span_of_row(const snug_graph *plan, const snug_use_record *use, uint32_t row) {
     const snug_value *value = &plan->values[use->value];
-    int64_t scaled = (int64_t)row * use->stride + use->start;
-    int64_t first = (scaled < 0 ? scaled - (use->divisor - 1) : scaled) / use->divisor;
-    uint32_t row_bytes = value->bytes / use->rows, from = clamped_row(use, first);
-    return (row_span){value->offset + from * row_bytes, (clamped_row(use, first + use->extent) - from) * row_bytes};
+    snug_span reach = snug_span_of(plan, use);
+    int64_t scaled = (int64_t)row * reach.stride + reach.start;
+    int64_t first = (scaled < 0 ? scaled - (reach.divisor - 1) : scaled) / reach.divisor;
+    uint32_t row_bytes = value->bytes / reach.rows, from = clamped_row(reach, first);
+    return (row_span){value->offset + from * row_bytes, (clamped_row(reach, first + reach.extent) - from) * row_bytes};
 }
 
 static void invert_span(const snug_test_runner *runner, row_span span) {

@@ -76,7 +76,8 @@ static void note_plan(void *user, const snug_graph *graph, const snug_program *p
     plan->steps = note_down(runner, graph->steps, graph->step_count * sizeof *graph->steps);
     plan->uses = note_down(runner, graph->uses, graph->use_count * sizeof *graph->uses);
     plan->moments = note_down(runner, graph->moments, (graph->step_count + 1) * sizeof *graph->moments);
-    if (!plan->values || !plan->steps || !plan->uses) plan->moments = NULL;
+    plan->spans = note_down(runner, graph->spans, graph->span_count * sizeof *graph->spans);
+    if (!plan->values || !plan->steps || !plan->uses || !plan->spans) plan->moments = NULL;
 }
 
 static snug_status start_tested_custom(const snug_call *call) {
