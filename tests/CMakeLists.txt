@@ -22,3 +22,16 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/custom_operator custom_operator)
+
+# The tests of the command run it as a user does. Debian's pytest comes first, as it sees Debian's Python packages.
+find_program(pytest NAMES pytest-3 pytest REQUIRED)
+file(GLOB command_tests CONFIGURE_DEPENDS command/test_*.py)
+foreach(source IN LISTS command_tests)
+  cmake_path(GET source STEM name)
+  add_test(NAME command_${name} COMMAND ${pytest} -q -p no:cacheprovider ${source})
+  set_tests_properties(command_${name} PROPERTIES ENVIRONMENT "SNUG=$<TARGET_FILE:snug_command>")
+endforeach()
+
+set(digits ${PROJECT_SOURCE_DIR}/examples/digits)
+add_test(NAME demo COMMAND snug_command run ${digits}/digits.tflite --input ${digits}/digit.png --top 1)
+set_tests_properties(demo PROPERTIES PASS_REGULAR_EXPRESSION "DEMO")

@@ -1,0 +1,41 @@
+# Short names for the CMake builds. Everything that they make goes under build/.
+BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-dev libcsv-dev libsndfile1-dev
+HOST_TEST_PACKAGES := g++ libcmocka-dev python3-pytest python3-numpy python3-pil python3-flatbuffers
+BOARD_PACKAGES := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm \
+	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc
+LINT_PACKAGES := git clang-format clang-tidy shellcheck python3-venv
+BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
+
+export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: all demo test test-host test-boards lint clean
+.NOTPARALLEL:
+
+all:
+	@scripts/need-packages $(BUILD_PACKAGES)
+	@cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
+	@cmake --build build
+
+demo: all
+	build/snug run examples/digits/digits.tflite --input examples/digits/digit.png --top 3
+	build/snug plan examples/digits/digits.tflite --target cortex-m4 --mode compile
+
+test: test-host test-boards
+
+test-host:
+	@scripts/need-packages $(BUILD_PACKAGES) $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES)
+	cmake -S . -B build/sanitized -G Ninja -DSNUG_TESTS=ON -DSNUG_SANITIZE=ON "-DCMAKE_C_FLAGS=-O1 -g1" --log-level=WARNING
+	cmake --build build/sanitized
+	ctest --test-dir build/sanitized --no-tests=error --output-on-failure
+
+test-boards: all
+	@scripts/need-packages $(BOARD_PACKAGES)
+	for board in $(BOARDS); do scripts/board-test $$board || exit; done
+
+# Reads the builds that `make test` leaves.
+lint:
+	@scripts/need-packages $(LINT_PACKAGES)
+	scripts/lint
+
+clean:
+	rm -rf build
