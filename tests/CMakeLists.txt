@@ -34,4 +34,4 @@ endforeach()
 
 set(digits ${PROJECT_SOURCE_DIR}/examples/digits)
 add_test(NAME demo COMMAND snug_command run ${digits}/digits.tflite --input ${digits}/digit.png --top 1)
-set_tests_properties(demo PROPERTIES PASS_REGULAR_EXPRESSION "DEMO")
+set_tests_properties(demo PROPERTIES PASS_REGULAR_EXPRESSION "0[.]9[0-9]+ +class 7")

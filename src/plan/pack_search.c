@@ -3,14 +3,16 @@
  * Any packing can be let fall until each buffer rests on another or on the floor, and then rebuilt by dropping its
  * buffers in order of offset and, at one offset, of a fixed rank. So the search takes the brick whose turn it is, and
  * either drops it or passes it over: it must then wait until another is dropped beneath it. Groups that no longer
- * overlap are solved apart, and the search starts again with other ranks when one set of them makes no headway. */
+ * overlap are solved apart, and the search starts again with other ranks when one set of them makes no headway.
+ * Sections that overflow are blamed for it, and later rankings put their bricks first, so that hard choices come early.
+ */
 #include <string.h>
 
 #include "plan/pack.h"
 #include "plan/pack_util.h"
 #include "plan/skyline.h"
 
-enum { SEARCH_ROOT = UINT16_MAX, PROGRESS_INTERVAL = 1 << 22 };
+enum { SEARCH_ROOT = UINT16_MAX, PROGRESS_INTERVAL = 1 << 22, FIRST_DEAD_ENDS = 128 };
 
 /* One dropped brick. */
 typedef struct search_move {
@@ -21,13 +23,22 @@ typedef struct search_move {
 
 typedef struct pack_search {
     snug_skyline skyline;
+    uint32_t *blame; /* for each section, how often it has overflowed of late */
     search_move *moves;
     uint32_t depth, capacity;
     const snug_search_limits *limits;
     uint64_t stop, next_report; /* in effort spent */
 } pack_search;
 
-typedef enum brick_measure { BY_START, BY_BYTES, BY_WIDTH, BY_AREA, BY_CROWDING, BY_CHANCE } brick_measure;
+typedef enum brick_measure {
+    BY_START,
+    BY_BYTES,
+    BY_WIDTH,
+    BY_AREA,
+    BY_CROWDING,
+    BY_MOST_BLAME,
+    BY_ALL_BLAME
+} brick_measure;
 
 /* Each ranking sorts by its first measure, greatest first, and breaks ties with the next. */
 static const uint8_t brick_rankings[][3] = {
@@ -43,17 +54,25 @@ static void clear_loads(snug_skyline *skyline, snug_brick_group group) {
     memset(skyline->loads + first, 0, (skyline->section_count - first) * sizeof *skyline->loads);
 }
 
+static uint32_t greatest_over_brick(const uint32_t *by_section, const snug_brick *brick) {
+    uint32_t greatest = 0;
+    for (uint32_t s = brick->first; s < brick->end; s++)
+        if (by_section[s] > greatest) greatest = by_section[s];
+    return greatest;
+}
+
 static uint32_t measure_brick(const pack_search *search, const snug_brick *brick, brick_measure measure) {
-    uint32_t width = (uint32_t)(brick->end - brick->first), crowding = 0;
+    uint32_t width = (uint32_t)(brick->end - brick->first), blame = 0;
     switch (measure) {
     case BY_START: return ~(uint32_t)brick->first;
     case BY_BYTES: return brick->bytes;
     case BY_WIDTH: return width;
     case BY_AREA: return brick->bytes / ((search->capacity >> 16) + 1) * width;
+    case BY_CROWDING: return greatest_over_brick(search->skyline.loads, brick);
+    case BY_MOST_BLAME: return greatest_over_brick(search->blame, brick);
     default:
-        for (uint32_t s = brick->first; s < brick->end; s++)
-            if (search->skyline.loads[s] > crowding) crowding = search->skyline.loads[s];
-        return crowding;
+        for (uint32_t s = brick->first; s < brick->end; s++) blame = snug_add_heights(blame, search->blame[s]);
+        return blame;
     }
 }
 
@@ -86,6 +105,9 @@ static void rank_bricks(pack_search *search, snug_brick_group group, uint32_t at
     refine_ranks(search, group, BY_START);
     for (size_t i = sizeof *brick_rankings; i--;)
         refine_ranks(search, group, (brick_measure)brick_rankings[attempt % BRICK_RANKINGS][i]);
+    if (attempt < BRICK_RANKINGS) return;
+    refine_ranks(search, group, attempt / BRICK_RANKINGS % 2 ? BY_MOST_BLAME : BY_ALL_BLAME);
+    for (uint32_t s = 0; s < skyline->section_count; s++) search->blame[s] -= (search->blame[s] + 3) / 4;
 }
 
 /* Turns count from 1, so that none has gone by at turn 0. */
@@ -133,7 +155,11 @@ static snug_brick *next_brick(pack_search *search, snug_brick_group group, uint6
     clear_loads(skyline, group);
     for (uint32_t i = 0; i < unplaced; i++) {
         const snug_brick *brick = &skyline->bricks[skyline->sorted[i]];
-        if ((uint64_t)~brick->key + snug_add_brick_load(skyline, brick) > search->capacity) return NULL;
+        uint64_t least_offset = ~brick->key;
+        if (least_offset + snug_add_brick_load(skyline, brick) <= search->capacity) continue;
+        for (uint32_t s = brick->first; s < brick->end; s++)
+            search->blame[s] += least_offset + skyline->loads[s] > search->capacity;
+        return NULL;
     }
     return next;
 }
@@ -191,11 +217,11 @@ static snug_search_result search_with_ranks(pack_search *search, snug_brick_grou
 
 static snug_search_result search_with_restarts(pack_search *search, snug_brick_group group) {
     snug_search_result result = SNUG_SEARCH_EXHAUSTED;
-    uint64_t dead_ends = 64;
+    uint64_t dead_ends = FIRST_DEAD_ENDS;
     for (uint32_t attempt = 0; result == SNUG_SEARCH_EXHAUSTED && search_may_go_on(search); attempt++) {
-        if (attempt % BRICK_RANKINGS == 0) dead_ends *= 2;
         rank_bricks(search, group, attempt);
         result = search_with_ranks(search, group, dead_ends);
+        dead_ends += dead_ends / 32;
     }
     return result;
 }
@@ -203,8 +229,11 @@ static snug_search_result search_with_restarts(pack_search *search, snug_brick_g
 /* Adds its effort to *spent, and gives up when that reaches `stop`. The capacity is at least the live bound. */
 static snug_search_result search_pieces(snug_piece *pieces, uint32_t count, uint32_t capacity,
                                         const snug_search_limits *limits, uint64_t stop, uint64_t *spent, void *work) {
+    uint32_t *blame = (uint32_t *)((uint8_t *)work + snug_skyline_bytes(count));
+    memset(blame, 0, count * sizeof *blame);
     pack_search search = {.skyline = snug_empty_skyline(pieces, count, work),
-                          .moves = (search_move *)((uint8_t *)work + snug_skyline_bytes(count)),
+                          .blame = blame,
+                          .moves = (search_move *)(blame + count),
                           .capacity = capacity,
                           .limits = limits,
                           .stop = stop};
@@ -225,7 +254,7 @@ static snug_search_result search_pieces(snug_piece *pieces, uint32_t count, uint
 }
 
 size_t snug_search_work_bytes(uint32_t count) {
-    return (snug_skyline_bytes(count) + count * sizeof(search_move)) / 16 * 16 + 16;
+    return (snug_skyline_bytes(count) + count * (sizeof(uint32_t) + sizeof(search_move))) / 16 * 16 + 16;
 }
 
 snug_search_result snug_pack_search(snug_piece *pieces, uint32_t count, uint32_t capacity,
