@@ -48,6 +48,8 @@ static snug_kernel_id tune_pool_s8(const snug_node *node, const snug_pool_params
         if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_HELIUM_KERNEL(snug_helium_max_pool_s8);
         if (snug_helium_averages(params)) return SNUG_HELIUM_KERNEL(snug_helium_average_pool_s8);
     }
+    if (node->op->code == SNUG_CODE_AVERAGE_POOL_2D && snug_dsp_takes_global_pool(params))
+        return SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_global_average_s8, kernel);
     if (!snug_dsp_takes_pool(params)) return kernel;
     return node->op->code == SNUG_CODE_MAX_POOL_2D ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_max_pool_s8, kernel)
                                                    : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_average_pool_s8, kernel);

@@ -10,12 +10,12 @@ static snug_test_tensor random_filter(snug_test_shape shape, int32_t axis) {
     snug_test_tensor filter = {.type = SNUG_INT8, .shape = shape, .kind = SNUG_TEST_CONSTANT};
     size_t count = snug_test_bytes(&filter), last = (size_t)shape.dims[shape.rank - 1];
     int8_t *weights = case_bytes(count);
-    bool symmetric = !one_in(8);
+    bool symmetric = !one_in(4);
     uint32_t dead_filters = one_in(3) ? random_bits(&tuned.seed) | random_bits(&tuned.seed) : 0;
     uint32_t dead_inputs = dead_filters && one_in(2) ? random_bits(&tuned.seed) | random_bits(&tuned.seed) : 0;
     for (size_t i = 0; i < count; i++) {
         size_t channel = axis ? i % last : i / (count / (size_t)shape.dims[0]);
-        if (symmetric && weights[i] == INT8_MIN) weights[i] = -INT8_MAX;
+        if (weights[i] < INT8_MIN + 8) weights[i] = symmetric ? -INT8_MAX : INT8_MIN;
         if ((dead_filters >> channel % 32 | dead_inputs >> i % last % 32) & 1) weights[i] = 0;
     }
     filter.stored = weights;

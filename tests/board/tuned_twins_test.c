@@ -5,6 +5,10 @@ static void make_pool(tuned_case *test, snug_type type) {
     bool same = one_in(2);
     int32_t batches = between(1, 2), channels = between(1, 35);
     tuned_axis y = random_axis(same, between(1, one_in(6) ? 10 : 3), 1), x = random_axis(same, between(1, 5), 1);
+    if (one_in(4)) {
+        same = false, batches = 1, channels = 4 * between(1, 3);
+        y.size = y.filter = between(1, 30), x.size = x.filter = between(1, 20), y.out = x.out = 1;
+    }
     test->op = one_in(2) ? &snug_op_max_pool_2d : &snug_op_average_pool_2d;
     const int32_t options[] = {!same, x.stride, y.stride, x.filter, y.filter, between(0, 3)};
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) add_option(test, options[i]);

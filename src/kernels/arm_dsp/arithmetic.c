@@ -13,8 +13,7 @@ typedef struct dsp_sum_terms {
     int32_t zero;
 } dsp_sum_terms;
 
-static inline __attribute__((always_inline)) int8_t add_dsp_values(const dsp_sum_terms *terms, int32_t major,
-                                                                   int32_t minor) {
+SNUG_DSP_INLINE int8_t add_dsp_values(const dsp_sum_terms *terms, int32_t major, int32_t minor) {
     int32_t sum = minor * terms->minor_weight + terms->minor_offset;
     __asm__("smmulr %0, %0, %1\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3"
             : "+&r"(sum)

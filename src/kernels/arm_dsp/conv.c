@@ -4,52 +4,46 @@
 #include "kernels/arm_dsp/dense.h"
 #include "kernels/arm_dsp/patches.h"
 
-/* Packed and plain kernels are specialised from one body, so that a compiled model links only the loops that it uses.
- */
-#define SNUG_DSP_BODY static inline __attribute__((always_inline))
-
-SNUG_DSP_BODY void multiply_vectors(bool packed, const snug_dsp_job *job, const int8_t *input, int8_t *output,
-                                    uint32_t count, bool paired) {
-    uint32_t done = paired ? count & ~1u : 0;
-    if (done) (packed ? snug_dsp_packed_pairs : snug_dsp_plain_pairs)(job, input, output, done / 2);
+/* `pairs` is NULL where there is no room for them. */
+SNUG_DSP_INLINE void multiply_vectors(snug_dsp_product *pairs, snug_dsp_product *singles, const snug_dsp_job *job,
+                                      const int8_t *input, int8_t *output, uint32_t count) {
+    uint32_t done = pairs ? count & ~1u : 0;
+    if (done) pairs(job, input, output, done / 2);
     if (done < count)
-        (packed ? snug_dsp_packed_singles : snug_dsp_plain_singles)(job, input + done * job->shape->depth,
-                                                                    output + done * job->shape->channels, count - done);
+        singles(job, input + done * job->shape->depth, output + done * job->shape->channels, count - done);
     snug_dsp_clamp(job->shape, output, count * job->shape->channels);
 }
 
-SNUG_DSP_BODY snug_status run_dsp_pointwise(bool packed, const snug_call *call, const snug_dsp_job *job, bool paired) {
+SNUG_DSP_INLINE snug_status run_dsp_pointwise(bool packed, snug_dsp_product *pairs, snug_dsp_product *singles,
+                                              const snug_call *call) {
     const snug_dsp_pointwise_params *p = call->params;
+    snug_dsp_job job;
+    snug_dsp_open(packed, call, sizeof *p, &job);
     const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, (uint32_t)p->row_pixels * p->shape.depth);
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->row_pixels * p->shape.channels);
-    multiply_vectors(packed, job, input, output, snug_row_count(call) * p->row_pixels, paired);
+    multiply_vectors(p->paired ? pairs : NULL, singles, &job, input, output, snug_row_count(call) * p->row_pixels);
     return SNUG_OK;
 }
 
 snug_status snug_arm_dsp_vectors_packed_s8(const snug_call *call) {
-    const snug_dsp_pointwise_params *p = call->params;
-    snug_dsp_job job;
-    snug_dsp_open_packed(call, &p->shape, &job);
-    return run_dsp_pointwise(true, call, &job, false);
+    return run_dsp_pointwise(true, NULL, snug_dsp_packed_singles, call);
+}
+
+snug_status snug_arm_dsp_vectors_raised_s8(const snug_call *call) {
+    return run_dsp_pointwise(true, NULL, snug_dsp_raised_singles, call);
 }
 
 snug_status snug_arm_dsp_pointwise_packed_s8(const snug_call *call) {
-    const snug_dsp_pointwise_params *p = call->params;
-    snug_dsp_job job;
-    snug_dsp_open_packed(call, &p->shape, &job);
-    return run_dsp_pointwise(true, call, &job, true);
+    return run_dsp_pointwise(true, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
 }
 
 snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) {
-    const snug_dsp_pointwise_params *p = call->params;
-    snug_dsp_job job;
-    snug_dsp_open_plain(call, &p->shape, (const void *)(p + 1), &job);
-    return run_dsp_pointwise(false, call, &job, p->paired);
+    return run_dsp_pointwise(false, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
 }
 
 /* Picks the kept inputs of `count` pixels, one or two. */
-static __attribute__((noinline)) void pick_kept_inputs(const snug_dsp_sparse_params *p, const uint16_t *kept,
-                                                       const int8_t *input, int8_t *to, uint32_t count) {
+SNUG_DSP_APART void pick_kept_inputs(const snug_dsp_sparse_params *p, const uint16_t *kept, const int8_t *input,
+                                     int8_t *to, uint32_t count) {
     const int8_t *second = input + (count - 1) * p->shape.depth;
     uint32_t depth = p->kept.depth;
     for (const int8_t *end = to + depth; to != end; to++) {
@@ -60,8 +54,8 @@ static __attribute__((noinline)) void pick_kept_inputs(const snug_dsp_sparse_par
 }
 
 /* Makes whole output pixels, one or two, from the results of the kept filters. */
-static __attribute__((noinline)) void spread_kept_results(const snug_call *call, const uint16_t *kept,
-                                                          const int8_t *results, int8_t *output, uint32_t count) {
+SNUG_DSP_APART void spread_kept_results(const snug_call *call, const uint16_t *kept, const int8_t *results,
+                                        int8_t *output, uint32_t count) {
     const snug_dsp_sparse_params *p = call->params;
     const int8_t *constants = snug_operand(call, SNUG_DSP_CONSTANTS);
     int8_t *second = output + (count - 1) * p->shape.channels;
@@ -91,7 +85,7 @@ snug_status snug_arm_dsp_pointwise_sparse_s8(const snug_call *call) {
             vectors = picked;
         }
         int8_t *results = job.scratch + snug_dsp_sparse_results_offset(p->kept.depth);
-        multiply_vectors(true, &job, vectors, results, count, true);
+        multiply_vectors(snug_dsp_packed_pairs, snug_dsp_packed_singles, &job, vectors, results, count);
         spread_kept_results(call, kept, results, output, count);
         input += count * p->shape.depth;
         output += count * p->shape.channels;
@@ -105,7 +99,7 @@ typedef struct window_lines {
     uint32_t above; /* rows of the filter that lie above the image */
 } window_lines;
 
-static __attribute__((noinline)) void find_window_lines(const snug_call *call, uint32_t row, window_lines *lines) {
+SNUG_DSP_APART void find_window_lines(const snug_call *call, uint32_t row, window_lines *lines) {
     const snug_window *w = &((const snug_dsp_conv_params *)call->params)->window;
     snug_rows input;
     snug_operand_rows(call, SNUG_DSP_INPUT, (uint32_t)w->in_width * w->in_channels, &input);
@@ -121,8 +115,8 @@ static __attribute__((noinline)) void find_window_lines(const snug_call *call, u
 }
 
 /* Gathers the vectors of some pixels from column `x` on, at most `room`, and returns how many. */
-static __attribute__((noinline)) uint32_t gather_vectors(const snug_dsp_conv_params *p, const window_lines *lines,
-                                                         uint32_t x, uint32_t room, int8_t *to) {
+SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const window_lines *lines, uint32_t x,
+                                       uint32_t room, int8_t *to) {
     const snug_window *w = &p->window;
     uint32_t line_count = (uint32_t)(lines->end - lines->first), channels = w->in_channels;
     bool inner = x >= p->inner_first && x < p->inner_end;
@@ -156,12 +150,15 @@ static __attribute__((noinline)) uint32_t gather_vectors(const snug_dsp_conv_par
 }
 
 /* Vectors are gathered across the ends of rows, so that a call leaves at most one without a partner. */
-SNUG_DSP_BODY snug_status run_dsp_conv(bool packed, const snug_call *call, snug_dsp_job *job) {
+SNUG_DSP_INLINE snug_status run_dsp_conv(bool packed, snug_dsp_product *pairs, snug_dsp_product *singles,
+                                         const snug_call *call) {
     const snug_dsp_conv_params *p = call->params;
+    snug_dsp_job job;
+    snug_dsp_open(packed, call, sizeof *p, &job);
     window_lines lines;
-    lines.first = (void *)job->scratch;
-    job->scratch += p->window.filter_height * sizeof *lines.first;
-    int8_t *vectors = job->scratch + (p->batch > 1 ? snug_dsp_vectors_offset(p->shape.depth) : 0);
+    lines.first = (void *)job.scratch;
+    job.scratch += p->window.filter_height * sizeof *lines.first;
+    int8_t *vectors = job.scratch + (p->batch > 1 ? snug_dsp_vectors_offset(p->shape.depth) : 0);
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->window.out_width * p->shape.channels);
     uint32_t gathered = 0;
     for (uint32_t row = call->first_row; row < call->end_row; row++) {
@@ -171,7 +168,7 @@ SNUG_DSP_BODY snug_status run_dsp_conv(bool packed, const snug_call *call, snug_
             x += count;
             gathered += count;
             if (gathered < p->batch && (x < p->window.out_width || row + 1 < call->end_row)) continue;
-            multiply_vectors(packed, job, vectors, output, gathered, true);
+            multiply_vectors(pairs, singles, &job, vectors, output, gathered);
             output += gathered * p->shape.channels;
             gathered = 0;
         }
@@ -180,16 +177,14 @@ SNUG_DSP_BODY snug_status run_dsp_conv(bool packed, const snug_call *call, snug_
 }
 
 snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) {
-    const snug_dsp_conv_params *p = call->params;
-    snug_dsp_job job;
-    snug_dsp_open_packed(call, &p->shape, &job);
-    return run_dsp_conv(true, call, &job);
+    return run_dsp_conv(true, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
+}
+
+snug_status snug_arm_dsp_conv_raised_s8(const snug_call *call) {
+    return run_dsp_conv(true, NULL, snug_dsp_raised_singles, call);
 }
 
 snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) {
-    const snug_dsp_conv_params *p = call->params;
-    snug_dsp_job job;
-    snug_dsp_open_plain(call, &p->shape, (const void *)(p + 1), &job);
-    return run_dsp_conv(false, call, &job);
+    return run_dsp_conv(false, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
 }
 #endif

@@ -40,9 +40,9 @@ static inline uint32_t snug_dsp_sparse_results_offset(uint32_t depth) {
 }
 
 snug_kernel snug_arm_dsp_pointwise_packed_s8, snug_arm_dsp_pointwise_plain_s8, snug_arm_dsp_pointwise_sparse_s8;
-snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_plain_s8;
+snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_dsp_conv_plain_s8;
 
-/* The packed pointwise kernel without the code for pairs, and with as little stack as can be. */
-snug_kernel snug_arm_dsp_vectors_packed_s8;
+/* Pointwise kernels without the code for pairs. */
+snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8;
 
 #endif

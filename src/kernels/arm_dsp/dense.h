@@ -2,6 +2,7 @@
 #ifndef SNUG_KERNELS_ARM_DSP_DENSE_H
 #define SNUG_KERNELS_ARM_DSP_DENSE_H
 
+#include "kernels/arm_dsp/dots.h"
 #include "kernels/arm_dsp/products.h"
 
 typedef struct snug_dsp_dense_params {
@@ -12,6 +13,14 @@ typedef struct snug_dsp_dense_params {
 
 /* One vector, whose rows it accumulates. Its carry takes the place of scratch, and its bias may be absent. */
 snug_kernel snug_arm_dsp_dense_s8;
+
+typedef struct snug_dsp_uniform_params {
+    snug_dsp_shape shape;
+    snug_dsp_factor factor;
+} snug_dsp_uniform_params;
+
+/* The usual case: one whole vector, a bias, one factor, and nothing but whole blocks. */
+snug_kernel snug_arm_dsp_dense_uniform_s8;
 
 /* One vector at a time, for the plain convolutions. */
 snug_dsp_product snug_dsp_plain_singles;

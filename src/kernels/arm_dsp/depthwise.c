@@ -5,8 +5,8 @@
 
 /* Lists the taps of one output pixel, and returns whether any is padding. A packed list has those point at scratch;
  * a plain one leaves them out. */
-static inline __attribute__((always_inline)) bool list_taps(bool packed, const snug_dsp_job *job,
-                                                            const snug_rows *input, uint32_t row, uint32_t column) {
+SNUG_DSP_INLINE bool list_taps(bool packed, const snug_dsp_job *job, const snug_rows *input, uint32_t row,
+                               uint32_t column) {
     const snug_dsp_depthwise_params *p = (const void *)job->shape;
     const snug_window *w = &p->window;
     const int8_t *padding = job->scratch + p->padding_at;
@@ -38,25 +38,19 @@ static inline __attribute__((always_inline)) bool list_taps(bool packed, const s
     return padded;
 }
 
-static __attribute__((noinline)) bool list_packed_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row,
-                                                       uint32_t column) {
+SNUG_DSP_APART bool list_packed_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row, uint32_t column) {
     return list_taps(true, job, input, row, column);
 }
 
-static __attribute__((noinline)) bool list_plain_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row,
-                                                      uint32_t column) {
+SNUG_DSP_APART bool list_plain_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row, uint32_t column) {
     return list_taps(false, job, input, row, column);
 }
 
 /* One list serves all the inner pixels of a row, unless it points at padding, which is only one pixel wide. */
-static inline __attribute__((always_inline)) snug_status run_dsp_depthwise(bool packed, const snug_call *call,
-                                                                           snug_dsp_tap_loop *loop) {
+SNUG_DSP_INLINE snug_status run_dsp_depthwise(bool packed, const snug_call *call, snug_dsp_tap_loop *loop) {
     const snug_dsp_depthwise_params *p = call->params;
     snug_dsp_job job;
-    if (packed)
-        snug_dsp_open_packed(call, &p->shape, &job);
-    else
-        snug_dsp_open_plain(call, &p->shape, (const void *)(p + 1), &job);
+    snug_dsp_open(packed, call, sizeof *p, &job);
     if (packed && p->padding_at) snug_dsp_fill(job.scratch + p->padding_at, p->shape.input_zero, p->shape.depth);
     snug_rows input;
     snug_operand_rows(call, SNUG_DSP_INPUT, (uint32_t)p->window.in_width * p->shape.depth, &input);

@@ -10,6 +10,11 @@
 #include "kernels/call.h"
 #include "kernels/scales.h"
 
+/* Kernels are specialised from one body, so that a compiled model links only the loops that it uses. Their parts are
+ * kept apart where one frame for all would take more stack. */
+#define SNUG_DSP_INLINE static inline __attribute__((always_inline))
+#define SNUG_DSP_APART static __attribute__((noinline))
+
 /* Every kernel's operands. A packed kernel has none after its weights. */
 enum { SNUG_DSP_OUTPUT, SNUG_DSP_INPUT, SNUG_DSP_SCRATCH, SNUG_DSP_WEIGHTS, SNUG_DSP_BIAS, SNUG_DSP_SCALES };
 
@@ -66,6 +71,14 @@ static inline uint32_t snug_dsp_factor_bytes(const snug_scales *scales, uint32_t
 void snug_dsp_open_packed(const snug_call *call, const snug_dsp_shape *shape, snug_dsp_job *job);
 void snug_dsp_open_plain(const snug_call *call, const snug_dsp_shape *shape, const snug_scales *scales,
                          snug_dsp_job *job);
+
+/* For parameters that start with their shape and, in a plain kernel, are followed by its scales. */
+static inline void snug_dsp_open(bool packed, const snug_call *call, uint32_t params_bytes, snug_dsp_job *job) {
+    if (packed)
+        snug_dsp_open_packed(call, call->params, job);
+    else
+        snug_dsp_open_plain(call, call->params, (const void *)((const uint8_t *)call->params + params_bytes), job);
+}
 
 /* The inner loops only saturate to int8. This narrows their results to the layer's own range. */
 void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max);

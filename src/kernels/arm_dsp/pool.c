@@ -16,8 +16,12 @@ static inline int8_t dsp_pool_mean(int32_t sum, int32_t count) {
     return (int8_t)((sum + ((count / 2) ^ sign) - sign) / count);
 }
 
-static inline __attribute__((always_inline)) void pool_dsp_pixel(bool mean, const dsp_pool_window *window,
-                                                                 uint32_t channels, int8_t *out) {
+/* Adds channels 0 and 2 to the halves of `even`, and the others to those of `odd`. */
+SNUG_DSP_INLINE void add_pool_lanes(uint32_t *even, uint32_t *odd, uint32_t word) {
+    __asm__("sxtab16 %0, %0, %2\n\tsxtab16 %1, %1, %2, ror #8" : "+&r"(*even), "+r"(*odd) : "r"(word));
+}
+
+SNUG_DSP_INLINE void pool_dsp_pixel(bool mean, const dsp_pool_window *window, uint32_t channels, int8_t *out) {
     const int8_t *const *lines_end = window->lines + window->line_count;
     uint32_t first = window->first, span = window->end - first, last = channels - SNUG_DSP_LANES;
     int32_t count = mean ? (int32_t)(span / channels * window->line_count) : 0;
@@ -31,7 +35,7 @@ static inline __attribute__((always_inline)) void pool_dsp_pixel(bool mean, cons
             do {
                 memcpy(&word, at + offset, sizeof word);
                 if (mean)
-                    __asm__("sxtab16 %0, %0, %2\n\tsxtab16 %1, %1, %2, ror #8" : "+&r"(even), "+r"(odd) : "r"(word));
+                    add_pool_lanes(&even, &odd, word);
                 else
                     __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2" : "+r"(even), "=&r"(odd) : "r"(word) : "cc");
             } while ((offset += channels) != span);
@@ -48,11 +52,11 @@ static inline __attribute__((always_inline)) void pool_dsp_pixel(bool mean, cons
     }
 }
 
-static __attribute__((noinline)) void pool_dsp_greatest(const dsp_pool_window *window, uint32_t channels, int8_t *out) {
+SNUG_DSP_APART void pool_dsp_greatest(const dsp_pool_window *window, uint32_t channels, int8_t *out) {
     pool_dsp_pixel(false, window, channels, out);
 }
 
-static __attribute__((noinline)) void pool_dsp_mean(const dsp_pool_window *window, uint32_t channels, int8_t *out) {
+SNUG_DSP_APART void pool_dsp_mean(const dsp_pool_window *window, uint32_t channels, int8_t *out) {
     pool_dsp_pixel(true, window, channels, out);
 }
 
@@ -83,4 +87,36 @@ static snug_status run_dsp_pool(const snug_call *call, void (*pool)(const dsp_po
 
 snug_status snug_arm_dsp_max_pool_s8(const snug_call *call) { return run_dsp_pool(call, pool_dsp_greatest); }
 snug_status snug_arm_dsp_average_pool_s8(const snug_call *call) { return run_dsp_pool(call, pool_dsp_mean); }
+
+SNUG_DSP_APART void add_pool_pixels(int32_t *sums, const int8_t *at, uint32_t channels, uint32_t pixels) {
+    for (uint32_t count; pixels; pixels -= count) {
+        count = pixels < SNUG_DSP_POOL_PIXELS ? pixels : SNUG_DSP_POOL_PIXELS;
+        uint32_t even = 0, odd = 0, word;
+        for (uint32_t offset = (pixels - count) * channels, end = pixels * channels; offset != end;
+             offset += channels) {
+            memcpy(&word, at + offset, sizeof word);
+            add_pool_lanes(&even, &odd, word);
+        }
+        sums[0] += (int16_t)even;
+        sums[1] += (int16_t)odd;
+        sums[2] += (int32_t)even >> 16;
+        sums[3] += (int32_t)odd >> 16;
+    }
+}
+
+snug_status snug_arm_dsp_global_average_s8(const snug_call *call) {
+    const snug_pool_params *p = call->params;
+    uint32_t channels = p->window.in_channels, pixels = snug_row_count(call) * p->window.in_width;
+    const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, p->window.in_width * channels);
+    int32_t *carry = snug_operand(call, SNUG_DSP_SCRATCH), count = p->window.in_height * p->window.in_width;
+    int8_t *output = call->end_row == p->window.in_height ? snug_operand(call, SNUG_DSP_OUTPUT) : NULL;
+    for (uint32_t channel = 0; channel < channels; channel += SNUG_DSP_LANES) {
+        int32_t uncarried[SNUG_DSP_LANES], *sums = carry ? carry + channel : uncarried;
+        if (!call->first_row) sums[0] = sums[1] = sums[2] = sums[3] = 0;
+        add_pool_pixels(sums, input + channel, channels, pixels);
+        for (uint32_t lane = 0; output && lane < SNUG_DSP_LANES; lane++)
+            output[channel + lane] = (int8_t)snug_clamp(dsp_pool_mean(sums[lane], count), p->min.whole, p->max.whole);
+    }
+    return SNUG_OK;
+}
 #endif

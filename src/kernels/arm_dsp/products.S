@@ -201,24 +201,38 @@ end_function snug_dsp_packed_pairs
     .equ SINGLE_ENTRY, 16
     .equ SINGLE_JOB, 20
     .equ SINGLE_COUNT, 24
-    .equ SINGLE_FRAME, 28
+    .equ SINGLE_TOTAL, 28 /* of the vector's groups, for raised weights */
 
 /* The group of values in r2 times the packed weights in r8-r11. */
-.macro packed_single_group start0, start2
+.macro packed_single_group extend, start0, start2
     sxtb16 r3, r2, ror #8
     sxtb16 r2, r2
     smlad r4, r8, r2, \start0
     smlad r6, r9, r2, \start2
     smlad r4, r10, r3, r4
     smlad r6, r11, r3, r6
-    sxtb16 r8, r8
-    sxtb16 r9, r9
-    sxtb16 r10, r10
-    sxtb16 r11, r11
+    \extend r8, r8
+    \extend r9, r9
+    \extend r10, r10
+    \extend r11, r11
     smlad r5, r8, r2, r5
     smlad r7, r9, r2, r7
     smlad r5, r10, r3, r5
     smlad r7, r11, r3, r7
+.endm
+
+/* Totals the group in r2 and those from r1 up to r12, as unsigned bytes less 128 each. */
+.macro total_groups
+    movs r3, #0
+    movs r4, #0
+1:  eor r2, #0x80808080
+    usada8 r4, r2, r3, r4
+    sub r4, #4 * 128
+    cmp r1, r12
+    itt ne
+    ldrne r2, [r1], #4
+    bne 1b
+    str r4, [sp, #SINGLE_TOTAL]
 .endm
 
 .macro store_single sum, excess, power
@@ -227,7 +241,8 @@ end_function snug_dsp_packed_pairs
 .endm
 
 /* One pixel by four channels, with no scratch: r0 walks the weights, r1 the input up to r12, and lr the output. */
-begin_function snug_dsp_packed_singles, SINGLE_FRAME
+.macro define_packed_singles name, raised, extend, frame
+begin_function \name, \frame
     strd r0, r3, [sp, #SINGLE_JOB]
     mov r12, r1
     mov lr, r2
@@ -235,16 +250,15 @@ begin_function snug_dsp_packed_singles, SINGLE_FRAME
     ldrsb r5, [r4, #SNUG_DSP_SHAPE_OUTPUT_ZERO]
     str r5, [sp, #SINGLE_ZERO]
     ldrh r5, [r4, #SNUG_DSP_SHAPE_DEPTH]
-    adr.w r6, .Lpacked_single_sums
+    adr.w r6, .L\name\()_sums
     orr r6, #1
     subs r5, #1
     lsrs r5, #2
     beq 1f
-    loop_entry r5, r4, .Lpacked_single_loop, 8, 64
+    loop_entry r5, r4, .L\name\()_loop, 8, 64
     mov r6, r5
 1:  str r6, [sp, #SINGLE_ENTRY]
-.Lpacked_single:
-    ldrd r4, r0, [r0, #SNUG_DSP_JOB_SHAPE]
+2:  ldrd r4, r0, [r0, #SNUG_DSP_JOB_SHAPE]
     ldrh r5, [r4, #SNUG_DSP_SHAPE_DEPTH]
     ldrh r6, [r4, #SNUG_DSP_SHAPE_CHANNELS]
     add r6, lr
@@ -257,24 +271,31 @@ begin_function snug_dsp_packed_singles, SINGLE_FRAME
     add r1, r12
     strd r2, r1, [sp, #SINGLE_FIRST_GROUP]
     add r12, r5
-.Lpacked_single_block:
-    ldrd r2, r1, [sp, #SINGLE_FIRST_GROUP]
+    .if \raised
+    total_groups
+    .endif
+3:  ldrd r2, r1, [sp, #SINGLE_FIRST_GROUP]
     ldm r0!, {r5, r7, r8-r11}
-    packed_single_group r5, r7
+    packed_single_group \extend, r5, r7
     ldr pc, [sp, #SINGLE_ENTRY]
     .p2align 2
-.Lpacked_single_loop:
+.L\name\()_loop:
     .rept 8
     ldr r2, [r1], #4
     ldm r0!, {r8-r11}
-    packed_single_group r4, r6
+    packed_single_group \extend, r4, r6
     .endr
     cmp r1, r12
-    bne .Lpacked_single_loop
-.Lpacked_single_sums:
+    bne .L\name\()_loop
+.L\name\()_sums:
     ldm r0!, {r1, r2, r8-r11}
     separate_odd_channel r4, r5, r1
     separate_odd_channel r6, r7, r2
+    .if \raised
+    ldr r1, [sp, #SINGLE_TOTAL]
+    sub r5, r5, r1, lsl #7
+    sub r7, r7, r1, lsl #7
+    .endif
     ldrd r3, r2, [sp, #SINGLE_ZERO]
     store_single r5, r8, r9
     store_single r4, r10, r11
@@ -282,18 +303,22 @@ begin_function snug_dsp_packed_singles, SINGLE_FRAME
     store_single r7, r8, r9
     store_single r6, r10, r11
     cmp lr, r2
-    bls .Lpacked_single_block
+    bls 3b
     sub r3, lr, r2
     cmp r3, #4
     itt ne
     movne lr, r2
-    bne .Lpacked_single_block
+    bne 3b
     ldrd r0, r3, [sp, #SINGLE_JOB]
     subs r3, #1
     str r3, [sp, #SINGLE_COUNT]
-    bne .Lpacked_single
-    return_from_function SINGLE_FRAME
-end_function snug_dsp_packed_singles
+    bne 2b
+    return_from_function \frame
+end_function \name
+.endm
+
+define_packed_singles snug_dsp_packed_singles, 0, sxtb16, 28
+define_packed_singles snug_dsp_raised_singles, 1, uxtb16, 32
 
 /* The group of two pixels in r8-r11 times the four weights in r12. */
 .macro plain_pair_filter sum0, sum1, start0, start1
@@ -368,63 +393,5 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
 1:  next_pair .Lplain_pair
     return_from_function PLAIN_PAIR_FRAME
 end_function snug_dsp_plain_pairs
-
-/* The group of values in r8 and r9 times the four weights in r12. */
-.macro dot_filter sum
-    sxtb16 lr, r12
-    sxtb16 r12, r12, ror #8
-    smlad \sum, lr, r8, \sum
-    smlad \sum, r12, r9, \sum
-.endm
-
-.macro load_group_s8
-    ldr r9, [r1], #4
-    sxtab16 r8, r11, r9
-    sxtab16 r9, r11, r9, ror #8
-.endm
-
-.macro load_group_s16
-    ldr r12, [r1], #4
-    ldr lr, [r1], #4
-    pkhbt r8, r12, lr, lsl #16
-    pkhtb r9, lr, r12, asr #16
-.endm
-
-/* r1 walks the input up to r0; the rows are at r2, r2 + r3, r10 and r10 + r3. */
-.macro define_group_dots name, load_group, group_shift, step_bytes
-begin_function \name, 4
-    str r0, [sp]
-    ldm r0, {r4-r8, r10, r11}
-    add r0, r1, r3, lsl #\group_shift
-    mov r12, r3
-    mov r3, r8
-    add r10, r2
-    rsb r11, r11, #0
-    pkhbt r11, r11, r11, lsl #16
-    loop_entry r12, lr, .L\name, 4, \step_bytes
-    bx r12
-    .p2align 2
-.L\name:
-    .rept 4
-    \load_group
-    ldr.w r12, [r2, r3]
-    dot_filter r5
-    ldr r12, [r2], #4
-    dot_filter r4
-    ldr.w r12, [r10, r3]
-    dot_filter r7
-    ldr r12, [r10], #4
-    dot_filter r6
-    .endr
-    cmp r1, r0
-    bne .L\name
-    ldr r0, [sp]
-    stm r0!, {r4-r7}
-    return_from_function 4
-end_function \name
-.endm
-
-define_group_dots snug_dsp_add_group_dots, load_group_s8, 2, 92
-define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3, 96
 
 #endif

@@ -12,7 +12,8 @@
  *
  * A halfword holds two channels' weights as 256 * odd + even. Multiplying it as it is, and again after one sign
  * extension has left only `even`, gives both channels' sums for half the usual unpacking. This needs each odd
- * channel's sum to fit in 24 bits. */
+ * channel's sum to fit in 24 bits. An odd weight of -128 can overflow the halfword, so a table with such weights holds
+ * `even + 128` instead: it is raised, and its loop takes off 128 times the vector's total. */
 typedef struct snug_dsp_block_head {
     int32_t even_bias[2];
 } snug_dsp_block_head;
@@ -38,19 +39,6 @@ static inline uint32_t snug_dsp_vectors_offset(uint32_t depth) { return snug_dsp
 
 /* `count` is at least 1, and the depth at least 4. Packed loops need four channels, and plain pairs two. */
 typedef void snug_dsp_product(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count);
-snug_dsp_product snug_dsp_packed_pairs, snug_dsp_packed_singles, snug_dsp_plain_pairs;
-
-/* Part of a plain layer's filters: rows at `weights`, then `step`, `leap` and `leap + step` bytes further on. */
-typedef struct snug_dsp_dots {
-    int32_t sums[SNUG_DSP_LANES];
-    uint32_t step, leap;
-    int32_t input_zero;
-} snug_dsp_dots;
-
-/* Adds the four rows' products with `groups` groups of input, at least one, to the sums. */
-void snug_dsp_add_group_dots(snug_dsp_dots *dots, const int8_t *input, const int8_t *weights, uint32_t groups);
-
-/* The same for 16-bit input, which has no zero point. */
-void snug_dsp_add_group_dots_s16(snug_dsp_dots *dots, const int16_t *input, const int8_t *weights, uint32_t groups);
+snug_dsp_product snug_dsp_packed_pairs, snug_dsp_packed_singles, snug_dsp_raised_singles, snug_dsp_plain_pairs;
 
 #endif

@@ -1,6 +1,6 @@
 #include "kernels/arm_dsp/tiles.h"
 
-#include "kernels/arm_dsp/products.h"
+#include "kernels/arm_dsp/dots.h"
 
 #if SNUG_HAVE_ARM_DSP
 #include "kernels/portable/conv.h"

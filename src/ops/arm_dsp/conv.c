@@ -8,10 +8,10 @@
 
 /* Bytes of scratch. Pairs save a packed kernel a fifth of its work and a plain one a third, so plain ones get more. */
 enum {
-    PACKED_PAIR_SCRATCH = 512,
+    PACKED_PAIR_SCRATCH = 256,
     PLAIN_PAIR_SCRATCH = 1536,
     PAIR_SCRATCH_FOR_SPEED = 32768,
-    GATHERED_BYTES = 192,
+    GATHERED_BYTES = 128,
     GATHERED_BYTES_FOR_SPEED = 1024,
 };
 
@@ -23,25 +23,33 @@ static uint32_t dsp_filter_depth(const snug_layer *layer) {
 }
 
 /* Scratch in proportion to a row of the input is small beside what any plan holds. */
-static bool affords_pairs(const snug_node *node, const snug_layer *layer, bool packed, uint32_t depth, uint32_t bytes) {
+static bool affords_pairs(const snug_node *node, const snug_layer *layer, snug_dsp_form form, uint32_t depth,
+                          uint32_t bytes) {
     uint32_t row_bytes = layer->input.tensor.count / layer->input_rows;
-    uint32_t limit = node->for_speed ? PAIR_SCRATCH_FOR_SPEED : packed ? PACKED_PAIR_SCRATCH : PLAIN_PAIR_SCRATCH;
+    uint32_t limit = node->for_speed           ? PAIR_SCRATCH_FOR_SPEED
+                     : form == SNUG_DSP_PACKED ? PACKED_PAIR_SCRATCH
+                                               : PLAIN_PAIR_SCRATCH;
     uint32_t channels = snug_layer_channels(layer);
-    return depth >= SNUG_DSP_LANES && channels > 1 && layer->output.tensor.count > channels &&
-           (bytes <= limit || bytes - bytes / 3 <= row_bytes);
-}
-
-static bool should_pack_products(const snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection) {
-    bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && dsp_filter_depth(layer) >= SNUG_DSP_LANES;
-    return selection->channels >= SNUG_DSP_LANES && (node->compiled || !plain_will_do) &&
-           snug_dsp_affords_table(node, snug_dsp_product_table_bytes(selection)) &&
-           snug_dsp_can_pack_products(node, layer, selection);
+    return form != SNUG_DSP_RAISED && depth >= SNUG_DSP_LANES && channels > 1 &&
+           layer->output.tensor.count > channels && (bytes <= limit || bytes - bytes / 3 <= row_bytes);
 }
 
 static snug_dsp_selection select_all_products(const snug_layer *layer) {
     uint32_t depth = dsp_filter_depth(layer);
     return (snug_dsp_selection){snug_layer_channels(layer), depth < SNUG_DSP_LANES ? SNUG_DSP_LANES : depth, NULL,
                                 NULL};
+}
+
+/* Raised weights have no loop for pairs, and plain pairs are as fast. */
+static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
+    snug_dsp_selection all = select_all_products(layer);
+    bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == dsp_filter_depth(layer);
+    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !node->compiled) ||
+        !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
+        return SNUG_DSP_PLAIN;
+    snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
+    bool has_pairs = layer->output.tensor.count > all.channels;
+    return form == SNUG_DSP_RAISED && plain_will_do && has_pairs && node->for_speed ? SNUG_DSP_PLAIN : form;
 }
 
 static uint32_t pixels_in_row(const snug_layer *layer) {
@@ -79,14 +87,16 @@ static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snu
     uint32_t listed = live.channels + (live.kept_values ? live.depth : 0);
     uint32_t scratch = snug_dsp_sparse_results_offset(live.depth) + 2 * live.channels;
     if (live.channels * live.depth + SPARSE_MOVE_COST * listed + 2 * channels >= channels * depth ||
-        !affords_pairs(node, layer, true, live.depth, scratch) || !snug_dsp_can_pack_products(node, layer, &live))
+        !affords_pairs(node, layer, SNUG_DSP_PACKED, live.depth, scratch) ||
+        snug_dsp_best_form(node, layer, &live) != SNUG_DSP_PACKED)
         return false;
 
     snug_ref list = snug_share_table(node, kept, listed * (uint32_t)sizeof *kept), pixel = SNUG_ABSENT;
     int8_t *values = snug_new_table(node, channels, &pixel);
     for (uint32_t channel = 0; values && channel < channels; channel++)
         snug_constant_channel(node, layer, channel, &values[channel]);
-    snug_dsp_constants constants = snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &live));
+    snug_dsp_constants constants =
+        snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &live, SNUG_DSP_PACKED));
     snug_dsp_sparse_params params = {snug_dsp_shape_of(layer, depth), snug_dsp_shape_of(layer, live.depth),
                                      pixels_in_row(layer)};
     params.kept.channels = (uint16_t)live.channels;
@@ -97,46 +107,74 @@ static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snu
     return true;
 }
 
-static snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, bool packed) {
+static snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     snug_dsp_selection all = select_all_products(layer);
-    return packed ? snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &all))
-                  : snug_dsp_plain_constants(node, layer);
+    return form != SNUG_DSP_PLAIN ? snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &all, form))
+                                  : snug_dsp_plain_constants(node, layer);
 }
 
-static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, bool packed) {
+static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     uint32_t depth = dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
     if (pixels_in_row(layer) > UINT16_MAX) return false;
     if (node->compiled && emit_dsp_sparse(node, layer)) return true;
     snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)pixels_in_row(layer),
-                                        affords_pairs(node, layer, packed, depth, wide)};
-    snug_dsp_constants constants = make_product_constants(node, layer, packed);
-    snug_kernel_id kernel = !packed         ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_plain_s8)
-                            : params.paired ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_packed_s8)
-                                            : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_packed_s8);
+                                        affords_pairs(node, layer, form, depth, wide)};
+    snug_dsp_constants constants = make_product_constants(node, layer, form);
+    snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_plain_s8)
+                            : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_raised_s8)
+                            : params.paired           ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_packed_s8)
+                                                      : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_packed_s8);
     snug_dsp_begin_layer(node, layer, kernel, true, &constants, params.paired ? wide : 0);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
     return true;
 }
 
-static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, bool packed) {
-    uint32_t depth = packed ? select_all_products(layer).depth : dsp_filter_depth(layer);
+static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+    uint32_t depth = form != SNUG_DSP_PLAIN ? select_all_products(layer).depth : dsp_filter_depth(layer);
     uint32_t batch = 1, offset = snug_dsp_vectors_offset(depth);
-    if (affords_pairs(node, layer, packed, depth, offset + 2 * depth)) {
+    if (affords_pairs(node, layer, form, depth, offset + 2 * depth)) {
         uint32_t pairs = (node->for_speed ? GATHERED_BYTES_FOR_SPEED : GATHERED_BYTES) / (2 * depth);
         batch = pairs ? 2 * pairs : 2;
     }
     snug_dsp_conv_params params = {
         .shape = snug_dsp_shape_of(layer, depth), .window = layer->window, .batch = (uint16_t)batch};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    snug_dsp_constants constants = make_product_constants(node, layer, packed);
+    snug_dsp_constants constants = make_product_constants(node, layer, form);
     /* Filling and widening both work in whole words, which can pass the last vector's end. */
     uint32_t spare = depth % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
     uint32_t lines = layer->window.filter_height * (uint32_t)sizeof(uint32_t);
-    snug_dsp_begin_layer(node, layer,
-                         packed ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8)
-                                : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8),
-                         false, &constants, lines + (batch > 1 ? offset : 0) + batch * depth + spare);
+    snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8)
+                            : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8)
+                                                      : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
+    snug_dsp_begin_layer(node, layer, kernel, false, &constants,
+                         lines + (batch > 1 ? offset : 0) + batch * depth + spare);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
+}
+
+static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_factors) {
+    uint32_t depth = dsp_filter_depth(layer), units = snug_layer_channels(layer);
+    snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth), .row_values = depth / layer->rows};
+    snug_ref scales = snug_layer_scales(node, layer, &params.scales);
+    bool uniform = has_factors && params.scales.nudge == SNUG_SCALES_UNIFORM && layer->bias.present &&
+                   depth % SNUG_DSP_LANES == 0 && units % SNUG_DSP_LANES == 0;
+    snug_begin_step(
+        node, uniform ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_uniform_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8),
+        layer->rows);
+    snug_write(node, &layer->output);
+    snug_read_rows(node, &layer->input);
+    if (layer->rows > 1)
+        snug_use_carry(node, units * sizeof(int32_t));
+    else
+        snug_use(node, SNUG_ABSENT);
+    snug_read(node, &layer->filter);
+    snug_read(node, &layer->bias);
+    if (uniform) {
+        snug_dsp_uniform_params whole = {params.shape, snug_dsp_make_factor(snug_layer_multiplier(node, layer, 0))};
+        snug_end_step(node, &whole, sizeof whole, 0);
+        return;
+    }
+    snug_use(node, scales);
+    snug_end_step(node, &params, sizeof params, 0);
 }
 
 static bool window_is_pointwise(const snug_window *w) {
@@ -147,39 +185,23 @@ static bool window_is_pointwise(const snug_window *w) {
 /* Also takes a depthwise layer with one input channel, if it can be packed. */
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
     if (layer->groups != 1 || !snug_dsp_takes_layer(node, layer)) return false;
-    snug_dsp_selection all = select_all_products(layer);
-    bool packed = should_pack_products(node, layer, &all);
-    if (!packed && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
-    if (window_is_pointwise(&layer->window) && layer->window.in_channels >= SNUG_DSP_LANES)
-        return emit_dsp_pointwise(node, layer, packed);
-    emit_dsp_gathered(node, layer, packed);
-    return true;
-}
-
-static void emit_dsp_accumulating_dense(snug_node *node, const snug_layer *layer) {
-    snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, layer->depth),
-                                    .row_values = layer->depth / layer->rows};
-    snug_ref scales = snug_layer_scales(node, layer, &params.scales);
-    snug_begin_step(node, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8), layer->rows);
-    snug_write(node, &layer->output);
-    snug_read_rows(node, &layer->input);
-    if (layer->rows > 1)
-        snug_use_carry(node, layer->units * sizeof(int32_t));
+    snug_dsp_form form = choose_product_form(node, layer);
+    if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
+    if (!window_is_pointwise(&layer->window) || layer->window.in_channels < SNUG_DSP_LANES)
+        emit_dsp_gathered(node, layer, form);
+    else if (form == SNUG_DSP_PLAIN && layer->output.tensor.count == layer->window.out_channels)
+        emit_dsp_plain_vector(node, layer, true);
     else
-        snug_use(node, SNUG_ABSENT);
-    snug_read(node, &layer->filter);
-    snug_read(node, &layer->bias);
-    snug_use(node, scales);
-    snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
+        return emit_dsp_pointwise(node, layer, form);
+    return true;
 }
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
     if (!snug_dsp_fits_shape(layer)) return false;
-    snug_dsp_selection all = select_all_products(layer);
     bool whole_vectors = layer->batches >= layer->rows;
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);
-    bool packed = taken && should_pack_products(node, layer, &all);
-    if (packed || layer->batches > 1) return taken && emit_dsp_pointwise(node, layer, packed);
-    emit_dsp_accumulating_dense(node, layer);
+    snug_dsp_form form = taken ? choose_product_form(node, layer) : SNUG_DSP_PLAIN;
+    if (form != SNUG_DSP_PLAIN || layer->batches > 1) return taken && emit_dsp_pointwise(node, layer, form);
+    emit_dsp_plain_vector(node, layer, taken);
     return true;
 }

@@ -19,8 +19,9 @@ static int32_t selected_weight(const snug_dsp_selection *selection, snug_filter 
     return value < filter.count ? filter.weights[(size_t)value * filter.stride] : 0;
 }
 
-bool snug_dsp_can_pack_products(const snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection) {
+snug_dsp_form snug_dsp_best_form(const snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection) {
     enum { MAGNITUDE_LIMIT = (1 << 23) / -INT8_MIN };
+    snug_dsp_form form = SNUG_DSP_PACKED;
     for (uint32_t pair = 0; pair < 2 * snug_dsp_groups(selection->channels); pair++) {
         snug_filter even = snug_filter_of(node, layer, selected_channel(selection, pair / 2, pair % 2 * 2));
         snug_filter odd = snug_filter_of(node, layer, selected_channel(selection, pair / 2, pair % 2 * 2 + 1));
@@ -28,11 +29,11 @@ bool snug_dsp_can_pack_products(const snug_node *node, const snug_layer *layer, 
         for (uint32_t position = 0; position < selection->depth; position++) {
             int32_t weight = selected_weight(selection, odd, position);
             magnitude += weight < 0 ? -weight : weight;
-            if (weight == INT8_MIN && selected_weight(selection, even, position) < 0) return false;
+            if (weight == INT8_MIN && selected_weight(selection, even, position) < 0) form = SNUG_DSP_RAISED;
         }
-        if (magnitude >= MAGNITUDE_LIMIT) return false;
+        if (magnitude >= MAGNITUDE_LIMIT) return SNUG_DSP_PLAIN;
     }
-    return true;
+    return form;
 }
 
 uint64_t snug_dsp_product_table_bytes(const snug_dsp_selection *selection) {
@@ -51,12 +52,15 @@ static void pack_product_lane(const snug_dsp_selection *selection, snug_filter f
     }
 }
 
-snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection) {
+snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection,
+                                snug_dsp_form form) {
     snug_ref ref = SNUG_ABSENT;
     snug_dsp_block_head *head = snug_new_table(node, snug_dsp_product_table_bytes(selection), &ref);
     for (uint32_t block = 0; head && block < snug_dsp_groups(selection->channels); block++) {
         snug_dsp_block_group *groups = (void *)(head + 1);
         snug_dsp_block_tail *tail = (void *)(groups + snug_dsp_groups(selection->depth));
+        for (int16_t *packed = (void *)groups; form == SNUG_DSP_RAISED && packed != (void *)tail; packed++)
+            *packed = -INT8_MIN;
         for (uint32_t lane = 0; lane < SNUG_DSP_LANES; lane++) {
             uint32_t channel = selected_channel(selection, block, lane);
             pack_product_lane(selection, snug_filter_of(node, layer, channel), lane, groups);

@@ -11,10 +11,13 @@ typedef struct snug_dsp_selection {
     const uint16_t *kept_channels, *kept_values;
 } snug_dsp_selection;
 
-/* False if some two channels' weights or sums would not fit together. */
-bool snug_dsp_can_pack_products(const snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection);
+typedef enum snug_dsp_form { SNUG_DSP_PLAIN, SNUG_DSP_PACKED, SNUG_DSP_RAISED } snug_dsp_form;
+
+/* The best form that the weights allow: plain if some channel's sum is too large to share a word. */
+snug_dsp_form snug_dsp_best_form(const snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection);
 uint64_t snug_dsp_product_table_bytes(const snug_dsp_selection *selection);
-snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection);
+snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection,
+                                snug_dsp_form form);
 
 /* A depthwise layer's table is this long for each unit of its depth multiplier. */
 uint64_t snug_dsp_tap_pass_bytes(const snug_window *window);
