@@ -53,7 +53,7 @@ static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer
 }
 
 static uint32_t pixels_in_row(const snug_layer *layer) {
-    return layer->output.tensor.count / snug_layer_channels(layer) / layer->rows;
+    return layer->output.tensor.count / snug_layer_channels(layer) / snug_dsp_step_rows(layer);
 }
 
 /* Lists the channels that vary, then the inputs that they weigh, with enough others to make four of each. */
@@ -153,16 +153,17 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
 
 static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_factors) {
     uint32_t depth = dsp_filter_depth(layer), units = snug_layer_channels(layer);
-    snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth), .row_values = depth / layer->rows};
+    snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
+                                    .row_values = depth / snug_dsp_step_rows(layer)};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
     bool uniform = has_factors && params.scales.nudge == SNUG_SCALES_UNIFORM && layer->bias.present &&
                    depth % SNUG_DSP_LANES == 0 && units % SNUG_DSP_LANES == 0;
     snug_begin_step(
         node, uniform ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_uniform_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8),
-        layer->rows);
+        snug_dsp_step_rows(layer));
     snug_write(node, &layer->output);
     snug_read_rows(node, &layer->input);
-    if (layer->rows > 1)
+    if (snug_dsp_step_rows(layer) > 1)
         snug_use_carry(node, units * sizeof(int32_t));
     else
         snug_use(node, SNUG_ABSENT);
@@ -198,7 +199,7 @@ bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
     if (!snug_dsp_fits_shape(layer)) return false;
-    bool whole_vectors = layer->batches >= layer->rows;
+    bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);
     snug_dsp_form form = taken ? choose_product_form(node, layer) : SNUG_DSP_PLAIN;
     if (form != SNUG_DSP_PLAIN || layer->batches > 1) return taken && emit_dsp_pointwise(node, layer, form);

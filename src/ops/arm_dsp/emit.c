@@ -28,6 +28,11 @@ snug_dsp_shape snug_dsp_shape_of(const snug_layer *layer, uint32_t depth) {
                             (int8_t)layer->clamp.max};
 }
 
+uint32_t snug_dsp_step_rows(const snug_layer *layer) {
+    bool whole = layer->batches == 1 && (layer->depth / 2 <= layer->units * sizeof(int32_t));
+    return whole ? 1 : layer->rows;
+}
+
 void snug_dsp_inner_columns(const snug_window *window, uint16_t *first, uint16_t *end) {
     int32_t stride = window->stride_x, span = (window->filter_width - 1) * window->dilation_x + 1;
     int32_t slack = window->in_width + window->pad_left - span;
@@ -53,7 +58,7 @@ snug_dsp_constants snug_dsp_plain_constants(snug_node *node, const snug_layer *l
 
 void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, bool pointwise,
                           const snug_dsp_constants *constants, uint64_t scratch_bytes) {
-    snug_begin_step(node, kernel, layer->rows);
+    snug_begin_step(node, kernel, snug_dsp_step_rows(layer));
     snug_write_rows(node, &layer->output);
     if (pointwise)
         snug_read_rows(node, &layer->input);

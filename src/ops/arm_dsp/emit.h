@@ -26,6 +26,9 @@ bool snug_dsp_affords_table(const snug_node *node, uint64_t bytes);
 
 snug_dsp_shape snug_dsp_shape_of(const snug_layer *layer, uint32_t depth);
 
+/* The step's rows. A dense layer takes its only vector whole unless that is over twice the size of a carry. */
+uint32_t snug_dsp_step_rows(const snug_layer *layer);
+
 /* The output columns [*first, *end) whose windows reach neither side of the image. */
 void snug_dsp_inner_columns(const snug_window *window, uint16_t *first, uint16_t *end);
 
