@@ -27,23 +27,28 @@ static bool is_core(const source_file *source) {
            !strstr(source->text, "(const snug_call *call) {");
 }
 
+/* The sources to ship, each once. The list grows as their includes are found. */
 typedef struct shipment {
-    const char *folder;
-    bool *shipped; /* for each embedded source */
+    const source_file **sources;
+    size_t count;
 } shipment;
 
-static bool ship(shipment *load, const source_file *source);
+static void ship(shipment *load, const source_file *source) {
+    for (size_t i = 0; i < load->count; i++)
+        if (load->sources[i] == source) return;
+    if (source) load->sources[load->count++] = source;
+}
 
-/* Copies a source's text, with every quoted include shipped too and made relative to the folder. */
+/* Copies a source's text, with every quoted include shipped too and made relative to the output folder. */
 static bool relocate_includes(shipment *load, const source_file *source, buffer *text) {
     const char *rest = source->text;
     for (const char *at = NULL; (at = strstr(rest, QUOTED_INCLUDE)) != NULL;) {
         const char *name = at + strlen(QUOTED_INCLUDE);
-        int length = (int)strcspn(name, "\""), folder_length = (int)(file_name_of(source->path) - source->path);
-        const source_file *included = find_source(format_text("%.*s%.*s", folder_length, source->path, length, name));
+        int length = (int)strcspn(name, "\"");
+        const source_file *included = find_source(format_text("%s%.*s", folder_of(source->path), length, name));
         if (!included) included = find_source(format_text("%.*s", length, name));
         if (!included) return REFUSE("%s includes %.*s, which this command does not carry", source->path, length, name);
-        if (!ship(load, included)) return false;
+        ship(load, included);
         append(text, rest, (size_t)(name - rest));
         append_text(text, "snug/%s", included->path);
         rest = name + length;
@@ -52,41 +57,31 @@ static bool relocate_includes(shipment *load, const source_file *source, buffer 
     return true;
 }
 
-static bool ship_definitions(shipment *load, const source_file *header) {
-    for (const char *extension = "cS"; *extension; extension++) {
-        const source_file *definitions =
-            find_source(format_text("%.*s%c", (int)strlen(header->path) - 1, header->path, *extension));
-        if (definitions && !ship(load, definitions)) return false;
-    }
-    return true;
-}
-
-static bool ship(shipment *load, const source_file *source) {
-    bool *shipped = &load->shipped[source - embedded_sources];
-    if (*shipped) return true;
-    *shipped = true;
+static bool stage_source(shipment *load, const source_file *source, const char *folder) {
+    for (const char *extension = "cS"; *extension && has_extension(source->path, ".h"); extension++)
+        ship(load, find_source(format_text("%.*s%c", (int)strlen(source->path) - 1, source->path, *extension)));
     buffer text = {0};
-    const char *path = format_text("%s/snug/%s", load->folder, source->path);
-    return relocate_includes(load, source, &text) &&
-           stage_folder(format_text("%.*s", (int)(file_name_of(path) - path), path)) &&
-           stage_changed_file(path, &text) && (!has_extension(path, ".h") || ship_definitions(load, source));
+    const char *path = format_text("%s/snug/%s", folder, source->path);
+    return relocate_includes(load, source, &text) && stage_folder(folder_of(path)) && stage_changed_file(path, &text);
 }
 
 static bool ship_kernel(shipment *load, const char *name) {
     bool found = false;
-    for (const source_file *source = embedded_sources; source < embedded_sources + embedded_source_count; source++) {
-        if (!spells(source->text, name)) continue;
-        if (!ship(load, source)) return false;
+    for (size_t i = 0; i < embedded_source_count; i++) {
+        if (!spells(embedded_sources[i].text, name)) continue;
+        ship(load, &embedded_sources[i]);
         found = true;
     }
     return found || REFUSE("no source of the runtime spells the kernel %s", name);
 }
 
 bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count) {
-    shipment load = {folder, allocate(embedded_source_count, sizeof(bool))};
+    shipment load = {allocate(embedded_source_count, sizeof(source_file *)), 0};
     for (size_t i = 0; i < embedded_source_count; i++)
-        if (is_core(&embedded_sources[i]) && !ship(&load, &embedded_sources[i])) return false;
+        if (is_core(&embedded_sources[i])) ship(&load, &embedded_sources[i]);
     for (size_t i = 0; i < kernel_count; i++)
         if (!ship_kernel(&load, kernel_names[i])) return false;
+    for (size_t i = 0; i < load.count; i++)
+        if (!stage_source(&load, load.sources[i], folder)) return false;
     return true;
 }

@@ -60,8 +60,9 @@ char *format_text(const char *format, ...) {
 }
 
 const char *with_commas(uint64_t number) {
-    if (number < 1000) return format_text("%" PRIu64, number);
-    return format_text("%s,%03" PRIu64, with_commas(number / 1000), number % 1000);
+    const char *groups = "";
+    for (; number >= 1000; number /= 1000) groups = format_text(",%03" PRIu64 "%s", number % 1000, groups);
+    return format_text("%" PRIu64 "%s", number, groups);
 }
 
 /* The bytes in the character at `at`, or 0 if it is invalid or not safe to show. */

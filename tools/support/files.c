@@ -38,6 +38,8 @@ const char *file_name_of(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *folder_of(const char *path) { return format_text("%.*s", (int)(file_name_of(path) - path), path); }
+
 bool has_extension(const char *path, const char *extensions) {
     const char *extension = strrchr(file_name_of(path), '.');
     for (const char *at = extensions; extension && at; at = strchr(at + 1, '.')) {
@@ -86,8 +88,8 @@ bool stage_file(const char *path, const buffer *contents) {
     char *resolved = realpath(path, NULL); /* a symbolic link is written through, not replaced */
     const char *place = format_text("%s", resolved ? resolved : path);
     free(resolved);
-    const char *temporary = format_text("%.*s.snug-%ld-%zu.tmp", (int)(file_name_of(place) - place), place,
-                                        (long)getpid(), staged.size / sizeof(staged_path));
+    const char *temporary =
+        format_text("%s.snug-%ld-%zu.tmp", folder_of(place), (long)getpid(), staged.size / sizeof(staged_path));
     FILE *file = fopen(temporary, "wbx");
     if (file) remember((staged_path){.path = place, .temporary = temporary});
     if (file && exists) fchmod(fileno(file), status.st_mode & 0777);

@@ -11,6 +11,7 @@ bool read_file(const char *path, buffer *contents);
 /* True if the path ends in one of `extensions`, as in ".jpg .jpeg", in any case. */
 bool has_extension(const char *path, const char *extensions);
 const char *file_name_of(const char *path);
+const char *folder_of(const char *path); /* what comes before the file's name: "" or text that ends in a slash */
 bool is_folder(const char *path);
 
 /* Makes a folder and its parents. Those that it made are removed again by discard_files. */
