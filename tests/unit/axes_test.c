@@ -129,11 +129,11 @@ static void normalizations_follow_their_definitions(void **state) {
         double sum = 0, squares = 0;
         for (int i = first; i < first + DEPTH; i++) {
             x[i] = (float)random_between(&seed, -100, 100) / 32;
-            sum += exp(x[i]);
+            sum += exp((double)x[i]);
             squares += x[i] * x[i];
         }
         for (int i = first; i < first + DEPTH; i++) {
-            shares[i] = (float)(exp(x[i]) / sum);
+            shares[i] = (float)(exp((double)x[i]) / sum);
             logs[i] = (float)(x[i] - log(sum));
             units[i] = (float)(x[i] / sqrt(squares));
         }

@@ -169,7 +169,7 @@ static void the_sigmoid_table_is_its_definition(void **state) {
     assert_int_equal(snug_tanh_q15(INT32_MIN), -32767);
 }
 
-static float rounded_exp(float x) { return (float)exp(x); }
+static float rounded_exp(float x) { return (float)exp((double)x); }
 static float one_over_one_plus(float x) { return 1 / (1 + x); }
 
 static void the_softmax_tables_are_their_definitions(void **state) {

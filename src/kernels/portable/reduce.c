@@ -53,7 +53,7 @@ static snug_status run_reduction(const snug_call *call, const reducer *how, redu
     for (uint32_t i = 0; i < outputs; i++, out += layout->output_bytes) {
         reduction_total total = !resumes ? start : carry ? carry[i] : how->fold(start, out, 1, 1);
         uint32_t first =
-            i < layout->inner ? i : i % layout->inner + reduction_offset(layout, KEPT_AXES, i / layout->inner);
+            outputs == layout->inner ? i : i % layout->inner + reduction_offset(layout, KEPT_AXES, i / layout->inner);
         for (uint32_t done = 0; done < each; done += run) {
             uint32_t at = (first + (done ? reduction_offset(layout, REDUCED_AXES, done / run) : 0)) * how->input_bytes;
             total = how->fold(total, in + at, run, layout->inner);
