@@ -104,7 +104,8 @@ static snug_status emit_concatenation(snug_node *node, const joined_inputs *join
         snug_read_spans(node, &input, &(snug_move){params.row_bytes, entry.piece.input_row_bytes}, rows,
                         span_behind_piece, &place);
     }
-    return snug_end_step(node, &params, sizeof params, rounds == 1 && !joined->rescaled ? SNUG_JOINS : 0);
+    return snug_end_step(node, &params, sizeof params,
+                         SNUG_FINDS_EACH_ROW | (rounds == 1 && !joined->rescaled ? SNUG_JOINS : 0));
 }
 
 static snug_status prepare_joining(snug_node *node, int32_t axis) {

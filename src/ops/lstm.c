@@ -1,8 +1,9 @@
 /* UNIDIRECTIONAL_SEQUENCE_LSTM, in the plain form: four gates, and no peepholes, projection or normalization. */
 #include "kernels/portable/lstm.h"
+#include "kernels/arm_dsp/recurrent.h"
 #include "ops/quantization.h"
 #include "ops/recurrent.h"
-#include "ops/step.h"
+#include "ops/twins.h"
 
 #include <math.h>
 #include <snug/operators.h>
@@ -141,8 +142,10 @@ static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
     set_lstm_multiplier(&params, SNUG_LSTM_KEPT, q15);
     set_lstm_multiplier(&params, SNUG_LSTM_ADDED, q15 * q15 / cell->scale);
     set_lstm_multiplier(&params, SNUG_LSTM_SHOWN, q15 * q15 / hidden->scale);
-    return emit_lstm(node, lstm, input->type == SNUG_INT8 ? SNUG_KERNEL(snug_lstm_s8) : SNUG_KERNEL(snug_lstm_s16),
-                     &params, sizeof params);
+    snug_kernel_id kernel = input->type == SNUG_INT16
+                                ? SNUG_KERNEL(snug_lstm_s16)
+                                : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_lstm_s8, SNUG_KERNEL(snug_lstm_s8));
+    return emit_lstm(node, lstm, kernel, &params, sizeof params);
 }
 
 static snug_status prepare_lstm(snug_node *node) {

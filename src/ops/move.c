@@ -181,5 +181,5 @@ snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_wa
 
     snug_begin_move(node, SNUG_KERNEL(snug_copy_strided), input, &output, &params.move, snug_find_strided_run);
     if (!rank && !input->tensor.data && !input->tensor.is_variable) snug_declare_slice(node, (uint32_t)params.start);
-    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, rank ? rank : 1), 0);
+    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, rank ? rank : 1), SNUG_FINDS_EACH_ROW);
 }

@@ -88,7 +88,7 @@ static snug_status prepare_pad(snug_node *node) {
     snug_begin_move(node, by_default ? SNUG_KERNEL(snug_pad) : SNUG_KERNEL(snug_pad_with_value), &input, &output,
                     &params.move, snug_find_pad_run);
     if (!by_default) snug_read(node, &value);
-    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, params.rank), 0);
+    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, params.rank), SNUG_FINDS_EACH_ROW);
 }
 
 static snug_status prepare_mirror_pad(snug_node *node) {
@@ -109,7 +109,7 @@ static snug_status prepare_mirror_pad(snug_node *node) {
     describe_padding(&input, &output, borders, &params);
     params.repeats_edge = repeats_edge;
     snug_begin_move(node, SNUG_KERNEL(snug_mirror_pad), &input, &output, &params.move, snug_find_mirror_run);
-    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, params.rank), 0);
+    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, params.rank), SNUG_FINDS_EACH_ROW);
 }
 
 /* Turns `*extent` from the input's into the output's. */

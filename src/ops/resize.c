@@ -67,7 +67,7 @@ static snug_status emit_resize(snug_node *node, const snug_arg *input, uint32_t 
     snug_begin_step(node, kernel, rows);
     snug_write_rows(node, &output);
     snug_read_spans(node, input, &params->move, rows, span_behind_resize, &mapping);
-    return snug_end_step(node, params, sizeof *params, 0);
+    return snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
 }
 
 static snug_status prepare_resize_nearest(snug_node *node) {

@@ -1,7 +1,9 @@
 #include "kernels/portable/svdf.h"
+#include "kernels/arm_dsp/recurrent.h"
 #include "ops/move.h"
 #include "ops/quantization.h"
 #include "ops/recurrent.h"
+#include "ops/twins.h"
 
 #include <snug/operators.h>
 
@@ -49,21 +51,23 @@ static snug_status emit_svdf(snug_node *node, const svdf_layer *svdf, snug_kerne
     return snug_end_step(node, params, params_bytes, 0);
 }
 
-/* As in TFLM, the fused activation is left to the output's range. */
+/* As in TFLM, multipliers are worked out in float, and the fused activation is left to the output's range. */
 static snug_status emit_integer_svdf(snug_node *node, const svdf_layer *svdf) {
     const snug_model_tensor *input = &svdf->input.tensor, *state = &svdf->state.tensor, *output = &svdf->output.tensor;
     SNUG_TRY(snug_require_scale(node, &svdf->state));
     SNUG_TRY(snug_require_scale(node, &svdf->output));
     snug_integer_svdf_params params = {
         .shape = svdf->shape,
-        .to_state = snug_make_multiplier((double)input->scale * svdf->feature.tensor.scale / state->scale),
-        .to_output = snug_make_multiplier((double)state->scale * svdf->time.tensor.scale / output->scale),
+        .to_state = snug_make_multiplier((double)(input->scale * svdf->feature.tensor.scale / state->scale)),
+        .to_output = snug_make_multiplier((double)(state->scale * svdf->time.tensor.scale / output->scale)),
         .state_zero_point = (int16_t)state->zero_point,
         .input_zero_point = (int8_t)input->zero_point,
         .output_zero_point = (int8_t)output->zero_point};
-    return emit_svdf(node, svdf,
-                     state->type == SNUG_INT8 ? SNUG_KERNEL(snug_svdf_state_s8) : SNUG_KERNEL(snug_svdf_state_s16),
-                     &params, sizeof params);
+    snug_kernel_id kernel =
+        state->type == SNUG_INT8
+            ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_svdf_state_s8, SNUG_KERNEL(snug_svdf_state_s8))
+            : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_svdf_state_s16, SNUG_KERNEL(snug_svdf_state_s16));
+    return emit_svdf(node, svdf, kernel, &params, sizeof params);
 }
 
 static snug_status prepare_svdf(snug_node *node) {

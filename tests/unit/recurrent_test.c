@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SEQUENCES = 2, STEPS = 4, DEPTH = 11, UNITS = 3, GATES = 4, VECTORS = SEQUENCES * STEPS };
+enum { SEQUENCES = 2, STEPS = 4, DEPTH = 11, UNITS = 5, GATES = 4, VECTORS = SEQUENCES * STEPS };
 enum { WEIGHTS_AT = 1, PEEPHOLES_AT = 9, BIASES_AT = 12, HIDDEN_AT = 18, CELL_AT = 19, LSTM_INPUTS = 24, TANH = 4 };
 
 static const float cell_clip = 0.5f;
@@ -134,7 +134,7 @@ static void lstm_refuses_other_forms(void **state) {
     c.inputs[CELL_AT].kind = SNUG_TEST_ACTIVATION;
     assert_refused(&c.test, SNUG_ERROR_MALFORMED, "variable");
     c.inputs[WEIGHTS_AT + GATES] = c.inputs[WEIGHTS_AT];
-    assert_refused(&c.test, SNUG_ERROR_MALFORMED, "expected 3 by 3");
+    assert_refused(&c.test, SNUG_ERROR_MALFORMED, "expected 5 by 5");
     c.inputs[PEEPHOLES_AT] = c.inputs[BIASES_AT];
     assert_refused(&c.test, SNUG_ERROR_UNSUPPORTED, "peepholes");
 }

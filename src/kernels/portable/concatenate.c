@@ -25,10 +25,12 @@ static void interleave_pieces(const snug_call *call, uint32_t entry_bytes, piece
             }
             continue;
         }
-        snug_byte_ring ring = snug_operand_bytes(call, FIRST_INPUT + input, piece->input_row_bytes);
-        uint32_t from = snug_ring_offset(ring, round * piece->bytes + within);
-        uint32_t bytes = snug_ring_room(ring, from, piece->bytes - within < left ? piece->bytes - within : left);
-        write(output, ring.data + from, bytes, piece);
+        snug_rows rows;
+        snug_operand_rows(call, FIRST_INPUT + input, piece->input_row_bytes, &rows);
+        snug_stretch stretch = snug_stretch_at(&rows, round * piece->bytes + within);
+        uint32_t bytes = piece->bytes - within < left ? piece->bytes - within : left;
+        if (bytes > stretch.from_here) bytes = stretch.from_here;
+        write(output, stretch.at, bytes, piece);
         output += bytes;
         within += bytes;
         left -= bytes;

@@ -1,7 +1,6 @@
 #include "kernels/portable/lstm.h"
 
 #include "kernels/elements.h"
-#include "kernels/portable/dot.h"
 #include "kernels/scales.h"
 #include "kernels/sigmoid.h"
 #include <math.h>
@@ -11,12 +10,13 @@
 typedef struct lstm_moment {
     const void *input, *hidden;
     void *output, *cell;
+    snug_row_dots *dots; /* for int8 */
 } lstm_moment;
 
 typedef void lstm_advance(const snug_call *call, const lstm_moment *moment);
 
 static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes, uint32_t cell_bytes,
-                                     lstm_advance *advance) {
+                                     lstm_advance *advance, snug_row_dots *dots) {
     const snug_lstm_shape *shape = call->params;
     uint32_t input_bytes = shape->depth * value_bytes, output_bytes = shape->units * value_bytes;
     uint8_t *output = snug_first_row(call, SNUG_LSTM_OUTPUT, shape->row_vectors * output_bytes);
@@ -26,7 +26,7 @@ static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes
         size_t sequence = vector / shape->sequence_run % shape->sequences;
         uint8_t *hidden = (uint8_t *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * output_bytes;
         uint8_t *cell = (uint8_t *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units * cell_bytes;
-        advance(call, &(lstm_moment){input, hidden, output, cell});
+        advance(call, &(lstm_moment){input, hidden, output, cell, dots});
         memcpy(hidden, output, output_bytes);
         input += input_bytes;
         output += output_bytes;
@@ -72,63 +72,72 @@ static void advance_lstm_hybrid(const snug_call *call, const lstm_moment *moment
 }
 
 snug_status snug_lstm_f32(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_f32);
+    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_f32, NULL);
 }
 snug_status snug_lstm_hybrid(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_hybrid);
+    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_hybrid, NULL);
 }
 
 static snug_multiplier lstm_multiplier(const snug_integer_lstm_params *p, uint32_t which) {
     return (snug_multiplier){p->mantissas[which], p->shifts[which]};
 }
 
-/* One set of weights' part of a gate's input, in Q12. Only the input's part has the bias. */
-SNUG_SPECIALIZED int32_t weigh_integer_vector(snug_type type, const snug_call *call, const lstm_moment *moment,
-                                              uint32_t set, uint32_t unit) {
+/* Adds one set of weights' part to a gate's inputs for some units, in Q12. Only the input's part has the bias. */
+SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, const snug_call *call, const lstm_moment *moment,
+                                           uint32_t set, uint32_t unit, int16_t (*gates)[SNUG_GATES]) {
     const snug_integer_lstm_params *p = call->params;
     bool of_input = set < SNUG_GATES;
     const void *values = of_input ? moment->input : moment->hidden;
     const void *biases = of_input ? snug_operand(call, SNUG_LSTM_BIASES + set) : NULL;
-    uint32_t count = of_input ? p->shape.depth : p->shape.units;
+    uint32_t count = of_input ? p->shape.depth : p->shape.units, lanes = snug_dot_lanes(p->shape.units - unit),
+             sums[SNUG_DOT_LANES];
     int32_t zero_point = of_input ? p->input_zero_point : p->hidden_zero_point;
     const int8_t *weights = (const int8_t *)snug_operand(call, SNUG_LSTM_INPUT_WEIGHTS + set) + (size_t)unit * count;
-    if (type == SNUG_INT8) {
-        uint32_t sum =
-            snug_dot_s8(values, zero_point, weights, count) + (biases ? ((const uint32_t *)biases)[unit] : 0);
-        return snug_saturate(SNUG_INT16, snug_rescale((int32_t)sum, lstm_multiplier(p, set)));
+    if (type == SNUG_INT8) moment->dots(values, zero_point, weights, count, lanes, sums);
+    snug_multiplier multiplier = lstm_multiplier(p, set);
+    for (uint32_t lane = 0; lane < lanes; lane++, unit++, weights += count) {
+        int32_t part;
+        if (type == SNUG_INT8) {
+            part = snug_rescale((int32_t)(sums[lane] + (biases ? ((const uint32_t *)biases)[unit] : 0)), multiplier);
+        } else {
+            uint64_t bias = biases ? (uint64_t)snug_join_words(((const snug_words *)biases)[unit]) : 0;
+            part =
+                snug_rescale_wide((int64_t)(snug_dot_s16_by_s8(values, zero_point, weights, count) + bias), multiplier);
+        }
+        int16_t *gate = &gates[lane][set % SNUG_GATES];
+        *gate = (int16_t)snug_saturate(SNUG_INT16, *gate + snug_saturate(SNUG_INT16, part));
     }
-    uint64_t sum = snug_dot_s16_by_s8(values, zero_point, weights, count);
-    if (biases) sum += (uint64_t)snug_join_words(((const snug_words *)biases)[unit]);
-    return snug_saturate(SNUG_INT16, snug_rescale_wide((int64_t)sum, lstm_multiplier(p, set)));
 }
 
 /* The tables behind the gates count in thirds of Q12. */
 enum { GATE_STEPS_PER_Q12 = SNUG_SIGMOID_UNIT >> 12 };
 
+static int32_t integer_gate(int32_t q12) { return snug_logistic_q15(q12 * GATE_STEPS_PER_Q12); }
+
 /* Updates a cell from its gates' inputs, and returns the hidden value before it is saturated. */
-static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int32_t *sums, int16_t *cell) {
-    int32_t kept = snug_rescale(snug_logistic_q15(sums[SNUG_FORGET_GATE]) * *cell, lstm_multiplier(p, SNUG_LSTM_KEPT));
-    int32_t added = snug_rescale(snug_logistic_q15(sums[SNUG_INPUT_GATE]) * snug_tanh_q15(sums[SNUG_CELL_GATE]),
-                                 lstm_multiplier(p, SNUG_LSTM_ADDED));
+static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int16_t *sums, int16_t *cell) {
+    int32_t kept = snug_rescale(integer_gate(sums[SNUG_FORGET_GATE]) * *cell, lstm_multiplier(p, SNUG_LSTM_KEPT));
+    int32_t added =
+        snug_rescale(integer_gate(sums[SNUG_INPUT_GATE]) * snug_tanh_q15(sums[SNUG_CELL_GATE] * GATE_STEPS_PER_Q12),
+                     lstm_multiplier(p, SNUG_LSTM_ADDED));
     *cell = (int16_t)snug_clamp(snug_saturate(SNUG_INT16, kept) + snug_saturate(SNUG_INT16, added), p->cell_min,
                                 p->cell_max);
     int32_t steps = *cell * GATE_STEPS_PER_Q12, right = -p->cell_shift;
     steps = right > 0 ? (steps + ((int32_t)1 << (right - 1))) >> right : snug_wrapping_shift_left(steps, -right);
-    int32_t shown = snug_rescale(snug_tanh_q15(steps) * snug_logistic_q15(sums[SNUG_OUTPUT_GATE]),
-                                 lstm_multiplier(p, SNUG_LSTM_SHOWN));
+    int32_t shown =
+        snug_rescale(snug_tanh_q15(steps) * integer_gate(sums[SNUG_OUTPUT_GATE]), lstm_multiplier(p, SNUG_LSTM_SHOWN));
     return snug_wrapping_add(shown, p->hidden_zero_point);
 }
 
 SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, const snug_call *call, const lstm_moment *moment) {
     const snug_integer_lstm_params *p = call->params;
-    for (uint32_t unit = 0; unit < p->shape.units; unit++) {
-        int32_t sums[SNUG_GATES] = {0};
-        for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
-            sums[set % SNUG_GATES] += weigh_integer_vector(type, call, moment, set, unit);
-        for (uint32_t gate = 0; gate < SNUG_GATES; gate++)
-            sums[gate] = snug_saturate(SNUG_INT16, sums[gate]) * GATE_STEPS_PER_Q12;
-        int32_t hidden = update_integer_cell(p, sums, (int16_t *)moment->cell + unit);
-        snug_put_stored(type, moment->output, unit, snug_saturate(type, hidden));
+    for (uint32_t unit = 0; unit < p->shape.units;) {
+        int16_t gates[SNUG_DOT_LANES][SNUG_GATES] = {0};
+        for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) weigh_integer_vector(type, call, moment, set, unit, gates);
+        for (uint32_t lane = 0; lane < SNUG_DOT_LANES && unit < p->shape.units; lane++, unit++) {
+            int32_t hidden = update_integer_cell(p, gates[lane], (int16_t *)moment->cell + unit);
+            snug_put_stored(type, moment->output, unit, snug_saturate(type, hidden));
+        }
     }
 }
 
@@ -139,9 +148,10 @@ static void advance_lstm_s16(const snug_call *call, const lstm_moment *moment) {
     advance_integer_lstm(SNUG_INT16, call, moment);
 }
 
-snug_status snug_lstm_s8(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_s8);
+snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots) {
+    return advance_lstm_rows(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_s8, dots);
 }
+snug_status snug_lstm_s8(const snug_call *call) { return snug_lstm_s8_with(call, snug_row_dots_s8); }
 snug_status snug_lstm_s16(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_s16);
+    return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_s16, NULL);
 }

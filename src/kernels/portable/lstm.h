@@ -4,6 +4,7 @@
 #define SNUG_KERNELS_PORTABLE_LSTM_H
 
 #include "kernels/call.h"
+#include "kernels/portable/dot.h"
 
 enum { SNUG_INPUT_GATE, SNUG_FORGET_GATE, SNUG_CELL_GATE, SNUG_OUTPUT_GATE, SNUG_GATES };
 
@@ -45,5 +46,8 @@ typedef struct snug_integer_lstm_params {
 
 /* Weights are int8. Biases are int32 for the first and int64 for the second. */
 snug_kernel snug_lstm_s8, snug_lstm_s16;
+
+/* snug_lstm_s8 over a back end's own sums. */
+snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots);
 
 #endif

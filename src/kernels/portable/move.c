@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-snug_byte_ring snug_operand_bytes(const snug_call *call, uint32_t operand, uint32_t row_bytes) {
-    snug_rows rows;
-    snug_operand_rows(call, operand, row_bytes, &rows);
-    return (snug_byte_ring){rows.data, rows.ring_rows * row_bytes};
-}
-
 static inline void copy_sized_blocks(uint8_t *to, const uint8_t *from, uint32_t bytes, uint32_t count, int32_t stride) {
     for (int32_t offset = 0; count; count--, to += bytes, offset += stride) memcpy(to, from + offset, bytes);
 }
@@ -31,29 +25,27 @@ static void repeat_element(uint8_t *to, const uint8_t *element, const snug_run *
         copy_spaced_blocks(to, element, run);
 }
 
-/* Copies a run or, if it passes an end of the ring, shortens it to a part that does not. */
-static void copy_run_from_ring(uint8_t *to, snug_byte_ring ring, snug_run *run) {
-    uint32_t first = snug_ring_offset(ring, (uint32_t)run->from);
-    if (ring.bytes) {
-        uint32_t room = ring.bytes - first;
-        if (room < run->bytes) snug_clip_run(run, room);
-        uint32_t spare = run->stride < 0 ? first : room - run->bytes;
-        uint32_t step = (uint32_t)(run->stride < 0 ? -run->stride : run->stride);
-        if ((run->count - 1) * step > spare) run->count = spare / step + 1;
-    }
-    copy_spaced_blocks(to, ring.data + first, run);
+/* Copies a run or, if it does not lie in one stretch, shortens it to a part that does. */
+static void copy_run_from_rows(uint8_t *to, const snug_rows *rows, snug_run *run) {
+    snug_stretch stretch = snug_stretch_at(rows, (uint32_t)run->from);
+    if (stretch.from_here < run->bytes) snug_clip_run(run, stretch.from_here);
+    uint32_t spare = run->stride < 0 ? stretch.before : stretch.from_here - run->bytes;
+    uint32_t step = (uint32_t)(run->stride < 0 ? -run->stride : run->stride);
+    if ((run->count - 1) * step > spare) run->count = spare / step + 1;
+    copy_spaced_blocks(to, stretch.at, run);
 }
 
 snug_status snug_move_runs(const snug_call *call, snug_run_finder *find, const void *indices, const void *fill) {
     const snug_move *move = call->params;
     uint8_t *output = snug_first_row(call, 0, move->output_row_bytes);
-    snug_byte_ring input = snug_operand_bytes(call, 1, move->input_row_bytes);
+    snug_rows input;
+    snug_operand_rows(call, 1, move->input_row_bytes, &input);
     uint32_t position = call->first_row * move->output_row_bytes, end = call->end_row * move->output_row_bytes;
     while (position < end) {
         snug_run run = find(call->params, indices, position);
         if (run.from == SNUG_RUN_BAD_INDEX) return SNUG_ERROR_INDEX;
         snug_clip_run(&run, end - position);
-        if (run.from >= 0) copy_run_from_ring(output, input, &run);
+        if (run.from >= 0) copy_run_from_rows(output, &input, &run);
         if (run.from == SNUG_RUN_FILL) repeat_element(output, fill, &run);
         uint32_t moved = run.bytes * run.count;
         output += moved;

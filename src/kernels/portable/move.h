@@ -5,21 +5,18 @@
 
 #include "kernels/call.h"
 
-/* An input addressed by byte offsets in the whole tensor, wherever its rows are kept. */
-typedef struct snug_byte_ring {
-    const uint8_t *data;
-    uint32_t bytes; /* 0 when whole */
-} snug_byte_ring;
+/* A byte of an input, and how many of its neighbours lie in memory as they do in the tensor. */
+typedef struct snug_stretch {
+    const uint8_t *at;
+    uint32_t before, from_here;
+} snug_stretch;
 
-snug_byte_ring snug_operand_bytes(const snug_call *call, uint32_t operand, uint32_t row_bytes);
-
-static inline uint32_t snug_ring_offset(snug_byte_ring ring, uint32_t offset) {
-    return ring.bytes ? offset % ring.bytes : offset;
-}
-
-/* How many of `bytes` bytes from a snug_ring_offset lie before the ring's end. */
-static inline uint32_t snug_ring_room(snug_byte_ring ring, uint32_t ring_offset, uint32_t bytes) {
-    return ring.bytes && bytes > ring.bytes - ring_offset ? ring.bytes - ring_offset : bytes;
+/* `offset` counts bytes of the whole tensor, wherever its rows are kept. */
+static inline snug_stretch snug_stretch_at(const snug_rows *rows, uint32_t offset) {
+    if (!rows->ring_rows) return (snug_stretch){rows->data + offset, offset, UINT32_MAX};
+    uint32_t within = offset % rows->row_bytes;
+    const uint8_t *row = snug_row(rows, offset / rows->row_bytes);
+    return (snug_stretch){row + within, within, rows->row_bytes - within};
 }
 
 /* The first member of the parameters of every kernel that moves runs. Operand 0 is the output and 1 the input. */

@@ -51,7 +51,8 @@ typedef void quad_blender(void *output, const pixel_quad *quad, uint32_t pixel_b
 static snug_status resize_pixels(const snug_call *call, snug_tap_finder *find_tap, quad_blender *blend) {
     const snug_resize_params *p = call->params;
     uint8_t *output = snug_first_row(call, 0, p->move.output_row_bytes);
-    snug_byte_ring ring = snug_operand_bytes(call, 1, p->move.input_row_bytes);
+    snug_rows input;
+    snug_operand_rows(call, 1, p->move.input_row_bytes, &input);
     uint32_t row_pixels = p->move.output_row_bytes / p->pixel_bytes, line_bytes = p->x.input * p->pixel_bytes;
     uint32_t pixel = call->first_row * row_pixels, end = call->end_row * row_pixels;
     while (pixel < end) {
@@ -62,10 +63,10 @@ static snug_status resize_pixels(const snug_call *call, snug_tap_finder *find_ta
         for (uint32_t x = pixel % p->x.output; x < p->x.output && pixel < end; x++, pixel++) {
             quad.x = find_tap(p, p->x, x);
             uint32_t left = quad.x.low * p->pixel_bytes, right = quad.x.high * p->pixel_bytes;
-            quad.top_left = ring.data + snug_ring_offset(ring, top + left);
-            quad.top_right = ring.data + snug_ring_offset(ring, top + right);
-            quad.bottom_left = ring.data + snug_ring_offset(ring, bottom + left);
-            quad.bottom_right = ring.data + snug_ring_offset(ring, bottom + right);
+            quad.top_left = snug_stretch_at(&input, top + left).at;
+            quad.top_right = snug_stretch_at(&input, top + right).at;
+            quad.bottom_left = snug_stretch_at(&input, bottom + left).at;
+            quad.bottom_right = snug_stretch_at(&input, bottom + right).at;
             blend(output, &quad, p->pixel_bytes);
             output += p->pixel_bytes;
         }

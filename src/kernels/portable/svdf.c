@@ -1,7 +1,6 @@
 #include "kernels/portable/svdf.h"
 
 #include "kernels/elements.h"
-#include "kernels/portable/dot.h"
 #include <string.h>
 
 /* Ages every filter's memory by one step, which leaves its last element to be filled. */
@@ -33,36 +32,51 @@ snug_status snug_svdf_f32(const snug_call *call) {
     return SNUG_OK;
 }
 
-SNUG_SPECIALIZED snug_status run_integer_svdf(snug_type state_type, const snug_call *call) {
+/* Fills the last element of each filter's memory, for one input vector. */
+SNUG_SPECIALIZED void remember_svdf_features(snug_type state_type, const snug_call *call, snug_row_dots *dots,
+                                             const int8_t *input, void *history) {
+    const snug_integer_svdf_params *p = call->params;
+    const int8_t *weights = snug_operand(call, SNUG_SVDF_FEATURE_WEIGHTS);
+    uint32_t filters = p->shape.units * p->shape.rank, depth = p->shape.depth, sums[SNUG_DOT_LANES];
+    for (uint32_t filter = 0; filter < filters; filter++) {
+        uint32_t lane = filter % SNUG_DOT_LANES;
+        if (!lane)
+            dots(input, p->input_zero_point, weights + (size_t)filter * depth, depth, snug_dot_lanes(filters - filter),
+                 sums);
+        int32_t newest = snug_wrapping_add(snug_rescale((int32_t)sums[lane], p->to_state), p->state_zero_point);
+        snug_put_stored(state_type, history, (filter + 1) * p->shape.memory - 1, snug_saturate(state_type, newest));
+    }
+}
+
+/* A unit's filters lie end to end in the state and in the time weights, so one sum covers them all. */
+SNUG_SPECIALIZED snug_status run_integer_svdf(snug_type state_type, const snug_call *call, snug_row_dots *dots) {
     const snug_integer_svdf_params *p = call->params;
     const snug_svdf_shape *shape = &p->shape;
-    int8_t *output = snug_operand(call, SNUG_SVDF_OUTPUT);
-    uint8_t *history = age_svdf_state(call, snug_stored_bytes(state_type));
+    int8_t *output = snug_operand(call, SNUG_SVDF_OUTPUT),
+           *history = age_svdf_state(call, snug_stored_bytes(state_type));
     const int8_t *input = snug_operand(call, SNUG_SVDF_INPUT);
-    const uint32_t *bias = snug_operand(call, SNUG_SVDF_BIAS),
-                   history_bytes = shape->memory * snug_stored_bytes(state_type);
+    const uint32_t *bias = snug_operand(call, SNUG_SVDF_BIAS);
+    uint32_t length = shape->rank * shape->memory, bytes = length * snug_stored_bytes(state_type);
     for (uint32_t batch = 0; batch < shape->batches; batch++, input += shape->depth) {
-        const int8_t *feature = snug_operand(call, SNUG_SVDF_FEATURE_WEIGHTS),
-                     *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
-        for (uint32_t unit = 0; unit < shape->units; unit++) {
-            uint32_t sum = bias ? bias[unit] : 0;
-            for (uint32_t left = shape->rank; left;
-                 left--, feature += shape->depth, time += history_bytes, history += history_bytes) {
-                int32_t newest =
-                    snug_rescale((int32_t)snug_dot_s8(input, p->input_zero_point, feature, shape->depth), p->to_state);
-                snug_put_stored(state_type, history, shape->memory - 1,
-                                snug_saturate(state_type, snug_wrapping_add(newest, p->state_zero_point)));
-                sum +=
-                    state_type == SNUG_INT8
-                        ? snug_dot_s8((const void *)history, p->state_zero_point, time, shape->memory)
-                        : snug_dot_s16((const void *)history, p->state_zero_point, (const void *)time, shape->memory);
-            }
-            int32_t scaled = snug_rescale((int32_t)sum, p->to_output);
+        remember_svdf_features(state_type, call, dots, input, history);
+        const int8_t *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
+        for (uint32_t unit = 0; unit < shape->units; unit++, time += bytes, history += bytes) {
+            uint32_t sum = state_type == SNUG_INT8
+                               ? snug_dot_s8(history, p->state_zero_point, time, length)
+                               : snug_dot_s16((const void *)history, p->state_zero_point, (const void *)time, length);
+            int32_t scaled = snug_rescale((int32_t)(sum + (bias ? bias[unit] : 0)), p->to_output);
             *output++ = (int8_t)snug_saturate(SNUG_INT8, snug_wrapping_add(scaled, p->output_zero_point));
         }
     }
     return SNUG_OK;
 }
 
-snug_status snug_svdf_state_s8(const snug_call *call) { return run_integer_svdf(SNUG_INT8, call); }
-snug_status snug_svdf_state_s16(const snug_call *call) { return run_integer_svdf(SNUG_INT16, call); }
+snug_status snug_svdf_state_s8_with(const snug_call *call, snug_row_dots *dots) {
+    return run_integer_svdf(SNUG_INT8, call, dots);
+}
+snug_status snug_svdf_state_s16_with(const snug_call *call, snug_row_dots *dots) {
+    return run_integer_svdf(SNUG_INT16, call, dots);
+}
+
+snug_status snug_svdf_state_s8(const snug_call *call) { return snug_svdf_state_s8_with(call, snug_row_dots_s8); }
+snug_status snug_svdf_state_s16(const snug_call *call) { return snug_svdf_state_s16_with(call, snug_row_dots_s8); }

@@ -5,6 +5,7 @@
 
 #include "kernels/call.h"
 #include "kernels/fixed.h"
+#include "kernels/portable/dot.h"
 
 /* Operands. The bias may be absent. */
 enum {
@@ -38,5 +39,9 @@ typedef struct snug_integer_svdf_params {
 /* Named for the type of the state and the time weights. The bias is int32, and all else is int8.
  * A result that the state cannot hold saturates; TFLM builds that add the zero point last wrap it round. */
 snug_kernel snug_svdf_state_s8, snug_svdf_state_s16;
+
+/* The same over a back end's own sums. */
+snug_status snug_svdf_state_s8_with(const snug_call *call, snug_row_dots *dots);
+snug_status snug_svdf_state_s16_with(const snug_call *call, snug_row_dots *dots);
 
 #endif
