@@ -78,16 +78,10 @@ static uint32_t budget_for_plan(const build_attempt *attempt) {
 static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
+    if (request->observe_steps) request->observe_steps(request->user, builder);
     snug_trim_lists(builder);
-    *graph = (snug_graph){.values = snug_list_item(builder, SNUG_LIST_VALUES, 0),
-                          .steps = snug_list_item(builder, SNUG_LIST_STEPS, 0),
-                          .uses = snug_list_item(builder, SNUG_LIST_USES, 0),
-                          .spans = snug_list_item(builder, SNUG_LIST_SPANS, 0),
-                          .value_count = snug_list_count(builder, SNUG_LIST_VALUES),
-                          .step_count = snug_list_count(builder, SNUG_LIST_STEPS),
-                          .use_count = snug_list_count(builder, SNUG_LIST_USES),
-                          .span_count = snug_list_count(builder, SNUG_LIST_SPANS),
-                          .guard_bytes = request->guard_bytes};
+    *graph = snug_declared_graph(builder);
+    graph->guard_bytes = request->guard_bytes;
     snug_plan_request plan = {.passes = chosen_passes(attempt),
                               .budget_bytes = attempt->budget_bytes ? budget_for_plan(attempt) : 0,
                               .on_device = !request->compile,

@@ -22,6 +22,8 @@ typedef struct snug_build_request {
     uint32_t guard_bytes;    /* if not 0, no buffers share memory, and each has this many unused bytes on both sides */
     const snug_search_limits *search; /* with `compile`, how hard to search for a better packing; NULL not to */
     const char **kernel_names;        /* NULL, or room for SNUG_MAX_KERNELS names, which SNUG_ALL_TARGETS builds fill */
+                                      /* Shown what the operators declared, before any planning. May be NULL. */
+    void (*observe_steps)(void *user, const snug_builder *builder);
     /* Shown the finished plan and its program, just before the planner's memory is given up.
      * With a budget it may see several plans, of which the last is kept. May be NULL. */
     void (*observe)(void *user, const snug_graph *graph, const snug_program *program);

@@ -49,6 +49,17 @@ void *snug_list_append(snug_builder *builder, snug_list_id list, uint32_t count)
     return count ? memset(items, 0, (size_t)count * list_item_bytes[list]) : items;
 }
 
+snug_graph snug_declared_graph(const snug_builder *builder) {
+    return (snug_graph){.values = snug_list_item(builder, SNUG_LIST_VALUES, 0),
+                        .steps = snug_list_item(builder, SNUG_LIST_STEPS, 0),
+                        .uses = snug_list_item(builder, SNUG_LIST_USES, 0),
+                        .spans = snug_list_item(builder, SNUG_LIST_SPANS, 0),
+                        .value_count = snug_list_count(builder, SNUG_LIST_VALUES),
+                        .step_count = snug_list_count(builder, SNUG_LIST_STEPS),
+                        .use_count = snug_list_count(builder, SNUG_LIST_USES),
+                        .span_count = snug_list_count(builder, SNUG_LIST_SPANS)};
+}
+
 void snug_trim_lists(snug_builder *builder) {
     uint32_t top = 0;
     for (uint32_t id = 0; id < SNUG_LIST_COUNT; id++) {

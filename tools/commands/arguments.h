@@ -19,8 +19,8 @@ typedef struct arguments {
     optional_size arena, budget, capacity, effort, frames, top;
     input_options input;
     double tolerance;
-    const char *name, *out, *dump, *labels;
-    bool compile, json, help;
+    const char *name, *out, *dump, *labels, *html;
+    bool compile, check, json, help;
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */

@@ -1,6 +1,9 @@
 /* snug plan: the exact arena, and what fills it. */
 #include "commands/commands.h"
 #include "commands/request.h"
+#include "planning/checker.h"
+#include "report/page.h"
+#include "support/files.h"
 #include "support/json.h"
 
 static const char *mode_name(const arguments *given) { return given->compile ? "compile" : "load"; }
@@ -11,7 +14,7 @@ static size_t loading_bytes(const planned_model *planned) {
     return planned->arena_bytes > kept ? planned->arena_bytes - kept : 0;
 }
 
-static json_t *plan_json(const arguments *given, const planned_model *planned) {
+static json_t *plan_json(const arguments *given, const planned_model *planned, const memory_map *map) {
     json_t *categories = json_object(), *kernels = json_array();
     for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
         const snug_tally *tally = &planned->usage.categories[category];
@@ -21,16 +24,22 @@ static json_t *plan_json(const arguments *given, const planned_model *planned) {
     }
     for (uint32_t i = 0; i < planned->built.kernel_count; i++)
         json_array_append_new(kernels, json_string(planned->kernel_names[i]));
-    return json_pack("{ss ss so so so so so so so}", "target", target_name(given), "mode", mode_name(given),
+    return json_pack("{ss ss so so so so so so so so s{ss so}}", "target", target_name(given), "mode", mode_name(given),
                      "arena_bytes", json_count(planned->arena_bytes), "head_bytes",
                      json_count(planned->usage.head_bytes), "tail_bytes", json_count(planned->usage.tail_bytes),
                      "loading_bytes", json_count(loading_bytes(planned)), "program_bytes",
-                     json_count(planned->built.table_bytes), "categories", categories, "kernels", kernels);
+                     json_count(planned->built.table_bytes), "categories", categories, "kernels", kernels,
+                     "bound_bytes", json_count(map->bound_bytes), "peak", "at", peak_text(map), "live_bytes",
+                     json_count(map->moments[map->peak_time].live_bytes));
 }
 
-static void print_plan(const arguments *given, const planned_model *planned) {
-    printf("Arena: %s bytes on %s, %s\n\n", with_commas(planned->arena_bytes), target_name(given),
-           given->compile ? "compiled" : "loaded");
+static const char *headline(const arguments *given, const planned_model *planned) {
+    return format_text("Arena: %s bytes on %s, %s", with_commas(planned->arena_bytes), target_name(given),
+                       given->compile ? "compiled" : "loaded");
+}
+
+static void print_plan(const arguments *given, const planned_model *planned, const memory_map *map) {
+    printf("%s\n\n", headline(given, planned));
     printf("  %-14s %12s %12s %7s\n", "", "used", "requested", "count");
     for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
         const snug_tally *tally = &planned->usage.categories[category];
@@ -39,20 +48,39 @@ static void print_plan(const arguments *given, const planned_model *planned) {
                with_commas(tally->requested_bytes), with_commas(tally->count));
     }
     if (loading_bytes(planned)) printf("  %-14s %12s\n", "while loading", with_commas(loading_bytes(planned)));
+    printf("\nPeak: %s bytes live, at %s\n", with_commas(map->moments[map->peak_time].live_bytes), peak_text(map));
+    if (given->check) printf("Checked: no byte is overwritten before its last read\n");
     if (given->compile)
-        printf("\nFlash: %s bytes of weights and steps, and the code of %u kernel%s\n",
+        printf("Flash: %s bytes of weights and steps, and the code of %u kernel%s\n",
                with_commas(planned->built.table_bytes), planned->built.kernel_count,
                plural(planned->built.kernel_count));
+}
+
+static bool check_plan(const snug_build_request *request) {
+    planned_model planned;
+    declared_model *declared;
+    return plan_for_checking(request, &planned, &declared) && check_program(declared, planned.built.program);
+}
+
+static bool write_page(const arguments *given, const snug_build_request *request, const planned_model *planned,
+                       memory_map *map) {
+    measure_savings(request, planned->arena_bytes, map);
+    buffer *page = allocate(1, sizeof *page);
+    *page = map_page(file_name_of(model_path(given)), headline(given, planned), map);
+    return stage_file(given->html, page);
 }
 
 bool plan_command(const arguments *given) {
     snug_build_request request;
     planned_model planned;
+    memory_map map;
     if (!make_request(given, given->compile, &request)) return false;
-    if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
+    if (!plan_and_map(&request, &planned, &map) || (given->check && !check_plan(&request)))
+        return REFUSE_IN(model_path(given));
+    if (given->html && !write_page(given, &request, &planned, &map)) return false;
     if (given->json)
-        print_json(plan_json(given, &planned));
+        print_json(plan_json(given, &planned, &map));
     else
-        print_plan(given, &planned);
+        print_plan(given, &planned, &map);
     return true;
 }

@@ -1,0 +1,277 @@
+#include "planning/checker.h"
+
+#include "runtime/net.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { NUMBER_BYTES = 4, SCRIBBLE = 0x5a };
+
+struct declared_model {
+    snug_graph graph;
+    uint8_t *tables;    /* their end, while operands still name values */
+    uint32_t **numbers; /* for each value, each byte's; NULL for a value that nothing uses */
+};
+
+typedef struct check_pass {
+    const declared_model *declared;
+    const snug_program *program;
+    uint32_t shift;      /* to the byte of each number that this pass follows */
+    uint32_t *rows_done; /* for each step */
+    const snug_call *call;
+    const snug_graph_step *step;
+} check_pass;
+
+static void *copy_of(const void *data, size_t bytes) {
+    return bytes ? memcpy(allocate(bytes, 1), data, bytes) : allocate(1, 1);
+}
+
+static void note_declarations(void *user, const snug_builder *builder) {
+    declared_model *declared = user;
+    snug_graph *graph = &declared->graph;
+    *graph = snug_declared_graph(builder);
+    graph->values = copy_of(graph->values, graph->value_count * sizeof *graph->values);
+    graph->steps = copy_of(graph->steps, graph->step_count * sizeof *graph->steps);
+    graph->uses = copy_of(graph->uses, graph->use_count * sizeof *graph->uses);
+    graph->spans = copy_of(graph->spans, graph->span_count * sizeof *graph->spans);
+    size_t bytes = snug_align((uint32_t)builder->arena->tail_bytes);
+    declared->tables = (uint8_t *)copy_of(builder->arena->tail_end - bytes, bytes) + bytes;
+}
+
+static void number_value(declared_model *declared, uint32_t value, uint32_t *next) {
+    uint32_t bytes = declared->graph.values[value].bytes;
+    if (declared->numbers[value]) return;
+    declared->numbers[value] = allocate(bytes + 1, sizeof(uint32_t));
+    for (uint32_t i = 0; i < bytes; i++) declared->numbers[value][i] = ++*next;
+}
+
+/* A slice or a join only copies, so its output's bytes keep their numbers. That is what lets them be views. */
+static void inherit_numbers(const declared_model *declared, const snug_graph_step *step, uint32_t output) {
+    const snug_graph *graph = &declared->graph;
+    uint32_t bytes = graph->values[output].bytes, read = 0;
+    SNUG_EACH_USE (use, graph, step) read += use->writes ? 0 : graph->values[use->value].bytes;
+    uint32_t *next = declared->numbers[output];
+    SNUG_EACH_USE (use, graph, step) {
+        uint32_t part = graph->values[use->value].bytes;
+        if (use->writes || !part) continue;
+        if (step->flags & SNUG_STEP_SLICES) {
+            memcpy(next, declared->numbers[use->value] + step->slice_offset, bytes * sizeof *next);
+        } else if ((step->flags & SNUG_STEP_JOINS) && read == bytes) {
+            memcpy(next, declared->numbers[use->value], part * sizeof *next);
+            next += part;
+        }
+    }
+}
+
+static void number_values(declared_model *declared) {
+    const snug_graph *graph = &declared->graph;
+    uint32_t next = 0;
+    declared->numbers = allocate(graph->value_count + 1, sizeof *declared->numbers);
+    for (uint32_t i = 0; i < graph->value_count; i++) number_value(declared, i, &next);
+    for (const snug_graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++)
+        SNUG_EACH_USE (use, graph, step)
+            if (use->writes && graph->values[use->value].bytes) inherit_numbers(declared, step, use->value);
+}
+
+bool plan_for_checking(const snug_build_request *request, planned_model *planned, declared_model **declared) {
+    snug_build_request watched = *request;
+    watched.user = *declared = allocate(1, sizeof **declared);
+    watched.observe_steps = note_declarations;
+    watched.observe = NULL;
+    if (!plan_model(&watched, planned)) return false;
+    number_values(*declared);
+    return true;
+}
+
+static bool is_in_head(const check_pass *pass, const uint8_t *data, uint32_t bytes) {
+    uintptr_t offset = (uintptr_t)data - (uintptr_t)pass->call->bases[SNUG_REGION_HEAD];
+    uint32_t head_bytes = pass->program->layout->head_bytes;
+    return (offset <= head_bytes && bytes <= head_bytes - offset) || REFUSE("a buffer lies outside the head");
+}
+
+static bool stamp_or_expect(const check_pass *pass, uint8_t *data, uint32_t value, uint32_t first, uint32_t bytes,
+                            bool stamp) {
+    const uint32_t *numbers = pass->declared->numbers[value] + first;
+    if (!is_in_head(pass, data, bytes)) return false;
+    for (uint32_t i = 0; i < bytes; i++) {
+        uint8_t expected = (uint8_t)(numbers[i] >> pass->shift);
+        if (stamp) data[i] = expected;
+        if (data[i] != expected) return REFUSE("byte %u of value %u is not there when it is needed", first + i, value);
+    }
+    return true;
+}
+
+static uint32_t clamp_row(int64_t row, uint32_t rows) { return row < 0 ? 0 : row > rows ? rows : (uint32_t)row; }
+
+static int64_t first_row_read(snug_span span, uint32_t row) {
+    int64_t scaled = (int64_t)row * span.stride + span.start;
+    return (scaled < 0 ? scaled - (span.divisor - 1) : scaled) / span.divisor;
+}
+
+/* Visits what the call touches of one operand, finding the rows in each way that call.h allows a kernel to. */
+static bool visit_operand(const check_pass *pass, uint32_t operand, const snug_use_record *use, bool stamp) {
+    const snug_call *call = pass->call;
+    uint32_t bytes = pass->declared->graph.values[use->value].bytes;
+    snug_span span = snug_span_of(&pass->declared->graph, use);
+    if (!span.rows) return stamp_or_expect(pass, snug_operand(call, operand), use->value, 0, bytes, stamp);
+    uint32_t row_bytes = bytes / span.rows;
+    if (snug_is_row_for_row(use))
+        return stamp_or_expect(pass, snug_first_row(call, operand, row_bytes), use->value, call->first_row * row_bytes,
+                               snug_row_count(call) * row_bytes, stamp);
+    snug_rows rows;
+    snug_operand_rows(call, operand, row_bytes, &rows);
+    if (rows.positions && !(pass->step->flags & SNUG_STEP_FINDS_EACH_ROW))
+        return REFUSE("it is given pooled rows that it cannot find");
+    uint32_t end = clamp_row(first_row_read(span, call->end_row - 1) + span.extent, span.rows);
+    for (uint32_t row = clamp_row(first_row_read(span, call->first_row), span.rows); row < end; row++)
+        if (!stamp_or_expect(pass, snug_row(&rows, row), use->value, row * row_bytes, row_bytes, stamp)) return false;
+    return true;
+}
+
+static const snug_step *declared_record(const check_pass *pass) {
+    return (const void *)(pass->declared->tables + pass->step->record_at);
+}
+
+/* Operands that name activations are in the order of the step's uses, among which only empty values are extra. */
+static const snug_use_record *use_of_operand(const check_pass *pass, uint32_t operand, const snug_use_record **cursor) {
+    snug_ref ref = snug_step_operands(declared_record(pass))[operand];
+    if (snug_ref_region(ref) != SNUG_REGION_HEAD || snug_ref_offset(ref) < 0) return NULL;
+    while ((*cursor)->value != snug_ref_offset(ref)) ++*cursor;
+    return (*cursor)++;
+}
+
+typedef enum operand_visit { BEFORE_WRITING, WRITING, AFTER_WRITING } operand_visit;
+
+static const void *own_rows(const check_pass *pass, uint32_t operand, const snug_use_record *use) {
+    if (!snug_is_row_for_row(use)) return NULL;
+    return snug_first_row(pass->call, operand, pass->declared->graph.values[use->value].bytes / pass->step->rows);
+}
+
+static bool visit_operands(const check_pass *pass, operand_visit visit, const void **output, uint32_t *output_bytes) {
+    const snug_graph *graph = &pass->declared->graph;
+    const snug_use_record *cursor = graph->uses + pass->step->first_use;
+    for (uint32_t operand = 0; operand < declared_record(pass)->operand_count; operand++) {
+        const snug_use_record *use = use_of_operand(pass, operand, &cursor);
+        if (!use) continue;
+        uint32_t bytes = graph->values[use->value].bytes;
+        const void *rows = own_rows(pass, operand, use);
+        if (use->writes) {
+            *output = rows;
+            *output_bytes = bytes;
+            /* What is written whole must last from one call to the next. */
+            if (visit == BEFORE_WRITING && (rows || pass->call->first_row == 0)) continue;
+        } else if (visit == WRITING || (visit == AFTER_WRITING && (pass->step->flags & SNUG_STEP_IN_PLACE) && rows &&
+                                        rows == *output && bytes == *output_bytes)) {
+            continue;
+        }
+        if (!visit_operand(pass, operand, use, visit == WRITING)) return false;
+    }
+    return true;
+}
+
+/* NULL if the step has none. */
+static uint8_t *work_operand(const check_pass *pass, int32_t index) {
+    const snug_step *record = declared_record(pass);
+    for (uint32_t operand = 0; operand < record->operand_count; operand++)
+        if (snug_step_operands(record)[operand] == snug_make_ref(SNUG_REGION_HEAD, index))
+            return snug_operand(pass->call, operand);
+    return NULL;
+}
+
+static bool visit_carry(const check_pass *pass, bool stamp) {
+    const snug_graph_step *step = pass->step;
+    uint32_t bytes = step->flags & SNUG_STEP_SLICES ? 0 : step->carry_bytes;
+    uint8_t *carry = work_operand(pass, SNUG_CARRY_INDEX), mark = (uint8_t)((uint32_t)step->record_at >> pass->shift);
+    if (!carry)
+        return !bytes || snug_row_count(pass->call) == step->rows || REFUSE("it is cut into calls but has no carry");
+    if (!is_in_head(pass, carry, bytes)) return false;
+    if (stamp) memset(carry, mark, bytes);
+    for (uint32_t i = 0; i < bytes; i++)
+        if (carry[i] != mark) return REFUSE("its carry is overwritten");
+    return true;
+}
+
+/* A real kernel reads and writes in any order, so everything that it reads must survive everything that it writes. */
+static bool check_call(const check_pass *pass) {
+    const snug_call *call = pass->call;
+    const void *output = NULL;
+    uint32_t output_bytes = 0, *done = &pass->rows_done[pass->step - pass->declared->graph.steps];
+    if (call->first_row != *done || call->end_row <= *done || call->end_row > pass->step->rows)
+        return REFUSE("its rows are out of order");
+    *done = call->end_row;
+    if (!visit_operands(pass, BEFORE_WRITING, &output, &output_bytes) ||
+        (call->first_row && !visit_carry(pass, false)) || !visit_carry(pass, true) ||
+        !visit_operands(pass, WRITING, &output, &output_bytes))
+        return false;
+    uint8_t *scratch = work_operand(pass, SNUG_SCRATCH_INDEX);
+    if (scratch && !is_in_head(pass, scratch, pass->step->scratch_bytes)) return false;
+    if (scratch) memset(scratch, SCRIBBLE, pass->step->scratch_bytes);
+    return visit_operands(pass, AFTER_WRITING, &output, &output_bytes) && visit_carry(pass, false);
+}
+
+/* Records lie in the tables in falling order, but for mere jump targets, which have none. */
+static const snug_graph_step *step_with_record(const snug_graph *graph, int32_t record_at) {
+    uint32_t low = 0, high = graph->step_count;
+    for (;;) {
+        uint32_t middle = (low + high) / 2, found = middle;
+        while (found < high && !graph->steps[found].record_at) found++;
+        if (found < high && graph->steps[found].record_at == record_at) return &graph->steps[found];
+        if (found < high && graph->steps[found].record_at > record_at)
+            low = found + 1;
+        else
+            high = middle;
+    }
+}
+
+/* No jump is taken, so both branches of an IF and one round of a WHILE are checked. */
+static snug_status checking_kernel(const snug_call *call) {
+    check_pass *pass = ((const snug_net *)call->net)->external_context;
+    const uint8_t *record = (const uint8_t *)call->operands - sizeof(snug_step);
+    pass->call = call;
+    pass->step = step_with_record(&pass->declared->graph, (int32_t)(record - pass->program->tables));
+    if (check_call(pass)) return SNUG_OK;
+    (void)REFUSE_IN(format_text("operator %u, rows %u to %u", declared_record(pass)->operator_index, call->first_row,
+                                call->end_row));
+    return SNUG_ERROR_OVERRUN;
+}
+
+/* Writes the inputs before an invoke, or reads after it all that the caller may. */
+static bool visit_boundary(check_pass *pass, const snug_net *net, bool before) {
+    const snug_layout *layout = pass->program->layout;
+    const snug_tensor_record *declared = (const void *)(pass->declared->tables + layout->tensors_at);
+    uint8_t *bases[SNUG_REGION_COUNT];
+    snug_net_bases(net, bases);
+    snug_call outside = {.bases = bases};
+    pass->call = &outside;
+    bool intact = true;
+    for (uint32_t i = 0; intact && i < layout->tensor_count; i++) {
+        if (snug_ref_region(declared[i].data) != SNUG_REGION_HEAD) continue;
+        uint32_t index = (uint32_t)snug_ref_offset(declared[i].data);
+        const snug_value *value = &pass->declared->graph.values[index];
+        if (value->flags & (before ? SNUG_VALUE_INPUT : SNUG_VALUE_KEPT))
+            intact = stamp_or_expect(pass, snug_tensor_at(net, i).data, index, 0, value->bytes, before) ||
+                     REFUSE_IN(format_text("tensor %u", declared[i].index));
+    }
+    pass->call = NULL;
+    return intact;
+}
+
+bool check_program(const declared_model *declared, const snug_program *program) {
+    snug_kernel *kernels[SNUG_MAX_KERNELS];
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) kernels[i] = checking_kernel;
+    snug_program checked = *program;
+    checked.kernels = kernels;
+    const snug_layout *layout = program->layout;
+    check_pass pass = {.declared = declared, .program = &checked};
+    snug_net *net = allocate(sizeof *net + layout->net_bytes + layout->state_bytes, 1);
+    *net = (snug_net){.program = &checked, .head = allocate(layout->head_bytes + 1, 1), .external_context = &pass};
+    bool intact = true;
+    for (uint32_t byte = 0; intact && byte < NUMBER_BYTES; byte++) {
+        pass.shift = 8 * byte;
+        pass.rows_done = allocate(declared->graph.step_count + 1, sizeof *pass.rows_done);
+        memset(net->head, 0, layout->head_bytes);
+        intact = visit_boundary(&pass, net, true) && snug_execute(net, 0, layout->entry_count) == SNUG_OK &&
+                 visit_boundary(&pass, net, false);
+    }
+    release(net->head);
+    return intact || REFUSE_IN("the plan is wrong");
+}
