@@ -6,7 +6,7 @@
 #include <string.h>
 
 void *extend(buffer *bytes, size_t count) {
-    if (bytes->size + count >= bytes->capacity) {
+    if (!bytes->data || bytes->size + count >= bytes->capacity) {
         bytes->capacity = bytes->size * 2 + count + 1;
         bytes->data = reallocate(bytes->data, bytes->capacity);
     }
