@@ -96,7 +96,7 @@ static snug_status prepare_sigmoid(snug_node *node, const snug_typed_kernel *ker
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
     const snug_model_tensor *input = &unary.input.tensor;
     if (input->type == SNUG_FLOAT32 || input->type == SNUG_UINT8) return snug_emit_function(node, &unary);
-    SNUG_TRY(snug_require_scale(node, &unary.input));
+    SNUG_TRY(snug_require_input_scale(node, &unary.input));
     if (input->type == SNUG_INT16) return emit_sigmoid_16(node, &unary, is_tanh);
     SNUG_TRY(snug_require_quantization(node, &unary.output, is_tanh ? 128 : 256, is_tanh ? 0 : INT8_MIN));
     snug_sigmoid_8_params sigmoid = {.to_q27 = snug_make_multiplier((double)input->scale * (1 << 27)),

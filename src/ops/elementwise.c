@@ -11,6 +11,10 @@ snug_status snug_kernel_for_type(snug_node *node, const snug_arg *arg, const snu
     return kernel->run ? SNUG_OK : snug_refuse_type(node, arg);
 }
 
+snug_status snug_require_input_scale(snug_node *node, const snug_arg *input) {
+    return input->tensor.scales.count ? SNUG_OK : snug_require_scale(node, input);
+}
+
 snug_status snug_require_quantization(snug_node *node, const snug_arg *output, int32_t steps, int32_t zero_point) {
     float ratio = output->tensor.scale * (float)steps;
     SNUG_SUPPORT(node, ratio > 0.999f && ratio < 1.001f, "the output needs a scale of 1/%d, but has a %s one",
@@ -42,7 +46,7 @@ snug_status snug_open_same_type(snug_node *node, const snug_typed_kernel *table,
 }
 
 snug_status snug_require_unary_scales(snug_node *node, const snug_unary *unary) {
-    SNUG_TRY(snug_require_scale(node, &unary->input));
+    SNUG_TRY(snug_require_input_scale(node, &unary->input));
     return snug_require_scale(node, &unary->output);
 }
 
@@ -100,8 +104,8 @@ snug_status snug_open_binary(snug_node *node, uint32_t position, const snug_type
 }
 
 snug_status snug_require_binary_scales(snug_node *node, const snug_binary *binary) {
-    SNUG_TRY(snug_require_scale(node, &binary->inputs[0]));
-    SNUG_TRY(snug_require_scale(node, &binary->inputs[1]));
+    SNUG_TRY(snug_require_input_scale(node, &binary->inputs[0]));
+    SNUG_TRY(snug_require_input_scale(node, &binary->inputs[1]));
     return snug_require_scale(node, &binary->output);
 }
 

@@ -32,6 +32,9 @@ static inline bool snug_is_quantized_type(snug_type type) {
     return type == SNUG_INT8 || type == SNUG_UINT8 || type == SNUG_INT16;
 }
 
+/* Fails unless the input has a scale. It may be 0, which the converter gives to a tensor that was always 0. */
+snug_status snug_require_input_scale(snug_node *node, const snug_arg *input);
+
 /* For an output whose quantization the arithmetic fixes: fails unless it has this zero point and nearly 1 / `steps`. */
 snug_status snug_require_quantization(snug_node *node, const snug_arg *output, int32_t steps, int32_t zero_point);
 

@@ -100,7 +100,7 @@ static snug_multiplier divide_multiplier(snug_multiplier multiplier, uint32_t di
 
 static snug_status emit_quantized_total(snug_node *node, reduction_node *reduction, uint32_t divisor) {
     const snug_model_tensor *input = &reduction->input.tensor, *output = &reduction->output.tensor;
-    SNUG_TRY(snug_require_scale(node, &reduction->input));
+    SNUG_TRY(snug_require_input_scale(node, &reduction->input));
     SNUG_TRY(snug_require_scale(node, &reduction->output));
     snug_sum_params sum = {
         .multiplier = divide_multiplier(snug_make_multiplier((double)input->scale / (double)output->scale), divisor),

@@ -21,7 +21,7 @@ static snug_status prepare_softmax(snug_node *node) {
     }
 
     SNUG_SUPPORT(node, beta >= 0, "a quantized softmax needs a beta that is not negative");
-    SNUG_TRY(snug_require_scale(node, &unary.input));
+    SNUG_TRY(snug_require_input_scale(node, &unary.input));
     double exponent_scale = (double)beta * (double)input->scale;
     snug_softmax_params softmax;
     if (input->type == SNUG_INT16) {
@@ -44,7 +44,7 @@ static snug_status prepare_log_softmax(snug_node *node) {
     const snug_model_tensor *input = &unary.input.tensor;
     snug_softmax_params softmax = {.to_exponent = snug_make_multiplier((double)input->scale * (1 << 26))};
     if (input->type == SNUG_FLOAT32) return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax.vectors);
-    SNUG_TRY(snug_require_scale(node, &unary.input));
+    SNUG_TRY(snug_require_input_scale(node, &unary.input));
     SNUG_TRY(snug_require_quantization(node, &unary.output, 16, snug_type_range(input->type).max));
     return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
 }

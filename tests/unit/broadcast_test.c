@@ -117,6 +117,14 @@ static void quantized_arithmetic_follows_the_real_one(void **state) {
     }
 }
 
+static void an_input_with_a_scale_of_zero_is_zero(void **state) {
+    (void)state;
+    snug_test_tensor other = snug_test_scaled(LIST(int16_t, -300), 0.5f, 0), zero = LIST(int16_t, 77);
+    zero.channel_scales = SNUG_REALS(0);
+    assert_passes(PAIR(mul, zero, other, snug_test_scaled(LIST(int16_t, 0), 1, 0)));
+    assert_passes(PAIR(add, zero, other, other));
+}
+
 static void activations_clamp(void **state) {
     (void)state;
     snug_test *integers = PAIR(add, LIST(int32_t, -5, 2, 9), LIST(int32_t, 1), LIST(int32_t, 0, 3, 6));
@@ -215,6 +223,7 @@ int main(void) {
         cmocka_unit_test(every_way_of_broadcasting_pairs_the_right_elements),
         cmocka_unit_test(int8_add_rounds_by_the_rule),
         cmocka_unit_test(quantized_arithmetic_follows_the_real_one),
+        cmocka_unit_test(an_input_with_a_scale_of_zero_is_zero),
         cmocka_unit_test(activations_clamp),
         cmocka_unit_test(integers_wrap_at_their_limits),
         cmocka_unit_test(int64_keeps_its_high_half),
