@@ -62,6 +62,15 @@ helium_function snug_helium_scatter_cells
     bx lr
 helium_end snug_helium_scatter_cells
 
+helium_function snug_helium_copy
+    mov r12, lr
+    wlstp.8 lr, r2, 2f
+1:  vldrb.8 q0, [r1], #16
+    vstrb.8 q0, [r0], #16
+    letp lr, 1b
+2:  bx r12
+helium_end snug_helium_copy
+
 helium_function snug_helium_fill
     mov r12, lr
     vdup.8 q0, r1

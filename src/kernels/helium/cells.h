@@ -16,6 +16,7 @@ void snug_helium_copy_cells(int8_t *to, const int8_t *from, uint32_t count, cons
  * which move on by `to_step`. `bytes` is the length of the whole source. */
 void snug_helium_scatter_cells(int8_t *to, const int8_t *from, const uint8_t *offsets, const snug_helium_cells *cells);
 
+void snug_helium_copy(void *to, const void *from, uint32_t bytes);
 void snug_helium_fill(void *to, int32_t byte, uint32_t bytes);
 
 #endif

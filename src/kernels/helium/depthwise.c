@@ -13,131 +13,142 @@ static snug_helium_sum_taps *const tap_loops[] = {[SNUG_HELIUM_WHOLE] = snug_hel
                                                   [SNUG_HELIUM_REPEATED] = snug_helium_sum_partial_blocks,
                                                   [SNUG_HELIUM_SPREAD] = snug_helium_sum_spread_blocks};
 
-/* Points the taps at the input of the run of pixels that starts at x, and returns its length. */
-static __attribute__((noinline)) int32_t aim_taps(const snug_window *window, const snug_rows *input,
-                                                  snug_helium_tap *tap, const int8_t *padding, uint32_t row,
-                                                  int32_t x) {
+typedef struct depthwise_call {
+    snug_helium_tap_job job;
+    const snug_call *call;
+    const snug_helium_depthwise_params *params;
+    snug_rows input;
+    int8_t *output;
+    int8_t *padding;
+    snug_helium_tap *row_taps, *edge_taps; /* as if no column were padding, and as they are for one pixel */
+} depthwise_call;
+
+static void begin_depthwise(const snug_call *call, depthwise_call *work) {
+    const snug_helium_depthwise_params *params = work->params = call->params;
+    const snug_window *window = &params->window;
+    snug_helium_levels levels = params->levels;
+    uint32_t taps = snug_helium_odd_taps(window), padding_bytes = snug_helium_padding_bytes(params);
+    work->call = call;
+    snug_operand_rows(call, SNUG_HELIUM_INPUT, (uint32_t)window->in_width * window->in_channels, &work->input);
+    work->output = snug_first_row(call, SNUG_HELIUM_OUTPUT, (uint32_t)window->out_width * window->out_channels);
+    work->padding = snug_operand(call, SNUG_HELIUM_SCRATCH);
+    work->row_taps = (void *)(work->padding + padding_bytes);
+    work->edge_taps = work->row_taps + taps;
+    snug_helium_fill(work->padding, levels.in_zero, padding_bytes);
+    work->row_taps[taps - 1] = (snug_helium_tap){(uintptr_t)work->padding, 0};
+
+    bool clamps = levels.min > INT8_MIN || levels.max < INT8_MAX;
+    work->job.negatives = levels.min < levels.out_zero;
+    work->job.out_zero = levels.out_zero;
+    work->job.clamp = clamps ? 1u << 16 | (uint32_t)(uint8_t)levels.max << 8 | (uint8_t)levels.min : 0;
+    work->job.block_skip = params->form == SNUG_HELIUM_REPEATED ? -(int32_t)snug_helium_block_bytes(params) : 0;
+    work->job.pairs = taps / 2;
+}
+
+/* Aims the taps at column 0 for an output row. Returns how many rows they serve, by moving as a whole: those that meet
+ * no padding and do not wrap round the ring. */
+static __attribute__((noinline)) uint32_t aim_row_taps(const depthwise_call *work, uint32_t row) {
+    const snug_window *window = &work->params->window;
     snug_window_origin origin = snug_window_at(window, row);
-    snug_helium_run run = snug_helium_run_at(window, x);
-    uint32_t step = (uint32_t)window->dilation_x * window->in_channels, width = window->filter_width;
+    snug_helium_tap *tap = work->row_taps;
+    uint32_t width = window->filter_width, step = (uint32_t)window->dilation_x * window->in_channels;
     for (int32_t rows = window->filter_height, y = origin.top; rows; rows--, y += window->dilation_y) {
-        uint32_t k = 0;
-        if ((uint32_t)y < window->in_height) {
-            const int8_t *from = snug_row(input, origin.image_row + (uint32_t)y);
-            from += run.columns.first * window->in_channels;
-            for (; k < run.columns.tap; k++) *tap++ = (snug_helium_tap){padding, 0};
-            for (; k < run.columns.tap + run.columns.count; k++, from += step) *tap++ = (snug_helium_tap){from, 1};
-        }
-        for (; k < width; k++) *tap++ = (snug_helium_tap){padding, 0};
+        snug_helium_tap next = {(uintptr_t)work->padding, 0}, *end = tap + width;
+        if ((uint32_t)y < window->in_height)
+            next = (snug_helium_tap){(uintptr_t)snug_row(&work->input, origin.image_row + (uint32_t)y), 1};
+        do {
+            *tap++ = next;
+            next.input += step * next.moves;
+        } while (tap != end);
     }
-    return (int32_t)run.pixels;
+    uint32_t rows_left = work->call->end_row - row, ring_rows = work->input.ring_rows;
+    if (rows_left == 1 || origin.top < 0) return 1;
+    int32_t room = window->in_height - origin.top;
+    if (ring_rows) room = snug_min(room, (int32_t)(ring_rows - (origin.image_row + (uint32_t)origin.top) % ring_rows));
+    room -= (window->filter_height - 1) * window->dilation_y + 1;
+    if (room < 0) return 1;
+    return snug_helium_least((uint32_t)room / window->stride_y + 1,
+                             snug_helium_least(rows_left, window->out_height - row % window->out_height));
+}
+
+static __attribute__((noinline)) void aim_edge_taps(const depthwise_call *work, int32_t left) {
+    const snug_window *window = &work->params->window;
+    uint32_t width = window->filter_width;
+    snug_helium_tap *column = work->edge_taps, *end = column + width * window->filter_height;
+    snug_helium_copy(column, work->row_taps, (uint32_t)(column - work->row_taps) * sizeof *column);
+    for (const snug_helium_tap *last = column + width; column < last; column++, left += window->dilation_x) {
+        if ((uint32_t)left < window->in_width) continue;
+        for (snug_helium_tap *tap = column; tap < end; tap += width)
+            *tap = (snug_helium_tap){(uintptr_t)work->padding, 0};
+    }
 }
 
 /* Makes `channels` channels of the call's rows, from `first` on. */
-static void sum_depthwise_blocks(const snug_call *call, int8_t *padding, const void *blocks, uint32_t first,
-                                 uint32_t channels) {
-    const snug_helium_depthwise_params *params = call->params;
-    const snug_window *window = &params->window;
-    snug_helium_levels levels = params->levels;
-    snug_helium_tap *taps = (void *)(padding + snug_helium_padding_bytes(params));
-    snug_helium_fill(padding, levels.in_zero, snug_helium_padding_bytes(params));
-    taps[snug_helium_odd_taps(window) - 1] = (snug_helium_tap){padding, 0};
-
-    snug_helium_tap_job job;
+static inline void sum_depthwise_blocks(depthwise_call *work, uint32_t first, uint32_t channels) {
+    const snug_window *window = &work->params->window;
+    uint32_t form = work->params->form, row_bytes = (uint32_t)window->out_width * window->out_channels;
     int32_t travel = (int32_t)snug_helium_vectors(channels) * SNUG_HELIUM_VECTOR;
-    job.taps = taps;
-    job.negatives = levels.min < levels.out_zero;
-    job.out_zero = levels.out_zero;
-    job.clamp = levels.min == INT8_MIN && levels.max == INT8_MAX
-                    ? 0
-                    : 1u << 16 | (uint32_t)(uint8_t)levels.max << 8 | (uint8_t)levels.min;
-    job.block_skip = params->form == SNUG_HELIUM_REPEATED ? -(int32_t)snug_helium_block_bytes(params) : 0;
-    job.blocks = blocks;
-    job.channels = channels;
-    job.input_skip = window->stride_x * window->in_channels - (params->form == SNUG_HELIUM_SPREAD ? 0 : travel);
-    job.output_skip = window->out_channels - travel;
-    job.pairs = snug_helium_odd_taps(window) / 2;
+    work->job.channels = channels;
+    work->job.input_skip = window->stride_x * window->in_channels - (form == SNUG_HELIUM_SPREAD ? 0 : travel);
+    work->job.output_skip = window->out_channels - travel;
+    int8_t *output = work->output + first;
+    if (form == SNUG_HELIUM_SPREAD) first = 0;
 
-    snug_rows input;
-    snug_operand_rows(call, SNUG_HELIUM_INPUT, (uint32_t)window->in_width * window->in_channels, &input);
-    if (params->form != SNUG_HELIUM_SPREAD) input.data += first;
-    int8_t *output = snug_first_row(call, SNUG_HELIUM_OUTPUT, (uint32_t)window->out_width * window->out_channels);
-    for (uint32_t row = call->first_row; row < call->end_row; row++) {
-        for (int32_t x = 0, pixels; x < window->out_width; x += pixels) {
-            pixels = aim_taps(window, &input, taps, padding, row, x);
-            uint32_t bytes = (uint32_t)pixels * window->out_channels;
-            if (params->form == SNUG_HELIUM_REPEATED) job.channels = bytes;
-            tap_loops[params->form](output + first, params->form == SNUG_HELIUM_REPEATED ? 1 : (uint32_t)pixels, &job);
-            output += bytes;
+    for (uint32_t row = work->call->first_row, rows; row < work->call->end_row; row += rows) {
+        rows = aim_row_taps(work, row);
+        for (int32_t x = 0; x < window->out_width;) {
+            int32_t left = x * window->stride_x - window->pad_left;
+            uint32_t pixels = snug_helium_clear_pixels(window, x);
+            work->job.taps = pixels ? work->row_taps : work->edge_taps;
+            if (!pixels) aim_edge_taps(work, left), pixels = 1;
+            int8_t *to = output + x * window->out_channels;
+            x += (int32_t)pixels;
+            if (form == SNUG_HELIUM_REPEATED) work->job.channels = pixels * channels, pixels = 1;
+            uint32_t moved = (uint32_t)(left * window->in_channels) + first;
+            for (uint32_t done = 0; done < rows;
+                 done++, to += row_bytes, moved += work->input.row_bytes * window->stride_y)
+                tap_loops[form](to, pixels, &work->job, moved);
         }
+        output += rows * row_bytes;
     }
 }
 
 snug_status snug_helium_packed_depthwise_s8(const snug_call *call) {
-    const snug_helium_depthwise_params *params = call->params;
-    sum_depthwise_blocks(call, snug_operand(call, SNUG_HELIUM_SCRATCH), snug_operand(call, SNUG_HELIUM_FILTERS), 0,
-                         params->window.out_channels);
+    depthwise_call work;
+    begin_depthwise(call, &work);
+    work.job.blocks = snug_operand(call, SNUG_HELIUM_FILTERS);
+    sum_depthwise_blocks(&work, 0, work.params->window.out_channels);
     return SNUG_OK;
-}
-
-/* Copies a block's weights, and leaves their sums in the place of its biases, which come before them. */
-static void pack_block_weights(const snug_helium_depthwise_params *params, const int8_t *from, uint32_t lanes,
-                               int8_t *to) {
-    int32_t *sums = (int32_t *)(void *)to - SNUG_HELIUM_VECTOR;
-    uint32_t channels = params->window.out_channels;
-    uint32_t taps = (uint32_t)params->window.filter_height * params->window.filter_width;
-    vstrbq_s8(to + ((taps | 1) - 1) * SNUG_HELIUM_VECTOR, vdupq_n_s8(0));
-    snug_helium_cells cells = {lanes, channels, SNUG_HELIUM_VECTOR};
-    for (uint32_t lane = 0; lane < (params->form == SNUG_HELIUM_REPEATED ? SNUG_HELIUM_VECTOR : 1); lane += lanes)
-        snug_helium_copy_cells(to + lane, from, taps, &cells);
-    int16x8_t even = vdupq_n_s16(0), odd = even;
-    for (; taps; taps--, to += SNUG_HELIUM_VECTOR) {
-        int8x16_t weights = vldrbq_s8(to);
-        even = vaddq_s16(even, vmovlbq_s8(weights));
-        odd = vaddq_s16(odd, vmovltq_s8(weights));
-    }
-    vstrwq_s32(sums, vmovlbq_s16(even));
-    vstrwq_s32(sums + 4, vmovlbq_s16(odd));
-    vstrwq_s32(sums + 8, vmovltq_s16(even));
-    vstrwq_s32(sums + 12, vmovltq_s16(odd));
 }
 
 static __attribute__((noinline)) void pack_depthwise_blocks(const snug_call *call, int8_t *to, uint32_t first,
                                                             uint32_t end) {
     const snug_helium_depthwise_params *params = call->params;
+    const snug_window *window = &params->window;
     const int8_t *filters = snug_operand(call, SNUG_HELIUM_FILTERS);
-    snug_scales scales = params->scales;
-    snug_helium_channels source = snug_helium_find_channels(call, &scales);
-    int32_t offset = -params->levels.in_zero;
+    snug_helium_channels channels = snug_helium_find_channels(call, &params->scales, -params->levels.in_zero);
+    uint32_t taps = (uint32_t)window->filter_height * window->filter_width;
+    snug_helium_cells cells = {.from_step = window->out_channels};
     for (; first < end; first += SNUG_HELIUM_VECTOR) {
-        if (params->form == SNUG_HELIUM_SPREAD) {
-            uint32_t multiplier = params->window.out_channels / params->window.in_channels;
-            for (uint32_t lane = 0; lane < SNUG_HELIUM_VECTOR; lane++)
-                *to++ = (int8_t)(snug_helium_least(first + lane, end - 1) / multiplier);
-        }
-        int32_t *biases = (void *)to;
-        int8_t *weights = (int8_t *)(biases + SNUG_HELIUM_VECTOR);
-        int32_t *mantissas = (void *)(weights + snug_helium_odd_taps(&params->window) * SNUG_HELIUM_VECTOR);
-        to = (int8_t *)(mantissas + SNUG_HELIUM_VECTOR);
-        pack_block_weights(params, filters + first, snug_helium_least(end - first, SNUG_HELIUM_VECTOR), weights);
-        for (uint32_t lane = 0; lane < 4; lane++, biases += 4, mantissas += 4, to += 4) {
-            uint32x4_t channels = vidupq_n_u32(first + lane, 4), last = vdupq_n_u32(end - 1);
-            channels = params->form == SNUG_HELIUM_REPEATED ? vandq_u32(channels, last) : vminq_u32(channels, last);
-            vstrwq_s32(biases, vmlaq_n_s32(snug_helium_biases(&source, channels), vldrwq_s32(biases), offset));
-            snug_helium_multipliers by = snug_helium_multipliers_of(&source, channels);
-            vstrwq_s32(mantissas, by.mantissa);
-            vstrbq_s32(to, by.shift);
-        }
+        cells.bytes = snug_helium_least(end - first, SNUG_HELIUM_VECTOR);
+        if (params->form == SNUG_HELIUM_SPREAD) to = snug_helium_spread_lanes(window, first, to);
+        snug_helium_term_lists terms = snug_helium_block_terms(to, taps);
+        snug_helium_pack_taps(terms.sums, filters + first, taps, &cells);
+        snug_helium_find_terms(&channels, first, cells.bytes, &terms);
+        to = terms.shifts + SNUG_HELIUM_VECTOR;
     }
 }
 
 snug_status snug_helium_direct_depthwise_s8(const snug_call *call) {
     const snug_helium_depthwise_params *params = call->params;
-    int8_t *scratch = snug_operand(call, SNUG_HELIUM_SCRATCH), *blocks = scratch + snug_helium_tap_scratch(params);
+    depthwise_call work;
+    begin_depthwise(call, &work);
+    int8_t *blocks = work.padding + snug_helium_tap_scratch(params);
+    work.job.blocks = blocks;
     for (uint32_t first = 0; first < params->window.out_channels; first += params->block) {
         uint32_t channels = snug_helium_least(params->block, params->window.out_channels - first);
         pack_depthwise_blocks(call, blocks, first, first + channels);
-        sum_depthwise_blocks(call, scratch, blocks, first, channels);
+        sum_depthwise_blocks(&work, first, channels);
     }
     return SNUG_OK;
 }

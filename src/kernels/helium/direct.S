@@ -60,34 +60,41 @@
     .equ DIRECT_ZERO, 8
     .equ DIRECT_ONE, 12
     .equ DIRECT_FILTERS, 16
-    .equ DIRECT_GROUP, 32         /* the group's input, output, pixels, channels left and filter step */
-    .equ DIRECT_FRAME, 52
+    .equ DIRECT_GROUP, 32         /* mantissas, output, shifts, pixels, channels left, the filter step and the input */
+    .equ DIRECT_FRAME, 60
 
-/*   r1   the output       r3   pixels left       r7   terms       q2, q3   multipliers       q4, q5   the clamp */
+/*   r1   the output       r3   pixels left       r7   biases       q2, q3   multipliers       q4, q5   the clamp */
 helium_function snug_helium_multiply_direct
     push {r4-r11, lr}
     vpush {d8-d11}
     helium_load_clamp q4, q5, r3, r4
-    ldrd r8, r7, [r3, #PRODUCT_FILTERS]
-    ldrd r5, r6, [r3, #PRODUCT_DEPTH]
-    ldr r4, [r3, #PRODUCT_CHANNELS]
-    push {r0, r1, r2, r4, r6}
+    mov r12, r0
+    mov r9, r3
+    mov r3, r2
+    ldrd r8, r7, [r9, #PRODUCT_FILTERS]
+    ldrd r5, r6, [r9, #PRODUCT_DEPTH]
+    ldr r4, [r9, #PRODUCT_CHANNELS]
+    adds r2, r4, #3
+    bic r2, r2, #3
+    add r0, r7, r2, lsl #2
+    add r2, r7, r2, lsl #3
+    push {r0-r4, r6, r12}
+    mov lr, sp
     sub sp, sp, #16
-    ldrd r0, r2, [r3, #PRODUCT_INPUT_STEP]
-    direct_travel r4
-    subs r0, r0, r4
-    ldrsb r4, [r3, #PRODUCT_OUT_ZERO]
-    movs r6, #1
-    push {r0, r2, r4, r6}
-    ldrd r4, r6, [sp, #DIRECT_GROUP + 12]
+    mov r10, #1
+    ldrsb r11, [r9, #PRODUCT_OUT_ZERO]
+    strd r11, r10, [sp, #-8]!
+    ldrd r9, r10, [r9, #PRODUCT_INPUT_STEP]
+    direct_travel r11
+    sub r9, r9, r11
+    push {r9, r10}
 1:  direct_filters r6, r4
+    vldrw.32 q2, [r0], #16
     strd r8, r9, [sp, #DIRECT_FILTERS]
+    vldrb.s32 q3, [r2], #4
     strd r10, r11, [sp, #DIRECT_FILTERS + 8]
     vctp.32 r4
-    vldrw.32 q2, [r7, #16]
-    ldrd r12, r1, [sp, #DIRECT_GROUP]
-    vldrb.s32 q3, [r7, #32]
-    ldr r3, [sp, #DIRECT_GROUP + 8]
+    stm lr, {r0-r4}
 2:  ldm r7, {r0, r2, r4, r6}
     dlstp.8 lr, r5
 3:  vldrb.8 q0, [r12], #16
@@ -106,14 +113,12 @@ helium_function snug_helium_multiply_direct
     add r1, r1, r2
     subs r3, r3, #1
     bne 2b
-    ldr r1, [sp, #DIRECT_GROUP + 4]
-    ldrd r4, r6, [sp, #DIRECT_GROUP + 12]
+    add lr, sp, #DIRECT_GROUP
+    ldm lr, {r0-r4, r6, r12}
     adds r1, r1, #4
-    adds r7, r7, #36
+    adds r7, r7, #16
     add r8, r11, r6
     subs r4, r4, #4
-    str r1, [sp, #DIRECT_GROUP + 4]
-    str r4, [sp, #DIRECT_GROUP + 12]
     bgt 1b
     add sp, sp, #DIRECT_FRAME
     vpop {d8-d11}
@@ -138,24 +143,14 @@ helium_function snug_helium_sum_filters
     dlstp.8 lr, r5
 2:  direct_each_filter direct_add_weights
     letp lr, 2b
-    stm r1, {r0, r2, r4, r6}
-    adds r1, r1, #36
+    stm r1!, {r0, r2, r4, r6}
     add r8, r11, r12
     subs r3, r3, #4
     bgt 1b
     pop {r4-r11, pc}
 helium_end snug_helium_sum_filters
 
-/* x - zero is x + q2, or for a zero point of -128, -(~x - 127). q3 holds the bits to flip. */
-helium_function snug_helium_accumulate
-    ldrsb r3, [r1, #PRODUCT_IN_ZERO]
-    vmov.i8 q3, #0
-    rsbs r3, r3, #0
-    cmp r3, #128
-    bne 1f
-    vmov.i8 q3, #255
-    adds r3, r3, #1
-1:  vdup.8 q2, r3
+.macro direct_accumulate_groups flips, multiply
     direct_begin_scan
     direct_travel r0
     subs r0, r7, r0
@@ -165,8 +160,10 @@ helium_function snug_helium_accumulate
     ldm r1, {r0, r2, r4, r6}
     dlstp.8 lr, r5
 3:  vldrb.8 q0, [r12], #16
-    veor q0, q0, q3
-    direct_each_filter direct_multiply_with_offset
+.if \flips
+    vmvn q0, q0
+.endif
+    direct_each_filter \multiply
     letp lr, 3b
     stm r1!, {r0, r2, r4, r6}
     ldrd r0, r12, [sp]
@@ -175,6 +172,20 @@ helium_function snug_helium_accumulate
     bgt 2b
     add sp, sp, #8
     pop {r4-r11, pc}
+.endm
+
+/* x - zero is x + q2, or for a zero point of -128, -(~x + q2). */
+helium_function snug_helium_accumulate
+    ldrsb r3, [r1, #PRODUCT_IN_ZERO]
+    rsbs r3, r3, #0
+    bne 4f
+    direct_accumulate_groups 0, direct_multiply
+4:  cmp r3, #128
+    beq 5f
+    vdup.8 q2, r3
+    direct_accumulate_groups 0, direct_multiply_with_offset
+5:  vmov.i8 q2, #0x81
+    direct_accumulate_groups 1, direct_multiply_with_offset
 helium_end snug_helium_accumulate
 
 /* Only low registers can address a load that widens, so here the filters are r1, r3, r5 and r7. */

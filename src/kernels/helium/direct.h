@@ -7,8 +7,8 @@
 
 snug_helium_multiply snug_helium_multiply_direct;
 
-/* Stores the sum of each filter's weights as its bias. */
-void snug_helium_sum_filters(snug_helium_terms *terms, const snug_helium_product *product);
+/* Stores the sum of each filter's weights, for whole groups. */
+void snug_helium_sum_filters(int32_t *sums, const snug_helium_product *product);
 
 /* Adds each filter's product with one pixel, less its zero point, to whole groups of `sums`. A zero point of -128
  * has no int8 negative, so then the products are subtracted. */

@@ -1,8 +1,8 @@
-/* Convolution and dense layers that read a model's own filters (direct.h), and the operands of channels.h. */
+/* Convolution and dense layers that read a model's own filters (direct.h), and the operands of terms.h. */
 #ifndef SNUG_KERNELS_HELIUM_DIRECT_LAYERS_H
 #define SNUG_KERNELS_HELIUM_DIRECT_LAYERS_H
 
-#include "kernels/helium/channels.h"
+#include "kernels/helium/terms.h"
 #include "kernels/window.h"
 
 typedef struct snug_helium_direct {
@@ -11,8 +11,12 @@ typedef struct snug_helium_direct {
     uint16_t channels;
     uint16_t block; /* the channels, in whole groups, whose terms or sums scratch holds */
     snug_helium_levels levels;
-    snug_scales scales;
+    snug_helium_scales scales;
 } snug_helium_direct;
+
+static inline uint32_t snug_helium_terms_bytes(const snug_helium_direct *direct) {
+    return direct->block / SNUG_HELIUM_GROUP * (uint32_t)sizeof(snug_helium_terms);
+}
 
 typedef struct snug_helium_direct_conv {
     snug_helium_direct direct;

@@ -1,9 +1,9 @@
-/* Layers of int16 values and int8 filters, with the operands of channels.h. Their sums have 32 bits, so a layer that
+/* Layers of int16 values and int8 filters, with the operands of terms.h. Their sums have 32 bits, so a layer that
  * TFLM sums in 64 is taken only if its sums cannot pass that. */
 #ifndef SNUG_KERNELS_HELIUM_HALFWORD_LAYERS_H
 #define SNUG_KERNELS_HELIUM_HALFWORD_LAYERS_H
 
-#include "kernels/helium/channels.h"
+#include "kernels/helium/terms.h"
 #include "kernels/window.h"
 
 typedef struct snug_helium_halfwords {
@@ -12,7 +12,7 @@ typedef struct snug_helium_halfwords {
     uint16_t channels;
     uint16_t wide; /* the bias is int64, and sums go through snug_rescale_wide */
     int16_t min, max;
-    snug_scales scales;
+    snug_helium_scales scales;
 } snug_helium_halfwords;
 
 typedef struct snug_helium_halfword_conv {

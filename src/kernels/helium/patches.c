@@ -31,15 +31,16 @@ static __attribute__((noinline)) uint32_t gather_patches(const snug_helium_convo
                                                          uint32_t row, uint32_t x, uint32_t held) {
     const snug_window *window = job->window;
     snug_taps rows = snug_helium_rows_inside(window, row);
-    snug_helium_run run = snug_helium_run_at(window, (int32_t)x);
-    uint32_t pixels = snug_helium_least(run.pixels, job->capacity - held), channels = window->in_channels;
+    snug_taps columns = snug_helium_columns_inside(window, (int32_t)x);
+    uint32_t clear = snug_helium_clear_pixels(window, (int32_t)x);
+    uint32_t pixels = clear ? snug_helium_least(clear, job->capacity - held) : 1, channels = window->in_channels;
     int8_t *patches = job->scratch + held * job->product.depth;
-    if (rows.count < window->filter_height || run.columns.count < window->filter_width)
+    if (rows.count < window->filter_height || !clear)
         snug_helium_fill(patches, job->product.levels.in_zero, pixels * job->product.depth);
-    uint32_t together = window->dilation_x == 1 ? run.columns.count : 1;
-    for (uint32_t k = 0; k < run.columns.count; k += together)
-        copy_patch_columns(job, input, rows, patches + (run.columns.tap + k) * channels,
-                           (run.columns.first + k * window->dilation_x) * channels, together * channels, pixels);
+    uint32_t together = window->dilation_x == 1 ? columns.count : 1;
+    for (uint32_t k = 0; k < columns.count; k += together)
+        copy_patch_columns(job, input, rows, patches + (columns.tap + k) * channels,
+                           (columns.first + k * window->dilation_x) * channels, together * channels, pixels);
     return pixels;
 }
 

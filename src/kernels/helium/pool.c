@@ -109,9 +109,7 @@ SNUG_SPECIALIZED snug_status reduce_pool_patches(const snug_call *call, pool_pat
         patch.first_row = snug_row(&input, rows.first);
         patch.rows = rows.count;
         for (int32_t x = 0; x < window->out_width; x++, output += window->out_channels)
-            reduce(params, &patch,
-                   snug_clip_taps(x * window->stride_x - window->pad_left, window->in_width, window->filter_width, 1),
-                   output);
+            reduce(params, &patch, snug_helium_columns_inside(window, x), output);
     }
     return SNUG_OK;
 }

@@ -25,8 +25,8 @@ typedef struct snug_helium_terms {
 typedef struct snug_helium_product {
     const void *filters;
     union {
-        const snug_helium_terms *terms; /* one for each group; packed filters hold their own */
-        const snug_call *call;          /* for int16 pixels, whose terms are found as they are needed */
+        int32_t *terms;        /* for whole groups, the biases, then mantissas, then shifts; not for packed filters */
+        const snug_call *call; /* for int16 pixels, whose terms are found as they are needed */
     };
     uint32_t depth;       /* of a pixel and of a filter, at least 1 */
     uint32_t filter_step; /* to the next filter, or to the end of packed ones */

@@ -1,4 +1,4 @@
-/* Cuts a row of output into runs whose windows meet padding in the same way. */
+/* Which of a window's taps meet padding. */
 #ifndef SNUG_KERNELS_HELIUM_RUNS_H
 #define SNUG_KERNELS_HELIUM_RUNS_H
 
@@ -13,19 +13,17 @@ static inline snug_taps snug_helium_rows_inside(const snug_window *window, uint3
     return rows;
 }
 
-/* One pixel that meets padding, or all the neighbours that do not. */
-typedef struct snug_helium_run {
-    uint32_t pixels;
-    snug_taps columns; /* the first pixel's */
-} snug_helium_run;
+/* The input columns that output pixel x reads. */
+static inline snug_taps snug_helium_columns_inside(const snug_window *window, int32_t x) {
+    return snug_clip_taps(x * window->stride_x - window->pad_left, window->in_width, window->filter_width,
+                          window->dilation_x);
+}
 
-static inline snug_helium_run snug_helium_run_at(const snug_window *window, int32_t x) {
+/* The run of output pixels from x on that meet no padding at either side; possibly none. */
+static inline uint32_t snug_helium_clear_pixels(const snug_window *window, int32_t x) {
     int32_t left = x * window->stride_x - window->pad_left;
     int32_t room = window->in_width - 1 - (window->filter_width - 1) * window->dilation_x - left;
-    if (left < 0 || room < 0)
-        return (snug_helium_run){1, snug_clip_taps(left, window->in_width, window->filter_width, window->dilation_x)};
-    return (snug_helium_run){(uint32_t)snug_min(room / window->stride_x + 1, window->out_width - x),
-                             {(uint32_t)left, 0, window->filter_width}};
+    return left < 0 || room < 0 ? 0 : (uint32_t)snug_min(room / window->stride_x + 1, window->out_width - x);
 }
 
 #endif

@@ -35,13 +35,17 @@
     vadd.i32 \even, \even, \products
 .endm
 
-.macro taps_scale sums
-    vldrw.32 q0, [r3], #16
-    vqrdmulh.s32 \sums, \sums, q0
+/* Between channels in order in memory and every fourth channel in a register. */
+.macro taps_interleave transfer, a, b, c, d, address
+    \transfer\()0.32 {\a, \b, \c, \d}, [\address]
+    \transfer\()1.32 {\a, \b, \c, \d}, [\address]
+    \transfer\()2.32 {\a, \b, \c, \d}, [\address]
+    \transfer\()3.32 {\a, \b, \c, \d}, [\address]!
 .endm
 
-.macro taps_shift sums
-    vldrb.s32 q0, [r3], #4
+/* A shift is read from the low byte of its lane. */
+.macro taps_shift_next sums
+    vshr.u32 q0, q0, #8
     vrshl.s32 \sums, \sums, q0
 .endm
 
@@ -50,7 +54,7 @@ helium_function \name
     push {r4-r11, lr}
     vpush {d8-d15}
     mov r11, r1
-    mov r8, #0
+    mov r8, r3
     mov r10, #1 << 15
     ldr r1, [r2, #TAP_JOB_TAPS]
     ldr r12, [r2, #TAP_JOB_PAIRS]
@@ -63,19 +67,16 @@ helium_function \name
     mov r12, r3
     vldrw.32 q2, [r3], #16
 .endif
-    vldrw.32 q4, [r3], #16
+    taps_interleave vld4, q4, q5, q6, q7, r3
     ldrd r4, r5, [r1], #8
-    vldrw.32 q5, [r3], #16
     mla r4, r8, r5, r4
 .if \kind == TAPS_PARTIAL
     vpst
 .endif
     taps_load_input \kind, q0, r4
-    vldrw.32 q2, [r3, #32]
+    vldrw.32 q2, [r3], #16
     vmullb.s8 q3, q0, q2
-    vldrw.32 q6, [r3], #16
     vmullt.s8 q0, q0, q2
-    vldrw.32 q7, [r3], #32
     taps_widen q3, q4, q6
     taps_widen q0, q5, q7
 .if \kind == TAPS_SPREAD
@@ -107,20 +108,22 @@ helium_function \name
     taps_widen q0, q5, q7
     le lr, 3b
 
-4:  taps_scale q4
-    taps_scale q5
+4:  taps_interleave vld4, q0, q1, q2, q3, r3
+    vqrdmulh.s32 q4, q4, q0
+    vldrw.32 q0, [r3], #16
+    vqrdmulh.s32 q5, q5, q1
     ldm r2, {r1, r4-r7}
-    taps_scale q6
-    taps_scale q7
+    vqrdmulh.s32 q6, q6, q2
+    vqrdmulh.s32 q7, q7, q3
     cbz r4, 5f
     helium_round_down_negatives q4, r4
     helium_round_down_negatives q5, r4
     helium_round_down_negatives q6, r4
     helium_round_down_negatives q7, r4
-5:  taps_shift q4
-    taps_shift q5
-    taps_shift q6
-    taps_shift q7
+5:  vrshl.s32 q4, q4, q0
+    taps_shift_next q5
+    taps_shift_next q6
+    taps_shift_next q7
     vqmovnb.s32 q4, q4
     vqmovnt.s32 q4, q6
     vqmovnb.s32 q5, q5
@@ -163,5 +166,34 @@ helium_end \name
 taps_sum snug_helium_sum_whole_blocks, TAPS_WHOLE
 taps_sum snug_helium_sum_partial_blocks, TAPS_PARTIAL
 taps_sum snug_helium_sum_spread_blocks, TAPS_SPREAD
+
+/* The sums of even and of odd channels fit in 16 bits. */
+helium_function snug_helium_pack_taps
+    push {r4, lr}
+    ldrd r3, r12, [r3]
+    vctp.8 r3
+    vmov.i8 q2, #0
+    add r4, r0, #64
+    vmov.i8 q3, #0
+    orr r3, r2, #1
+    add r3, r4, r3, lsl #4
+    vstrw.32 q2, [r3, #-16]
+    dls lr, r2
+1:  vpst
+    vldrbt.8 q0, [r1]
+    vmovlb.s8 q1, q0
+    vstrw.32 q0, [r4], #16
+    vadd.i16 q2, q2, q1
+    add r1, r1, r12
+    vmovlt.s8 q1, q0
+    vadd.i16 q3, q3, q1
+    le lr, 1b
+    vmovlb.s16 q0, q2
+    vmovlb.s16 q1, q3
+    vmovlt.s16 q2, q2
+    vmovlt.s16 q3, q3
+    taps_interleave vst4, q0, q1, q2, q3, r0
+    pop {r4, pc}
+helium_end snug_helium_pack_taps
 
 #endif

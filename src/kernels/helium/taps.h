@@ -2,16 +2,15 @@
  * - if it is spread, a byte for each channel: the input channel that it reads;
  * - 16 int32 biases, with the input's zero point folded in;
  * - a vector of weights for each tap, none of them -128, with one of zeros if that makes their number odd;
- * - 16 int32 mantissas, then 16 int8 shifts.
- * Biases, mantissas and shifts are in the order of the sums' lanes: channels 0, 4, 8, 12, 1, 5 and so on. */
+ * - 16 int32 mantissas, then 16 int8 shifts. */
 #ifndef SNUG_KERNELS_HELIUM_TAPS_H
 #define SNUG_KERNELS_HELIUM_TAPS_H
 
-#include <stdint.h>
+#include "kernels/helium/cells.h"
 
-/* A tap's input for a run's first pixel. Padding is a vector of the zero point that does not move. */
+/* The address of a tap's input, before it has moved. Padding is a vector of the zero point that does not move. */
 typedef struct snug_helium_tap {
-    const int8_t *input;
+    uintptr_t input;
     uint32_t moves; /* 0 or 1 */
 } snug_helium_tap;
 
@@ -28,11 +27,14 @@ typedef struct snug_helium_tap_job {
     uint32_t pairs;                  /* the taps after the first, in twos */
 } snug_helium_tap_job;
 
-/* `pixels` is at least 1. */
-typedef void snug_helium_sum_taps(int8_t *output, uint32_t pixels, const snug_helium_tap_job *job);
+/* `pixels` is at least 1. For the first of them, taps have moved by `moved` bytes, modulo 2^32. */
+typedef void snug_helium_sum_taps(int8_t *output, uint32_t pixels, const snug_helium_tap_job *job, uint32_t moved);
 
 snug_helium_sum_taps snug_helium_sum_whole_blocks;
 snug_helium_sum_taps snug_helium_sum_partial_blocks; /* for any number of channels */
 snug_helium_sum_taps snug_helium_sum_spread_blocks;  /* whose input does not move from one block to the next */
+
+/* Fills a block's weights from `taps` cells of a model's filter, and leaves their sums in place of its biases. */
+void snug_helium_pack_taps(int32_t *biases, const int8_t *filter, uint32_t taps, const snug_helium_cells *cells);
 
 #endif

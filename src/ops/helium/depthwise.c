@@ -16,19 +16,16 @@ static uint16_t depthwise_form(const snug_window *window) {
 static void pack_depthwise_block(const snug_node *node, const snug_layer *layer, uint32_t form, uint32_t first,
                                  int8_t *block) {
     const snug_window *window = &layer->window;
-    int32_t *biases = (void *)(block + (form == SNUG_HELIUM_SPREAD ? SNUG_HELIUM_VECTOR : 0));
-    int8_t *weights = (int8_t *)(biases + SNUG_HELIUM_VECTOR);
-    int32_t *mantissas = (void *)(weights + (size_t)snug_helium_odd_taps(window) * SNUG_HELIUM_VECTOR);
-    int8_t *shifts = (int8_t *)(mantissas + SNUG_HELIUM_VECTOR);
+    if (form == SNUG_HELIUM_SPREAD) block = snug_helium_spread_lanes(window, first, block);
+    snug_helium_term_lists terms = snug_helium_block_terms(block, snug_helium_odd_taps(window));
+    int8_t *weights = (int8_t *)(terms.sums + SNUG_HELIUM_VECTOR);
     for (uint32_t lane = 0; lane < SNUG_HELIUM_VECTOR; lane++) {
-        uint32_t channel = form == SNUG_HELIUM_REPEATED ? lane % window->out_channels
-                                                        : snug_helium_least(first + lane, window->out_channels - 1u);
-        if (form == SNUG_HELIUM_SPREAD) block[lane] = (int8_t)(channel / (window->out_channels / window->in_channels));
+        uint32_t channel = form == SNUG_HELIUM_REPEATED ? lane % window->out_channels : first + lane;
+        if (channel >= window->out_channels) break;
         snug_filter filter = snug_filter_of(node, layer, channel);
         for (size_t tap = 0; tap < filter.count; tap++)
             weights[tap * SNUG_HELIUM_VECTOR + lane] = filter.weights[tap * filter.stride];
-        uint32_t sum = lane % 4 * 4 + lane / 4;
-        snug_helium_pack_terms(node, layer, channel, &biases[sum], &mantissas[sum], &shifts[sum]);
+        snug_helium_pack_terms(node, layer, channel, &terms.sums[lane], &terms.mantissas[lane], &terms.shifts[lane]);
     }
 }
 
@@ -51,7 +48,7 @@ static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug
     if (!blocks) blocks = 1;
     params->block = (uint16_t)(blocks * SNUG_HELIUM_VECTOR);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_depthwise_s8), &params->scales,
-                             snug_helium_tap_scratch(params) + blocks * block_bytes);
+                             SNUG_ABSENT, snug_helium_tap_scratch(params) + blocks * block_bytes);
     snug_end_step(node, params, sizeof *params, 0);
 }
 
@@ -67,6 +64,9 @@ bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
         (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
         memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes))
         return false;
-    (node->compiled ? emit_packed_depthwise : emit_direct_depthwise)(node, layer, &params);
+    if (node->compiled || params.form == SNUG_HELIUM_REPEATED)
+        emit_packed_depthwise(node, layer, &params);
+    else
+        emit_direct_depthwise(node, layer, &params);
     return true;
 }

@@ -38,16 +38,18 @@ bool snug_helium_halfword_product(snug_node *node, const snug_layer *layer) {
     if (!settle_halfwords(node, layer, &conv)) return false;
     if (layer->batches == 1) {
         conv.layer.row_items = layer->depth / layer->rows;
-        snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_dense_s16), &conv.layer.scales, 0);
+        snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_dense_s16), &conv.layer.scales,
+                                 SNUG_ABSENT, 0);
         snug_use_carry(node, (uint64_t)snug_helium_groups(layer->units) * SNUG_HELIUM_VECTOR);
     } else if (layer->units || snug_helium_is_pointwise(layer)) {
-        snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_pointwise_s16), &conv.layer.scales, 0);
+        snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_pointwise_s16), &conv.layer.scales,
+                                 SNUG_ABSENT, 0);
     } else {
         uint32_t patch_bytes = conv.layer.depth * (uint32_t)sizeof(int16_t);
         conv.window.in_channels *= sizeof(int16_t);
         conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node), patch_bytes);
         snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_patches_s16), &conv.layer.scales,
-                                 conv.capacity * patch_bytes);
+                                 SNUG_ABSENT, conv.capacity * patch_bytes);
     }
     snug_end_step(node, &conv, conv.capacity ? sizeof conv : sizeof conv.layer, 0);
     return true;
@@ -56,7 +58,8 @@ bool snug_helium_halfword_product(snug_node *node, const snug_layer *layer) {
 bool snug_helium_halfword_depthwise(snug_node *node, const snug_layer *layer) {
     snug_helium_halfword_conv conv;
     if (layer->window.out_channels != layer->window.in_channels || !settle_halfwords(node, layer, &conv)) return false;
-    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_depthwise_s16), &conv.layer.scales, 0);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_depthwise_s16), &conv.layer.scales,
+                             SNUG_ABSENT, 0);
     snug_end_step(node, &conv, sizeof conv, 0);
     return true;
 }

@@ -11,21 +11,24 @@ uint64_t snug_helium_packed_bytes(const snug_node *node, const snug_layer *layer
            (group_weight_bytes(snug_filter_of(node, layer, 0).count) + sizeof(snug_helium_terms));
 }
 
-/* Where in a model's filter the weight is that comes at this place in a strip. */
-static uint32_t strip_weight_index(const snug_window *window, uint32_t place) {
-    uint32_t tap = place / window->in_channels, row = tap % window->filter_height, column = tap / window->filter_height;
-    return (row * window->filter_width + column) * window->in_channels + place % window->in_channels;
+/* Where in a lane of a group a filter's weight goes. */
+static uint32_t packed_weight_offset(uint32_t place, uint32_t last_vector) {
+    uint32_t vector = place / SNUG_HELIUM_VECTOR;
+    return (vector == last_vector ? 0 : vector + 1) * SNUG_HELIUM_GROUP * SNUG_HELIUM_VECTOR +
+           place % SNUG_HELIUM_VECTOR;
 }
 
 static void pack_group_lane(const snug_node *node, const snug_layer *layer, bool by_column, uint32_t channel,
                             int8_t *group, uint32_t lane) {
     snug_filter filter = snug_filter_of(node, layer, channel);
-    uint32_t vectors = snug_helium_vectors(filter.count);
-    for (uint32_t place = 0; place < filter.count; place++) {
-        uint32_t vector = (place / SNUG_HELIUM_VECTOR + 1) % vectors;
-        group[(vector * SNUG_HELIUM_GROUP + lane) * SNUG_HELIUM_VECTOR + place % SNUG_HELIUM_VECTOR] =
-            filter.weights[(size_t)(by_column ? strip_weight_index(&layer->window, place) : place) * filter.stride];
-    }
+    uint32_t rows = by_column ? layer->window.filter_height : 1, cell = by_column ? layer->window.in_channels : 1;
+    uint32_t last_vector = snug_helium_vectors(filter.count) - 1;
+    int8_t *to = group + (size_t)lane * SNUG_HELIUM_VECTOR;
+    size_t from = 0;
+    for (uint32_t row = 0; row < rows; row++)
+        for (uint32_t start = row * cell; start < filter.count; start += rows * cell)
+            for (uint32_t place = start; place < start + cell; place++, from += filter.stride)
+                to[packed_weight_offset(place, last_vector)] = filter.weights[from];
     snug_helium_terms *terms = (void *)(group + group_weight_bytes(filter.count));
     snug_helium_pack_terms(node, layer, channel, &terms->bias[lane], &terms->mantissa[lane], &terms->shift[lane]);
 }

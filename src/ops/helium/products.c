@@ -1,4 +1,5 @@
 /* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
+#include "kernels/helium/direct.h"
 #include "kernels/helium/direct_layers.h"
 #include "ops/helium/halfwords.h"
 #include "ops/helium/layers.h"
@@ -75,33 +76,51 @@ static snug_helium_direct direct_params(const snug_node *node, const snug_layer 
         .levels = snug_helium_levels_of(layer)};
 }
 
-static uint32_t direct_terms_bytes(const snug_helium_direct *direct) {
-    return direct->block / SNUG_HELIUM_GROUP * (uint32_t)sizeof(snug_helium_terms);
-}
-
 static bool emit_direct_pointwise(snug_node *node, const snug_layer *layer) {
     snug_helium_direct direct = direct_params(node, layer, PRODUCT_BLOCK / 2);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_pointwise_s8), &direct.scales,
-                             direct_terms_bytes(&direct));
+                             SNUG_ABSENT, snug_helium_terms_bytes(&direct));
     snug_end_step(node, &direct, sizeof direct, 0);
     return true;
 }
 
 static bool emit_direct_patches(snug_node *node, const snug_layer *layer) {
     snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1};
-    uint32_t terms_bytes = direct_terms_bytes(&conv.direct), depth = conv.direct.depth;
+    uint32_t terms_bytes = snug_helium_terms_bytes(&conv.direct), depth = conv.direct.depth;
     conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node) - terms_bytes, depth);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_patches_s8), &conv.direct.scales,
-                             terms_bytes + conv.capacity * depth);
+                             SNUG_ABSENT, terms_bytes + conv.capacity * depth);
     snug_end_step(node, &conv, sizeof conv, 0);
     return true;
+}
+
+/* Where the tuned loop is at hand it sums the weights, since a loaded model pays for that at every load. */
+static snug_ref fold_dense_biases(snug_node *node, const snug_layer *layer) {
+    snug_ref ref = SNUG_ABSENT;
+    int32_t *table = snug_new_table(node, (uint64_t)snug_helium_groups(layer->units) * SNUG_HELIUM_VECTOR, &ref);
+    if (!table) return ref;
+#if SNUG_HAVE_HELIUM
+    snug_helium_sum_filters(table, &(snug_helium_product){.filters = layer->filter.tensor.data,
+                                                          .depth = layer->depth,
+                                                          .filter_step = layer->depth,
+                                                          .channels = layer->units});
+    for (uint32_t unit = 0; unit < layer->units; unit++) table[unit] = snug_fold_weight_sum(layer, unit, table[unit]);
+#else
+    for (uint32_t unit = 0; unit < layer->units; unit++) table[unit] = snug_folded_bias(node, layer, unit);
+#endif
+    return ref;
 }
 
 static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
     snug_helium_direct direct = direct_params(node, layer, DENSE_BLOCK);
     direct.row_items = layer->depth / layer->rows;
+    snug_ref folded_biases = SNUG_ABSENT;
+    if (direct.levels.in_zero && (node->compiled || node->for_speed)) {
+        folded_biases = fold_dense_biases(node, layer);
+        direct.levels.in_zero = 0;
+    }
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_dense_s8), &direct.scales,
-                             direct.block * (uint32_t)sizeof(int32_t));
+                             folded_biases, direct.block * (uint32_t)sizeof(int32_t));
     snug_use_carry(node, (uint64_t)snug_helium_groups(layer->units) * SNUG_HELIUM_VECTOR);
     snug_end_step(node, &direct, sizeof direct, 0);
     return true;
@@ -119,8 +138,7 @@ bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
     if (layer->batches > 1)
         return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
-    /* Packed filters take the whole vector at once. Taking it by rows pays only if it is well above the carry's size.
-     */
+    /* Packed filters take the vector whole. Taking it by rows pays only if it is well above the carry's size. */
     bool accumulates =
         layer->rows > 1 && !node->for_speed && layer->depth > layer->units * sizeof(int32_t) + DENSE_SAVING;
     return node->compiled && !accumulates ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);

@@ -10,7 +10,8 @@ static bool window_is_modest(const snug_window *window) {
 
 bool snug_helium_takes(const snug_node *node, const snug_layer *layer) {
     return layer->input.tensor.type != SNUG_FLOAT32 && snug_layer_channels(layer) <= INT16_MAX &&
-           window_is_modest(&layer->window) && snug_layer_shrinks(node, layer);
+           window_is_modest(&layer->window) && layer->scales.nudge != SNUG_SCALES_TABLE &&
+           snug_layer_shrinks(node, layer);
 }
 
 snug_helium_levels snug_helium_levels_of(const snug_layer *layer) {
@@ -37,13 +38,37 @@ void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id 
     snug_use_scratch(node, scratch_bytes);
 }
 
-void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_scales *scales,
-                              uint32_t scratch_bytes) {
-    snug_ref multipliers = snug_layer_scales(node, layer, scales);
+static snug_helium_scales scales_for_lanes(snug_scales ratio) {
+    enum { FRACTIONS = 1 << 23 };
+    if (!snug_scales_are_derived(&ratio)) return (snug_helium_scales){.high = ratio.high, .exponent = ratio.exponent};
+    snug_helium_scales scales = {ratio.low << 1, ratio.high << 1 | ratio.low >> 31, UINT32_MAX,
+                                 (int16_t)(ratio.exponent - 1), ratio.nudge};
+    ratio.exponent = 0;
+    uint32_t least = 0; /* a float's bits, with an exponent of zero */
+    for (uint32_t span = FRACTIONS; span; span /= 2) {
+        uint32_t bits = least + span - 1;
+        float scale;
+        memcpy(&scale, &bits, sizeof scale);
+        if (bits < FRACTIONS && snug_derive_multiplier(&ratio, &scale).shift < 0) least += span;
+    }
+    if (least < FRACTIONS) scales.threshold = least << 8 | 0x80000000u;
+    return scales;
+}
+
+void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
+                              snug_helium_scales *scales, snug_ref other_bias, uint32_t scratch_bytes) {
+    snug_vector filter_scales = layer->filter.tensor.scales;
+    snug_ref multipliers = SNUG_ABSENT;
+    if (snug_scales_are_derived(&layer->scales))
+        multipliers = snug_model_bytes(node, filter_scales.data, filter_scales.count * (uint32_t)sizeof(float));
+    *scales = scales_for_lanes(layer->scales);
     begin_helium_rows(node, layer, kernel, layer->rows);
     snug_read(node, &layer->filter);
     snug_use_scratch(node, scratch_bytes);
-    snug_read(node, &layer->bias);
+    if (other_bias == SNUG_ABSENT)
+        snug_read(node, &layer->bias);
+    else
+        snug_use(node, other_bias);
     snug_use(node, multipliers);
 }
 

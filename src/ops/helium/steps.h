@@ -2,7 +2,7 @@
 #ifndef SNUG_OPS_HELIUM_STEPS_H
 #define SNUG_OPS_HELIUM_STEPS_H
 
-#include "kernels/helium/product.h"
+#include "kernels/helium/terms.h"
 #include "ops/filters.h"
 
 /* True for an integer layer whose multipliers and window the kernels can take. */
@@ -30,9 +30,9 @@ static inline uint32_t snug_helium_packed_rows(const snug_layer *layer) {
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
                        uint32_t scratch_bytes);
 
-/* The same for a step that reads the model's filters, bias and scales. */
-void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_scales *scales,
-                              uint32_t scratch_bytes);
+/* The same for a step that reads the model's filters and scales, and its bias unless given another. */
+void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
+                              snug_helium_scales *scales, snug_ref other_bias, uint32_t scratch_bytes);
 
 /* Stores a channel's folded bias and multiplier. */
 void snug_helium_pack_terms(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
