@@ -15,15 +15,11 @@ static int32_t channel_bias(const snug_layer *layer, uint32_t channel) {
     return layer->bias.present ? ((const int32_t *)layer->bias.tensor.data)[channel] : 0;
 }
 
-int32_t snug_fold_weight_sum(const snug_layer *layer, uint32_t channel, int32_t sum) {
-    return (int32_t)((uint32_t)channel_bias(layer, channel) - (uint32_t)sum * (uint32_t)layer->input.tensor.zero_point);
-}
-
 int32_t snug_folded_bias(const snug_node *node, const snug_layer *layer, uint32_t channel) {
     snug_filter filter = snug_filter_of(node, layer, channel);
     int32_t sum = 0;
     for (uint32_t i = 0; i < filter.count; i++) sum = snug_wrapping_add(sum, filter.weights[i * filter.stride]);
-    return snug_fold_weight_sum(layer, channel, sum);
+    return (int32_t)((uint32_t)channel_bias(layer, channel) - (uint32_t)sum * (uint32_t)layer->input.tensor.zero_point);
 }
 
 static int32_t channel_output(const snug_layer *layer, int64_t sum, snug_multiplier multiplier) {

@@ -16,9 +16,6 @@ snug_filter snug_filter_of(const snug_node *node, const snug_layer *layer, uint3
 /* The channel's bias less the input's zero point times its weights, so that a kernel can multiply stored inputs. */
 int32_t snug_folded_bias(const snug_node *node, const snug_layer *layer, uint32_t channel);
 
-/* The same, from the sum of the channel's weights. */
-int32_t snug_fold_weight_sum(const snug_layer *layer, uint32_t channel, int32_t sum);
-
 /* True, with its value, if the channel's output is the same for every input, as when all its weights are zero. */
 bool snug_constant_channel(const snug_node *node, const snug_layer *layer, uint32_t channel, int8_t *value);
 

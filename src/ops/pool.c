@@ -87,7 +87,7 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
         snug_write_rows(node, &output);
         snug_read_reach(node, &input, rows.input_rows, rows.reach);
     }
-    return snug_end_step(node, &params, sizeof params, SNUG_FOR(node, HELIUM) ? 0 : SNUG_FINDS_EACH_ROW);
+    return snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
 }
 
 static snug_status prepare_average_pool(snug_node *node) {

@@ -46,7 +46,7 @@ static void begin_depthwise(const snug_call *call, depthwise_call *work) {
 }
 
 /* Aims the taps at column 0 for an output row. Returns how many rows they serve, by moving as a whole: those that meet
- * no padding and do not wrap round the ring. */
+ * no padding and whose input rows lie end to end. */
 static __attribute__((noinline)) uint32_t aim_row_taps(const depthwise_call *work, uint32_t row) {
     const snug_window *window = &work->params->window;
     snug_window_origin origin = snug_window_at(window, row);
@@ -61,10 +61,10 @@ static __attribute__((noinline)) uint32_t aim_row_taps(const depthwise_call *wor
             next.input += step * next.moves;
         } while (tap != end);
     }
-    uint32_t rows_left = work->call->end_row - row, ring_rows = work->input.ring_rows;
+    uint32_t rows_left = work->call->end_row - row;
     if (rows_left == 1 || origin.top < 0) return 1;
-    int32_t room = window->in_height - origin.top;
-    if (ring_rows) room = snug_min(room, (int32_t)(ring_rows - (origin.image_row + (uint32_t)origin.top) % ring_rows));
+    int32_t room = snug_min(window->in_height - origin.top,
+                            (int32_t)snug_helium_adjoining_rows(&work->input, origin.image_row + (uint32_t)origin.top));
     room -= (window->filter_height - 1) * window->dilation_y + 1;
     if (room < 0) return 1;
     return snug_helium_least((uint32_t)room / window->stride_y + 1,

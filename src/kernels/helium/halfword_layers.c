@@ -125,18 +125,19 @@ snug_status snug_helium_dense_s16(const snug_call *call) {
     return SNUG_OK;
 }
 
-/* Makes one row of eight channels, whose even and odd ones have a `terms` each. */
+/* Makes one row of the eight channels from `first` on, whose even and odd ones have a `terms` each. */
 static void sum_halfword_taps(const snug_helium_halfword_conv *conv, const snug_rows *input, snug_taps rows,
-                              const int8_t *filters, const halfword_terms *terms, int16_t *output, mve_pred16_t lanes) {
+                              const int8_t *filters, const halfword_terms *terms, int16_t *output, uint32_t first) {
     const snug_window *window = &conv->window;
     uint32_t channels = window->in_channels, step = channels * window->dilation_x;
+    mve_pred16_t lanes = vctp16q(channels - first);
     for (int32_t x = 0; x < window->out_width; x++, output += channels) {
         snug_taps columns = snug_helium_columns_inside(window, x);
         int32x4_t even = vdupq_n_s32(0), odd = even;
         for (uint32_t k = 0; k < rows.count; k++) {
             const int16_t *from = (int16_t *)snug_row(input, rows.first + k * window->dilation_y);
             const int8_t *tap = filters + ((rows.tap + k) * window->filter_width + columns.tap) * channels;
-            from += columns.first * channels;
+            from += columns.first * channels + first;
             for (uint32_t left = columns.count; left; left--, from += step, tap += channels) {
                 int16x8_t values = vldrhq_z_s16(from, lanes), weights = vldrbq_z_s16(tap, lanes);
                 even = vaddq_s32(even, vmullbq_int_s16(values, weights));
@@ -156,14 +157,14 @@ snug_status snug_helium_depthwise_s16(const snug_call *call) {
     snug_helium_channels source = snug_helium_find_channels(call, &conv->layer.scales, 0);
     snug_rows input;
     snug_operand_rows(call, SNUG_HELIUM_INPUT, conv->window.in_width * channels * sizeof *output, &input);
-    for (uint32_t first = 0; first < channels; first += HALFWORD_LANES, input.data += SNUG_HELIUM_VECTOR) {
+    for (uint32_t first = 0; first < channels; first += HALFWORD_LANES) {
         halfword_terms terms[2];
         for (uint32_t odd = 0; odd < 2; odd++)
             find_halfword_terms(&conv->layer, &source, first, HALFWORD_LANES,
                                 limit_halfword_channels(&conv->layer, vidupq_n_u32(first + odd, 2)), &terms[odd]);
         for (uint32_t row = call->first_row; row < call->end_row; row++)
             sum_halfword_taps(conv, &input, snug_helium_rows_inside(&conv->window, row), filters + first, terms,
-                              output + (row - call->first_row) * row_values + first, vctp16q(channels - first));
+                              output + (row - call->first_row) * row_values + first, first);
     }
     return SNUG_OK;
 }

@@ -6,7 +6,7 @@
 #if SNUG_HAVE_HELIUM
 
 /* Copies the same columns of the filter rows that are inside: a row at a time for a run of pixels, and for a lone
- * pixel as many rows as come before the ring wraps. `offset` leads to those columns in an input row. */
+ * pixel as many rows as lie end to end. `offset` leads to those columns in an input row. */
 static void copy_patch_columns(const snug_helium_convolution *job, const snug_rows *input, snug_taps rows, int8_t *to,
                                uint32_t offset, uint32_t bytes, uint32_t pixels) {
     const snug_window *window = job->window;
@@ -14,15 +14,12 @@ static void copy_patch_columns(const snug_helium_convolution *job, const snug_ro
     snug_helium_cells cells = {bytes, (uint32_t)window->stride_x * window->in_channels, job->product.depth};
     if (pixels == 1) cells = (snug_helium_cells){bytes, input->row_bytes * window->dilation_y, filter_row_bytes};
     for (uint32_t k = 0, taken = 1; k < rows.count; k += taken) {
-        uint32_t slot = rows.first + k * window->dilation_y;
-        if (input->ring_rows) slot %= input->ring_rows;
-        if (pixels == 1) {
-            taken = rows.count - k;
-            if (input->ring_rows)
-                taken = snug_helium_least(taken, (input->ring_rows - 1 - slot) / window->dilation_y + 1);
-        }
-        snug_helium_copy_cells(to + (rows.tap + k) * filter_row_bytes,
-                               (int8_t *)input->data + slot * input->row_bytes + offset, taken * pixels, &cells);
+        uint32_t row = rows.first + k * window->dilation_y;
+        if (pixels == 1)
+            taken = snug_helium_least(rows.count - k,
+                                      (snug_helium_adjoining_rows(input, row) - 1) / window->dilation_y + 1);
+        snug_helium_copy_cells(to + (rows.tap + k) * filter_row_bytes, (int8_t *)snug_row(input, row) + offset,
+                               taken * pixels, &cells);
     }
 }
 

@@ -11,21 +11,14 @@ enum { HELIUM_POOL_CARRY = SNUG_HELIUM_INPUT + 1 };
 
 /* The part of an output pixel's window that a call sees. */
 typedef struct pool_patch {
-    const int8_t *first_row;
-    const int8_t *ring_end; /* NULL for a whole input */
-    uint32_t row_bytes, ring_bytes;
-    uint32_t rows, all_rows;
+    snug_rows input;
+    uint32_t first_row, end_row, all_rows;
     bool starts, ends;
     int32_t *carry;
 } pool_patch;
 
 typedef void pool_patch_reducer(const snug_pool_params *params, const pool_patch *patch, snug_taps columns,
                                 int8_t *output);
-
-static inline const int8_t *next_patch_row(const pool_patch *patch, const int8_t *row) {
-    row += patch->row_bytes;
-    return row == patch->ring_end ? row - patch->ring_bytes : row;
-}
 
 /* The output holds the greatest values so far. */
 SNUG_SPECIALIZED void find_patch_maxima(const snug_pool_params *params, const pool_patch *patch, snug_taps columns,
@@ -35,9 +28,8 @@ SNUG_SPECIALIZED void find_patch_maxima(const snug_pool_params *params, const po
         mve_pred16_t lanes = vctp8q(channels - channel);
         int8x16_t greatest =
             patch->starts ? vdupq_n_s8((int8_t)params->min.whole) : vldrbq_z_s8(output + channel, lanes);
-        const int8_t *row = patch->first_row;
-        for (uint32_t rows = patch->rows; rows; rows--, row = next_patch_row(patch, row)) {
-            const int8_t *from = row + columns.first * channels + channel;
+        for (uint32_t row = patch->first_row; row < patch->end_row; row++) {
+            const int8_t *from = (int8_t *)snug_row(&patch->input, row) + columns.first * channels + channel;
             for (uint32_t left = columns.count; left; left--, from += channels)
                 greatest = vmaxq_s8(greatest, vldrbq_z_s8(from, lanes));
         }
@@ -60,9 +52,8 @@ SNUG_SPECIALIZED void find_patch_means(const snug_pool_params *params, const poo
         mve_pred16_t lanes = vctp16q(channels - channel);
         int32x4_t even = vdupq_n_s32(0), odd = even;
         if (!patch->starts) even = vldrwq_s32(patch->carry + channel), odd = vldrwq_s32(patch->carry + channel + 4);
-        const int8_t *row = patch->first_row;
-        for (uint32_t rows = patch->rows; rows; rows--, row = next_patch_row(patch, row)) {
-            const int8_t *from = row + columns.first * channels + channel;
+        for (uint32_t row = patch->first_row; row < patch->end_row; row++) {
+            const int8_t *from = (int8_t *)snug_row(&patch->input, row) + columns.first * channels + channel;
             int16x8_t sums = vdupq_n_s16(0);
             for (uint32_t left = columns.count; left; left--, from += channels)
                 sums = vaddq_s16(sums, vldrbq_z_s16(from, lanes));
@@ -86,8 +77,7 @@ SNUG_SPECIALIZED snug_status reduce_pool_patches(const snug_call *call, pool_pat
     const snug_window *window = &params->window;
     snug_rows input;
     snug_operand_rows(call, SNUG_HELIUM_INPUT, (uint32_t)window->in_width * window->in_channels, &input);
-    pool_patch patch = {.row_bytes = input.row_bytes, .ring_bytes = input.ring_rows * input.row_bytes};
-    patch.ring_end = input.ring_rows ? (int8_t *)input.data + patch.ring_bytes : NULL;
+    pool_patch patch = {.input = input};
     uint32_t row = call->first_row, end_row = call->end_row;
     int8_t *output;
     if (params->accumulates) {
@@ -106,8 +96,8 @@ SNUG_SPECIALIZED snug_status reduce_pool_patches(const snug_call *call, pool_pat
             if (call->first_row >= rows.count) break;
             rows = (snug_taps){call->first_row, 0, snug_helium_least(call->end_row, rows.count) - call->first_row};
         }
-        patch.first_row = snug_row(&input, rows.first);
-        patch.rows = rows.count;
+        patch.first_row = rows.first;
+        patch.end_row = rows.first + rows.count;
         for (int32_t x = 0; x < window->out_width; x++, output += window->out_channels)
             reduce(params, &patch, snug_helium_columns_inside(window, x), output);
     }

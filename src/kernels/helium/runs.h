@@ -1,7 +1,8 @@
-/* Which of a window's taps meet padding. */
+/* Where a window's taps fall in its input. */
 #ifndef SNUG_KERNELS_HELIUM_RUNS_H
 #define SNUG_KERNELS_HELIUM_RUNS_H
 
+#include "kernels/call.h"
 #include "kernels/fixed.h"
 #include "kernels/window.h"
 
@@ -11,6 +12,12 @@ static inline snug_taps snug_helium_rows_inside(const snug_window *window, uint3
     snug_taps rows = snug_clip_taps(origin.top, window->in_height, window->filter_height, window->dilation_y);
     rows.first += origin.image_row;
     return rows;
+}
+
+/* How many rows from this one on lie end to end; at least 1. */
+static inline uint32_t snug_helium_adjoining_rows(const snug_rows *rows, uint32_t row) {
+    if (rows->positions) return 1;
+    return rows->ring_rows ? rows->ring_rows - row % rows->ring_rows : INT32_MAX;
 }
 
 /* The input columns that output pixel x reads. */

@@ -38,7 +38,7 @@ static void emit_packed_depthwise(snug_node *node, const snug_layer *layer, snug
                              table + (size_t)block * block_bytes);
     snug_helium_begin(node, layer, SNUG_HELIUM_KERNEL(snug_helium_packed_depthwise_s8), ref,
                       snug_helium_tap_scratch(params));
-    snug_end_step(node, params, offsetof(snug_helium_depthwise_params, scales), 0);
+    snug_end_step(node, params, offsetof(snug_helium_depthwise_params, scales), SNUG_FINDS_EACH_ROW);
 }
 
 static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug_helium_depthwise_params *params) {
@@ -49,7 +49,7 @@ static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug
     params->block = (uint16_t)(blocks * SNUG_HELIUM_VECTOR);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_depthwise_s8), &params->scales,
                              SNUG_ABSENT, snug_helium_tap_scratch(params) + blocks * block_bytes);
-    snug_end_step(node, params, sizeof *params, 0);
+    snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
 }
 
 bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {

@@ -51,7 +51,7 @@ bool snug_helium_halfword_product(snug_node *node, const snug_layer *layer) {
         snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_patches_s16), &conv.layer.scales,
                                  SNUG_ABSENT, conv.capacity * patch_bytes);
     }
-    snug_end_step(node, &conv, conv.capacity ? sizeof conv : sizeof conv.layer, 0);
+    snug_end_step(node, &conv, conv.capacity ? sizeof conv : sizeof conv.layer, SNUG_FINDS_EACH_ROW);
     return true;
 }
 
@@ -60,6 +60,6 @@ bool snug_helium_halfword_depthwise(snug_node *node, const snug_layer *layer) {
     if (layer->window.out_channels != layer->window.in_channels || !settle_halfwords(node, layer, &conv)) return false;
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_depthwise_s16), &conv.layer.scales,
                              SNUG_ABSENT, 0);
-    snug_end_step(node, &conv, sizeof conv, 0);
+    snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
     return true;
 }

@@ -11,24 +11,23 @@ uint64_t snug_helium_packed_bytes(const snug_node *node, const snug_layer *layer
            (group_weight_bytes(snug_filter_of(node, layer, 0).count) + sizeof(snug_helium_terms));
 }
 
-/* Where in a lane of a group a filter's weight goes. */
-static uint32_t packed_weight_offset(uint32_t place, uint32_t last_vector) {
-    uint32_t vector = place / SNUG_HELIUM_VECTOR;
-    return (vector == last_vector ? 0 : vector + 1) * SNUG_HELIUM_GROUP * SNUG_HELIUM_VECTOR +
-           place % SNUG_HELIUM_VECTOR;
-}
-
 static void pack_group_lane(const snug_node *node, const snug_layer *layer, bool by_column, uint32_t channel,
                             int8_t *group, uint32_t lane) {
     snug_filter filter = snug_filter_of(node, layer, channel);
-    uint32_t rows = by_column ? layer->window.filter_height : 1, cell = by_column ? layer->window.in_channels : 1;
-    uint32_t last_vector = snug_helium_vectors(filter.count) - 1;
+    uint32_t rows = by_column ? layer->window.filter_height : 1,
+             cell = by_column ? layer->window.in_channels : filter.count;
+    uint32_t last_vector = (filter.count - 1) / SNUG_HELIUM_VECTOR * SNUG_HELIUM_VECTOR;
     int8_t *to = group + (size_t)lane * SNUG_HELIUM_VECTOR;
-    size_t from = 0;
-    for (uint32_t row = 0; row < rows; row++)
-        for (uint32_t start = row * cell; start < filter.count; start += rows * cell)
-            for (uint32_t place = start; place < start + cell; place++, from += filter.stride)
-                to[packed_weight_offset(place, last_vector)] = filter.weights[from];
+    for (size_t from = 0, place = 0, left = cell; from < (size_t)filter.count * filter.stride; from += filter.stride) {
+        size_t vector = place / SNUG_HELIUM_VECTOR * SNUG_HELIUM_VECTOR;
+        to[place - vector + (vector == last_vector ? 0 : (vector + SNUG_HELIUM_VECTOR) * SNUG_HELIUM_GROUP)] =
+            filter.weights[from];
+        place++;
+        if (--left) continue;
+        left = cell; /* on to the next column, or to the start of the next row */
+        place += (size_t)(rows - 1) * cell;
+        if (place >= filter.count) place -= filter.count - cell;
+    }
     snug_helium_terms *terms = (void *)(group + group_weight_bytes(filter.count));
     snug_helium_pack_terms(node, layer, channel, &terms->bias[lane], &terms->mantissa[lane], &terms->shift[lane]);
 }

@@ -61,7 +61,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
                       strips ? SNUG_HELIUM_KERNEL(snug_helium_packed_strips_s8)
                              : SNUG_HELIUM_KERNEL(snug_helium_packed_patches_s8),
                       filters, depth + (conv.capacity - 1) * step);
-    snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), 0);
+    snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), SNUG_FINDS_EACH_ROW);
     return true;
 }
 
@@ -90,7 +90,7 @@ static bool emit_direct_patches(snug_node *node, const snug_layer *layer) {
     conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node) - terms_bytes, depth);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_patches_s8), &conv.direct.scales,
                              SNUG_ABSENT, terms_bytes + conv.capacity * depth);
-    snug_end_step(node, &conv, sizeof conv, 0);
+    snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
     return true;
 }
 
@@ -104,7 +104,9 @@ static snug_ref fold_dense_biases(snug_node *node, const snug_layer *layer) {
                                                           .depth = layer->depth,
                                                           .filter_step = layer->depth,
                                                           .channels = layer->units});
-    for (uint32_t unit = 0; unit < layer->units; unit++) table[unit] = snug_fold_weight_sum(layer, unit, table[unit]);
+    const uint32_t *bias = layer->bias.tensor.data, zero = (uint32_t)layer->input.tensor.zero_point;
+    for (uint32_t unit = 0, units = layer->units; unit < units; unit++)
+        table[unit] = (int32_t)((bias ? bias[unit] : 0) - zero * (uint32_t)table[unit]);
 #else
     for (uint32_t unit = 0; unit < layer->units; unit++) table[unit] = snug_folded_bias(node, layer, unit);
 #endif
