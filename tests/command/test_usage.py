@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import models
 import pytest
@@ -75,7 +76,7 @@ def test_a_file_that_is_no_model_is_named(command: str, contents: bytes) -> None
 
 
 def test_output_that_cannot_be_printed_is_a_failure() -> None:
-    with open("/dev/full", "w") as full:
+    with Path("/dev/full").open("w") as full:
         done = subprocess.run([SNUG, "--help"], stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert done.returncode == 1
     assert "No space left" in done.stderr
@@ -85,7 +86,8 @@ def test_output_that_cannot_be_printed_is_a_failure() -> None:
     "form",
     [
         "unsigned char m[] = {{\n  {hex}\n}};\nunsigned int m_len = 12;\n",
-        "\ufeff// {{0x1}}\r\n#define N 16\r\nconst int dims[] = {{1, 2}};\r\nalignas(8) const char m[N] /* 1, 2 */ = {{{hex},}};",
+        "\ufeff// {{0x1}}\r\n#define N 16\r\nconst int dims[] = {{1, 2}};\r\n"
+        "alignas(8) const char m[N] /* 1, 2 */ = {{{hex},}};",
         "const uint8_t m[] = {{ {decimal} }};",
         "  {hex}\n",
     ],
