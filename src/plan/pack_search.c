@@ -100,7 +100,8 @@ static void refine_ranks(pack_search *search, snug_brick_group group, brick_meas
 static void rank_bricks(pack_search *search, snug_brick_group group, uint32_t attempt) {
     snug_skyline *skyline = &search->skyline;
     clear_loads(skyline, group);
-    for (uint32_t i = group.first; i < group.end; i++) snug_add_brick_load(skyline, &skyline->bricks[i]);
+    for (uint32_t i = group.first; i < group.end; i++)
+        if (!skyline->bricks[i].placed) snug_add_brick_load(skyline, &skyline->bricks[i]);
     refine_ranks(search, group, BY_BYTES);
     refine_ranks(search, group, BY_START);
     for (size_t i = sizeof *brick_rankings; i--;)
@@ -126,6 +127,21 @@ static uint32_t offset_after_waiting(snug_skyline *skyline, uint32_t unplaced, c
     }
     skyline->spent += unplaced / 4;
     return lowest;
+}
+
+/* Of one size for all its life. */
+static bool is_plain_brick(const snug_brick *brick) { return brick->slab + 1 == brick->slab_end; }
+
+/* Plain bricks with one lifetime can swap places in a pile, so only piles in order of rank need be tried. */
+static bool lands_on_later_twin(const snug_skyline *skyline, const snug_brick *brick) {
+    if (!is_plain_brick(brick)) return false;
+    const snug_brick *twin = brick;
+    while (twin != skyline->bricks && twin[-1].first == brick->first) twin--;
+    for (; twin != skyline->bricks + skyline->brick_count && twin->first == brick->first; twin++)
+        if (twin->placed && twin->end == brick->end && is_plain_brick(twin) && twin->rank > brick->rank &&
+            twin->offset + twin->bytes == brick->offset)
+            return true;
+    return false;
 }
 
 /* The brick whose turn comes next after `turn`, or NULL if the group can no longer fit. */
@@ -190,7 +206,9 @@ static snug_search_result search_with_ranks(pack_search *search, snug_brick_grou
     search->depth = 0;
     while (dead_ends && search_may_go_on(search)) {
         snug_brick *brick = next_brick(search, group, turn);
-        if (brick) {
+        if (brick && lands_on_later_twin(skyline, brick)) {
+            turn = turn_of_brick(brick);
+        } else if (brick) {
             snug_drop_brick(skyline, group, brick);
             search->moves[search->depth] = (search_move){group, (uint16_t)(brick - skyline->bricks), parent};
             /* Go on with what is left of this group or, when that is nothing, of the nearest one around it. */
@@ -226,6 +244,35 @@ static snug_search_result search_with_restarts(pack_search *search, snug_brick_g
     return result;
 }
 
+/* A plain brick that lasts as long as its whole group, or NULL. */
+static snug_brick *spanning_brick(snug_skyline *skyline, snug_brick_group group) {
+    snug_brick *first = skyline->bricks + group.first, *end = skyline->bricks + group.end;
+    uint32_t reach = 0;
+    for (const snug_brick *brick = first; brick != end; brick++)
+        if (!brick->placed && brick->end > reach) reach = brick->end;
+    for (snug_brick *brick = first; brick != end && brick->first == first->first; brick++)
+        if (!brick->placed && brick->end == reach && is_plain_brick(brick)) return brick;
+    return NULL;
+}
+
+/* On a level floor a spanning brick may as well lie at the bottom. That keeps the floor level, and may leave groups
+ * that can be solved, and restarted, one at a time. */
+static snug_search_result search_each_group(pack_search *search) {
+    snug_skyline *skyline = &search->skyline;
+    snug_search_result result = SNUG_PACKED;
+    for (snug_brick_group group = {0, 0}; result == SNUG_PACKED;) {
+        group = snug_first_brick_group(skyline, group.first, skyline->brick_count);
+        if (group.first == group.end) break;
+        if (!search_may_go_on(search)) return SNUG_SEARCH_EXHAUSTED;
+        snug_brick *spanning = spanning_brick(skyline, group);
+        if (spanning)
+            snug_drop_brick(skyline, group, spanning);
+        else
+            result = search_with_restarts(search, group);
+    }
+    return result;
+}
+
 /* Adds its effort to *spent, and gives up when that reaches `stop`. The capacity is at least the live bound. */
 static snug_search_result search_pieces(snug_piece *pieces, uint32_t count, uint32_t capacity,
                                         const snug_search_limits *limits, uint64_t stop, uint64_t *spent, void *work) {
@@ -239,11 +286,7 @@ static snug_search_result search_pieces(snug_piece *pieces, uint32_t count, uint
                           .stop = stop};
     snug_skyline *skyline = &search.skyline;
     skyline->spent = *spent;
-    snug_search_result result = SNUG_PACKED;
-    for (snug_brick_group group = {0, 0}; result == SNUG_PACKED && group.end < skyline->brick_count;) {
-        group = snug_first_brick_group(skyline, group.end, skyline->brick_count);
-        result = search_with_restarts(&search, group);
-    }
+    snug_search_result result = search_each_group(&search);
     *spent = skyline->spent;
     if (result != SNUG_PACKED) return result;
 
