@@ -38,7 +38,8 @@ void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id 
     snug_use_scratch(node, scratch_bytes);
 }
 
-static snug_helium_scales scales_for_lanes(snug_scales ratio) {
+/* The threshold is found by bisection, since it must agree with the rounding of snug_derive_multiplier. */
+snug_helium_scales snug_helium_scales_for_lanes(snug_scales ratio) {
     enum { FRACTIONS = 1 << 23 };
     if (!snug_scales_are_derived(&ratio)) return (snug_helium_scales){.high = ratio.high, .exponent = ratio.exponent};
     snug_helium_scales scales = {ratio.low << 1, ratio.high << 1 | ratio.low >> 31, UINT32_MAX,
@@ -61,7 +62,7 @@ void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_ker
     snug_ref multipliers = SNUG_ABSENT;
     if (snug_scales_are_derived(&layer->scales))
         multipliers = snug_model_bytes(node, filter_scales.data, filter_scales.count * (uint32_t)sizeof(float));
-    *scales = scales_for_lanes(layer->scales);
+    *scales = snug_helium_scales_for_lanes(layer->scales);
     begin_helium_rows(node, layer, kernel, layer->rows);
     snug_read(node, &layer->filter);
     snug_use_scratch(node, scratch_bytes);

@@ -10,6 +10,9 @@ bool snug_helium_takes(const snug_node *node, const snug_layer *layer);
 
 snug_helium_levels snug_helium_levels_of(const snug_layer *layer);
 
+/* For a derived or uniform snug_scales. */
+snug_helium_scales snug_helium_scales_for_lanes(snug_scales ratio);
+
 /* True if each output pixel is made from the input pixel in its own place. */
 bool snug_helium_is_pointwise(const snug_layer *layer);
 
