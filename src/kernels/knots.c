@@ -3,16 +3,23 @@
 #include "kernels/elements.h"
 #include <math.h>
 
-/* The last bit of a knot depends on this order and precision. Positions are rounded once, as they are in the reference
- * kernels wherever a processor fuses multiplication and addition. */
+float snug_rounded_exp(float x) { return (float)exp((double)x); }
+float snug_rounded_log(float x) { return (float)log((double)x); }
+
+/* Rounded once, as in the reference kernels wherever a processor fuses multiplication and addition. The sum is exact in
+ * a double; some C libraries' fmaf rounds twice. */
+static float knot_position(uint32_t knot, float gap, float first) { return (float)((double)knot * gap + first); }
+
+/* The last bit of a knot depends on this order and precision. */
 int16_t snug_place_knot(const snug_curve *curve, snug_real_function *function, uint32_t knot) {
     float first = curve->input_scale * (float)(INT16_MIN - curve->input_zero_point);
     float last = curve->input_scale * (float)(INT16_MAX - curve->input_zero_point);
     float lowest = curve->output_scale * (float)(INT16_MIN - curve->output_zero_point);
     float gain = 65536 / (curve->output_scale * (float)(INT16_MAX - curve->output_zero_point) - lowest);
-    float gap = (last - first) / (SNUG_KNOTS - 1), here = knot == SNUG_KNOTS - 1 ? last : fmaf((float)knot, gap, first);
+    float gap = (last - first) / (SNUG_KNOTS - 1),
+          here = knot == SNUG_KNOTS - 1 ? last : knot_position(knot, gap, first);
 
-    float samples[3] = {here, here + gap / 2, fmaf((float)(knot + 1), gap, first)};
+    float samples[3] = {here, here + gap / 2, knot_position(knot + 1, gap, first)};
     for (int i = 0; i < 3; i++) {
         float value = function(samples[i]);
         samples[i] = (value > -INFINITY ? value : lowest) * gain;

@@ -8,6 +8,9 @@ enum { SNUG_KNOT_BITS = 7, SNUG_KNOTS = (1 << (16 - SNUG_KNOT_BITS)) + 1 };
 
 typedef float snug_real_function(float x);
 
+/* C libraries disagree in the last bit of expf and logf, which can move a knot. These round a double instead. */
+snug_real_function snug_rounded_exp, snug_rounded_log;
+
 /* The quantization of a function's argument and result. */
 typedef struct snug_curve {
     float input_scale, output_scale;

@@ -43,13 +43,13 @@ static snug_status prepare_with_knots(snug_node *node, const snug_typed_kernel *
 static snug_status prepare_exp(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_exp_f32), SNUG_TYPED(INT8, snug_exp_s8),
                                                 SNUG_TYPED(INT16, snug_exp_s16), SNUG_NO_MORE_TYPES};
-    return prepare_with_knots(node, kernels, expf);
+    return prepare_with_knots(node, kernels, snug_rounded_exp);
 }
 
 static snug_status prepare_log(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_log_f32), SNUG_TYPED(INT8, snug_log_s8),
                                                 SNUG_TYPED(INT16, snug_log_s16), SNUG_NO_MORE_TYPES};
-    return prepare_with_knots(node, kernels, logf);
+    return prepare_with_knots(node, kernels, snug_rounded_log);
 }
 
 static snug_status prepare_rsqrt(snug_node *node) {

@@ -76,8 +76,10 @@ static int16_t follow_curve(const snug_curve *curve, snug_real_function *functio
     return snug_between_knots(snug_place_knot(curve, function, knot), snug_place_knot(curve, function, knot + 1), x);
 }
 
-SNUG_MAP_KERNEL(snug_exp_s16, snug_curve_params, int16_t, int16_t, *out = follow_curve(&params->curve, expf, x));
-SNUG_MAP_KERNEL(snug_log_s16, snug_curve_params, int16_t, int16_t, *out = follow_curve(&params->curve, logf, x));
+SNUG_MAP_KERNEL(snug_exp_s16, snug_curve_params, int16_t, int16_t,
+                *out = follow_curve(&params->curve, snug_rounded_exp, x));
+SNUG_MAP_KERNEL(snug_log_s16, snug_curve_params, int16_t, int16_t,
+                *out = follow_curve(&params->curve, snug_rounded_log, x));
 
 static int32_t rsqrt_stored(const snug_rsqrt_params *params, int32_t x) {
     if (x == 0) return INT32_MAX;
