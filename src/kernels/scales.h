@@ -53,11 +53,16 @@ static inline snug_multiplier snug_derive_multiplier(const snug_scales *ratio, c
 /* A channel's multiplier, from the parameters and the operand that snug_layer_scales gave. */
 snug_multiplier snug_channel_multiplier(const snug_scales *scales, const void *operand, uint32_t channel);
 
-/* A 64-bit sum times a multiplier, which is first rounded to 16 bits as TFLM rounds it. Overflow wraps. */
+/* A 64-bit sum is multiplied by the mantissa rounded to 16 bits, as TFLM rounds it, and shifted right. */
+static inline uint32_t snug_wide_mantissa(snug_multiplier by) {
+    return by.mantissa < 0x7fff0000 ? ((uint32_t)by.mantissa + 0x8000) >> 16 : 0x7fff;
+}
+static inline int32_t snug_wide_bits(snug_multiplier by) { return snug_max(15 - by.shift, 1); }
+
+/* Overflow wraps. */
 static inline int32_t snug_rescale_wide(int64_t x, snug_multiplier by) {
-    uint32_t mantissa = by.mantissa < 0x7fff0000 ? ((uint32_t)by.mantissa + 0x8000) >> 16 : 0x7fff;
-    int32_t bits = snug_max(15 - by.shift, 1);
-    return (int32_t)((int64_t)((uint64_t)x * mantissa + (1ull << (bits - 1))) >> bits);
+    int32_t bits = snug_wide_bits(by);
+    return (int32_t)((int64_t)((uint64_t)x * snug_wide_mantissa(by) + (1ull << (bits - 1))) >> bits);
 }
 
 #endif

@@ -91,7 +91,7 @@ int main(void) {
     int failures = 0;
     for (int wide = 0; wide < 2; wide++) {
         snug_type type = wide ? SNUG_INT16 : SNUG_INT8;
-        int count = wide ? 40 : 150;
+        int count = wide ? 60 : 150;
         failures += count_disagreements("convolution", make_conv, type, count);
         failures += count_disagreements("pointwise", make_pointwise, type, count);
         failures += count_disagreements("depthwise", make_depthwise, type, count);

@@ -2,6 +2,7 @@
 
 #if SNUG_HAVE_ARM_DSP
 #include "kernels/arm_dsp/dense.h"
+#include "kernels/arm_dsp/halfwords.h"
 #include "kernels/arm_dsp/patches.h"
 
 /* `pairs` is NULL where there is no room for them. */
@@ -14,11 +15,11 @@ SNUG_DSP_INLINE void multiply_vectors(snug_dsp_product *pairs, snug_dsp_product 
     snug_dsp_clamp(job->shape, output, count * job->shape->channels);
 }
 
-SNUG_DSP_INLINE snug_status run_dsp_pointwise(bool packed, snug_dsp_product *pairs, snug_dsp_product *singles,
+SNUG_DSP_INLINE snug_status run_dsp_pointwise(snug_dsp_opener *open, snug_dsp_product *pairs, snug_dsp_product *singles,
                                               const snug_call *call) {
     const snug_dsp_pointwise_params *p = call->params;
     snug_dsp_job job;
-    snug_dsp_open(packed, call, sizeof *p, &job);
+    open(call, p + 1, &job);
     const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, (uint32_t)p->row_pixels * p->shape.depth);
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->row_pixels * p->shape.channels);
     multiply_vectors(p->paired ? pairs : NULL, singles, &job, input, output, snug_row_count(call) * p->row_pixels);
@@ -26,19 +27,23 @@ SNUG_DSP_INLINE snug_status run_dsp_pointwise(bool packed, snug_dsp_product *pai
 }
 
 snug_status snug_arm_dsp_vectors_packed_s8(const snug_call *call) {
-    return run_dsp_pointwise(true, NULL, snug_dsp_packed_singles, call);
+    return run_dsp_pointwise(snug_dsp_open_packed, NULL, snug_dsp_packed_singles, call);
 }
 
 snug_status snug_arm_dsp_vectors_raised_s8(const snug_call *call) {
-    return run_dsp_pointwise(true, NULL, snug_dsp_raised_singles, call);
+    return run_dsp_pointwise(snug_dsp_open_packed, NULL, snug_dsp_raised_singles, call);
 }
 
 snug_status snug_arm_dsp_pointwise_packed_s8(const snug_call *call) {
-    return run_dsp_pointwise(true, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
+    return run_dsp_pointwise(snug_dsp_open_packed, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
 }
 
 snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) {
-    return run_dsp_pointwise(false, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+    return run_dsp_pointwise(snug_dsp_open_plain, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+}
+
+snug_status snug_arm_dsp_vectors_s16(const snug_call *call) {
+    return run_dsp_pointwise(snug_dsp_open_halfwords, NULL, snug_dsp_halfword_vectors, call);
 }
 
 /* Picks the kept inputs of `count` pixels, one or two. */
@@ -72,7 +77,8 @@ SNUG_DSP_APART void spread_kept_results(const snug_call *call, const uint16_t *k
 snug_status snug_arm_dsp_pointwise_sparse_s8(const snug_call *call) {
     const snug_dsp_sparse_params *p = call->params;
     snug_dsp_job job;
-    snug_dsp_open_packed(call, &p->kept, &job);
+    snug_dsp_open_packed(call, NULL, &job);
+    job.shape = &p->kept;
     const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, p->row_pixels * p->shape.depth);
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, p->row_pixels * p->shape.channels);
     const uint16_t *kept = snug_operand(call, SNUG_DSP_KEPT);
@@ -150,15 +156,15 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
 }
 
 /* Vectors are gathered across the ends of rows, so that a call leaves at most one without a partner. */
-SNUG_DSP_INLINE snug_status run_dsp_conv(bool packed, snug_dsp_product *pairs, snug_dsp_product *singles,
+SNUG_DSP_INLINE snug_status run_dsp_conv(snug_dsp_opener *open, snug_dsp_product *pairs, snug_dsp_product *singles,
                                          const snug_call *call) {
     const snug_dsp_conv_params *p = call->params;
     snug_dsp_job job;
-    snug_dsp_open(packed, call, sizeof *p, &job);
+    open(call, p + 1, &job);
     window_lines lines;
     lines.first = (void *)job.scratch;
     job.scratch += p->window.filter_height * sizeof *lines.first;
-    int8_t *vectors = job.scratch + (p->batch > 1 ? snug_dsp_vectors_offset(p->shape.depth) : 0);
+    int8_t *vectors = job.scratch + (pairs && p->batch > 1 ? snug_dsp_vectors_offset(p->shape.depth) : 0);
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->window.out_width * p->shape.channels);
     uint32_t gathered = 0;
     for (uint32_t row = call->first_row; row < call->end_row; row++) {
@@ -177,14 +183,18 @@ SNUG_DSP_INLINE snug_status run_dsp_conv(bool packed, snug_dsp_product *pairs, s
 }
 
 snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) {
-    return run_dsp_conv(true, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
+    return run_dsp_conv(snug_dsp_open_packed, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
 }
 
 snug_status snug_arm_dsp_conv_raised_s8(const snug_call *call) {
-    return run_dsp_conv(true, NULL, snug_dsp_raised_singles, call);
+    return run_dsp_conv(snug_dsp_open_packed, NULL, snug_dsp_raised_singles, call);
 }
 
 snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) {
-    return run_dsp_conv(false, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+    return run_dsp_conv(snug_dsp_open_plain, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+}
+
+snug_status snug_arm_dsp_gathered_s16(const snug_call *call) {
+    return run_dsp_conv(snug_dsp_open_halfwords, NULL, snug_dsp_halfword_vectors, call);
 }
 #endif

@@ -17,10 +17,17 @@ typedef struct snug_dsp_pointwise_params {
 typedef struct snug_dsp_conv_params {
     snug_dsp_shape shape;
     snug_window window;
-    uint16_t batch; /* how many vectors are gathered at a time; with more than one they are widened in pairs */
+    uint16_t batch;                  /* how many vectors are gathered at a time; int8 ones are widened in pairs */
     uint16_t inner_first, inner_end; /* the output columns whose windows reach neither side of the image */
     uint16_t unused;
 } snug_dsp_conv_params;
+
+/* All but the factors. Filling and widening work in whole words, which can pass the last vector's end. */
+static inline uint32_t snug_dsp_conv_scratch_bytes(const snug_dsp_conv_params *p, bool paired) {
+    uint32_t depth = p->shape.depth, spare = depth % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
+    return p->window.filter_height * (uint32_t)sizeof(uint32_t) + (paired ? snug_dsp_vectors_offset(depth) : 0) +
+           p->batch * depth + spare;
+}
 
 /* A pointwise layer without its filters of zeros, and without the inputs that no filter weighs. */
 typedef struct snug_dsp_sparse_params {
@@ -44,5 +51,7 @@ snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_d
 
 /* Pointwise kernels without the code for pairs. */
 snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8;
+
+snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16; /* see halfwords.h */
 
 #endif

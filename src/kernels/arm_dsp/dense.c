@@ -8,12 +8,8 @@ SNUG_DSP_INLINE void add_filter_dots(snug_dsp_dots *dots, const int8_t *input, c
                                      uint32_t depth, uint32_t rows) {
     dots->step = rows > 1 ? depth : 0;
     dots->leap = rows >= SNUG_DSP_LANES ? 2 * depth : rows == 3 ? depth : 0;
-    if (count >= SNUG_DSP_LANES) snug_dsp_add_group_dots(dots, input, weights, count / SNUG_DSP_LANES);
+    snug_dsp_add_dots(dots, input, weights, count);
     if (rows == 3) dots->sums[2] = dots->sums[3];
-    for (uint32_t at = count - count % SNUG_DSP_LANES; at < count; at++)
-        for (uint32_t row = 0; row < rows; row++)
-            dots->sums[row] =
-                snug_wrapping_add(dots->sums[row], (input[at] - dots->input_zero) * weights[row * depth + at]);
 }
 
 static inline uint32_t filters_in_block(uint32_t left) { return left < SNUG_DSP_LANES ? left : SNUG_DSP_LANES; }
@@ -56,8 +52,10 @@ void snug_dsp_plain_singles(const snug_dsp_job *job, const int8_t *input, int8_t
 
 snug_status snug_arm_dsp_dense_uniform_s8(const snug_call *call) {
     const snug_dsp_uniform_params *p = call->params;
-    snug_dsp_job job = {&p->shape, snug_operand(call, SNUG_DSP_WEIGHTS), NULL, snug_operand(call, SNUG_DSP_BIAS),
-                        &p->factor};
+    snug_dsp_job job = {.shape = &p->shape,
+                        .weights = snug_operand(call, SNUG_DSP_WEIGHTS),
+                        .bias = snug_operand(call, SNUG_DSP_BIAS),
+                        .factors = &p->factor};
     int8_t *output = snug_operand(call, SNUG_DSP_OUTPUT);
     snug_dsp_plain_blocks(&job, snug_operand(call, SNUG_DSP_INPUT), output, 0);
     snug_dsp_clamp(&p->shape, output, p->shape.channels);

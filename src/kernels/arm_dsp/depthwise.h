@@ -22,5 +22,6 @@ static inline uint32_t snug_dsp_tap_list_bytes(bool packed, uint32_t taps) {
 snug_kernel snug_arm_dsp_depthwise_packed_s8, snug_arm_dsp_depthwise_plain_s8;
 snug_kernel snug_arm_dsp_depthwise_nine_s8;       /* packed, with nine taps */
 snug_kernel snug_arm_dsp_depthwise_multiplied_s8; /* packed; the only one that takes a depth multiplier */
+snug_kernel snug_arm_dsp_depthwise_s16;           /* see halfwords.h */
 
 #endif

@@ -14,8 +14,31 @@ typedef struct snug_dsp_dots {
 /* Adds the four rows' products with `groups` groups of input, at least one, to the sums. */
 void snug_dsp_add_group_dots(snug_dsp_dots *dots, const int8_t *input, const int8_t *weights, uint32_t groups);
 
+/* This many products of a 16-bit value and a weight always fit in 32 bits. */
+enum { SNUG_DSP_NARROW_PRODUCTS = 508 };
+
 /* The same for 16-bit input, which has no zero point. */
 void snug_dsp_add_group_dots_s16(snug_dsp_dots *dots, const int16_t *input, const int8_t *weights, uint32_t groups);
+
+static inline void snug_dsp_add_one_dot(snug_dsp_dots *dots, int32_t value, const int8_t *weights) {
+    dots->sums[0] = snug_wrapping_add(dots->sums[0], value * weights[0]);
+    dots->sums[1] = snug_wrapping_add(dots->sums[1], value * weights[dots->step]);
+    dots->sums[2] = snug_wrapping_add(dots->sums[2], value * weights[dots->leap]);
+    dots->sums[3] = snug_wrapping_add(dots->sums[3], value * weights[dots->leap + dots->step]);
+}
+
+/* These take any number of values. */
+SNUG_DSP_INLINE void snug_dsp_add_dots(snug_dsp_dots *dots, const int8_t *input, const int8_t *weights,
+                                       uint32_t count) {
+    for (; count % SNUG_DSP_LANES; count--) snug_dsp_add_one_dot(dots, *input++ - dots->input_zero, weights++);
+    if (count) snug_dsp_add_group_dots(dots, input, weights, count / SNUG_DSP_LANES);
+}
+
+SNUG_DSP_INLINE void snug_dsp_add_dots_s16(snug_dsp_dots *dots, const int16_t *input, const int8_t *weights,
+                                           uint32_t count) {
+    for (; count % SNUG_DSP_LANES; count--) snug_dsp_add_one_dot(dots, *input++, weights++);
+    if (count) snug_dsp_add_group_dots_s16(dots, input, weights, count / SNUG_DSP_LANES);
+}
 
 static inline bool snug_dsp_has_blocks(const snug_dsp_shape *shape) {
     return shape->depth % SNUG_DSP_LANES == 0 && shape->channels >= SNUG_DSP_LANES;

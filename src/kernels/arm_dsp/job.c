@@ -16,20 +16,21 @@ _Static_assert(offsetof(snug_dsp_job, shape) == SNUG_DSP_JOB_SHAPE &&
                    offsetof(snug_dsp_job, factors) == SNUG_DSP_JOB_FACTORS,
                "the assembly reads a job at these offsets");
 
-void snug_dsp_open_packed(const snug_call *call, const snug_dsp_shape *shape, snug_dsp_job *job) {
-    job->shape = shape;
+void snug_dsp_open_packed(const snug_call *call, const void *tail, snug_dsp_job *job) {
+    (void)tail;
+    job->shape = call->params;
     job->weights = snug_operand(call, SNUG_DSP_WEIGHTS);
     job->scratch = snug_operand(call, SNUG_DSP_SCRATCH);
 }
 
-void snug_dsp_open_plain(const snug_call *call, const snug_dsp_shape *shape, const snug_scales *scales,
-                         snug_dsp_job *job) {
-    snug_dsp_open_packed(call, shape, job);
+void snug_dsp_open_plain(const snug_call *call, const void *tail, snug_dsp_job *job) {
+    const snug_scales *scales = tail;
+    snug_dsp_open_packed(call, tail, job);
     job->bias = snug_operand(call, SNUG_DSP_BIAS);
     const void *source = job->factors = snug_operand(call, SNUG_DSP_SCALES);
     if (scales->nudge == SNUG_SCALES_TABLE) return;
 
-    snug_dsp_factor *factor = (void *)job->scratch, *end = factor + shape->channels;
+    snug_dsp_factor *factor = (void *)job->scratch, *end = factor + job->shape->channels;
     job->factors = factor;
     job->scratch = (void *)end;
     const snug_scales ratio = *scales;

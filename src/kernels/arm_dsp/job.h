@@ -53,13 +53,23 @@ typedef struct snug_dsp_shape {
     int8_t min, max;
 } snug_dsp_shape;
 
+typedef struct snug_dsp_halfword_params snug_dsp_halfword_params;
+
 /* A layer as the inner loops see it. */
 typedef struct snug_dsp_job {
     const snug_dsp_shape *shape;
     const void *weights;
     int8_t *scratch;
-    const int32_t *bias;            /* for plain kernels */
-    const snug_dsp_factor *factors; /* for plain kernels */
+    union {
+        struct { /* for plain kernels */
+            const int32_t *bias;
+            const snug_dsp_factor *factors;
+        };
+        struct { /* for 16-bit ones */
+            const snug_call *call;
+            const snug_dsp_halfword_params *halfwords;
+        };
+    };
 } snug_dsp_job;
 
 /* A plain kernel's scales are a table of factors if their kind is SNUG_SCALES_TABLE. Otherwise each call works the
@@ -68,17 +78,10 @@ static inline uint32_t snug_dsp_factor_bytes(const snug_scales *scales, uint32_t
     return scales->nudge == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_factor);
 }
 
-void snug_dsp_open_packed(const snug_call *call, const snug_dsp_shape *shape, snug_dsp_job *job);
-void snug_dsp_open_plain(const snug_call *call, const snug_dsp_shape *shape, const snug_scales *scales,
-                         snug_dsp_job *job);
-
-/* For parameters that start with their shape and, in a plain kernel, are followed by its scales. */
-static inline void snug_dsp_open(bool packed, const snug_call *call, uint32_t params_bytes, snug_dsp_job *job) {
-    if (packed)
-        snug_dsp_open_packed(call, call->params, job);
-    else
-        snug_dsp_open_plain(call, call->params, (const void *)((const uint8_t *)call->params + params_bytes), job);
-}
+/* Fills a job from a call whose parameters start with their shape, and are followed by `tail`: for a plain kernel, its
+ * scales. */
+typedef void snug_dsp_opener(const snug_call *call, const void *tail, snug_dsp_job *job);
+snug_dsp_opener snug_dsp_open_packed, snug_dsp_open_plain;
 
 /* The inner loops only saturate to int8. This narrows their results to the layer's own range. */
 void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max);

@@ -91,10 +91,13 @@ begin_function snug_dsp_copy_patches, 0
 .Lany:
     copy_each_piece copy_any
 .Lsixteens:
-    ldr r8, [r2]
-    ldr r9, [r1, #28]
+    ldr r8, [r1, #28]
     orr r8, r0
+    mov r10, r2
+2:  ldr r9, [r10], #4
     orr r8, r9
+    cmp r10, r3
+    bne 2b
     tst r8, #3
     bne .Lunaligned
     subs r6, r5

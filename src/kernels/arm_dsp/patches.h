@@ -11,7 +11,7 @@ typedef struct snug_dsp_patches {
     uint32_t skip;        /* added to the destination after a pixel's last line_step */
     const int8_t *const *lines_end;
     uint32_t offset, bytes, line_step;
-    uint32_t unit; /* every distance here, and those between the lines, is a multiple of this */
+    uint32_t unit; /* every distance here is a multiple of this */
 } snug_dsp_patches;
 
 void snug_dsp_copy_patches(int8_t *to, const snug_dsp_patches *patches, uint32_t pixels);

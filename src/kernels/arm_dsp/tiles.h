@@ -1,5 +1,5 @@
-/* Twins of the portable convolution and dense kernels, whose geometry they keep. They serve 16-bit layers without zero
- * points, and the int8 convolutions that no other kernel here takes, such as grouped and transposed ones. */
+/* Twins of the portable convolution and dense kernels, whose geometry they keep. They serve the layers that no
+ * other kernel here takes, such as grouped and transposed convolutions. 16-bit ones have no zero points. */
 #ifndef SNUG_KERNELS_ARM_DSP_TILES_H
 #define SNUG_KERNELS_ARM_DSP_TILES_H
 

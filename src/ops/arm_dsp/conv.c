@@ -3,6 +3,7 @@
 
 #include "kernels/arm_dsp/dense.h"
 #include "ops/arm_dsp/emit.h"
+#include "ops/arm_dsp/halfwords.h"
 #include "ops/arm_dsp/layers.h"
 #include "ops/arm_dsp/packing.h"
 
@@ -18,10 +19,6 @@ enum {
 /* The sparse kernel's moves cost about as much as this many products for each channel and input that it keeps. */
 enum { SPARSE_MOVE_COST = 7, SPARSE_LIMIT = 2048 };
 
-static uint32_t dsp_filter_depth(const snug_layer *layer) {
-    return layer->filter.tensor.count / snug_layer_channels(layer);
-}
-
 /* Scratch in proportion to a row of the input is small beside what any plan holds. */
 static bool affords_pairs(const snug_node *node, const snug_layer *layer, snug_dsp_form form, uint32_t depth,
                           uint32_t bytes) {
@@ -35,7 +32,7 @@ static bool affords_pairs(const snug_node *node, const snug_layer *layer, snug_d
 }
 
 static snug_dsp_selection select_all_products(const snug_layer *layer) {
-    uint32_t depth = dsp_filter_depth(layer);
+    uint32_t depth = snug_dsp_filter_depth(layer);
     return (snug_dsp_selection){snug_layer_channels(layer), depth < SNUG_DSP_LANES ? SNUG_DSP_LANES : depth, NULL,
                                 NULL};
 }
@@ -43,7 +40,7 @@ static snug_dsp_selection select_all_products(const snug_layer *layer) {
 /* Raised weights have no loop for pairs, and plain pairs are as fast. */
 static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
     snug_dsp_selection all = select_all_products(layer);
-    bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == dsp_filter_depth(layer);
+    bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == snug_dsp_filter_depth(layer);
     if (all.channels < SNUG_DSP_LANES || (plain_will_do && !node->compiled) ||
         !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
         return SNUG_DSP_PLAIN;
@@ -52,13 +49,9 @@ static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer
     return form == SNUG_DSP_RAISED && plain_will_do && has_pairs && node->for_speed ? SNUG_DSP_PLAIN : form;
 }
 
-static uint32_t pixels_in_row(const snug_layer *layer) {
-    return layer->output.tensor.count / snug_layer_channels(layer) / snug_dsp_step_rows(layer);
-}
-
 /* Lists the channels that vary, then the inputs that they weigh, with enough others to make four of each. */
 static snug_dsp_selection select_live_products(const snug_node *node, const snug_layer *layer, uint16_t *kept) {
-    uint32_t channels = snug_layer_channels(layer), depth = dsp_filter_depth(layer);
+    uint32_t channels = snug_layer_channels(layer), depth = snug_dsp_filter_depth(layer);
     snug_dsp_selection live = {.kept_channels = kept};
     int8_t value;
     for (uint32_t channel = 0; channel < channels; channel++)
@@ -80,7 +73,7 @@ static snug_dsp_selection select_live_products(const snug_node *node, const snug
 
 /* Not inlined, so that loading on a device never has the list on its stack. */
 static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snug_layer *layer) {
-    uint32_t channels = snug_layer_channels(layer), depth = dsp_filter_depth(layer);
+    uint32_t channels = snug_layer_channels(layer), depth = snug_dsp_filter_depth(layer);
     if (channels < SNUG_DSP_LANES || channels + depth > SPARSE_LIMIT) return false;
     uint16_t kept[SPARSE_LIMIT];
     snug_dsp_selection live = select_live_products(node, layer, kept);
@@ -98,7 +91,7 @@ static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snu
     snug_dsp_constants constants =
         snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &live, SNUG_DSP_PACKED));
     snug_dsp_sparse_params params = {snug_dsp_shape_of(layer, depth), snug_dsp_shape_of(layer, live.depth),
-                                     pixels_in_row(layer)};
+                                     snug_dsp_row_pixels(layer)};
     params.kept.channels = (uint16_t)live.channels;
     snug_dsp_begin_layer(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_sparse_s8), true, &constants, scratch);
     snug_use(node, pixel);
@@ -114,10 +107,10 @@ static snug_dsp_constants make_product_constants(snug_node *node, const snug_lay
 }
 
 static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
-    uint32_t depth = dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
-    if (pixels_in_row(layer) > UINT16_MAX) return false;
+    uint32_t depth = snug_dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
+    if (snug_dsp_row_pixels(layer) > UINT16_MAX) return false;
     if (node->compiled && emit_dsp_sparse(node, layer)) return true;
-    snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)pixels_in_row(layer),
+    snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)snug_dsp_row_pixels(layer),
                                         affords_pairs(node, layer, form, depth, wide)};
     snug_dsp_constants constants = make_product_constants(node, layer, form);
     snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_plain_s8)
@@ -130,7 +123,7 @@ static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_ds
 }
 
 static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
-    uint32_t depth = form != SNUG_DSP_PLAIN ? select_all_products(layer).depth : dsp_filter_depth(layer);
+    uint32_t depth = form != SNUG_DSP_PLAIN ? select_all_products(layer).depth : snug_dsp_filter_depth(layer);
     uint32_t batch = 1, offset = snug_dsp_vectors_offset(depth);
     if (affords_pairs(node, layer, form, depth, offset + 2 * depth)) {
         uint32_t pairs = (node->for_speed ? GATHERED_BYTES_FOR_SPEED : GATHERED_BYTES) / (2 * depth);
@@ -140,19 +133,15 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
         .shape = snug_dsp_shape_of(layer, depth), .window = layer->window, .batch = (uint16_t)batch};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
     snug_dsp_constants constants = make_product_constants(node, layer, form);
-    /* Filling and widening both work in whole words, which can pass the last vector's end. */
-    uint32_t spare = depth % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
-    uint32_t lines = layer->window.filter_height * (uint32_t)sizeof(uint32_t);
     snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8)
                             : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8)
                                                       : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
-    snug_dsp_begin_layer(node, layer, kernel, false, &constants,
-                         lines + (batch > 1 ? offset : 0) + batch * depth + spare);
+    snug_dsp_begin_layer(node, layer, kernel, false, &constants, snug_dsp_conv_scratch_bytes(&params, batch > 1));
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
 }
 
 static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_factors) {
-    uint32_t depth = dsp_filter_depth(layer), units = snug_layer_channels(layer);
+    uint32_t depth = snug_dsp_filter_depth(layer), units = snug_layer_channels(layer);
     snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
                                     .row_values = depth / snug_dsp_step_rows(layer)};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
@@ -178,17 +167,13 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
     snug_end_step(node, &params, sizeof params, 0);
 }
 
-static bool window_is_pointwise(const snug_window *w) {
-    return w->filter_height == 1 && w->filter_width == 1 && w->stride_y == 1 && w->stride_x == 1 &&
-           w->in_height == w->out_height && w->in_width == w->out_width;
-}
-
 /* Also takes a depthwise layer with one input channel, if it can be packed. */
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_conv(node, layer);
     if (layer->groups != 1 || !snug_dsp_takes_layer(node, layer)) return false;
     snug_dsp_form form = choose_product_form(node, layer);
     if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
-    if (!window_is_pointwise(&layer->window) || layer->window.in_channels < SNUG_DSP_LANES)
+    if (!snug_dsp_is_pointwise(&layer->window) || layer->window.in_channels < SNUG_DSP_LANES)
         emit_dsp_gathered(node, layer, form);
     else if (form == SNUG_DSP_PLAIN && layer->output.tensor.count == layer->window.out_channels)
         emit_dsp_plain_vector(node, layer, true);
@@ -198,6 +183,7 @@ bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
 }
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_dense(node, layer);
     if (!snug_dsp_fits_shape(layer)) return false;
     bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);

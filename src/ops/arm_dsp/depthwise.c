@@ -2,6 +2,7 @@
 #include "kernels/arm_dsp/depthwise.h"
 
 #include "ops/arm_dsp/emit.h"
+#include "ops/arm_dsp/halfwords.h"
 #include "ops/arm_dsp/layers.h"
 #include "ops/arm_dsp/packing.h"
 
@@ -17,6 +18,7 @@ static snug_kernel_id choose_packed_depthwise(const snug_window *window, uint32_
 }
 
 bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_depthwise(node, layer);
     const snug_window *window = &layer->window;
     if (window->in_channels < SNUG_DSP_LANES) return snug_arm_dsp_conv(node, layer);
     uint32_t taps = (uint32_t)window->filter_height * window->filter_width;

@@ -1,14 +1,19 @@
 #include "ops/arm_dsp/emit.h"
 
 #include "kernels/arm_dsp/depthwise.h"
+#include "kernels/arm_dsp/halfwords.h"
 #include "ops/filters.h"
 
 enum { LOADED_TABLE_LIMIT = 1024, LOADED_TABLE_LIMIT_FOR_SPEED = 16384 };
 
+uint32_t snug_dsp_filter_depth(const snug_layer *layer) {
+    return layer->filter.tensor.count / snug_layer_channels(layer);
+}
+
 bool snug_dsp_fits_shape(const snug_layer *layer) {
     uint32_t channels = snug_layer_channels(layer);
     return layer->input.tensor.type == SNUG_INT8 && channels <= UINT16_MAX &&
-           layer->filter.tensor.count / channels <= UINT16_MAX;
+           snug_dsp_filter_depth(layer) <= UINT16_MAX;
 }
 
 bool snug_dsp_takes_layer(const snug_node *node, const snug_layer *layer) {
@@ -29,8 +34,17 @@ snug_dsp_shape snug_dsp_shape_of(const snug_layer *layer, uint32_t depth) {
 }
 
 uint32_t snug_dsp_step_rows(const snug_layer *layer) {
-    bool whole = layer->batches == 1 && (layer->depth / 2 <= layer->units * sizeof(int32_t));
+    bool whole = layer->batches == 1 && layer->depth / 2 <= layer->units * sizeof(int32_t);
     return whole ? 1 : layer->rows;
+}
+
+uint32_t snug_dsp_row_pixels(const snug_layer *layer) {
+    return layer->output.tensor.count / snug_layer_channels(layer) / snug_dsp_step_rows(layer);
+}
+
+bool snug_dsp_is_pointwise(const snug_window *w) {
+    return w->filter_height == 1 && w->filter_width == 1 && w->stride_y == 1 && w->stride_x == 1 &&
+           w->in_height == w->out_height && w->in_width == w->out_width;
 }
 
 void snug_dsp_inner_columns(const snug_window *window, uint16_t *first, uint16_t *end) {
@@ -77,9 +91,14 @@ void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_
     snug_use(node, constants->factors);
 }
 
-void snug_dsp_end_layer(snug_node *node, const snug_dsp_constants *constants, const void *params, uint32_t bytes) {
-    uint8_t joined[sizeof(snug_dsp_depthwise_params) + sizeof(snug_scales)]; /* no parameters are longer */
+void snug_dsp_end_layer_with(snug_node *node, const void *params, uint32_t bytes, const void *tail,
+                             uint32_t tail_bytes) {
+    uint8_t joined[sizeof(snug_dsp_depthwise_params) + sizeof(snug_dsp_halfword_params)]; /* the longest of each */
     memcpy(joined, params, bytes);
-    memcpy(joined + bytes, &constants->scales, sizeof(snug_scales));
-    snug_end_step(node, joined, bytes + (constants->packed ? 0 : (uint32_t)sizeof(snug_scales)), SNUG_FINDS_EACH_ROW);
+    memcpy(joined + bytes, tail, tail_bytes);
+    snug_end_step(node, joined, bytes + tail_bytes, SNUG_FINDS_EACH_ROW);
+}
+
+void snug_dsp_end_layer(snug_node *node, const snug_dsp_constants *constants, const void *params, uint32_t bytes) {
+    snug_dsp_end_layer_with(node, params, bytes, &constants->scales, constants->packed ? 0 : sizeof(snug_scales));
 }

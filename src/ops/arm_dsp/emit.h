@@ -1,4 +1,4 @@
-/* What the steps of this back end's int8 layers have in common. */
+/* What the steps of this back end's layers have in common. */
 #ifndef SNUG_OPS_ARM_DSP_EMIT_H
 #define SNUG_OPS_ARM_DSP_EMIT_H
 
@@ -15,6 +15,8 @@ typedef struct snug_dsp_constants {
     uint32_t factor_bytes; /* of scratch */
 } snug_dsp_constants;
 
+uint32_t snug_dsp_filter_depth(const snug_layer *layer); /* the weights of one output channel */
+
 /* True for an int8 layer whose filters and channels a snug_dsp_shape can count. */
 bool snug_dsp_fits_shape(const snug_layer *layer);
 
@@ -28,6 +30,9 @@ snug_dsp_shape snug_dsp_shape_of(const snug_layer *layer, uint32_t depth);
 
 /* The step's rows. A dense layer takes its only vector whole unless that is over twice the size of a carry. */
 uint32_t snug_dsp_step_rows(const snug_layer *layer);
+
+uint32_t snug_dsp_row_pixels(const snug_layer *layer);
+bool snug_dsp_is_pointwise(const snug_window *w);
 
 /* The output columns [*first, *end) whose windows reach neither side of the image. */
 void snug_dsp_inner_columns(const snug_window *window, uint16_t *first, uint16_t *end);
@@ -43,5 +48,7 @@ void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_
 
 /* Ends it, with a plain kernel's scales after its parameters. */
 void snug_dsp_end_layer(snug_node *node, const snug_dsp_constants *constants, const void *params, uint32_t bytes);
+void snug_dsp_end_layer_with(snug_node *node, const void *params, uint32_t bytes, const void *tail,
+                             uint32_t tail_bytes);
 
 #endif
