@@ -21,6 +21,8 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+target_link_libraries(plan_test PRIVATE snug_tools) # for the plan checker
+
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/custom_operator custom_operator)
 
 # The tests of the command run it as a user does. Debian's pytest comes first, as it sees Debian's Python packages.

@@ -1,0 +1,267 @@
+#include "support/graphs.h"
+
+#include "model/schema.h"
+#include "support/random.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEIGHT = 1, WIDTH, CHANNELS, MOST_EXTENT = 24, RECENT = 4, MEMORY_PER_OPERATOR = 32768 };
+#define IMAGE_SCALE 0.05f
+#define IMAGE_ZERO (-3)
+
+typedef struct graph_maker {
+    uint64_t seed;
+    snug_test_tensor *tensors;
+    snug_draft_operator *operators;
+    bool *is_read;
+    int32_t *images; /* the tensors that later operators may read */
+    uint32_t tensor_count, operator_count, image_count;
+    uint8_t *memory; /* for everything that the draft points to */
+} graph_maker;
+
+static int32_t pick(graph_maker *maker, int32_t low, int32_t high) { return random_between(&maker->seed, low, high); }
+
+static void *keep(graph_maker *maker, const void *data, size_t bytes) {
+    void *kept = maker->memory;
+    maker->memory += (bytes + 15) / 16 * 16;
+    return data ? memcpy(kept, data, bytes) : kept;
+}
+
+static size_t count_of(snug_test_shape shape) {
+    size_t count = 1;
+    for (int32_t axis = 0; axis < shape.rank; axis++) count *= (size_t)shape.dims[axis];
+    return count;
+}
+
+static int32_t add_tensor(graph_maker *maker, snug_test_tensor tensor) {
+    maker->tensors[maker->tensor_count] = tensor;
+    return (int32_t)maker->tensor_count++;
+}
+
+static int32_t add_activation(graph_maker *maker, snug_test_shape shape) {
+    return add_tensor(maker, snug_test_quantized(SNUG_INT8, shape, NULL, IMAGE_SCALE, IMAGE_ZERO));
+}
+
+static int32_t add_ints(graph_maker *maker, snug_test_shape shape, const int32_t *values) {
+    return add_tensor(maker, snug_test_constant(snug_test_stored(
+                                 SNUG_INT32, shape, keep(maker, values, count_of(shape) * sizeof *values))));
+}
+
+/* Scaled so that outputs neither saturate nor fade, which would hide a wrong input. */
+static int32_t add_weights(graph_maker *maker, snug_test_shape shape, size_t taps) {
+    void *weights = keep(maker, NULL, count_of(shape));
+    random_bytes(&maker->seed, weights, count_of(shape));
+    return add_tensor(maker, snug_test_constant(snug_test_scaled(snug_test_stored(SNUG_INT8, shape, weights),
+                                                                 0.014f / sqrtf((float)taps), 0)));
+}
+
+static int32_t add_operator(graph_maker *maker, const snug_operator *op, snug_draft_indices inputs,
+                            snug_test_fields options, snug_test_shape shape) {
+    int32_t output = add_activation(maker, shape);
+    for (size_t i = 0; i < inputs.count; i++) maker->is_read[inputs.at[i]] = true;
+    inputs.at = keep(maker, inputs.at, inputs.count * sizeof *inputs.at);
+    if (options.count) options.at = keep(maker, options.at, options.count * sizeof *options.at);
+    maker->operators[maker->operator_count++] = (snug_draft_operator){
+        .op = op, .inputs = inputs, .outputs = {keep(maker, &output, sizeof output), 1}, .options = options};
+    return output;
+}
+
+#define NO_OPTIONS ((snug_test_fields){0})
+#define OPTION snug_test_option
+
+static snug_test_shape shape_of(const graph_maker *maker, int32_t tensor) { return maker->tensors[tensor].shape; }
+
+typedef struct random_window {
+    int32_t size[3], stride[3], dilation[3]; /* by axis */
+    int32_t padding;
+    snug_test_shape output;
+} random_window;
+
+static random_window pick_window(graph_maker *maker, snug_test_shape input, bool dilates) {
+    random_window window = {.padding = pick(maker, 0, 3) ? SNUG_PADDING_SAME : SNUG_PADDING_VALID, .output = input};
+    for (int32_t axis = HEIGHT; axis <= WIDTH; axis++) {
+        int32_t extent = input.dims[axis], size = pick(maker, 1, extent < 4 ? extent : 4);
+        int32_t stride = extent > 5 && !pick(maker, 0, 4) ? pick(maker, 2, 3) : 1;
+        int32_t dilation = dilates && extent > 2 * size && !pick(maker, 0, 4) ? 2 : 1;
+        int32_t positions = window.padding == SNUG_PADDING_SAME ? extent : extent - (size - 1) * dilation;
+        window.size[axis] = size;
+        window.stride[axis] = stride;
+        window.dilation[axis] = dilation;
+        window.output.dims[axis] = (positions + stride - 1) / stride;
+    }
+    return window;
+}
+
+static int32_t add_conv(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input);
+    random_window w = pick_window(maker, in, true);
+    w.output.dims[CHANNELS] = pick(maker, 0, 1) ? in.dims[CHANNELS] : pick(maker, 1, 16);
+    snug_test_shape filter = SNUG_SHAPE(w.output.dims[CHANNELS], w.size[HEIGHT], w.size[WIDTH], in.dims[CHANNELS]);
+    return add_operator(maker, &snug_op_conv_2d,
+                        SNUG_INDICES(input, add_weights(maker, filter, count_of(filter) / (size_t)filter.dims[0])),
+                        SNUG_OPTIONS(OPTION(0, w.padding), OPTION(1, w.stride[WIDTH]), OPTION(2, w.stride[HEIGHT]),
+                                     OPTION(4, w.dilation[WIDTH]), OPTION(5, w.dilation[HEIGHT])),
+                        w.output);
+}
+
+static int32_t add_depthwise(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input);
+    random_window w = pick_window(maker, in, true);
+    snug_test_shape filter = SNUG_SHAPE(1, w.size[HEIGHT], w.size[WIDTH], in.dims[CHANNELS]);
+    return add_operator(maker, &snug_op_depthwise_conv_2d,
+                        SNUG_INDICES(input, add_weights(maker, filter, (size_t)w.size[HEIGHT] * (size_t)w.size[WIDTH])),
+                        SNUG_OPTIONS(OPTION(0, w.padding), OPTION(1, w.stride[WIDTH]), OPTION(2, w.stride[HEIGHT]),
+                                     OPTION(3, 1), OPTION(5, w.dilation[WIDTH]), OPTION(6, w.dilation[HEIGHT])),
+                        w.output);
+}
+
+static int32_t add_pool(graph_maker *maker, int32_t input) {
+    random_window w = pick_window(maker, shape_of(maker, input), false);
+    return add_operator(maker, pick(maker, 0, 1) ? &snug_op_max_pool_2d : &snug_op_average_pool_2d, SNUG_INDICES(input),
+                        SNUG_OPTIONS(OPTION(0, w.padding), OPTION(1, w.stride[WIDTH]), OPTION(2, w.stride[HEIGHT]),
+                                     OPTION(3, w.size[WIDTH]), OPTION(4, w.size[HEIGHT])),
+                        w.output);
+}
+
+/* An earlier image whose shape differs from this one's on no axis but `free_axis`; perhaps this one itself. */
+static int32_t pick_partner(graph_maker *maker, int32_t image, int32_t free_axis) {
+    for (int32_t tries = 0; tries < 8; tries++) {
+        int32_t back = pick(maker, 0, maker->image_count < 12 ? (int32_t)maker->image_count - 1 : 11);
+        int32_t other = maker->images[(int32_t)maker->image_count - 1 - back];
+        snug_test_shape a = shape_of(maker, image), b = shape_of(maker, other);
+        b.dims[free_axis] = a.dims[free_axis];
+        if (other != image && !memcmp(&a, &b, sizeof a)) return other;
+    }
+    return image;
+}
+
+static int32_t add_sum(graph_maker *maker, int32_t input) {
+    int32_t other = pick_partner(maker, input, 0);
+    return add_operator(maker, other != input && pick(maker, 0, 1) ? &snug_op_sub : &snug_op_add,
+                        pick(maker, 0, 1) ? SNUG_INDICES(input, other) : SNUG_INDICES(other, input), NO_OPTIONS,
+                        shape_of(maker, input));
+}
+
+static int32_t add_unary(graph_maker *maker, int32_t input) {
+    return add_operator(maker, &snug_op_leaky_relu, SNUG_INDICES(input), SNUG_OPTIONS(snug_test_float_option(0, 0.75f)),
+                        shape_of(maker, input));
+}
+
+static int32_t add_join(graph_maker *maker, int32_t input) {
+    int32_t axis = pick(maker, HEIGHT, CHANNELS), other = pick_partner(maker, input, axis);
+    snug_test_shape shape = shape_of(maker, input);
+    shape.dims[axis] += shape_of(maker, other).dims[axis];
+    if (shape.dims[axis] > MOST_EXTENT) return add_sum(maker, input);
+    return add_operator(maker, &snug_op_concatenation, SNUG_INDICES(input, other), SNUG_OPTIONS(OPTION(0, axis)),
+                        shape);
+}
+
+static int32_t add_slice(graph_maker *maker, int32_t input) {
+    snug_test_shape shape = shape_of(maker, input);
+    int32_t axis = pick(maker, 0, 1) ? HEIGHT : pick(maker, WIDTH, CHANNELS), begin[4] = {0};
+    begin[axis] = pick(maker, 0, shape.dims[axis] / 2);
+    shape.dims[axis] -= begin[axis];
+    shape.dims[axis] -= pick(maker, 0, shape.dims[axis] / 3);
+    int32_t begins = add_ints(maker, SNUG_SHAPE(4), begin);
+    return add_operator(maker, &snug_op_slice, SNUG_INDICES(input, begins, add_ints(maker, SNUG_SHAPE(4), shape.dims)),
+                        NO_OPTIONS, shape);
+}
+
+static int32_t add_pad(graph_maker *maker, int32_t input) {
+    snug_test_shape shape = shape_of(maker, input);
+    int32_t pads[4][2] = {{0}};
+    for (int32_t axis = HEIGHT; axis <= WIDTH; axis++)
+        for (int side = 0; side < 2 && shape.dims[axis] < MOST_EXTENT; side++)
+            shape.dims[axis] += pads[axis][side] = pick(maker, 0, 2);
+    return add_operator(maker, &snug_op_pad, SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(4, 2), &pads[0][0])),
+                        NO_OPTIONS, shape);
+}
+
+static int32_t add_resize(graph_maker *maker, int32_t input) {
+    snug_test_shape shape = shape_of(maker, input);
+    shape.dims[HEIGHT] = pick(maker, 6, MOST_EXTENT);
+    shape.dims[WIDTH] = pick(maker, 4, MOST_EXTENT);
+    return add_operator(maker, pick(maker, 0, 1) ? &snug_op_resize_nearest_neighbor : &snug_op_resize_bilinear,
+                        SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(2), &shape.dims[HEIGHT])), NO_OPTIONS, shape);
+}
+
+static int32_t add_reshape(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input),
+                    shape = SNUG_SHAPE(in.dims[0], in.dims[WIDTH], in.dims[HEIGHT], in.dims[CHANNELS]);
+    return add_operator(maker, &snug_op_reshape, SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(4), shape.dims)),
+                        NO_OPTIONS, shape);
+}
+
+/* Squeeze and excite: a mean over the whole image comes back to every pixel. */
+static int32_t add_squeeze(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input);
+    int32_t mean = add_operator(maker, &snug_op_mean,
+                                SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(2), (int32_t[]){HEIGHT, WIDTH})),
+                                SNUG_OPTIONS(OPTION(0, 1)), SNUG_SHAPE(in.dims[0], 1, 1, in.dims[CHANNELS]));
+    return add_operator(maker, &snug_op_sub, SNUG_INDICES(input, mean), NO_OPTIONS, in);
+}
+
+/* Its result is an output that nothing else reads. */
+static int32_t add_dense_tail(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input);
+    size_t depth = count_of(in) / (size_t)in.dims[0];
+    add_operator(maker, &snug_op_fully_connected,
+                 SNUG_INDICES(input, add_weights(maker, SNUG_SHAPE(1, (int32_t)depth), depth)), NO_OPTIONS,
+                 SNUG_SHAPE(in.dims[0], 1));
+    return input;
+}
+
+static void grow_graph(graph_maker *maker) {
+    static int32_t (*const kinds[])(graph_maker *, int32_t) = {
+        add_conv,  add_conv, add_conv,   add_depthwise, add_depthwise, add_pool,
+        add_sum,   add_sum,  add_sum,    add_unary,     add_join,      add_join,
+        add_slice, add_pad,  add_resize, add_reshape,   add_squeeze,   add_dense_tail};
+    int32_t back = pick(maker, 0, 2)
+                       ? 0
+                       : pick(maker, 0, maker->image_count < RECENT ? (int32_t)maker->image_count - 1 : RECENT - 1);
+    int32_t input = maker->images[(int32_t)maker->image_count - 1 - back];
+    int32_t made = kinds[pick(maker, 0, sizeof kinds / sizeof *kinds - 1)](maker, input);
+    if (made != input) maker->images[maker->image_count++] = made;
+}
+
+/* What nothing reads is nearly always an output, and now and then so is something in the middle. */
+static snug_draft_indices pick_outputs(graph_maker *maker) {
+    int32_t *outputs = keep(maker, NULL, maker->tensor_count * sizeof *outputs);
+    size_t count = 0;
+    for (uint32_t i = 0; i < maker->tensor_count; i++) {
+        bool wanted = maker->is_read[i] ? !pick(maker, 0, 29) : pick(maker, 0, 7);
+        if (maker->tensors[i].kind == SNUG_TEST_ACTIVATION && (wanted || i + 1 == maker->tensor_count))
+            outputs[count++] = (int32_t)i;
+    }
+    return (snug_draft_indices){outputs, count};
+}
+
+block random_graph(uint64_t seed, uint32_t operators) {
+    size_t room = operators + 4;
+    graph_maker maker = {.seed = seed,
+                         .tensors = calloc(4 * room, sizeof *maker.tensors),
+                         .operators = calloc(room, sizeof *maker.operators),
+                         .is_read = calloc(4 * room, sizeof *maker.is_read),
+                         .images = calloc(room, sizeof *maker.images),
+                         .memory = calloc(room, MEMORY_PER_OPERATOR)};
+    uint8_t *memory = maker.memory;
+    int32_t batch = pick(&maker, 0, 9) ? 1 : 2, height = pick(&maker, 0, 7) ? pick(&maker, 6, MOST_EXTENT) : 1;
+    int32_t width = pick(&maker, 2, MOST_EXTENT);
+    snug_test_shape shape = SNUG_SHAPE(batch, height, width, pick(&maker, 1, 8));
+    size_t input_count = pick(&maker, 0, 4) ? 1 : 2;
+    while (maker.image_count < input_count) maker.images[maker.image_count++] = add_activation(&maker, shape);
+    while (maker.operator_count < operators) grow_graph(&maker);
+
+    snug_draft_indices outputs = pick_outputs(&maker);
+    block model = write_graph(&(snug_draft_subgraph){.tensors = {maker.tensors, maker.tensor_count},
+                                                     .inputs = {maker.images, input_count},
+                                                     .outputs = outputs,
+                                                     .operators = {maker.operators, maker.operator_count}});
+    free(memory);
+    free(maker.tensors);
+    free(maker.operators);
+    free(maker.is_read);
+    free(maker.images);
+    return model;
+}

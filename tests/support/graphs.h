@@ -1,0 +1,10 @@
+/* Seeded random models of int8 images: chains, skips, joins, slices and tails, which is what traps a memory planner. */
+#ifndef SNUG_TESTS_SUPPORT_GRAPHS_H
+#define SNUG_TESTS_SUPPORT_GRAPHS_H
+
+#include "support/files.h"
+
+/* A model of about `operators` operators. */
+block random_graph(uint64_t seed, uint32_t operators);
+
+#endif

@@ -1,0 +1,178 @@
+/* Properties of every plan, over random graphs. Give a number to try that many graphs instead of the usual few. */
+#include "planning/checker.h"
+#include "support/graphs.h"
+#include "support/kit.h"
+#include "support/random.h"
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t graph_count = 60;
+
+typedef struct frame_source {
+    const uint8_t *frame;
+    uint32_t next_row;
+    size_t offset;
+} frame_source;
+
+static bool supply_rows(void *user, uint32_t first_row, uint32_t row_count, void *rows, size_t bytes) {
+    frame_source *source = user;
+    assert_int_equal(first_row, source->next_row);
+    memcpy(rows, source->frame + source->offset, bytes);
+    source->next_row += row_count;
+    source->offset += bytes;
+    return true;
+}
+
+static snug_build_request request_for(block model) {
+    return (snug_build_request){.model = model.data,
+                                .model_bytes = model.bytes,
+                                .operators = snug_all_operators,
+                                .operator_count = snug_all_operator_count,
+                                .target = snug_native_target()};
+}
+
+/* All outputs end to end, from an arena of exactly the planned size that held noise before. */
+static buffer run_plan(const snug_build_request *request, const planned_model *planned, uint64_t noise_seed) {
+    block arena = junk_block(planned->arena_bytes);
+    random_bytes(&noise_seed, arena.data, arena.bytes);
+    snug_built built = {0};
+    assert_int_equal(request->compile ? snug_start(planned->built.program, arena.data, arena.bytes, &built.net)
+                                      : snug_build(request, arena.data, arena.bytes, &built),
+                     SNUG_OK);
+    snug_net *net = built.net;
+    uint8_t *inputs[2] = {0};
+    for (uint64_t i = 0; i < snug_input_count(net); i++) {
+        snug_tensor input = snug_input(net, i);
+        uint64_t seed = i;
+        random_bytes(&seed, inputs[i] = allocate(input.bytes, 1), input.bytes);
+        if (input.data) memcpy(input.data, inputs[i], input.bytes);
+    }
+    frame_source source = {.frame = inputs[0]};
+    snug_hooks hooks = {.user = &source, .read_rows = supply_rows};
+    snug_set_hooks(net, &hooks);
+    assert_int_equal(snug_invoke(net), SNUG_OK);
+    assert_int_equal(source.offset, request->options.stream_input ? snug_input(net, 0).bytes : 0);
+    for (size_t i = 0; request->options.keep_inputs && i < snug_input_count(net); i++)
+        assert_memory_equal(snug_input(net, i).data, inputs[i], snug_input(net, i).bytes);
+    buffer outputs = {0};
+    for (size_t i = 0; i < snug_output_count(net); i++)
+        append(&outputs, snug_output(net, i).data, snug_output(net, i).bytes);
+    free(arena.data);
+    return outputs;
+}
+
+static void plan_soundly(const snug_build_request *request, uint64_t seed, planned_model *planned) {
+    declared_model *declared;
+    if (!plan_for_checking(request, planned, &declared) || !check_program(declared, planned->built.program))
+        fail_msg("graph %u: %s", (unsigned)seed, failure_message());
+}
+
+static size_t expect_plain_result(const snug_build_request *request, uint64_t seed, buffer expected) {
+    planned_model planned;
+    plan_soundly(request, seed, &planned);
+    buffer outputs = run_plan(request, &planned, seed);
+    if (outputs.size != expected.size || memcmp(outputs.data, expected.data, expected.size) != 0)
+        fail_msg("graph %u: outputs differ", (unsigned)seed);
+    release(planned.memory);
+    return planned.arena_bytes;
+}
+
+static void try_graph(uint64_t seed) {
+    uint64_t choices = seed;
+    block model = random_graph(seed, (uint32_t)random_between(&choices, 2, 16));
+    snug_build_request plainest = request_for(model);
+    plainest.target.backend = SNUG_PORTABLE;
+    plainest.skipped_passes = SNUG_ALL_PASSES;
+    plainest.options.keep_tensors = true;
+    planned_model planned;
+    plan_soundly(&plainest, seed, &planned);
+    buffer expected = run_plan(&plainest, &planned, ~seed);
+
+    snug_build_request request = request_for(model);
+    if (random_between(&choices, 0, 1)) request.target.backend = SNUG_PORTABLE;
+    request.compile = random_between(&choices, 0, 2);
+    request.options.keep_inputs = !random_between(&choices, 0, 3);
+    request.options.stream_input = !request.options.keep_inputs && !random_between(&choices, 0, 2);
+    size_t least = expect_plain_result(&request, seed, expected);
+
+    request.options.optimize = SNUG_OPTIMIZE_SPEED;
+    size_t fastest = expect_plain_result(&request, seed, expected);
+
+    request.options.budget_bytes = least + (fastest > least ? random_bits(&choices) % (fastest - least) : 0);
+    assert_in_range(expect_plain_result(&request, seed, expected), 0, request.options.budget_bytes);
+
+    request.options = (snug_options){0};
+    request.skipped_passes = random_bits(&choices) & SNUG_ALL_PASSES;
+    expect_plain_result(&request, seed, expected);
+    free(model.data);
+    release_everything();
+}
+
+static void every_plan_is_sound_and_gives_the_plainest_ones_bytes(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= graph_count; seed++) try_graph(seed);
+}
+
+static void plans_for_other_targets_are_sound(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= graph_count / 2; seed++) {
+        block model = random_graph(~seed, 24);
+        snug_build_request request = request_for(model);
+        request.target = (snug_target){seed % 2 ? SNUG_ARM_DSP : SNUG_HELIUM, 4};
+        request.compile = seed % 3;
+        planned_model planned;
+        plan_soundly(&request, seed, &planned);
+        free(model.data);
+        release_everything();
+    }
+}
+
+/* Has each run slide too few bytes, or start its second member a row too soon; returns how many it changed. */
+static uint32_t spoil_runs(const snug_program *program, bool slide_less) {
+    const snug_entry *entries = snug_table_data(program, program->layout->entries_at);
+    uint32_t spoiled = 0;
+    for (uint32_t i = 0; i < program->layout->entry_count; i++) {
+        if ((entries[i] & (SNUG_ENTRY_KINDS - 1)) != SNUG_ENTRY_RUN) continue;
+        snug_run *run = (void *)snug_table_data(program, entries[i] & -SNUG_ENTRY_KINDS);
+        snug_member *first = (void *)snug_run_members(run);
+        if (slide_less && run->slide_bytes) {
+            run->slide_bytes -= SNUG_ALIGNMENT;
+            spoiled += run->slide_from != run->slide_to;
+        } else if (!slide_less && run->member_count > 1 && first->chunk < first->rows) {
+            snug_link *links = (void *)(first + run->member_count);
+            links[0].start -= links[0].divisor;
+            spoiled++;
+        }
+    }
+    return spoiled;
+}
+
+static void the_checker_rejects_spoiled_plans(void **state) {
+    (void)state;
+    static const char *const fixtures[] = {"conv_chain_int8", "resnet_int8"};
+    uint32_t rejected = 0;
+    for (size_t i = 0; i < 2 * COUNT_OF(fixtures); i++) {
+        block model = read_file("tests/fixtures/cases/%s/model.tflite", fixtures[i / 2]);
+        snug_build_request request = request_for(model);
+        request.compile = true;
+        request.skipped_passes = i % 2 ? SNUG_PASS_FUSE : 0;
+        planned_model planned;
+        declared_model *declared;
+        assert_true(plan_for_checking(&request, &planned, &declared));
+        assert_true(check_program(declared, planned.built.program));
+        assert_int_not_equal(spoil_runs(planned.built.program, i % 2), 0);
+        rejected += !check_program(declared, planned.built.program);
+        assert_contains(failure_message(), "is not there when it is needed");
+        free(model.data);
+        release_everything();
+    }
+    assert_int_equal(rejected, 2 * COUNT_OF(fixtures));
+}
+
+int main(int count, char **words) {
+    if (count > 1) graph_count = (uint32_t)strtoul(words[1], NULL, 10);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_plan_is_sound_and_gives_the_plainest_ones_bytes),
+                                       cmocka_unit_test(plans_for_other_targets_are_sound),
+                                       cmocka_unit_test(the_checker_rejects_spoiled_plans)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
