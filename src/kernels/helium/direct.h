@@ -15,6 +15,6 @@ void snug_helium_sum_filters(int32_t *sums, const snug_helium_product *product);
 void snug_helium_accumulate(int32_t *sums, const snug_helium_product *product, const int8_t *input);
 
 /* Adds four filters' products with an int16 pixel to their sums. `depth` is at least 1. */
-void snug_helium_accumulate_s16(int32_t *sums, const uint32_t *filter_addresses, const int16_t *input, uint32_t depth);
+void snug_helium_accumulate_s16(int32_t *sums, const int8_t *const *filters, const int16_t *input, uint32_t depth);
 
 #endif

@@ -1,5 +1,7 @@
 #include "kernels/helium/halfword_layers.h"
 
+#include "kernels/elements.h"
+#include "kernels/helium/cells.h"
 #include "kernels/helium/direct.h"
 #include "kernels/helium/lanes.h"
 #include "kernels/helium/patches.h"
@@ -9,63 +11,66 @@
 
 enum { HALFWORD_LANES = 8 };
 
-typedef struct halfword_terms {
-    int32x4_t bias, mantissa, shift;
-} halfword_terms;
-
-/* Lanes that would pass the last channel stand for it. */
-static inline uint32x4_t limit_halfword_channels(const snug_helium_halfwords *layer, uint32x4_t channels) {
-    return vminq_u32(channels, vdupq_n_u32(layer->channels - 1u));
-}
-
-/* For `channels`, which are among the `most` from `first` on. */
-static __attribute__((noinline)) void find_halfword_terms(const snug_helium_halfwords *layer,
-                                                          const snug_helium_channels *source, uint32_t first,
-                                                          uint32_t most, uint32x4_t channels, halfword_terms *terms) {
-    int32_t unused_biases[HALFWORD_LANES], mantissas[HALFWORD_LANES];
-    int8_t shifts[HALFWORD_LANES];
-    snug_helium_find_terms(source, first, snug_helium_least(most, layer->channels - first),
-                           &(snug_helium_term_lists){unused_biases, mantissas, shifts});
-    terms->mantissa = vldrwq_gather_shifted_offset_s32(mantissas, vsubq_n_u32(channels, first));
-    terms->shift = vldrbq_gather_offset_s32(shifts, vsubq_n_u32(channels, first));
-    if (layer->wide) {
-        terms->mantissa = vshlq_n_s32(vminq_s32(vrshrq_n_s32(terms->mantissa, 16), vdupq_n_s32(INT16_MAX)), 16);
-        channels = vshlq_n_u32(channels, 1); /* to the bias's low words */
+/* Fills the lists for `count` channels from `first` on. */
+static __attribute__((noinline)) void find_halfword_terms(const snug_call *call, uint32_t first, uint32_t count,
+                                                          const snug_helium_term_lists *terms) {
+    const snug_helium_halfwords *layer = call->params;
+    snug_helium_channels channels = snug_helium_find_channels(call, &layer->scales, 0);
+    snug_helium_find_terms(&channels, first, count, terms);
+    for (uint32_t i = 0; layer->wide && i < count; i++) {
+        terms->sums[i] = channels.bias ? channels.bias[2 * (first + i)] : 0; /* the low word */
+        terms->mantissas[i] = snug_min(((terms->mantissas[i] >> 15) + 1) >> 1, INT16_MAX) << 16;
     }
-    terms->bias = source->bias ? vldrwq_gather_shifted_offset_s32(source->bias, channels) : vdupq_n_s32(0);
 }
 
 /* A product that is rounded down and then shifted with rounding has been rounded once, as snug_rescale_wide is. */
-static inline int32x4_t finish_halfwords(const snug_helium_halfwords *layer, const halfword_terms *terms,
-                                         int32x4_t sums) {
-    sums = vaddq_s32(sums, terms->bias);
-    sums = layer->wide ? vqdmulhq_s32(sums, terms->mantissa)
-                       : snug_helium_before_shift(vqrdmulhq_s32(sums, terms->mantissa), 1);
-    return snug_helium_clamp(vrshlq_s32(sums, terms->shift), layer->min, layer->max);
+static inline int32x4_t finish_halfwords(const snug_helium_halfwords *layer, int32x4_t sums, int32x4_t mantissas,
+                                         int32x4_t shifts) {
+    sums = layer->wide ? vqdmulhq_s32(sums, mantissas) : snug_helium_before_shift(vqrdmulhq_s32(sums, mantissas), 1);
+    return snug_helium_clamp(vrshlq_s32(sums, shifts), layer->min, layer->max);
 }
 
-static inline void find_group_filters(const snug_helium_halfwords *layer, const int8_t *filters, uint32x4_t channels,
-                                      uint32_t *group) {
-    vstrwq_u32(group, vmlaq_n_u32(vdupq_n_u32((uintptr_t)filters), channels, layer->depth));
+typedef struct halfword_group {
+    const int8_t *filters[SNUG_HELIUM_GROUP]; /* lanes without one repeat the last */
+    uint32_t count;
+    snug_helium_terms terms;
+} halfword_group;
+
+static inline void aim_halfword_group(const snug_helium_halfwords *layer, const int8_t *filters, uint32_t first,
+                                      halfword_group *group) {
+    group->count = snug_helium_least(layer->channels - first, SNUG_HELIUM_GROUP);
+    for (uint32_t lane = 0; lane < SNUG_HELIUM_GROUP; lane++)
+        group->filters[lane] = filters + (first + snug_helium_least(lane, group->count - 1)) * layer->depth;
+}
+
+static inline void find_group_terms(const snug_call *call, uint32_t first, halfword_group *group) {
+    snug_helium_terms *terms = &group->terms;
+    find_halfword_terms(call, first, group->count,
+                        &(snug_helium_term_lists){terms->bias, terms->mantissa, terms->shift});
+}
+
+/* Also clears the sums. */
+static inline void finish_halfword_group(const snug_helium_halfwords *layer, const halfword_group *group, int32_t *sums,
+                                         int16_t *output) {
+    int32x4_t totals = vaddq_s32(vldrwq_s32(sums), vldrwq_s32(group->terms.bias));
+    vstrwq_s32(sums, vdupq_n_s32(0));
+    totals = finish_halfwords(layer, totals, vldrwq_s32(group->terms.mantissa), vldrbq_s32(group->terms.shift));
+    vstrhq_p_s32(output, totals, vctp32q(group->count));
 }
 
 static void multiply_halfwords(const int8_t *input, int8_t *output, uint32_t pixels,
                                const snug_helium_product *product) {
-    const snug_helium_halfwords layer = *(const snug_helium_halfwords *)product->call->params;
-    snug_helium_channels source = snug_helium_find_channels(product->call, &layer.scales, 0);
-    for (uint32_t first = 0; first < layer.channels; first += SNUG_HELIUM_GROUP) {
-        uint32x4_t channels = limit_halfword_channels(&layer, vidupq_n_u32(first, 1));
-        uint32_t group[SNUG_HELIUM_GROUP];
-        halfword_terms terms;
-        find_group_filters(&layer, product->filters, channels, group);
-        find_halfword_terms(&layer, &source, first, SNUG_HELIUM_GROUP, channels, &terms);
+    const snug_helium_halfwords *layer = product->call->params;
+    int32_t sums[SNUG_HELIUM_GROUP] = {0};
+    for (uint32_t first = 0; first < layer->channels; first += SNUG_HELIUM_GROUP) {
+        halfword_group group;
+        aim_halfword_group(layer, product->filters, first, &group);
+        find_group_terms(product->call, first, &group);
         const int16_t *from = (const void *)input;
         int16_t *to = (int16_t *)(void *)output + first;
-        for (uint32_t left = pixels; left; left--, from += layer.depth, to += layer.channels) {
-            int32_t sums[SNUG_HELIUM_GROUP];
-            vstrwq_s32(sums, vdupq_n_s32(0));
-            snug_helium_accumulate_s16(sums, group, from, layer.depth);
-            vstrhq_p_s32(to, finish_halfwords(&layer, &terms, vldrwq_s32(sums)), vctp32q(layer.channels - first));
+        for (uint32_t left = pixels; left; left--, from += layer->depth, to += layer->channels) {
+            snug_helium_accumulate_s16(sums, group.filters, from, layer->depth);
+            finish_halfword_group(layer, &group, sums, to);
         }
     }
 }
@@ -107,64 +112,86 @@ snug_status snug_helium_dense_s16(const snug_call *call) {
     const int16_t *input = snug_first_row(call, SNUG_HELIUM_INPUT, layer->row_items * sizeof *input);
     const int8_t *filters = (int8_t *)snug_operand(call, SNUG_HELIUM_FILTERS) + call->first_row * layer->row_items;
     int16_t *output = snug_operand(call, SNUG_HELIUM_OUTPUT);
-    int32_t *carry = snug_operand(call, SNUG_HELIUM_CARRY), own_sums[SNUG_HELIUM_GROUP];
-    snug_helium_channels source = snug_helium_find_channels(call, &layer->scales, 0);
+    int32_t *carry = snug_operand(call, SNUG_HELIUM_CARRY), own_sums[SNUG_HELIUM_GROUP] = {0};
+    if (carry && call->first_row == 0)
+        snug_helium_fill(carry, 0, snug_helium_groups(layer->channels) * sizeof own_sums);
     for (uint32_t first = 0; first < layer->channels; first += SNUG_HELIUM_GROUP) {
-        uint32x4_t channels = limit_halfword_channels(layer, vidupq_n_u32(first, 1));
-        uint32_t group[SNUG_HELIUM_GROUP];
+        halfword_group group;
         int32_t *sums = carry ? carry + first : own_sums;
-        find_group_filters(layer, filters, channels, group);
-        if (call->first_row == 0) vstrwq_s32(sums, vdupq_n_s32(0));
-        snug_helium_accumulate_s16(sums, group, input, snug_row_count(call) * layer->row_items);
+        aim_halfword_group(layer, filters, first, &group);
+        snug_helium_accumulate_s16(sums, group.filters, input, snug_row_count(call) * layer->row_items);
         if (call->end_row * layer->row_items < layer->depth) continue;
-        halfword_terms terms;
-        find_halfword_terms(layer, &source, first, SNUG_HELIUM_GROUP, channels, &terms);
-        vstrhq_p_s32(output + first, finish_halfwords(layer, &terms, vldrwq_s32(sums)),
-                     vctp32q(layer->channels - first));
+        find_group_terms(call, first, &group);
+        finish_halfword_group(layer, &group, sums, output + first);
     }
     return SNUG_OK;
 }
 
-/* Makes one row of the eight channels from `first` on, whose even and odd ones have a `terms` each. */
-static void sum_halfword_taps(const snug_helium_halfword_conv *conv, const snug_rows *input, snug_taps rows,
-                              const int8_t *filters, const halfword_terms *terms, int16_t *output, uint32_t first) {
+/* Eight output channels of a depthwise layer. */
+typedef struct halfword_block {
+    int32_t biases[HALFWORD_LANES], mantissas[HALFWORD_LANES];
+    int8_t shifts[HALFWORD_LANES];
+    uint16_t inputs[HALFWORD_LANES]; /* the channel that each reads */
+    uint32_t count;
+    const int8_t *filters;
+    snug_rows input;
+} halfword_block;
+
+/* Sums are kept for the even and for the odd channels. Only a layer with a multiplier `spreads` its inputs. */
+SNUG_SPECIALIZED void sum_halfword_taps(const snug_helium_halfword_conv *conv, const halfword_block *block,
+                                        uint32_t row, int16_t *output, bool spreads) {
     const snug_window *window = &conv->window;
-    uint32_t channels = window->in_channels, step = channels * window->dilation_x;
-    mve_pred16_t lanes = vctp16q(channels - first);
+    snug_taps rows = snug_helium_rows_inside(window, row);
+    uint32_t channels = window->out_channels, step = (uint32_t)window->in_channels * window->dilation_x;
+    mve_pred16_t lanes = vctp16q(block->count);
     for (int32_t x = 0; x < window->out_width; x++, output += channels) {
         snug_taps columns = snug_helium_columns_inside(window, x);
-        int32x4_t even = vdupq_n_s32(0), odd = even;
+        int32x4x2_t biases = vld2q_s32(block->biases);
+        int32x4_t even = biases.val[0], odd = biases.val[1];
         for (uint32_t k = 0; k < rows.count; k++) {
-            const int16_t *from = (int16_t *)snug_row(input, rows.first + k * window->dilation_y);
-            const int8_t *tap = filters + ((rows.tap + k) * window->filter_width + columns.tap) * channels;
-            from += columns.first * channels + first;
+            const int16_t *from = snug_row(&block->input, rows.first + k * window->dilation_y);
+            const int8_t *tap = block->filters + ((rows.tap + k) * window->filter_width + columns.tap) * channels;
+            from += columns.first * window->in_channels + (spreads ? 0 : block->inputs[0]);
             for (uint32_t left = columns.count; left; left--, from += step, tap += channels) {
-                int16x8_t values = vldrhq_z_s16(from, lanes), weights = vldrbq_z_s16(tap, lanes);
+                int16x8_t values = spreads ? vldrhq_gather_shifted_offset_z_s16(from, vldrhq_u16(block->inputs), lanes)
+                                           : vldrhq_z_s16(from, lanes);
+                int16x8_t weights = vldrbq_z_s16(tap, lanes);
                 even = vaddq_s32(even, vmullbq_int_s16(values, weights));
                 odd = vaddq_s32(odd, vmulltq_int_s16(values, weights));
             }
         }
-        int16x8_t results = vreinterpretq_s16_s32(finish_halfwords(&conv->layer, &terms[0], even));
-        vstrhq_p_s16(output, vmovntq_s32(results, finish_halfwords(&conv->layer, &terms[1], odd)), lanes);
+        int32x4x2_t mantissas = vld2q_s32(block->mantissas);
+        int16x8_t shifts = vldrbq_s16(block->shifts);
+        even = finish_halfwords(&conv->layer, even, mantissas.val[0], vmovlbq_s16(shifts));
+        odd = finish_halfwords(&conv->layer, odd, mantissas.val[1], vmovltq_s16(shifts));
+        vstrhq_p_s16(output, vmovntq_s32(vreinterpretq_s16_s32(even), odd), lanes);
     }
+}
+
+static __attribute__((noinline)) void make_halfword_row(const snug_helium_halfword_conv *conv,
+                                                        const halfword_block *block, uint32_t row, int16_t *output) {
+    if (conv->window.out_channels == conv->window.in_channels)
+        sum_halfword_taps(conv, block, row, output, false);
+    else
+        sum_halfword_taps(conv, block, row, output, true);
 }
 
 snug_status snug_helium_depthwise_s16(const snug_call *call) {
     const snug_helium_halfword_conv *conv = call->params;
-    uint32_t channels = conv->layer.channels, row_values = conv->layer.row_items * channels;
-    const int8_t *filters = snug_operand(call, SNUG_HELIUM_FILTERS);
+    const snug_window *window = &conv->window;
+    uint32_t channels = window->out_channels, row_values = window->out_width * channels;
     int16_t *output = snug_first_row(call, SNUG_HELIUM_OUTPUT, row_values * sizeof *output);
-    snug_helium_channels source = snug_helium_find_channels(call, &conv->layer.scales, 0);
-    snug_rows input;
-    snug_operand_rows(call, SNUG_HELIUM_INPUT, conv->window.in_width * channels * sizeof *output, &input);
-    for (uint32_t first = 0; first < channels; first += HALFWORD_LANES) {
-        halfword_terms terms[2];
-        for (uint32_t odd = 0; odd < 2; odd++)
-            find_halfword_terms(&conv->layer, &source, first, HALFWORD_LANES,
-                                limit_halfword_channels(&conv->layer, vidupq_n_u32(first + odd, 2)), &terms[odd]);
+    halfword_block block;
+    block.filters = snug_operand(call, SNUG_HELIUM_FILTERS);
+    snug_operand_rows(call, SNUG_HELIUM_INPUT, window->in_width * sizeof *output * window->in_channels, &block.input);
+    for (uint32_t first = 0; first < channels; first += HALFWORD_LANES, block.filters += HALFWORD_LANES) {
+        block.count = snug_helium_least(channels - first, HALFWORD_LANES);
+        find_halfword_terms(call, first, block.count,
+                            &(snug_helium_term_lists){block.biases, block.mantissas, block.shifts});
+        for (uint32_t lane = 0; lane < HALFWORD_LANES; lane++)
+            block.inputs[lane] = (uint16_t)((first + lane) * window->in_channels / channels);
         for (uint32_t row = call->first_row; row < call->end_row; row++)
-            sum_halfword_taps(conv, &input, snug_helium_rows_inside(&conv->window, row), filters + first, terms,
-                              output + (row - call->first_row) * row_values + first, first);
+            make_halfword_row(conv, &block, row, output + (row - call->first_row) * row_values + first);
     }
     return SNUG_OK;
 }

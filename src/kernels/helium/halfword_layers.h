@@ -26,6 +26,6 @@ snug_status snug_helium_pointwise_s16(const snug_call *call);
 snug_status snug_helium_dense_s16(const snug_call *call);
 
 snug_status snug_helium_patches_s16(const snug_call *call);
-snug_status snug_helium_depthwise_s16(const snug_call *call); /* with a multiplier of 1 */
+snug_status snug_helium_depthwise_s16(const snug_call *call);
 
 #endif

@@ -22,16 +22,20 @@
 
     .equ PACKED_UNROLL, 4
 
-.macro packed_filter multiply, pair, first_sum, second_sum
+/* Loads and multiplications overlap, so they alternate where they can. */
+.macro packed_filter multiply, pair, first_sum, second_sum, loads_second=0
     vldrw.32 q2, [r5], #16
     \multiply \first_sum, q0, q2
 .if \pair
+.if \loads_second
+    vldrb.8 q1, [r9], #16
+.endif
     \multiply \second_sum, q1, q2
 .endif
 .endm
 
-.macro packed_vector multiply, pair
-    packed_filter \multiply, \pair, r0, r8
+.macro packed_vector multiply, pair, loads_second
+    packed_filter \multiply, \pair, r0, r8, \loads_second
     packed_filter \multiply, \pair, r2, r10
     packed_filter \multiply, \pair, r4, r12
     packed_filter \multiply, \pair, r6, lr
@@ -72,16 +76,13 @@
     vpst
     vldrbt.8 q0, [r0]
 .endif
-    packed_vector vmladav.s8, \pair
+    packed_vector vmladav.s8, \pair, 0
     ldr pc, [sp, #PACKED_ENTRY]
     .p2align 2
 2:
 .rept PACKED_UNROLL
     vldrb.8 q0, [r7], #16
-.if \pair
-    vldrb.8 q1, [r9], #16
-.endif
-    packed_vector vmladava.s8, \pair
+    packed_vector vmladava.s8, \pair, 1
 .endr
     subs r11, r11, #1
     bne.w 2b

@@ -94,9 +94,14 @@ helium_function \name
     vpstt
 .endif
     taps_load_input \kind, q0, r4
+.if \kind != TAPS_WHOLE
     taps_load_input \kind, q1, r6
+.endif
     vldrw.32 q2, [r3], #32
     vmullb.s8 q3, q0, q2
+.if \kind == TAPS_WHOLE
+    taps_load_input \kind, q1, r6 /* here it overlaps a multiplication */
+.endif
     vmullt.s8 q0, q0, q2
     vldrw.32 q2, [r3, #-16]
     vmullb.s8 q2, q1, q2

@@ -56,10 +56,10 @@
     letp lr, 9b
 .endm
 
-.macro terms_function name, use, finishes
+.macro terms_function name, use, finishes, saved
 helium_function \name
     push {r4-r11, lr}
-    vpush {d8-d15}
+    vpush {d8-\saved}
     mov r12, r1
     ldm r3, {r3, r4, r5}
 .if \finishes
@@ -90,12 +90,12 @@ helium_function \name
     orr r10, r10, #0x80000000
     lsr r10, r10, #1
     terms_loop 1, \use, (16*\finishes)
-2:  vpop {d8-d15}
+2:  vpop {d8-\saved}
     pop {r4-r11, pc}
 helium_end \name
 .endm
 
-terms_function snug_helium_find_terms, terms_store, 0
-terms_function snug_helium_finish_sums, terms_apply, 1
+terms_function snug_helium_find_terms, terms_store, 0, d11
+terms_function snug_helium_finish_sums, terms_apply, 1, d15
 
 #endif

@@ -57,7 +57,7 @@ bool snug_helium_halfword_product(snug_node *node, const snug_layer *layer) {
 
 bool snug_helium_halfword_depthwise(snug_node *node, const snug_layer *layer) {
     snug_helium_halfword_conv conv;
-    if (layer->window.out_channels != layer->window.in_channels || !settle_halfwords(node, layer, &conv)) return false;
+    if (!settle_halfwords(node, layer, &conv)) return false;
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_depthwise_s16), &conv.layer.scales,
                              SNUG_ABSENT, 0);
     snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
