@@ -8,15 +8,22 @@ file(GLOB_RECURSE shipped_sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/src/memory/*
   ${PROJECT_SOURCE_DIR}/src/kernels/*
   ${PROJECT_SOURCE_DIR}/src/runtime/*)
-add_custom_command(OUTPUT embedded_sources.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${shipped_sources}" -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded_sources.c
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed.cmake
-  DEPENDS ${shipped_sources} emit/embed.cmake
-  COMMENT "Embedding the runtime's sources"
-  VERBATIM)
+file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ports/*.[ch] ${PROJECT_SOURCE_DIR}/ports/*.ld
+  bench/firmware/*)
+function(embed_sources name)
+  add_custom_command(OUTPUT ${name}_sources.c
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DROOT=${PROJECT_SOURCE_DIR} -DNAME=${name} -DOUTPUT=${name}_sources.c
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed.cmake
+    DEPENDS ${ARGN} emit/embed.cmake
+    COMMENT "Writing ${name}_sources.c"
+    VERBATIM)
+endfunction()
+embed_sources(embedded ${shipped_sources})
+embed_sources(bench ${bench_sources})
 
 file(GLOB tool_sources CONFIGURE_DEPENDS */*.c)
-add_library(snug_tools STATIC ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c)
+add_library(snug_tools STATIC ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c
+  ${CMAKE_CURRENT_BINARY_DIR}/bench_sources.c)
 target_include_directories(snug_tools PUBLIC .)
 target_compile_definitions(snug_tools PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries csv)

@@ -24,7 +24,7 @@ typedef struct arguments {
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */
-enum { FOR_RUN = 1, FOR_PLAN = 2, FOR_COMPILE = 4, FOR_INSPECT = 8, FOR_PACK = 16, FOR_COMPARE = 32 };
+enum { FOR_RUN = 1, FOR_PLAN = 2, FOR_COMPILE = 4, FOR_INSPECT = 8, FOR_PACK = 16, FOR_COMPARE = 32, FOR_BENCH = 64 };
 
 typedef struct command {
     const char *name;

@@ -12,6 +12,8 @@ static const command commands[] = {
      "Show the exact arena that a model needs on a target", plan_command},
     {"compile", FOR_COMPILE, "MODEL --target T --name NAME --out DIR", 1, 1,
      "Write a model as C, with the runtime sources it needs", compile_command},
+    {"bench", FOR_BENCH, "MODEL [--target T]", 1, 1, "Measure each layer, on this machine or on an emulated board",
+     bench_command},
     {"inspect", FOR_INSPECT, "MODEL", 1, 1, "List a model's inputs, outputs and operators, and any that Snug lacks",
      inspect_command},
     {"compare", FOR_COMPARE, "DUMP EXPECTED...", 2, SIZE_MAX,

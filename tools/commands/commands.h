@@ -13,6 +13,7 @@ int run_command_line(int count, char **words);
 bool run_command(const arguments *given);
 bool plan_command(const arguments *given);
 bool compile_command(const arguments *given);
+bool bench_command(const arguments *given);
 bool inspect_command(const arguments *given);
 bool compare_command(const arguments *given);
 bool pack_command(const arguments *given);

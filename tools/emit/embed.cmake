@@ -1,5 +1,5 @@
-# Writes FILES into OUTPUT as the table that emit/sources.h declares.
-set(table "#include \"emit/sources.h\"\n\nconst source_file embedded_sources[] = {\n")
+# Writes FILES into OUTPUT as NAME_sources, one of the tables that emit/sources.h declares.
+set(table "#include \"emit/sources.h\"\n\nconst source_file ${NAME}_sources[] = {\n")
 foreach(file IN LISTS FILES)
   file(RELATIVE_PATH path "${ROOT}" "${file}")
   string(REGEX REPLACE "^(src|include/snug)/" "" path "${path}")
@@ -11,4 +11,4 @@ foreach(file IN LISTS FILES)
   string(APPEND table "{\"${path}\", \"${text}\"},\n")
 endforeach()
 list(LENGTH FILES count)
-file(WRITE "${OUTPUT}" "${table}};\nconst size_t embedded_source_count = ${count};\n")
+file(WRITE "${OUTPUT}" "${table}};\nconst size_t ${NAME}_source_count = ${count};\n")

@@ -13,6 +13,10 @@ typedef struct source_file {
 extern const source_file embedded_sources[];
 extern const size_t embedded_source_count;
 
+/* The board ports and the firmware of `snug bench`, by their paths in the repository. */
+extern const source_file bench_sources[];
+extern const size_t bench_source_count;
+
 /* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include. */
 bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count);
 
