@@ -27,6 +27,7 @@ extern "C" {
     X(call_once) \
     X(cast) \
     X(ceil) \
+    X(circular_buffer) \
     X(concatenation) \
     X(conv_2d) \
     X(cos) \
@@ -35,6 +36,7 @@ extern "C" {
     X(depth_to_space) \
     X(depthwise_conv_2d) \
     X(dequantize) \
+    X(detection_postprocess) \
     X(div) \
     X(dynamic_update_slice) \
     X(elu) \
@@ -99,6 +101,20 @@ extern "C" {
     X(select) \
     X(select_v2) \
     X(shape) \
+    X(signal_delay) \
+    X(signal_energy) \
+    X(signal_fft_auto_scale) \
+    X(signal_filter_bank) \
+    X(signal_filter_bank_log) \
+    X(signal_filter_bank_spectral_subtraction) \
+    X(signal_filter_bank_square_root) \
+    X(signal_framer) \
+    X(signal_irfft) \
+    X(signal_overlap_add) \
+    X(signal_pcan) \
+    X(signal_rfft) \
+    X(signal_stacker) \
+    X(signal_window) \
     X(sin) \
     X(slice) \
     X(softmax) \

@@ -29,6 +29,7 @@ typedef enum snug_status {
     SNUG_ERROR_LOOP_LIMIT = 16,      /* a WHILE ran past its iteration limit */
     SNUG_ERROR_STREAM = 17,          /* a streamed input has no source, or its source failed */
     SNUG_ERROR_OVERRUN = 18,         /* a kernel under test wrote outside its buffers */
+    SNUG_ERROR_NOT_READY = 19,       /* no fault: a CIRCULAR_BUFFER ended the invoke early, to wait for more input */
     SNUG_STATUS_RESERVED = 0x7fff    /* never returned; fixes the type's size across releases */
 } snug_status;
 
