@@ -4,6 +4,7 @@
 #include "kernels/arm_dsp/arithmetic.h"
 #include "kernels/arm_dsp/job.h"
 #include "kernels/helium/arithmetic.h"
+#include "kernels/x86_avx2/arithmetic.h"
 #include "ops/elementwise.h"
 #include "ops/twins.h"
 
@@ -16,6 +17,10 @@ static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {
     SNUG_TRY(snug_real_activation(node, activation, &real));
     if (type == SNUG_FLOAT32) {
         snug_float_limits limits = {real.min, real.max};
+        if (node->op->code == SNUG_CODE_ADD)
+            binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_add_f32, binary->kernel);
+        if (node->op->code == SNUG_CODE_MUL)
+            binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_multiply_f32, binary->kernel);
         return snug_emit_binary(node, binary, type, &limits, sizeof limits);
     }
     if (type == SNUG_INT64) {
@@ -69,6 +74,7 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
         binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_add_s8, binary->kernel);
     if (output->type == SNUG_INT8) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s8, binary->kernel);
     if (wide) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s16, binary->kernel);
+    if (output->type == SNUG_INT8) binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_add_s8, binary->kernel);
     return snug_emit_binary(node, binary, output->type, &add, sizeof add);
 }
 
@@ -92,6 +98,8 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
         binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s8, binary->kernel);
     if (output->type == SNUG_INT16 && !divide)
         binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s16, binary->kernel);
+    if (output->type == SNUG_INT8 && !divide && snug_avx2_can_rescale(product.multiplier))
+        binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_multiply_s8, binary->kernel);
     return snug_emit_binary(node, binary, output->type, &product, sizeof product);
 }
 

@@ -8,5 +8,6 @@
 #define SNUG_ARM_DSP_TWIN(node, twin, kernel) \
     (SNUG_FOR(node, ARM_DSP) || SNUG_FOR(node, HELIUM) ? SNUG_ARM_DSP_KERNEL(twin) : (kernel))
 #define SNUG_HELIUM_TWIN(node, twin, kernel) (SNUG_FOR(node, HELIUM) ? SNUG_HELIUM_KERNEL(twin) : (kernel))
+#define SNUG_X86_AVX2_TWIN(node, twin, kernel) (SNUG_FOR(node, X86_AVX2) ? SNUG_X86_AVX2_KERNEL(twin) : (kernel))
 
 #endif

@@ -1,11 +1,9 @@
-/* The layers that this back end has tuned kernels for. Each is a snug_layer_emitter. */
+/* The layers that this back end has tuned kernels for. */
 #ifndef SNUG_OPS_X86_AVX2_LAYERS_H
 #define SNUG_OPS_X86_AVX2_LAYERS_H
 
 #include "ops/layer.h"
 
-static inline bool snug_x86_avx2_conv(snug_node *node, const snug_layer *layer) { return (void)node, (void)layer, false; }
-static inline bool snug_x86_avx2_depthwise(snug_node *node, const snug_layer *layer) { return (void)node, (void)layer, false; }
-static inline bool snug_x86_avx2_dense(snug_node *node, const snug_layer *layer) { return (void)node, (void)layer, false; }
+snug_layer_emitter snug_x86_avx2_conv, snug_x86_avx2_depthwise, snug_x86_avx2_dense;
 
 #endif
