@@ -63,7 +63,7 @@ static snug_flex_result flex_value(flex_reader *reader, uint64_t at, uint32_t wi
         width = 1u << (type_byte & 3);
         type -= FLEX_INDIRECT_INT - FLEX_INT;
     }
-    uint64_t bits = flex_unsigned(reader, at, width), sign = (uint64_t)1 << (8 * width - 1);
+    uint64_t bits = flex_unsigned(reader, at, width), sign = (uint64_t)1 << ((8 * width - 1) & 63);
     if (reader->damaged || (type == FLEX_FLOAT && width < sizeof(float))) return SNUG_FLEX_DAMAGED;
     if (type == FLEX_NULL) return SNUG_FLEX_ABSENT;
     if (type > FLEX_FLOAT && type != FLEX_BOOL) return SNUG_FLEX_NOT_A_NUMBER;

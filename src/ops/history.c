@@ -22,6 +22,10 @@ static snug_status read_streams(snug_node *node, snug_arg *input, uint32_t *samp
     return snug_require_type(node, input, SNUG_INT16);
 }
 
+static uint32_t stream_count(const snug_arg *streams) {
+    return snug_shape_span(&streams->tensor.shape, 0, streams->tensor.shape.rank - 1);
+}
+
 static snug_ref new_history(snug_node *node, const snug_history_params *params) {
     return snug_new_state(node, (uint64_t)params->lanes * params->history, 0);
 }
@@ -106,8 +110,7 @@ static snug_status prepare_framer(snug_node *node) {
     SNUG_TRY(snug_insert_axis(node, &shape, shape.rank, (int32_t)size));
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &output));
 
-    snug_history_params params = {input.tensor.count / samples, frames, step * STREAM_SAMPLE_BYTES,
-                                  size * STREAM_SAMPLE_BYTES,
+    snug_history_params params = {stream_count(&input), frames, step * STREAM_SAMPLE_BYTES, size * STREAM_SAMPLE_BYTES,
                                   (prefilled ? size - step : filling_steps * step) * STREAM_SAMPLE_BYTES};
     SNUG_TRY(emit_frames(node, &output, new_history(node, &params), &params));
     return emit_cadence(node, (snug_cadence_params){(filling_steps + frames - 1) / frames, 1});
@@ -118,8 +121,8 @@ static snug_status prepare_delay(snug_node *node) {
     uint32_t samples, delay = samples_option(node, "delay_length", 0);
     SNUG_TRY(read_streams(node, &input, &samples));
     SNUG_TRY(snug_moved_output(node, 0, &input, &input.tensor.shape, &output));
-    snug_history_params params = {input.tensor.count / samples, 1, samples * STREAM_SAMPLE_BYTES,
-                                  samples * STREAM_SAMPLE_BYTES, delay * STREAM_SAMPLE_BYTES};
+    snug_history_params params = {stream_count(&input), 1, samples * STREAM_SAMPLE_BYTES, samples * STREAM_SAMPLE_BYTES,
+                                  delay * STREAM_SAMPLE_BYTES};
     return emit_frames(node, &output, new_history(node, &params), &params);
 }
 
@@ -155,7 +158,7 @@ static snug_status prepare_overlap_add(snug_node *node) {
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &output));
 
     uint32_t width = snug_element_bytes(&input);
-    snug_history_params params = {snug_shape_span(&shape, 0, shape.rank - 1), (uint32_t)frames, (uint32_t)step * width,
+    snug_history_params params = {stream_count(&output), (uint32_t)frames, (uint32_t)step * width,
                                   (uint32_t)size * width, (uint32_t)(size - step) * width};
     snug_kernel_id kernel =
         type == SNUG_INT16 ? SNUG_KERNEL(snug_overlap_frames_s16) : SNUG_KERNEL(snug_overlap_frames_f32);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-/* It ranks before every real candidate, so a search for those after it finds them all. */
+/* An index that ranks before every real candidate, so a search for those after it finds them all. */
 #define NO_CANDIDATE UINT32_MAX
 
 typedef struct detector {
@@ -28,15 +28,19 @@ static float detection_value(const detector *d, uint32_t operand, uint32_t ancho
     return (float)(stored - input->zero_point) * input->scale;
 }
 
-/* e^x to within rounding. Libraries differ in its last bit, which can decide whether a box is suppressed. */
+/* e^x to within rounding, up to e^87. Libraries differ in its last bit, which can decide whether a box is suppressed.
+ */
 static float box_growth(float x) {
     if (isnan(x)) return x;
-    x = snug_clamp_real(x, -110, 110);
-    int32_t octaves = snug_round_within(x * 1.442695f, -200, 200);
+    x = snug_clamp_real(x, -87, 87);
+    int32_t octaves = snug_round_within(x * 1.442695f, -126, 126);
     /* ln 2 is split so that the first product is exact. */
     float rest = x - (float)octaves * 0.693359375f + (float)octaves * 2.1219444e-4f, series = 1;
     for (int32_t term = 7; term; term--) series = 1 + series * rest / (float)term;
-    return ldexpf(series, (int)octaves);
+    uint32_t power_bits = (uint32_t)(octaves + 127) << 23;
+    float power;
+    memcpy(&power, &power_bits, sizeof power);
+    return series * power;
 }
 
 static void decode_box(const detector *d, uint32_t anchor, snug_corners *box) {

@@ -33,13 +33,14 @@ snug_status snug_prime_history(const snug_call *call) {
     return SNUG_OK;
 }
 
-/* Stores a sample plus, unless it is NULL, an earlier sum. */
-SNUG_SPECIALIZED void overlap_sample(snug_type type, void *sum, const void *sample, const void *earlier) {
+/* Stores a sample plus, if it overlaps one, an earlier sum. */
+SNUG_SPECIALIZED void overlap_sample(snug_type type, void *sum, const void *sample, const void *earlier,
+                                     bool overlaps) {
     if (type == SNUG_FLOAT32)
-        *(float *)sum = *(const float *)sample + (earlier ? *(const float *)earlier : 0);
+        *(float *)sum = *(const float *)sample + (overlaps ? *(const float *)earlier : 0);
     else
         *(int16_t *)sum =
-            (int16_t)snug_saturate(type, *(const int16_t *)sample + (earlier ? *(const int16_t *)earlier : 0));
+            (int16_t)snug_saturate(type, *(const int16_t *)sample + (overlaps ? *(const int16_t *)earlier : 0));
 }
 
 SNUG_SPECIALIZED snug_status overlap_frames(snug_type type, const snug_call *call) {
@@ -50,7 +51,7 @@ SNUG_SPECIALIZED snug_status overlap_frames(snug_type type, const snug_call *cal
         for (uint32_t frame = 0; frame < p->frames; frame++, input += p->frame, output += p->step)
             for (uint32_t at = 0; at < p->frame; at += type == SNUG_FLOAT32 ? 4 : 2)
                 overlap_sample(type, at < p->step ? output + at : sums + (at - p->step), input + at,
-                               at < p->history ? sums + at : NULL);
+                               sums + (at < p->history ? at : 0), at < p->history);
     return SNUG_OK;
 }
 
