@@ -27,7 +27,7 @@ static uint32_t half_at(const snug_file *file, uint32_t at) {
 }
 
 /* Follows the offset stored at `at` to an aligned word inside the file; 0 on damage. */
-static uint32_t follow(snug_file *file, uint32_t at) {
+static inline uint32_t follow(snug_file *file, uint32_t at) {
     uint32_t offset = word_at(file, at);
     if (!offset || offset % 4 || offset > file->size || !holds(file, at + offset, 4)) return damage(file, at);
     return at + offset;
@@ -52,7 +52,7 @@ snug_table snug_root_table(snug_file *file) {
 }
 
 /* The position of a field, or 0 if it is absent. Fields of 4 bytes or more are 4-aligned. */
-static uint32_t locate(const snug_table *table, uint32_t slot, uint32_t bytes) {
+static inline uint32_t locate(const snug_table *table, uint32_t slot, uint32_t bytes) {
     snug_file *file = table->file;
     uint32_t entry = VTABLE_HEADER_BYTES + 2 * slot;
     if (!file || entry + 2 > half_at(file, table->vtable_at)) return 0;

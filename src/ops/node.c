@@ -117,8 +117,12 @@ static void adopt_shape(snug_arg *arg, const snug_shape *shape) {
 
 snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor) {
     snug_builder *builder = node->builder;
-    snug_arg arg = {.present = true, .index = tensor, .ref = SNUG_ABSENT};
+    snug_arg arg;
     snug_read_tensor(&builder->model, &builder->frames[depth].subgraph, (uint32_t)tensor, &arg.tensor);
+    arg.present = true;
+    arg.deferred = false;
+    arg.index = tensor;
+    arg.ref = SNUG_ABSENT;
     const snug_binding *binding = snug_binding_of(builder, depth, tensor);
     arg.rows = natural_rows(&arg.tensor);
     if (binding->shape) adopt_shape(&arg, snug_list_item(builder, SNUG_LIST_SHAPES, binding->shape - 1u));

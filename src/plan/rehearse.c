@@ -87,6 +87,11 @@ static void widen_gap(const run_stage *stage, const snug_use_record *write, snug
     }
 }
 
+static void make_whole(snug_value *root) {
+    root->ring_rows = 0;
+    root->flags &= (uint8_t)~SNUG_VALUE_POOLED;
+}
+
 /* Picks the largest input that dies in the run and the largest output that is born in it, and empties the rings. */
 static snug_rehearsal cast_buffers(const run_stage *stage) {
     const snug_graph *graph = stage->graph;
@@ -96,8 +101,7 @@ static snug_rehearsal cast_buffers(const run_stage *stage) {
         SNUG_EACH_USE (use, graph, snug_step_at(graph, time)) {
             snug_value *root = snug_root_of(graph, use->value);
             bool born = root->first >= stage->first, dies = root->last < stage->end;
-            if (born) root->ring_rows = 0;
-            if (born) root->flags &= (uint8_t)~SNUG_VALUE_POOLED;
+            if (born) make_whole(root);
             if (born == dies || (root->flags & SNUG_VALUE_PINNED) || root->bytes <= (born ? out_bytes : in_bytes))
                 continue;
             *(born ? &out_bytes : &in_bytes) = root->bytes;
@@ -181,7 +185,19 @@ bool snug_open_stage(snug_stage *stage, snug_arena *arena, uint32_t members, uin
     return stage->record;
 }
 
+/* One call of a step that cannot work in place has no rings and no overlap, which spares most rehearsals of a quick
+ * load. */
+static bool is_plain_step(const snug_graph *graph, uint32_t first, uint32_t end) {
+    const snug_graph_step *step = snug_step_at(graph, first);
+    return end == first + 1 && graph->moments[first].chunk == step->rows && !(step->flags & SNUG_STEP_IN_PLACE);
+}
+
 snug_rehearsal snug_rehearse(snug_graph *graph, uint32_t first, uint32_t end, const snug_stage *stage, bool try_pool) {
+    if (is_plain_step(graph, first, end)) {
+        SNUG_EACH_USE (use, graph, snug_step_at(graph, first))
+            if (snug_root_of(graph, use->value)->first == first) make_whole(snug_root_of(graph, use->value));
+        return (snug_rehearsal){.overlap_in = SNUG_NONE, .overlap_out = SNUG_NONE};
+    }
     run_stage playing = {.graph = graph, .first = first, .end = end};
     if (try_pool && end - first > 1)
         playing.pool = (snug_pool){.rows = stage->pooled_rows, .capacity = (end - first) * POOLED_ROWS_PER_MEMBER};
