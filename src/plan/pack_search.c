@@ -12,7 +12,7 @@
 #include "plan/pack_util.h"
 #include "plan/skyline.h"
 
-enum { SEARCH_ROOT = UINT16_MAX, PROGRESS_INTERVAL = 1 << 22, FIRST_DEAD_ENDS = 128 };
+enum { SEARCH_ROOT = UINT16_MAX, PROGRESS_INTERVAL = 1 << 22, FIRST_DEAD_ENDS = 128, MOST_SETBACKS = 12 };
 
 /* One dropped brick. */
 typedef struct search_move {
@@ -198,12 +198,11 @@ static bool search_may_go_on(pack_search *search) {
     return true;
 }
 
-/* Places the whole group, or leaves it as it was. */
+/* When it runs out of dead ends or of effort, its moves are left in place. */
 static snug_search_result search_with_ranks(pack_search *search, snug_brick_group group, uint64_t dead_ends) {
     snug_skyline *skyline = &search->skyline;
     uint16_t parent = SEARCH_ROOT;
     uint64_t turn = 0;
-    search->depth = 0;
     while (dead_ends && search_may_go_on(search)) {
         snug_brick *brick = next_brick(search, group, turn);
         if (brick && lands_on_later_twin(skyline, brick)) {
@@ -229,19 +228,44 @@ static snug_search_result search_with_ranks(pack_search *search, snug_brick_grou
             dead_ends--;
         }
     }
-    undo_moves(search, 0);
     return SNUG_SEARCH_EXHAUSTED;
 }
 
-static snug_search_result search_with_restarts(pack_search *search, snug_brick_group group) {
-    snug_search_result result = SNUG_SEARCH_EXHAUSTED;
-    uint64_t dead_ends = FIRST_DEAD_ENDS;
-    for (uint32_t attempt = 0; result == SNUG_SEARCH_EXHAUSTED && search_may_go_on(search); attempt++) {
-        rank_bricks(search, group, attempt);
-        result = search_with_ranks(search, group, dead_ends);
-        dead_ends += dead_ends / 32;
+/* The depth at which the latest move's part of `group` had split from a good share of the rest, or else `base`. */
+static uint32_t depth_of_split(const pack_search *search, snug_brick_group group, uint32_t base) {
+    for (uint32_t depth = base; depth < search->depth; depth++) {
+        snug_brick_group part = search->moves[depth].group;
+        uint16_t latest = search->moves[search->depth - 1].brick;
+        if (part.first <= latest && latest < part.end && 4 * (part.end - part.first) <= 3 * (group.end - group.first))
+            return depth;
     }
-    return result;
+    return base;
+}
+
+/* Parts that split off may each need a ranking of their own, so a restart keeps the moves that led to the split, and
+ * the parts already solved. Those moves are a guess: they go when a part proves impossible or stays hard. */
+static snug_search_result search_with_restarts(pack_search *search, snug_brick_group whole) {
+    uint64_t dead_ends = FIRST_DEAD_ENDS;
+    uint32_t setbacks = 0;
+    search->depth = 0;
+    for (uint32_t attempt = 0; search_may_go_on(search); attempt++) {
+        snug_brick_group group = snug_first_brick_group(&search->skyline, whole.first, whole.end);
+        if (group.first == group.end) return SNUG_PACKED;
+        uint32_t base = search->depth;
+        rank_bricks(search, group, attempt);
+        snug_search_result result = search_with_ranks(search, group, dead_ends);
+        if (result == SNUG_CANNOT_PACK && base == 0) return result;
+        if (result == SNUG_PACKED) {
+            setbacks = 0;
+        } else if (result == SNUG_CANNOT_PACK || ++setbacks > MOST_SETBACKS) {
+            undo_moves(search, 0);
+            setbacks = 0;
+            dead_ends += dead_ends / 8;
+        } else {
+            undo_moves(search, depth_of_split(search, group, base));
+        }
+    }
+    return SNUG_SEARCH_EXHAUSTED;
 }
 
 /* A plain brick that lasts as long as its whole group, or NULL. */
