@@ -33,7 +33,7 @@ static inline bool snug_dsp_has_factor(snug_multiplier by) {
 
 static inline snug_dsp_factor snug_dsp_make_factor(snug_multiplier by) {
     if (!by.mantissa) return (snug_dsp_factor){0, 0};
-    return (snug_dsp_factor){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, 32 + by.shift)};
+    return (snug_dsp_factor){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, by.shift & 31)};
 }
 
 #if SNUG_HAVE_ARM_DSP

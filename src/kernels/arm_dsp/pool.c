@@ -22,15 +22,13 @@ SNUG_DSP_INLINE void add_pool_lanes(uint32_t *even, uint32_t *odd, uint32_t word
 }
 
 SNUG_DSP_INLINE void pool_dsp_pixel(bool mean, const dsp_pool_window *window, uint32_t channels, int8_t *out) {
-    const int8_t *const *lines_end = window->lines + window->line_count;
     uint32_t first = window->first, span = window->end - first, last = channels - SNUG_DSP_LANES;
-    int32_t count = mean ? (int32_t)(span / channels * window->line_count) : 0;
+    int32_t count = mean ? snug_max((int32_t)(span / channels * window->line_count), 1) : 0;
     for (uint32_t channel = 0;; channel += SNUG_DSP_LANES) {
         if (channel > last) channel = last;
         uint32_t even = mean ? 0 : 0x80808080u, odd = 0, word;
-        const int8_t *const *line = window->lines;
-        do {
-            const int8_t *at = *line + first + channel;
+        for (uint32_t line = 0; line < window->line_count; line++) {
+            const int8_t *at = window->lines[line] + first + channel;
             uint32_t offset = 0;
             do {
                 memcpy(&word, at + offset, sizeof word);
@@ -39,7 +37,7 @@ SNUG_DSP_INLINE void pool_dsp_pixel(bool mean, const dsp_pool_window *window, ui
                 else
                     __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2" : "+r"(even), "=&r"(odd) : "r"(word) : "cc");
             } while ((offset += channels) != span);
-        } while (++line != lines_end);
+        }
         if (mean) {
             out[channel] = dsp_pool_mean((int16_t)even, count);
             out[channel + 1] = dsp_pool_mean((int16_t)odd, count);
@@ -111,7 +109,7 @@ snug_status snug_arm_dsp_global_average_s8(const snug_call *call) {
     int32_t *carry = snug_operand(call, SNUG_DSP_SCRATCH), count = p->window.in_height * p->window.in_width;
     int8_t *output = call->end_row == p->window.in_height ? snug_operand(call, SNUG_DSP_OUTPUT) : NULL;
     for (uint32_t channel = 0; channel < channels; channel += SNUG_DSP_LANES) {
-        int32_t uncarried[SNUG_DSP_LANES], *sums = carry ? carry + channel : uncarried;
+        int32_t uncarried[SNUG_DSP_LANES] = {0}, *sums = carry ? carry + channel : uncarried;
         if (!call->first_row) sums[0] = sums[1] = sums[2] = sums[3] = 0;
         add_pool_pixels(sums, input + channel, channels, pixels);
         for (uint32_t lane = 0; output && lane < SNUG_DSP_LANES; lane++)
