@@ -100,12 +100,12 @@ static snug_status prepare_framer(snug_node *node) {
     uint32_t samples, size = samples_option(node, "frame_size", 1), step = samples_option(node, "frame_step", 1);
     bool prefilled = snug_named_int(node, "prefill", 0, 1);
     SNUG_TRY(read_streams(node, &input, &samples));
-    SNUG_REQUIRE(node, samples % step == 0, "%u samples do not divide into steps of %u", (unsigned)samples,
+    uint32_t frames = samples / step, filling_steps = prefilled ? 0 : (size - 1) / step;
+    SNUG_REQUIRE(node, frames && samples % step == 0, "%u samples do not divide into steps of %u", (unsigned)samples,
                  (unsigned)step);
     SNUG_REQUIRE(node, !prefilled || size >= step, "frames of %u cannot be prefilled for a step of %u", (unsigned)size,
                  (unsigned)step);
     snug_shape shape = input.tensor.shape;
-    uint32_t frames = samples / step, filling_steps = prefilled ? 0 : (size - 1) / step;
     shape.dims[shape.rank - 1] = (int32_t)frames;
     SNUG_TRY(snug_insert_axis(node, &shape, shape.rank, (int32_t)size));
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &output));
