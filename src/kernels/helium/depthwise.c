@@ -1,5 +1,6 @@
 #include "kernels/helium/depthwise.h"
 
+#include "kernels/elements.h"
 #include "kernels/helium/cells.h"
 #include "kernels/helium/runs.h"
 #include "kernels/helium/taps.h"
@@ -21,6 +22,7 @@ typedef struct depthwise_call {
     int8_t *output;
     int8_t *padding;
     snug_helium_tap *row_taps, *edge_taps; /* as if no column were padding, and as they are for one pixel */
+    uint32_t aimed_rows;
 } depthwise_call;
 
 static void begin_depthwise(const snug_call *call, depthwise_call *work) {
@@ -52,14 +54,17 @@ static __attribute__((noinline)) uint32_t aim_row_taps(const depthwise_call *wor
     snug_window_origin origin = snug_window_at(window, row);
     snug_helium_tap *tap = work->row_taps;
     uint32_t width = window->filter_width, step = (uint32_t)window->dilation_x * window->in_channels;
-    for (int32_t rows = window->filter_height, y = origin.top; rows; rows--, y += window->dilation_y) {
-        snug_helium_tap next = {(uintptr_t)work->padding, 0}, *end = tap + width;
-        if ((uint32_t)y < window->in_height)
-            next = (snug_helium_tap){(uintptr_t)snug_row(&work->input, origin.image_row + (uint32_t)y), 1};
+    const snug_rows input = work->input; /* copies, which stores to the taps cannot be thought to change */
+    const uint32_t height = window->in_height, dilation = window->dilation_y;
+    const uintptr_t padding = (uintptr_t)work->padding;
+    uint32_t y = (uint32_t)origin.top;
+    for (const snug_helium_tap *end = tap + width * window->filter_height; tap != end; y += dilation) {
+        uint32_t moves = y < height, left = width;
+        uintptr_t address = moves ? (uintptr_t)snug_row(&input, origin.image_row + y) : padding;
         do {
-            *tap++ = next;
-            next.input += step * next.moves;
-        } while (tap != end);
+            *tap++ = (snug_helium_tap){address, moves};
+            address += step * moves;
+        } while (--left);
     }
     uint32_t rows_left = work->call->end_row - row;
     if (rows_left == 1 || origin.top < 0) return 1;
@@ -83,33 +88,51 @@ static __attribute__((noinline)) void aim_edge_taps(const depthwise_call *work, 
     }
 }
 
-/* Makes `channels` channels of the call's rows, from `first` on. */
-static inline void sum_depthwise_blocks(depthwise_call *work, uint32_t first, uint32_t channels) {
+/* Makes a run of pixels, whose taps have moved this far, in each of `rows` rows. */
+static inline void sum_run_taps(depthwise_call *work, int8_t *to, uint32_t pixels, uint32_t moved, uint32_t rows) {
+    const snug_helium_depthwise_params *params = work->params;
+    if (params->form == SNUG_HELIUM_REPEATED) {
+        work->job.channels = pixels * params->window.out_channels;
+        pixels = 1;
+    }
+    for (;;) {
+        tap_loops[params->form](to, pixels, &work->job, moved);
+        if (!--rows) return;
+        to += (uint32_t)params->window.out_width * params->window.out_channels;
+        moved += work->input.row_bytes * params->window.stride_y;
+    }
+}
+
+static __attribute__((noinline)) void sum_row_taps(depthwise_call *work, int8_t *to, uint32_t first, uint32_t rows) {
     const snug_window *window = &work->params->window;
-    uint32_t form = work->params->form, row_bytes = (uint32_t)window->out_width * window->out_channels;
+    int32_t x = 0;
+    do {
+        int32_t left = x * window->stride_x - window->pad_left;
+        uint32_t pixels = 1;
+        if (x == work->params->first_clear) {
+            pixels = work->params->clear_pixels;
+            work->job.taps = work->row_taps;
+        } else {
+            aim_edge_taps(work, left);
+            work->job.taps = work->edge_taps;
+        }
+        sum_run_taps(work, to + x * window->out_channels, pixels, (uint32_t)(left * window->in_channels) + first, rows);
+        x += (int32_t)pixels;
+    } while (x < window->out_width);
+}
+
+/* Makes `channels` channels of the call's rows, from `first` on. Taps that served all the rows stay aimed. */
+SNUG_SPECIALIZED void sum_depthwise_blocks(depthwise_call *work, uint32_t first, uint32_t channels) {
+    const snug_window *window = &work->params->window;
+    bool spreads = work->params->form == SNUG_HELIUM_SPREAD;
     int32_t travel = (int32_t)snug_helium_vectors(channels) * SNUG_HELIUM_VECTOR;
     work->job.channels = channels;
-    work->job.input_skip = window->stride_x * window->in_channels - (form == SNUG_HELIUM_SPREAD ? 0 : travel);
+    work->job.input_skip = window->stride_x * window->in_channels - (spreads ? 0 : travel);
     work->job.output_skip = window->out_channels - travel;
-    int8_t *output = work->output + first;
-    if (form == SNUG_HELIUM_SPREAD) first = 0;
-
-    for (uint32_t row = work->call->first_row, rows; row < work->call->end_row; row += rows) {
-        rows = aim_row_taps(work, row);
-        for (int32_t x = 0; x < window->out_width;) {
-            int32_t left = x * window->stride_x - window->pad_left;
-            uint32_t pixels = snug_helium_clear_pixels(window, x);
-            work->job.taps = pixels ? work->row_taps : work->edge_taps;
-            if (!pixels) aim_edge_taps(work, left), pixels = 1;
-            int8_t *to = output + x * window->out_channels;
-            x += (int32_t)pixels;
-            if (form == SNUG_HELIUM_REPEATED) work->job.channels = pixels * channels, pixels = 1;
-            uint32_t moved = (uint32_t)(left * window->in_channels) + first;
-            for (uint32_t done = 0; done < rows;
-                 done++, to += row_bytes, moved += work->input.row_bytes * window->stride_y)
-                tap_loops[form](to, pixels, &work->job, moved);
-        }
-        output += rows * row_bytes;
+    for (uint32_t done = 0, rows = snug_row_count(work->call); done < rows; done += work->aimed_rows) {
+        if (!first || work->aimed_rows < rows) work->aimed_rows = aim_row_taps(work, work->call->first_row + done);
+        sum_row_taps(work, work->output + done * window->out_width * window->out_channels + first, spreads ? 0 : first,
+                     work->aimed_rows);
     }
 }
 

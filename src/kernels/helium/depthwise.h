@@ -17,6 +17,7 @@ enum {
 typedef struct snug_helium_depthwise_params {
     snug_window window;
     snug_helium_levels levels;
+    uint16_t first_clear, clear_pixels; /* the run that meets no padding at either side; past the row if none */
     uint16_t form;
     uint16_t block;            /* the channels, in whole blocks, that are packed at a time */
     snug_helium_scales scales; /* not for packed filters */

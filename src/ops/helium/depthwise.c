@@ -1,5 +1,6 @@
 #include "kernels/helium/depthwise.h"
 
+#include "kernels/helium/runs.h"
 #include "ops/helium/halfwords.h"
 #include "ops/helium/layers.h"
 #include "ops/helium/steps.h"
@@ -64,6 +65,9 @@ bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
         (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
         memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes))
         return false;
+    while (params.first_clear < window->out_width && !snug_helium_clear_pixels(window, params.first_clear))
+        params.first_clear++;
+    params.clear_pixels = (uint16_t)snug_helium_clear_pixels(window, params.first_clear);
     if (node->compiled || params.form == SNUG_HELIUM_REPEATED)
         emit_packed_depthwise(node, layer, &params);
     else
