@@ -1,6 +1,7 @@
 /* QUANTIZE, DEQUANTIZE and CAST. */
 #include "kernels/portable/convert.h"
 
+#include "kernels/helium/requantize.h"
 #include "ops/elementwise.h"
 #include "ops/encoded.h"
 
@@ -30,6 +31,19 @@ static const snug_typed_kernel *quantize_kernels(snug_type from) {
     }
 }
 
+/* Between bytes, at least one side signed. The lanes are quicker than the table that snug_emit_map would make. */
+static snug_status emit_helium_requantize(snug_node *node, snug_unary *unary, snug_requantize_params *params) {
+    if (unary->input.tensor.type == SNUG_UINT8)
+        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_u8_to_s8);
+    else if (unary->output.tensor.type == SNUG_UINT8)
+        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_s8_to_u8);
+    else
+        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_s8_to_s8);
+    params->map.row_elements = unary->input.tensor.count / unary->input.rows;
+    snug_begin_unary(node, unary, unary->input.rows);
+    return snug_end_step(node, params, sizeof *params, SNUG_IN_PLACE);
+}
+
 static snug_status prepare_quantize(snug_node *node) {
     snug_unary unary;
     SNUG_TRY(snug_open_unary(node, NULL, &unary));
@@ -51,6 +65,9 @@ static snug_status prepare_quantize(snug_node *node) {
                                              snug_make_multiplier((double)input->scale / (double)output->scale),
                                          .input_zero_point = input->zero_point,
                                          .output_zero_point = output->zero_point};
+    if (SNUG_FOR(node, HELIUM) && snug_type_bytes(input->type) == 1 && snug_type_bytes(output->type) == 1 &&
+        (input->type == SNUG_INT8 || output->type == SNUG_INT8))
+        return emit_helium_requantize(node, &unary, &requantize);
     return snug_emit_map(node, &unary, &requantize.map, sizeof requantize);
 }
 

@@ -1,9 +1,14 @@
 /* Operators on broadcast pairs, other than those of arithmetic.c. */
 #include "kernels/portable/pairwise.h"
 
+#include "kernels/helium/arithmetic.h"
 #include "ops/elementwise.h"
 
 static snug_status emit_plain_pair(snug_node *node, snug_binary *binary) {
+    if (SNUG_FOR(node, HELIUM) && binary->inputs[0].tensor.type == SNUG_INT8) {
+        if (node->op->code == SNUG_CODE_MAXIMUM) binary->kernel = SNUG_HELIUM_KERNEL(snug_helium_maximum_s8);
+        if (node->op->code == SNUG_CODE_MINIMUM) binary->kernel = SNUG_HELIUM_KERNEL(snug_helium_minimum_s8);
+    }
     return snug_emit_binary(node, binary, binary->inputs[0].tensor.type, NULL, 0);
 }
 

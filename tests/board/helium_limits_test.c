@@ -84,13 +84,24 @@ static void make_global_pool(tuned_case *test, snug_type type) {
 }
 
 static void make_pair(tuned_case *test, snug_type type) {
-    static const snug_operator *const operators[] = {&snug_op_add, &snug_op_sub, &snug_op_mul};
+    static const snug_operator *const operators[] = {&snug_op_add, &snug_op_sub, &snug_op_mul, &snug_op_maximum,
+                                                     &snug_op_minimum};
     int32_t channels = between(1, 30);
-    test->op = operators[between(0, 2)];
+    test->op = operators[between(0, 4)];
     test->input_count = 2;
     test->inputs[0] = random_activation(type, SNUG_SHAPE(1, 3, 2, channels), random_real(&tuned.seed, 1e-4f, 2e-4f));
     test->inputs[1] = random_activation(type, SNUG_SHAPE(1, 3, 2, one_in(4) ? 1 : channels), 1.5e-4f);
     test->output = random_activation(type, test->inputs[0].shape, random_real(&tuned.seed, 1e-4f, 1e-3f));
+}
+
+/* Between bytes of either sign. */
+static void make_requantization(tuned_case *test, snug_type type) {
+    snug_test_shape shape = SNUG_SHAPE(1, between(1, 4), between(1, 4), between(1, 30));
+    test->op = &snug_op_quantize;
+    test->input_count = 1;
+    test->inputs[0] = random_activation(type, shape, 0.03125f);
+    test->output = random_activation(type == SNUG_INT8 && one_in(2) ? SNUG_UINT8 : SNUG_INT8, shape,
+                                     one_in(3) ? 0.125f : random_real(&tuned.seed, 0.005f, 0.1f));
 }
 
 int main(void) {
@@ -100,6 +111,9 @@ int main(void) {
     failures += count_disagreements("dense", make_large_dense, SNUG_INT16, 10);
     failures += count_disagreements("total", make_global_total, SNUG_INT8, 40);
     failures += count_disagreements("pool", make_global_pool, SNUG_INT8, 40);
-    failures += count_disagreements("arithmetic", make_pair, SNUG_INT16, 40);
+    failures += count_disagreements("arithmetic", make_pair, SNUG_INT16, 60);
+    failures += count_disagreements("arithmetic", make_pair, SNUG_INT8, 40);
+    failures += count_disagreements("requantization", make_requantization, SNUG_INT8, 20);
+    failures += count_disagreements("requantization", make_requantization, SNUG_UINT8, 10);
     return failures != 0;
 }

@@ -9,35 +9,44 @@
 /* From stored inputs to stored outputs. */
 typedef int32x4_t lane_operation(const void *params, snug_type type, int32x4_t a, int32x4_t b);
 
-SNUG_SPECIALIZED int32x4_t load_span_lanes(snug_type type, const snug_span *span, uint32_t input, uint32_t at,
-                                           mve_pred16_t lanes) {
-    const void *data = span->inputs[input];
-    if (!span->steps[input]) return vdupq_n_s32(snug_get_stored(type, data, 0));
-    return type == SNUG_INT8 ? vldrbq_z_s32((const int8_t *)data + at, lanes)
-                             : vldrhq_z_s32((const int16_t *)data + at, lanes);
+SNUG_SPECIALIZED int32x4_t load_lanes(snug_type type, const void *from) {
+    return type == SNUG_INT8 ? vldrbq_s32(from) : vldrhq_s32(from);
 }
 
+SNUG_SPECIALIZED void store_lanes(snug_type type, void *to, int32x4_t lanes) {
+    if (type == SNUG_INT8)
+        vstrbq_s32(to, lanes);
+    else
+        vstrhq_s32(to, lanes);
+}
+
+/* An input that is one element repeated is read from a vector's worth of copies, without moving on. */
 SNUG_SPECIALIZED snug_status operate_on_span(snug_type type, const void *params, const snug_span *span,
                                              lane_operation *operate) {
-    uint32_t whole = span->steps[0] && span->steps[1] ? span->count & ~3u : 0;
-    if (type == SNUG_INT8) {
-        const int8_t *a = span->inputs[0], *b = span->inputs[1];
-        for (int8_t *out = span->output, *end = out + whole; out != end; a += 4, b += 4, out += 4)
-            vstrbq_s32(out, operate(params, type, vldrbq_s32(a), vldrbq_s32(b)));
+    const uint32_t step = 4 * snug_stored_bytes(type), a_step = span->steps[0] * step, b_step = span->steps[1] * step;
+    const int8_t *a = span->inputs[0], *b = span->inputs[1];
+    int8_t *out = span->output, *end = out + span->count / 4 * step;
+    uint32_t rest = span->count % 4;
+    int16_t copies[2][4];
+    if (a_step && b_step) {
+        for (; out != end; a += step, b += step, out += step)
+            store_lanes(type, out, operate(params, type, load_lanes(type, a), load_lanes(type, b)));
     } else {
-        const int16_t *a = span->inputs[0], *b = span->inputs[1];
-        for (int16_t *out = span->output, *end = out + whole; out != end; a += 4, b += 4, out += 4)
-            vstrhq_s32(out, operate(params, type, vldrhq_s32(a), vldrhq_s32(b)));
+        store_lanes(type, copies[0], vdupq_n_s32(snug_get_stored(type, a, 0)));
+        store_lanes(type, copies[1], vdupq_n_s32(snug_get_stored(type, b, 0)));
+        if (!a_step) a = (const int8_t *)copies[0];
+        if (!b_step) b = (const int8_t *)copies[1];
+        for (; out != end; a += a_step, b += b_step, out += step)
+            store_lanes(type, out, operate(params, type, load_lanes(type, a), load_lanes(type, b)));
     }
-    for (uint32_t at = whole; at < span->count; at += 4) {
-        mve_pred16_t lanes = vctp32q(span->count - at);
-        int32x4_t results =
-            operate(params, type, load_span_lanes(type, span, 0, at, lanes), load_span_lanes(type, span, 1, at, lanes));
-        if (type == SNUG_INT8)
-            vstrbq_p_s32((int8_t *)span->output + at, results, lanes);
-        else
-            vstrhq_p_s32((int16_t *)span->output + at, results, lanes);
-    }
+    if (!rest) return SNUG_OK;
+    mve_pred16_t lanes = vctp32q(rest);
+    if (type == SNUG_INT8)
+        vstrbq_p_s32(out, operate(params, type, vldrbq_z_s32(a, lanes), vldrbq_z_s32(b, lanes)), lanes);
+    else
+        vstrhq_p_s32((void *)out,
+                     operate(params, type, vldrhq_z_s32((const void *)a, lanes), vldrhq_z_s32((const void *)b, lanes)),
+                     lanes);
     return SNUG_OK;
 }
 
@@ -73,5 +82,29 @@ HELIUM_SPAN_KERNEL(snug_helium_add_s8, SNUG_INT8, snug_add_params, add_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_add_s16, SNUG_INT16, snug_add_params, add_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_multiply_s8, SNUG_INT8, snug_multiply_params, multiply_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_multiply_s16, SNUG_INT16, snug_multiply_params, multiply_lanes);
+
+SNUG_SPECIALIZED snug_status find_span_extremes(const snug_span *span, bool greatest) {
+    const int8_t *a = span->inputs[0], *b = span->inputs[1];
+    int8_t *out = span->output;
+    bool a_moves = span->steps[0], b_moves = span->steps[1];
+    int8x16_t x = vdupq_n_s8(*a), y = vdupq_n_s8(*b);
+    for (uint32_t at = 0, count = span->count; at < count; at += 16) {
+        mve_pred16_t lanes = vctp8q(count - at);
+        if (a_moves) x = vldrbq_z_s8(a + at, lanes);
+        if (b_moves) y = vldrbq_z_s8(b + at, lanes);
+        vstrbq_p_s8(out + at, greatest ? vmaxq_s8(x, y) : vminq_s8(x, y), lanes);
+    }
+    return SNUG_OK;
+}
+
+static snug_status find_span_maxima(const void *params, const snug_span *span) {
+    return (void)params, find_span_extremes(span, true);
+}
+static snug_status find_span_minima(const void *params, const snug_span *span) {
+    return (void)params, find_span_extremes(span, false);
+}
+
+snug_status snug_helium_maximum_s8(const snug_call *call) { return snug_for_spans(call, 0, 2, find_span_maxima); }
+snug_status snug_helium_minimum_s8(const snug_call *call) { return snug_for_spans(call, 0, 2, find_span_minima); }
 
 #endif
