@@ -65,7 +65,7 @@ static snug_status settle_dense(snug_node *node, snug_layer *layer) {
     SNUG_TRY(settle_dense_shape(node, layer));
     SNUG_TRY(snug_apply_dynamic_range(node, layer, layer->batches, snug_field_u8(options, DENSE_ASYMMETRIC_INPUT, 0)));
     layer->rows = layer->input_rows =
-        layer->batches == 1 ? layer->input.rows : snug_rows_of_vectors(layer->batches, layer->input.rows);
+        layer->batches == 1 ? layer->input.rows : snug_common_rows(layer->input.rows, layer->batches);
     layer->reach = SNUG_ROW_FOR_ROW;
     return snug_settle_weights(node, dense_kernels, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
 }
@@ -148,7 +148,7 @@ static snug_status prepare_batch_matmul(snug_node *node) {
                                           snug_field_u8(&node->source.options, MATMUL_ASYMMETRIC_INPUT, 0)));
     uint32_t vectors = layer.output.tensor.count / params.units;
     params.left_by_rows = !params.left_transposed && params.depth && layer.input.tensor.count / params.depth == vectors;
-    uint32_t rows = snug_rows_of_vectors(vectors, params.left_by_rows ? layer.input.rows : layer.output.rows);
+    uint32_t rows = snug_common_rows(params.left_by_rows ? layer.input.rows : layer.output.rows, vectors);
     params.row_vectors = vectors / rows;
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, matmul_kernels, &layer, &params.product, &step));

@@ -24,15 +24,6 @@ snug_status snug_require_quantization(snug_node *node, const snug_arg *output, i
     return SNUG_OK;
 }
 
-uint32_t snug_common_rows(uint32_t rows, uint32_t count) {
-    while (count) {
-        uint32_t remainder = rows % count;
-        rows = count;
-        count = remainder;
-    }
-    return rows;
-}
-
 snug_status snug_open_unary(snug_node *node, const snug_typed_kernel *table, snug_unary *unary) {
     unary->input = snug_node_input(node, 0);
     unary->output = snug_node_output(node, 0);

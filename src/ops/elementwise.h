@@ -38,9 +38,6 @@ snug_status snug_require_input_scale(snug_node *node, const snug_arg *input);
 /* For an output whose quantization the arithmetic fixes: fails unless it has this zero point and nearly 1 / `steps`. */
 snug_status snug_require_quantization(snug_node *node, const snug_arg *output, int32_t steps, int32_t zero_point);
 
-/* The most rows, up to `rows`, that divide both `rows` and `count`. */
-uint32_t snug_common_rows(uint32_t rows, uint32_t count);
-
 /* A node whose output has the shape of its first input. */
 typedef struct snug_unary {
     snug_arg input, output;

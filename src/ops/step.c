@@ -8,6 +8,15 @@ _Static_assert(SNUG_IN_PLACE == (int)SNUG_STEP_IN_PLACE && SNUG_JOINS == (int)SN
                    SNUG_FINDS_EACH_ROW == (int)SNUG_STEP_FINDS_EACH_ROW,
                "traits are stored as step flags");
 
+uint32_t snug_common_rows(uint32_t rows, uint32_t count) {
+    while (count) {
+        uint32_t remainder = rows % count;
+        rows = count;
+        count = remainder;
+    }
+    return rows;
+}
+
 void snug_begin_step(snug_node *node, snug_kernel_id kernel, uint32_t rows) {
     snug_builder *builder = node->builder;
     if (rows > SNUG_MAX_ROWS)

@@ -77,6 +77,9 @@ enum {
     SNUG_FINDS_EACH_ROW = 256,
 };
 
+/* The most rows, up to `rows`, that divide both `rows` and `count`. */
+uint32_t snug_common_rows(uint32_t rows, uint32_t count);
+
 /* `rows` is what the kernel's row range counts: rows of its output or, if it accumulates, of its input. */
 void snug_begin_step(snug_node *node, snug_kernel_id kernel, uint32_t rows);
 

@@ -11,15 +11,6 @@ void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_pos
     layer->output = snug_node_output(node, 0);
 }
 
-uint32_t snug_rows_of_vectors(uint32_t vectors, uint32_t input_rows) {
-    while (vectors) {
-        uint32_t remainder = input_rows % vectors;
-        input_rows = vectors;
-        vectors = remainder;
-    }
-    return input_rows;
-}
-
 snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric) {
     const snug_arg *input = &layer->input;
     snug_model_tensor *filter = &layer->filter.tensor;
@@ -32,7 +23,7 @@ snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_
     if (filter->type != SNUG_INT8 && filter->type != SNUG_INT4) return SNUG_OK;
 
     snug_arg rounded = snug_new_temporary(node, SNUG_FLOAT32, &input->tensor.shape);
-    rounded.rows = snug_rows_of_vectors(vectors, input->rows);
+    rounded.rows = snug_common_rows(input->rows, vectors);
     snug_dynamic_range_params params = {input->tensor.count / rounded.rows, input->tensor.count / vectors, asymmetric};
     snug_begin_step(node, SNUG_KERNEL(snug_round_to_dynamic_range), rounded.rows);
     snug_write_rows(node, &rounded);
@@ -95,9 +86,10 @@ static snug_status settle_layer_scales(snug_node *node, uint32_t channels, snug_
         layer->scales = snug_scale_ratio(input->scale, output->scale);
         return SNUG_OK;
     }
-    /* Legacy uint8 models follow TensorFlow Lite 2.19, which multiplies the scales in single precision. */
-    double product = input->type == SNUG_UINT8 ? (double)(input->scale * filter->scale)
-                                               : (double)input->scale * (double)filter->scale;
+    /* TFLM and LiteRT multiply the scales in single precision, except for their int8 and int16 convolutions. */
+    bool single = input->type == SNUG_UINT8 || node->op->code == SNUG_CODE_FULLY_CONNECTED ||
+                  node->op->code == SNUG_CODE_BATCH_MATMUL;
+    double product = single ? (double)(input->scale * filter->scale) : (double)input->scale * (double)filter->scale;
     layer->scales = snug_uniform_scales(snug_make_multiplier(product / (double)output->scale));
     return SNUG_OK;
 }

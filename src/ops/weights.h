@@ -31,9 +31,6 @@ static inline void snug_read_bias_type(const snug_node *node, uint32_t slot, snu
         layer->bias.tensor.type = SNUG_INT32;
 }
 
-/* The most rows that each hold whole vectors and whole rows of the input. */
-uint32_t snug_rows_of_vectors(uint32_t vectors, uint32_t input_rows);
-
 /* A float layer whose filter is given as integers rounds each of its input's `vectors` to 8 bits first, as LiteRT
  * does. For such a layer, emits that step and makes its result the layer's input. */
 snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric);

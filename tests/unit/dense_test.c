@@ -42,15 +42,15 @@ static void takes_vectors_that_straddle_the_inputs_rows(void **state) {
                      .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(2, 1), 123, 456))});
 }
 
-/* TFLM gives 48. Multiplying the two scales in single precision would give 49. */
-static void multiplies_scales_in_double_precision(void **state) {
+/* Multiplying the two scales in double precision, as convolutions do, would give 48. */
+static void multiplies_scales_in_single_precision(void **state) {
     (void)state;
     snug_test test = {
         .op = &snug_op_fully_connected,
         .inputs = SNUG_TENSORS(
             snug_test_scaled(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 1), 68), 0x1.0f8f3ep-5f, 0),
             snug_test_constant(snug_test_scaled(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 1), 126), 0x1.2ba466p-4f, 0))),
-        .outputs = SNUG_TENSORS(snug_test_scaled(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 1), 48), 0x1.b6b93p-2f, 0))};
+        .outputs = SNUG_TENSORS(snug_test_scaled(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 1), 49), 0x1.b6b93p-2f, 0))};
     assert_passes(&test);
     test.op = &snug_op_batch_matmul;
     assert_passes(&test);
@@ -95,7 +95,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(accumulates_over_the_rows_of_an_image),
         cmocka_unit_test(takes_vectors_that_straddle_the_inputs_rows),
-        cmocka_unit_test(multiplies_scales_in_double_precision),
+        cmocka_unit_test(multiplies_scales_in_single_precision),
         cmocka_unit_test(broadcasts_both_batches),
         cmocka_unit_test(reads_transposed_matrices_in_place),
         cmocka_unit_test(refuses_contradictions),
