@@ -117,11 +117,13 @@ static snug_status emit_quantized_total(snug_node *node, reduction_node *reducti
 
 static snug_status prepare_mean(snug_node *node) {
     static const snug_typed_kernel kernels[] = {QUANTIZED_SUM_KERNELS, SNUG_TYPED(FLOAT32, snug_mean_f32),
-                                                SNUG_NO_MORE_TYPES};
+                                                SNUG_TYPED(INT32, snug_mean_s32), SNUG_NO_MORE_TYPES};
     reduction_node reduction;
     SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
-    uint32_t divisor = reduction.count ? reduction.count : 1;
-    if (reduction.input.tensor.type != SNUG_FLOAT32) return emit_quantized_total(node, &reduction, divisor);
+    uint32_t divisor = reduction.input.tensor.count ? reduction.count : 1;
+    snug_type type = reduction.input.tensor.type;
+    if (snug_is_quantized_type(type)) return emit_quantized_total(node, &reduction, divisor);
+    if (type == SNUG_INT32) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &divisor, sizeof divisor);
     float real_divisor = (float)divisor;
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &real_divisor, sizeof real_divisor);
 }

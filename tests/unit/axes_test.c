@@ -197,8 +197,17 @@ static void bad_nodes_are_refused(void **state) {
     assert_refused(&softmax, SNUG_ERROR_UNSUPPORTED, "1/256");
 }
 
+static void integer_means_round_towards_zero(void **state) {
+    (void)state;
+    assert_passes(&(snug_test){.op = &snug_op_mean,
+                               .inputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SHAPE(3, 2), 1, -1, 2, -2, 5, -5),
+                                                      snug_test_constant(SNUG_TENSOR(int32_t, SNUG_SCALAR, 0))),
+                               .outputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SHAPE(2), 2, -2))});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(integer_means_round_towards_zero),
         cmocka_unit_test(every_set_of_axes_reduces_the_right_elements),
         cmocka_unit_test(reduced_axes_are_dropped_unless_kept),
         cmocka_unit_test(reducing_nothing_gives_the_identity),

@@ -116,6 +116,12 @@ static reduction_total finish_real_mean(const void *divisor, reduction_total tot
 REDUCTION_KERNEL(snug_mean_f32, snug_sum_f32_fold, finish_real_mean, sizeof(float), float,
                  (reduction_total){.real = 0});
 
+static reduction_total finish_integer_mean(const void *divisor, reduction_total total) {
+    return (reduction_total){.integer = total.integer / *(const int32_t *)divisor};
+}
+
+REDUCTION_KERNEL(snug_mean_s32, snug_sum_s32_fold, finish_integer_mean, sizeof(int32_t), int32_t, (reduction_total){0});
+
 static inline int32_t rescale_sum(const snug_sum_params *sum, int32_t total) {
     return snug_wrapping_add(snug_rescale(snug_wrapping_add(total, sum->start), sum->multiplier),
                              sum->output_zero_point);

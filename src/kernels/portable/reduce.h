@@ -24,6 +24,7 @@ snug_kernel snug_sum_f32, snug_sum_s32, snug_product_f32, snug_product_s32, snug
 snug_kernel snug_reduce_max_f32, snug_reduce_max_s8, snug_reduce_max_u8, snug_reduce_max_s16, snug_reduce_max_s32;
 snug_kernel snug_reduce_min_f32, snug_reduce_min_s8, snug_reduce_min_u8, snug_reduce_min_s16, snug_reduce_min_s32;
 snug_kernel snug_mean_f32; /* its parameter is the divisor, a float */
+snug_kernel snug_mean_s32; /* its parameter is the divisor, a positive int32; the quotient is truncated */
 
 /* A quantized sum or mean. Its carry is an int32 for each output. */
 typedef struct snug_sum_params {
