@@ -22,7 +22,7 @@ typedef struct snug_binding {
     uint8_t kind;
     uint8_t demands; /* SNUG_NEEDED, and the SNUG_ABSORBS_ flags that some consumer lacks */
 } snug_binding;
-enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING, SNUG_NEEDED = 4 };
+enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING | SNUG_ABSORBS_SLICING, SNUG_NEEDED = 8 };
 
 typedef struct snug_state_block {
     snug_state_record record;

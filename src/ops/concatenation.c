@@ -2,6 +2,7 @@
 #include "kernels/portable/concatenate.h"
 #include "ops/move.h"
 #include "ops/quantization.h"
+#include "ops/splice.h"
 
 #include <snug/operators.h>
 #include <string.h>
@@ -124,7 +125,10 @@ static snug_status prepare_joining(snug_node *node, int32_t axis) {
 static snug_status prepare_concatenation(snug_node *node) {
     uint8_t activation = snug_field_u8(&node->source.options, 1, SNUG_ACTIVATION_NONE);
     SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "fused activation %d is not taken", activation);
-    return prepare_joining(node, snug_field_i32(&node->source.options, 0, 0));
+    int32_t axis = snug_field_i32(&node->source.options, 0, 0);
+    for (uint32_t i = 0; i < snug_input_total(node); i++)
+        if (snug_node_input(node, i).deferred) return snug_prepare_splice(node, axis);
+    return prepare_joining(node, axis);
 }
 
 static snug_status prepare_pack(snug_node *node) {
@@ -136,7 +140,8 @@ const snug_operator snug_op_concatenation = {.prepare = prepare_concatenation,
                                              .options = SNUG_OPTIONS_CONCATENATION,
                                              .min_inputs = 1,
                                              .max_inputs = SNUG_ANY_NUMBER,
-                                             .outputs = 1};
+                                             .outputs = 1,
+                                             .absorbs = SNUG_ABSORBS_SLICING};
 const snug_operator snug_op_pack = {.prepare = prepare_pack,
                                     .code = SNUG_CODE_PACK,
                                     .options = SNUG_OPTIONS_PACK,

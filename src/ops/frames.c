@@ -26,7 +26,7 @@ void snug_trace_demands(const snug_node *like) {
     const snug_builder *builder = like->builder;
     const snug_subgraph *subgraph = &builder->frames[builder->depth].subgraph;
     for (uint32_t i = 0; builder->keeps_every_tensor && i < subgraph->tensors.count; i++)
-        demand_tensor(builder, (int32_t)i, 0);
+        demand_tensor(builder, (int32_t)i, builder->depth ? SNUG_ABSORBS_SLICING : 0);
     for (uint32_t i = 0; i < subgraph->outputs.count; i++) demand_tensor(builder, snug_int_at(subgraph->outputs, i), 0);
     for (uint32_t position = subgraph->operators.count; position--;) {
         snug_node node = snug_node_at(like, position);

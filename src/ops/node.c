@@ -178,7 +178,8 @@ static int32_t tensor_at(snug_vector tensors, uint32_t position) {
 uint32_t snug_absorbed_at(const snug_operator *op, uint32_t position) {
     if (!op) return 0;
     if (op->max_inputs == 1) return op->absorbs;
-    return op->absorbs & (position == 0 ? SNUG_ABSORBS_PADDING : position <= 2 ? SNUG_ABSORBS_ENCODING : 0);
+    uint32_t by_position = position == 0 ? SNUG_ABSORBS_PADDING : position <= 2 ? SNUG_ABSORBS_ENCODING : 0;
+    return op->absorbs & (by_position | SNUG_ABSORBS_SLICING);
 }
 
 snug_arg snug_node_input(snug_node *node, uint32_t position) {

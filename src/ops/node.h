@@ -19,8 +19,10 @@ typedef enum snug_backend { SNUG_PORTABLE, SNUG_ARM_DSP, SNUG_HELIUM, SNUG_X86_A
 
 /* Work that a consumer can do in its producer's place; see snug_defer. */
 enum {
-    SNUG_ABSORBS_PADDING = 1,  /* input 0 may be a deferred PAD of height and width with the zero point */
-    SNUG_ABSORBS_ENCODING = 2, /* inputs 1 and 2 (input 0 of a unary operator) may be a deferred DEQUANTIZE or DENSIFY */
+    SNUG_ABSORBS_PADDING = 1, /* input 0 may be a deferred PAD of height and width with the zero point */
+    SNUG_ABSORBS_ENCODING =
+        2,                    /* inputs 1 and 2 (input 0 of a unary operator) may be a deferred DEQUANTIZE or DENSIFY */
+    SNUG_ABSORBS_SLICING = 4, /* any input may be a deferred SLICE whose shape varies as the model runs */
 };
 
 #define SNUG_ANY_NUMBER 0xff
@@ -78,12 +80,12 @@ snug_status snug_refuse_type(snug_node *node, const snug_arg *arg); /* names the
 snug_status snug_node_status(const snug_node *node);
 
 /* For what no valid model does, and for what is valid but not taken. Both return from the calling function. */
-#define SNUG_REQUIRE(node, condition, ...) \
-    do { \
+#define SNUG_REQUIRE(node, condition, ...)                                             \
+    do {                                                                               \
         if (!(condition)) return snug_refuse(node, SNUG_ERROR_MALFORMED, __VA_ARGS__); \
     } while (0)
-#define SNUG_SUPPORT(node, condition, ...) \
-    do { \
+#define SNUG_SUPPORT(node, condition, ...)                                               \
+    do {                                                                                 \
         if (!(condition)) return snug_refuse(node, SNUG_ERROR_UNSUPPORTED, __VA_ARGS__); \
     } while (0)
 

@@ -3,6 +3,7 @@
 #include "kernels/portable/gather.h"
 #include "ops/box.h"
 #include "ops/move.h"
+#include "ops/splice.h"
 
 #include <snug/operators.h>
 
@@ -18,6 +19,10 @@ static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *s
 }
 
 static snug_status prepare_slice(snug_node *node) {
+    if (snug_may_be_list_part(node)) {
+        snug_arg part = snug_node_output(node, 0);
+        return snug_defer(node, &part);
+    }
     snug_arg input = snug_node_input(node, 0);
     const snug_shape *from = &input.tensor.shape;
     snug_shape shape;
