@@ -8,7 +8,7 @@ BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test test-host test-boards lint clean
+.PHONY: all demo test test-host test-boards differential lint clean
 .NOTPARALLEL:
 
 all:
@@ -31,6 +31,13 @@ test-host:
 test-boards: all
 	@scripts/need-packages $(BOARD_PACKAGES)
 	for board in $(BOARDS); do scripts/board-test $$board || exit; done
+
+# Random converted models against TFLM and LiteRT. DIFFERENTIAL takes the flags of differential.py.
+differential: all
+	@scripts/need-packages python3-venv
+	python3 -m venv build/differential/venv
+	build/differential/venv/bin/pip install --quiet --no-deps -r tests/differential/requirements.txt
+	build/differential/venv/bin/python tests/differential/differential.py $(DIFFERENTIAL)
 
 # Reads the builds that `make test` leaves.
 lint:

@@ -22,6 +22,7 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 
 target_link_libraries(plan_test PRIVATE snug_tools) # for the plan checker
+add_custom_target(operator_table COMMAND operator_table_test write) # rewrites the table in docs/operators.md
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/custom_operator custom_operator)
 

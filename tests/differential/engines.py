@@ -1,0 +1,113 @@
+"""Runs a model on Snug and on its peers. Each gives one array for each output, with a first axis of frames."""
+
+import contextlib
+import json
+import multiprocessing
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from numpy.typing import NDArray
+from tflite_micro.python.tflite_micro import runtime
+from tflite_micro.tensorflow.lite.micro.python.schema_py_generated import Model
+
+Array = NDArray[Any]
+Peer = Callable[[bytes, list[Array]], list[Array]]
+SNUG = os.environ.get("SNUG", "build/snug")
+PEER_SECONDS = 60
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message or f"snug ends with status {status}")
+        self.crashed = status != 1
+
+
+def run_snug(model: bytes, inputs: list[Array], outputs: int, *flags: str) -> list[bytes]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "model.tflite").write_bytes(model)
+        command = [SNUG, "run", f"{folder}/model.tflite", *flags]
+        for k, frames in enumerate(inputs):
+            frames.tofile(folder / f"in{k}.bin")
+            command += ["--input", f"{folder}/in{k}.bin"]
+        for k in range(outputs):
+            command += ["--output", f"{folder}/out{k}.bin"]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise RefusedError(result.returncode, result.stderr.strip())
+        return [(folder / f"out{k}.bin").read_bytes() for k in range(outputs)]
+
+
+def dump_snug(model: bytes, inputs: list[Array], outputs: int) -> dict[int, Array]:
+    """The main subgraph's tensors after the first frame, by index."""
+    with tempfile.TemporaryDirectory() as name:
+        run_snug(model, [frames[:1] for frames in inputs], outputs, "--dump", name)
+        listed = json.loads(Path(name, "tensors.json").read_text())["tensors"]
+        return {tensor["index"]: np.load(Path(name, tensor["file"])) for tensor in listed}
+
+
+def tflm(model: bytes, inputs: list[Array]) -> list[Array]:
+    interpreter = runtime.Interpreter.from_bytes(model, arena_size=1 << 24)
+    outputs = Model.GetRootAs(model).Subgraphs(0).OutputsLength()
+    results = []
+    for frame in zip(*inputs, strict=True):
+        for k, values in enumerate(frame):
+            interpreter.set_input(np.asarray(values), k)
+        interpreter.invoke()
+        results.append([np.array(interpreter.get_output(k)) for k in range(outputs)])
+    return [np.stack(frames) for frames in zip(*results, strict=True)]
+
+
+def litert(model: bytes, inputs: list[Array]) -> list[Array]:
+    return run_litert(model, inputs, tf.lite.experimental.OpResolverType.BUILTIN_REF)
+
+
+def optimized_litert(model: bytes, inputs: list[Array]) -> list[Array]:
+    """For the operators and versions that the reference kernels lack."""
+    return run_litert(model, inputs, tf.lite.experimental.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES)
+
+
+def run_litert(model: bytes, inputs: list[Array], kernels: Any) -> list[Array]:
+    interpreter = tf.lite.Interpreter(model_content=model, experimental_op_resolver_type=kernels)
+    interpreter.allocate_tensors()
+    results = []
+    for frame in zip(*inputs, strict=True):
+        for details, values in zip(interpreter.get_input_details(), frame, strict=True):
+            interpreter.set_tensor(details["index"], np.asarray(values))
+        interpreter.invoke()
+        results.append([interpreter.get_tensor(details["index"]) for details in interpreter.get_output_details()])
+    return [np.stack(frames) for frames in zip(*results, strict=True)]
+
+
+@contextlib.contextmanager
+def child_process(function: Callable[..., None], *arguments: object) -> Iterator[Connection]:
+    """Runs function(sender, *arguments) with its chatter hidden, and gives the other end of the pipe."""
+
+    def run_quietly() -> None:
+        if "DIFFERENTIAL_VERBOSE" not in os.environ:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        function(sender, *arguments)
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=run_quietly, daemon=True)
+    child.start()
+    sender.close()
+    try:
+        yield receiver
+    finally:
+        child.kill()
+        child.join()
+
+
+def ask(peer: Peer, model: bytes, inputs: list[Array]) -> list[Array] | None:
+    """The peer's outputs, or None if it refuses. It runs in a process of its own, as it may refuse by aborting."""
+    with child_process(lambda sender: sender.send(peer(model, inputs))) as receiver, contextlib.suppress(EOFError):
+        return receiver.recv() if receiver.poll(PEER_SECONDS) else None
+    return None
