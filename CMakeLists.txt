@@ -3,6 +3,7 @@ file(STRINGS include/snug/snug.h version_line REGEX "define SNUG_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(snug VERSION ${version} LANGUAGES C ASM)
 
+option(SNUG_COMMAND "Build the snug command, which needs Jansson, libcsv, libsndfile and stb" ${PROJECT_IS_TOP_LEVEL})
 option(SNUG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SNUG_TESTS "Build the tests" OFF)
 
@@ -31,7 +32,7 @@ target_link_libraries(snug_runtime PUBLIC m)
 
 if(SNUG_BOARD)
   add_subdirectory(ports)
-elseif(NOT CMAKE_CROSSCOMPILING)
+elseif(SNUG_COMMAND AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(tools)
 endif()
 
