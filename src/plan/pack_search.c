@@ -106,7 +106,8 @@ static void rank_bricks(pack_search *search, snug_brick_group group, uint32_t at
     refine_ranks(search, group, BY_START);
     for (size_t i = sizeof *brick_rankings; i--;)
         refine_ranks(search, group, (brick_measure)brick_rankings[attempt % BRICK_RANKINGS][i]);
-    if (attempt < BRICK_RANKINGS) return;
+    /* The first moves mostly go without blame, so that long bricks are dropped early and the rest can split. */
+    if (attempt < BRICK_RANKINGS || (search->depth == 0 && attempt % 3)) return;
     refine_ranks(search, group, attempt / BRICK_RANKINGS % 2 ? BY_MOST_BLAME : BY_ALL_BLAME);
     for (uint32_t s = 0; s < skyline->section_count; s++) search->blame[s] -= (search->blame[s] + 3) / 4;
 }
@@ -260,7 +261,7 @@ static snug_search_result search_with_restarts(pack_search *search, snug_brick_g
         } else if (result == SNUG_CANNOT_PACK || ++setbacks > MOST_SETBACKS) {
             undo_moves(search, 0);
             setbacks = 0;
-            dead_ends += dead_ends / 8;
+            dead_ends += dead_ends / 32;
         } else {
             undo_moves(search, depth_of_split(search, group, base));
         }
