@@ -1,4 +1,5 @@
 /* Chooses between attempts to meet the caller's options, and starts the net. */
+#include "kernels/x86_avx2/processor.h"
 #include "load/stages.h"
 #include "runtime/net.h"
 
@@ -8,7 +9,7 @@ snug_target snug_native_target(void) {
                                               : SNUG_PORTABLE,
                           sizeof(void *)};
 #if SNUG_HAVE_X86_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) target.backend = SNUG_X86_AVX2;
+    if (snug_processor_has_avx2()) target.backend = SNUG_X86_AVX2;
 #endif
     return target;
 }

@@ -3,6 +3,7 @@
 
 #include "kernels/arm_dsp/pool.h"
 #include "kernels/helium/pool.h"
+#include "kernels/x86_avx2/pool.h"
 #include "ops/move.h"
 #include "ops/quantization.h"
 #include "ops/sliding.h"
@@ -44,6 +45,10 @@ static snug_status settle_pool_clamp(snug_node *node, const snug_arg *output, sn
 }
 
 static snug_kernel_id tune_pool_s8(const snug_node *node, const snug_pool_params *params, snug_kernel_id kernel) {
+    if (SNUG_FOR(node, X86_AVX2)) {
+        if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_X86_AVX2_KERNEL(snug_avx2_max_pool_s8);
+        if (snug_avx2_averages(params)) return SNUG_X86_AVX2_KERNEL(snug_avx2_average_pool_s8);
+    }
     if (SNUG_FOR(node, HELIUM)) {
         if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_HELIUM_KERNEL(snug_helium_max_pool_s8);
         if (snug_helium_averages(params)) return SNUG_HELIUM_KERNEL(snug_helium_average_pool_s8);

@@ -217,6 +217,8 @@ const snug_custom_state *snug_test_custom_state(const snug_test_runner *runner) 
     uint8_t *bases[SNUG_REGION_COUNT];
     snug_net_bases(runner->net, bases);
     const snug_step *step = snug_table_data(runner->net->program, runner->plan.steps[0].record_at);
+    /* A compiled program may start by checking the processor. */
+    if (!step->operand_count) step = snug_table_data(runner->net->program, runner->plan.steps[1].record_at);
     return snug_locate(bases, snug_step_operands(step)[SNUG_CUSTOM_STATE]);
 }
 

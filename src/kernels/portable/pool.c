@@ -7,26 +7,9 @@
 
 enum { POOL_OUTPUT, POOL_INPUT, POOL_CARRY };
 
-/* Channels pooled at a time. */
-enum { POOL_BLOCK = 16 };
-
-/* The running results for a block of one output pixel's channels. */
-typedef struct pool_block {
-    snug_pool_value totals[POOL_BLOCK];
-    uint32_t channels;
-    uint32_t pixels, pixel_step; /* in one row of the window */
-} pool_block;
-
-typedef struct pool_method {
-    void (*fold)(pool_block *block, const void *pixel); /* takes in one row of the window */
-    void (*finish)(const pool_block *block, const snug_pool_params *params, uint32_t window_pixels, void *out);
-    snug_pool_value start;
-    uint32_t value_bytes;
-} pool_method;
-
 /* Four channels at a time stay in registers. */
 #define DEFINE_POOL_FOLD(name, Value, Total, member, combine)                                             \
-    static void name(pool_block *block, const void *pixel) {                                              \
+    static void name(snug_pool_block *block, const void *pixel) {                                         \
         const size_t step = block->pixel_step, end = block->pixels * step;                                \
         const Value *x = pixel, *last = x + block->channels;                                              \
         snug_pool_value *totals = block->totals;                                                          \
@@ -62,14 +45,14 @@ static inline int32_t pooled_mean(int32_t sum, uint32_t count) {
 }
 
 /* `result` is an expression of a channel's `total` and the window's `count` of pixels. */
-#define DEFINE_POOL_FINISH(name, Value, Total, member, clamp, result)                                      \
-    static void name(const pool_block *block, const snug_pool_params *params, uint32_t count, void *out) { \
-        const Total min = params->min.member, max = params->max.member;                                    \
-        (void)count;                                                                                       \
-        for (uint32_t channel = 0, channels = block->channels; channel < channels; channel++) {            \
-            Total total = block->totals[channel].member;                                                   \
-            ((Value *)out)[channel] = (Value)clamp(result, min, max);                                      \
-        }                                                                                                  \
+#define DEFINE_POOL_FINISH(name, Value, Total, member, clamp, result)                                           \
+    static void name(const snug_pool_block *block, const snug_pool_params *params, uint32_t count, void *out) { \
+        const Total min = params->min.member, max = params->max.member;                                         \
+        (void)count;                                                                                            \
+        for (uint32_t channel = 0, channels = block->channels; channel < channels; channel++) {                 \
+            Total total = block->totals[channel].member;                                                        \
+            ((Value *)out)[channel] = (Value)clamp(result, min, max);                                           \
+        }                                                                                                       \
     }
 
 DEFINE_POOL_FINISH(finish_mean_8, uint8_t, int32_t, whole, snug_clamp, pooled_mean(total, count))
@@ -88,15 +71,15 @@ typedef struct pool_rows {
     snug_pool_value *carry;
 } pool_rows;
 
-static void pool_pixel(const snug_pool_params *params, const pool_method *method, const pool_rows *rows,
+static void pool_pixel(const snug_pool_params *params, const snug_pool_method *method, const pool_rows *rows,
                        snug_taps columns, uint8_t *out) {
     uint32_t channels = params->window.in_channels;
     size_t value_bytes = method->value_bytes;
-    pool_block block;
+    snug_pool_block block;
     block.pixels = columns.count;
     block.pixel_step = channels;
-    for (uint32_t channel = 0; channel < channels; channel += POOL_BLOCK) {
-        block.channels = channels - channel < POOL_BLOCK ? channels - channel : POOL_BLOCK;
+    for (uint32_t channel = 0; channel < channels; channel += SNUG_POOL_BLOCK) {
+        block.channels = channels - channel < SNUG_POOL_BLOCK ? channels - channel : SNUG_POOL_BLOCK;
         if (rows->first_row > rows->all.first)
             memcpy(block.totals, rows->carry + channel, block.channels * sizeof *block.totals);
         else
@@ -113,7 +96,7 @@ static void pool_pixel(const snug_pool_params *params, const pool_method *method
     }
 }
 
-static void pool_output_row(const snug_pool_params *params, const pool_method *method, const pool_rows *rows,
+static void pool_output_row(const snug_pool_params *params, const snug_pool_method *method, const pool_rows *rows,
                             uint8_t *out) {
     const snug_window *window = &params->window;
     for (int32_t x = 0; x < window->out_width; x++, out += (size_t)window->out_channels * method->value_bytes)
@@ -122,7 +105,7 @@ static void pool_output_row(const snug_pool_params *params, const pool_method *m
                    out);
 }
 
-static snug_status run_pool_rows(const snug_call *call, const pool_method *method) {
+snug_status snug_pool_with(const snug_call *call, const snug_pool_method *method) {
     const snug_pool_params *params = call->params;
     const snug_window *window = &params->window;
     uint32_t pixel_bytes = window->in_channels * method->value_bytes;
@@ -149,10 +132,10 @@ static snug_status run_pool_rows(const snug_call *call, const pool_method *metho
     return SNUG_OK;
 }
 
-#define DEFINE_POOL_KERNEL(name, Value, fold, finish, start)                      \
-    snug_status name(const snug_call *call) {                                     \
-        static const pool_method method = {fold, finish, {start}, sizeof(Value)}; \
-        return run_pool_rows(call, &method);                                      \
+#define DEFINE_POOL_KERNEL(name, Value, fold, finish, start)                           \
+    snug_status name(const snug_call *call) {                                          \
+        static const snug_pool_method method = {fold, finish, {start}, sizeof(Value)}; \
+        return snug_pool_with(call, &method);                                          \
     }
 
 DEFINE_POOL_KERNEL(snug_average_pool_s8, int8_t, fold_sum_s8, finish_mean_8, .whole = 0)

@@ -124,8 +124,10 @@ SNUG_AVX2_INLINE void add_direct_run(bool real, direct_dots *dots, const direct_
 }
 
 /* Each channel's sum in its own lane. */
-SNUG_AVX2_INLINE __m256i total_direct_dots(bool real, const direct_dots *dots) {
+SNUG_AVX2_INLINE __m256i total_direct_dots(bool real, direct_dots *dots) {
     __m256i pairs[4], quads[2];
+    SNUG_AVX2_UNROLL
+    for (size_t lane = 0; lane < DIRECT_LANES; lane++) snug_avx2_settle(&dots->partial[lane]);
     SNUG_AVX2_UNROLL
     for (size_t i = 0; i < 4; i++) {
         __m256i a = dots->partial[2 * i], b = dots->partial[2 * i + 1];
@@ -265,6 +267,33 @@ SNUG_AVX2_INLINE snug_status run_direct_windows(bool real, bool depthwise, const
     return SNUG_OK;
 }
 
+/* Makes the units of one whole vector that fill all lanes, and returns their number. A pair of byte products cannot
+ * saturate, because each is a magnitude of at most 128 times one of at most 127. */
+SNUG_AVX2_INLINE uint32_t run_narrow_dense(const snug_avx2_dense_params *params, direct_channels *channels,
+                                           const uint8_t *input, uint8_t *out) {
+    uint32_t first = 0;
+    for (; first + DIRECT_LANES <= params->units; first += DIRECT_LANES) {
+        choose_direct_channels(channels, first, first + DIRECT_LANES);
+        channels->count = DIRECT_LANES; /* as it already is, but now the compiler knows */
+        direct_dots dots;
+        aim_direct_dots(&dots, channels, first, params->units, params->depth);
+        clear_direct_dots(&dots);
+        size_t done = 0;
+        for (; done + 32 <= params->depth; done += 32) {
+            __m256i values = snug_avx2_load(input + done), magnitudes = _mm256_abs_epi8(values);
+            SNUG_AVX2_UNROLL
+            for (size_t lane = 0; lane < DIRECT_LANES; lane++) {
+                __m256i weights = _mm256_sign_epi8(snug_avx2_load(dots.filters[lane] + done), values);
+                dots.partial[lane] = snug_avx2_add_pair_products(
+                    dots.partial[lane], _mm256_maddubs_epi16(magnitudes, weights), _mm256_set1_epi16(1));
+            }
+        }
+        add_direct_run(false, &dots, channels, input + done, input + params->depth, done, params->depth - done);
+        finish_direct_channels(false, channels, total_direct_dots(false, &dots), out + first);
+    }
+    return first;
+}
+
 /* Each row's products are totalled before they join the carry, so that floats do not depend on the cuts. */
 SNUG_AVX2_INLINE snug_status run_direct_dense(bool real, const snug_call *call) {
     const snug_avx2_dense_params params = *(const snug_avx2_dense_params *)call->params;
@@ -280,7 +309,9 @@ SNUG_AVX2_INLINE snug_status run_direct_dense(bool real, const snug_call *call) 
     uint32_t *carry = snug_operand(call, SNUG_AVX2_CARRY);
     direct_channels channels;
     open_direct_channels(call, &channels);
-    for (uint32_t first = 0; first < params.units; first += DIRECT_LANES) {
+    uint32_t first =
+        !real && params.narrow && values == params.depth ? run_narrow_dense(&params, &channels, input, out) : 0;
+    for (; first < params.units; first += DIRECT_LANES) {
         choose_direct_channels(&channels, first, params.units);
         direct_dots dots;
         aim_direct_dots(&dots, &channels, first, params.units, params.depth * value_bytes);

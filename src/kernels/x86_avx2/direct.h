@@ -25,6 +25,9 @@ typedef struct snug_avx2_window_params {
 typedef struct snug_avx2_dense_params {
     snug_avx2_direct_params direct;
     uint32_t depth, units, row_values;
+    /* The input's zero point is folded into the bias and given as 0, and no weight is -128, so bytes need no widening.
+     */
+    uint32_t narrow;
 } snug_avx2_dense_params;
 
 snug_kernel snug_avx2_conv_s8, snug_avx2_conv_f32, snug_avx2_depthwise_s8, snug_avx2_depthwise_f32;

@@ -60,16 +60,22 @@ SNUG_AVX2_INLINE void snug_avx2_store_words(void *to, __m256i x, size_t count) {
         _mm256_maskstore_epi32(to, snug_avx2_mask(4 * count), x);
 }
 
-/* Sums are held as integer vectors whatever their type, so that one loop serves both. */
+/* Sums are held as integer vectors whatever their type, so that one loop serves both. These two are assembly because,
+ * given intrinsics, GCC 12 copies every sum in each round of a loop and then runs out of registers. */
 SNUG_AVX2_INLINE __m256i snug_avx2_add_real_products(__m256i sums, __m256i a, __m256i b) {
-    return _mm256_castps_si256(
-        _mm256_fmadd_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), _mm256_castsi256_ps(sums)));
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sums) : "x"(a), "x"(b));
+    return sums;
 }
 
 /* Each lane takes two products of halfwords. */
 SNUG_AVX2_INLINE __m256i snug_avx2_add_pair_products(__m256i sums, __m256i a, __m256i b) {
-    return _mm256_add_epi32(sums, _mm256_madd_epi16(a, b));
+    __m256i products;
+    __asm__ volatile("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(a), "x"(b));
+    return sums;
 }
+
+/* Does nothing, but stops GCC from fitting a loop's registers to the code that follows it. */
+SNUG_AVX2_INLINE void snug_avx2_settle(__m256i *sums) { __asm__ volatile("" : "+x"(*sums)); }
 
 /* NaN passes through, because these instructions then give their second operand. */
 SNUG_AVX2_INLINE __m256i snug_avx2_clamp_reals(__m256i x, float min, float max) {

@@ -13,7 +13,7 @@ typedef struct packed_block {
     snug_avx2_multipliers multipliers[2];
     snug_avx2_limits limits;
     float real_min, real_max;
-    const uint8_t *band, *lines;
+    const uint8_t *band, *lines, *term_lines;
     const uint32_t *term_offsets;
     size_t terms, channels, pixel_bytes;
 } packed_block;
@@ -127,7 +127,7 @@ SNUG_AVX2_INLINE void run_packed_tile(packed_form form, size_t vectors, size_t p
         sums[p][0] = snug_avx2_load(line);
         sums[p][1] = snug_avx2_load(line + 32);
     }
-    line += (size_t)snug_avx2_header_lines(form.real) * SNUG_AVX2_LINE_BYTES;
+    line = block->term_lines;
     size_t reads = form.depthwise && !form.real ? 2 : 1;
     const uint32_t *term = block->term_offsets, *end = term + block->terms * reads;
     do {
@@ -139,26 +139,57 @@ SNUG_AVX2_INLINE void run_packed_tile(packed_form form, size_t vectors, size_t p
         term += reads;
     } while (term != end);
     SNUG_AVX2_UNROLL
+    for (size_t p = 0; p < pixels; p++) {
+        snug_avx2_settle(&sums[p][0]);
+        if (vectors == 2) snug_avx2_settle(&sums[p][1]);
+    }
+    SNUG_AVX2_UNROLL
     for (size_t p = 0; p < pixels; p++)
         finish_packed_pixel(form, vectors, block, sums[p], out + p * block->pixel_bytes);
 }
 
-/* Tiles are as large as the registers allow. */
+/* Tiles are as large as the registers allow. One of fewer than four pixels waits on its own sums, so it is avoided. */
 SNUG_AVX2_INLINE void run_packed_block(packed_form form, size_t vectors, const packed_block *block,
-                                       const uint32_t *pixel_offsets, size_t pixels, uint8_t *out) {
-    size_t most = form.depthwise && !form.real ? 4 : PACKED_TILE_PIXELS, done = 0;
-    for (; done + most <= pixels; done += most)
-        run_packed_tile(form, vectors, most, block, pixel_offsets + done, out + done * block->pixel_bytes);
-    if (done + most / 2 <= pixels) {
-        run_packed_tile(form, vectors, most / 2, block, pixel_offsets + done, out + done * block->pixel_bytes);
-        done += most / 2;
+                                       const uint32_t *pixel_offsets, size_t left, uint8_t *out) {
+    size_t most = form.real ? PACKED_TILE_PIXELS : 4;
+    for (size_t pixels; left; left -= pixels, pixel_offsets += pixels, out += pixels * block->pixel_bytes) {
+        if (left == most || left >= most + 3)
+            run_packed_tile(form, vectors, pixels = most, block, pixel_offsets, out);
+        else if (form.real && left >= 4)
+            run_packed_tile(form, vectors, pixels = 4, block, pixel_offsets, out);
+        else if (left >= 3)
+            run_packed_tile(form, vectors, pixels = 3, block, pixel_offsets, out);
+        else
+            run_packed_tile(form, vectors, pixels = 1, block, pixel_offsets, out);
     }
-    for (; done < pixels; done++)
-        run_packed_tile(form, vectors, 1, block, pixel_offsets + done, out + done * block->pixel_bytes);
 }
 
-SNUG_AVX2_INLINE void run_packed_band(packed_form form, const snug_call *call, const uint8_t *band, size_t pixels,
-                                      uint8_t *out) {
+/* Some of a band's output rows, and the terms that they need. */
+typedef struct packed_strip {
+    uint32_t first_row, rows, first_term, terms;
+} packed_strip;
+
+/* The band's rows from `first_row` that need the same terms. A float convolution has a term for every weight, so it
+ * can leave out the filter rows that lie in the padding. That pays unless an output row is too short for a tile. */
+SNUG_AVX2_INLINE packed_strip find_packed_strip(packed_form form, const snug_avx2_packed_params *params,
+                                                uint32_t band_row, uint32_t first_row, uint32_t end_row) {
+    const snug_window *window = &params->window;
+    packed_strip strip = {first_row, end_row - first_row, 0, params->terms};
+    if (!form.real || form.depthwise || window->filter_height == 1 || window->out_width < 4) return strip;
+    uint32_t row_terms = (uint32_t)window->filter_width * window->in_channels;
+    for (strip.rows = 0; first_row + strip.rows < end_row; strip.rows++) {
+        snug_taps taps = snug_clip_taps(snug_window_at(window, band_row + first_row + strip.rows).top,
+                                        window->in_height, window->filter_height, window->dilation_y);
+        uint32_t first_term = taps.tap * row_terms, terms = taps.count ? taps.count * row_terms : 1;
+        if (strip.rows && (first_term != strip.first_term || terms != strip.terms)) break;
+        strip.first_term = first_term;
+        strip.terms = terms;
+    }
+    return strip;
+}
+
+SNUG_AVX2_INLINE void run_packed_strip(packed_form form, const snug_call *call, const uint8_t *band, packed_strip strip,
+                                       uint8_t *out) {
     const snug_avx2_packed_params *params = call->params;
     const snug_avx2_coding *coding = &params->coding;
     const uint32_t *pixel_offsets = snug_operand(call, SNUG_AVX2_OFFSETS);
@@ -168,11 +199,14 @@ SNUG_AVX2_INLINE void run_packed_band(packed_form form, const snug_call *call, c
     block.real_min = coding->real_min;
     block.real_max = coding->real_max;
     block.lines = (const uint8_t *)snug_operand(call, SNUG_AVX2_BLOCKS) + params->blocks_at;
-    block.term_offsets = pixel_offsets + (size_t)params->band_rows * params->row_pixels;
-    block.terms = params->terms;
+    block.term_offsets = pixel_offsets + (size_t)params->band_rows * params->row_pixels + strip.first_term;
+    block.terms = strip.terms;
+    pixel_offsets += (size_t)strip.first_row * params->row_pixels;
+    size_t pixels = (size_t)strip.rows * params->row_pixels, header_lines = snug_avx2_header_lines(form.real);
     block.pixel_bytes = params->channels * value_bytes;
     for (size_t channel = 0; channel < params->channels; channel += SNUG_AVX2_BLOCK) {
         block.band = band + (form.depthwise ? channel * staged_bytes : 0);
+        block.term_lines = block.lines + (header_lines + strip.first_term) * SNUG_AVX2_LINE_BYTES;
         block.channels = params->channels - channel;
         for (size_t v = 0; v < 2 && !form.real; v++)
             block.multipliers[v] = snug_avx2_make_multipliers(
@@ -182,7 +216,7 @@ SNUG_AVX2_INLINE void run_packed_band(packed_form form, const snug_call *call, c
             run_packed_block(form, 2, &block, pixel_offsets, pixels, out + channel * value_bytes);
         else
             run_packed_block(form, 1, &block, pixel_offsets, pixels, out + channel * value_bytes);
-        block.lines += (snug_avx2_header_lines(form.real) + block.terms) * SNUG_AVX2_LINE_BYTES;
+        block.lines += (header_lines + params->terms) * SNUG_AVX2_LINE_BYTES;
     }
 }
 
@@ -202,7 +236,11 @@ SNUG_AVX2_INLINE snug_status run_packed_rows(packed_form form, const snug_call *
         rows = (uint32_t)snug_min(snug_min((int32_t)params->band_rows, (int32_t)(call->end_row - row)),
                                   (int32_t)(window->out_height - row % window->out_height));
         if (params->staged_width) stage_band(form.real, call, row, rows, band);
-        run_packed_band(form, call, band, (size_t)rows * params->row_pixels, out);
+        for (uint32_t done = 0; done < rows;) {
+            packed_strip strip = find_packed_strip(form, params, row, done, rows);
+            run_packed_strip(form, call, band, strip, out + (size_t)done * row_bytes);
+            done += strip.rows;
+        }
         if (!params->staged_width) band += (size_t)rows * input_row_bytes;
     }
     return SNUG_OK;

@@ -2,6 +2,7 @@
 #include "ops/x86_avx2/layers.h"
 
 #include "kernels/x86_avx2/direct.h"
+#include "ops/filters.h"
 #include "ops/x86_avx2/packing.h"
 
 /* Fewer vectors than this are bound by the bytes of their weights, which packing would double. */
@@ -32,9 +33,13 @@ static snug_ref settle_avx2_direct(snug_node *node, const snug_layer *layer, snu
     return layer->input.tensor.type == SNUG_INT8 ? snug_layer_scales(node, layer, &params->scales) : SNUG_ABSENT;
 }
 
-static void use_avx2_weights(snug_node *node, const snug_layer *layer, snug_ref scales) {
+/* `folded` is a table to use for the bias, or SNUG_ABSENT. */
+static void use_avx2_weights(snug_node *node, const snug_layer *layer, snug_ref folded, snug_ref scales) {
     snug_read(node, &layer->filter);
-    snug_read(node, &layer->bias);
+    if (folded == SNUG_ABSENT)
+        snug_read(node, &layer->bias);
+    else
+        snug_use(node, folded);
     snug_use(node, scales);
 }
 
@@ -44,7 +49,7 @@ static void emit_avx2_windows(snug_node *node, const snug_layer *layer, snug_ker
     snug_begin_step(node, kernel, layer->rows);
     snug_write_rows(node, &layer->output);
     snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
-    use_avx2_weights(node, layer, scales);
+    use_avx2_weights(node, layer, SNUG_ABSENT, scales);
     snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
 }
 
@@ -78,6 +83,21 @@ static bool emit_avx2_dense_as_conv(snug_node *node, const snug_layer *layer) {
     return snug_avx2_emit_packed(node, &conv, avx2_coding(layer), false);
 }
 
+/* Makes a dense layer `narrow` where it may spend a table, and returns that; otherwise SNUG_ABSENT. */
+static snug_ref narrow_avx2_dense(snug_node *node, const snug_layer *layer, snug_avx2_dense_params *params) {
+    snug_ref ref = SNUG_ABSENT;
+    if (layer->input.tensor.type != SNUG_INT8 || layer->batches > 1 || !(node->for_speed || node->compiled)) return ref;
+    const int8_t *weights = layer->filter.tensor.data;
+    bool symmetric = true;
+    for (uint32_t i = 0; i < layer->filter.tensor.count; i++) symmetric &= weights[i] != INT8_MIN;
+    int32_t *biases = symmetric ? snug_new_table(node, (uint64_t)layer->units * sizeof *biases, &ref) : NULL;
+    if (!biases) return SNUG_ABSENT;
+    for (uint32_t unit = 0; unit < layer->units; unit++) biases[unit] = snug_folded_bias(node, layer, unit);
+    params->direct.coding.input_zero_point = 0;
+    params->narrow = true;
+    return ref;
+}
+
 bool snug_x86_avx2_dense(snug_node *node, const snug_layer *layer) {
     if (!avx2_takes(node, layer)) return false;
     if (node->for_speed && emit_avx2_dense_as_conv(node, layer)) return true;
@@ -85,10 +105,11 @@ bool snug_x86_avx2_dense(snug_node *node, const snug_layer *layer) {
         .depth = layer->depth, .units = layer->units, .row_values = layer->input.tensor.count / layer->rows};
     bool accumulates = params.row_values < layer->depth;
     snug_ref scales = settle_avx2_direct(node, layer, &params.direct);
+    snug_ref folded = narrow_avx2_dense(node, layer, &params);
     snug_begin_step(node, AVX2_TYPED_KERNEL(layer, snug_avx2_dense_s8, snug_avx2_dense_f32), layer->rows);
     (accumulates ? snug_write : snug_write_rows)(node, &layer->output);
     snug_read_rows(node, &layer->input);
-    use_avx2_weights(node, layer, scales);
+    use_avx2_weights(node, layer, folded, scales);
     snug_use_carry(node, accumulates ? (uint64_t)layer->units * sizeof(uint32_t) : 0);
     snug_end_step(node, &params, sizeof params, 0);
     return true;
