@@ -64,12 +64,11 @@ def models_of(seed: int) -> Iterator[tuple[str, bytes | None, list[Array]]]:
     size = [6, *(extent or 1 for extent in shape)]
     samples = np.random.default_rng(seed).normal(random.uniform(-1, 1), random.uniform(0.3, 3), size).astype(np.float32)
     for form in map(random.choice, FORMS):
-        try:
-            model = convert(traced, samples[1:], form, random.random() < 0.7)
-        except Exception:  # the converter raises many kinds
-            yield form, None, []
-        else:
-            yield form, model, [stored_input(model, samples[:FRAMES])]
+        model = None
+        for integer_ends in (True, False)[random.random() < 0.3 :]:
+            with contextlib.suppress(Exception):  # the converter raises many kinds
+                model = model or convert(traced, samples[1:], form, integer_ends)
+        yield form, model, [stored_input(model, samples[:FRAMES])] if model else []
 
 
 def send_models(connection: Connection, seeds: range) -> None:

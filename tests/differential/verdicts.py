@@ -100,6 +100,12 @@ def isolate_node(tree: Any, node: Any, values: dict[int, Array]) -> tuple[bytes,
     return bytes(builder.Output()), inputs
 
 
+def has_misread_bias(kind: str, subgraph: Any, node: Any) -> bool:
+    """The peers read the bias of these layers as int64 whatever its type."""
+    is_narrow = subgraph.tensors[node.inputs[-1]].type == schema.TensorType.INT32
+    return is_narrow and kind in ("DEPTHWISE_CONV_2D int16", "TRANSPOSE_CONV int16")
+
+
 def judge_nodes(case: Case) -> list[tuple[str, Case]]:
     tree = unpack(case.model)
     main = tree.subgraphs[0]
@@ -108,7 +114,7 @@ def judge_nodes(case: Case) -> list[tuple[str, Case]]:
     for node in main.operators:
         kind = describe_node(tree, main, node)
         model, inputs = isolate_node(tree, node, values)
-        if not inputs or any(index not in values for index in node.outputs):
+        if not inputs or has_misread_bias(kind, main, node) or any(index not in values for index in node.outputs):
             continue
         for peer in PEERS[kind in WRONG_IN_TFLM :]:
             if (expected := ask(peer, model, inputs)) is not None:
