@@ -101,6 +101,7 @@ extern "C" {
     X(select) \
     X(select_v2) \
     X(shape) \
+    X(sign) \
     X(signal_delay) \
     X(signal_energy) \
     X(signal_fft_auto_scale) \

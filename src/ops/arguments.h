@@ -22,4 +22,9 @@ snug_status snug_require_scalar(snug_node *node, const snug_arg *arg, snug_type 
 /* Adds an axis before `axis`, which is in [0, rank]. Fails past SNUG_MAX_RANK. */
 snug_status snug_insert_axis(snug_node *node, snug_shape *shape, int32_t axis, int32_t extent);
 
+/* The extent of the axis that is `back` before a shape's last, or 1 past its first, as broadcasting sees it. */
+static inline uint32_t snug_extent_from_last(const snug_shape *shape, int32_t back) {
+    return back < shape->rank ? (uint32_t)shape->dims[shape->rank - 1 - back] : 1;
+}
+
 #endif

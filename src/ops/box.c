@@ -9,10 +9,11 @@ static snug_status describe_box(snug_node *node, const snug_arg *tensor, const s
     const snug_shape *shape = &tensor->tensor.shape;
     *params = (snug_box_params){.rank = (uint8_t)shape->rank,
                                 .element_bytes = (uint8_t)snug_element_bytes(tensor),
-                                .index_bytes = (uint16_t)snug_element_bytes(corner)};
+                                .index_bytes = (uint8_t)snug_element_bytes(corner),
+                                .is_subscript = node->op->code == SNUG_CODE_STRIDED_SLICE};
     SNUG_TRY(snug_require_indices(node, corner));
-    SNUG_REQUIRE(node, corner->tensor.count == params->rank, "there are %u start indices, expected %d",
-                 (unsigned)corner->tensor.count, params->rank);
+    SNUG_REQUIRE(node, params->is_subscript || corner->tensor.count == params->rank,
+                 "there are %u start indices, expected %d", (unsigned)corner->tensor.count, params->rank);
     for (int32_t axis = 0; axis < shape->rank; axis++) {
         SNUG_REQUIRE(node, box->dims[axis] <= shape->dims[axis], "%d elements do not fit in axis %d, of extent %d",
                      (int)box->dims[axis], (int)axis, (int)shape->dims[axis]);
@@ -21,10 +22,11 @@ static snug_status describe_box(snug_node *node, const snug_arg *tensor, const s
     return SNUG_OK;
 }
 
-snug_status snug_emit_moving_slice(snug_node *node, const snug_arg *input, const snug_shape *shape) {
+snug_status snug_emit_moving_slice(snug_node *node, const snug_arg *input, const snug_shape *box,
+                                   const snug_shape *shape) {
     snug_arg corner = snug_node_input(node, 1), output;
     snug_box_params params;
-    SNUG_TRY(describe_box(node, input, shape, &corner, &params));
+    SNUG_TRY(describe_box(node, input, box, &corner, &params));
     SNUG_TRY(snug_moved_output(node, 0, input, shape, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
     snug_begin_move(node, SNUG_KERNEL(snug_extract_box), input, &output, &params.move, NULL);

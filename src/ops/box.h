@@ -4,7 +4,9 @@
 
 #include "ops/node.h"
 
-/* Makes output 0 the box of this shape whose corner is in input 1. The input's rank is at least 1. */
-snug_status snug_emit_moving_slice(snug_node *node, const snug_arg *input, const snug_shape *shape);
+/* Makes output 0, in `shape`, the box whose corner is in input 1. The input's rank is at least 1. A STRIDED_SLICE's
+ * corner may stop short of the last axes, which the box must then take whole. */
+snug_status snug_emit_moving_slice(snug_node *node, const snug_arg *input, const snug_shape *box,
+                                   const snug_shape *shape);
 
 #endif

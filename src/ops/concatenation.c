@@ -25,8 +25,7 @@ static snug_status shape_as_joined(snug_node *node, const snug_arg *input, int32
 static bool piece_needs_rescaling(const snug_node *node, const snug_model_tensor *input,
                                   const snug_model_tensor *output) {
     if (node->op->code == SNUG_CODE_PACK || (input->type != SNUG_UINT8 && input->type != SNUG_INT8)) return false;
-    return input->scale > 0 && output->scale > 0 &&
-           (input->scale != output->scale || input->zero_point != output->zero_point);
+    return input->scale > 0 && output->scale > 0 && !snug_same_quantization(input, output);
 }
 
 static snug_status survey_joined_inputs(snug_node *node, const snug_arg *output, joined_inputs *joined) {

@@ -59,7 +59,7 @@ static snug_status prepare_quantize(snug_node *node) {
         return snug_emit_map(node, &unary, &quantize.map, sizeof quantize);
     }
     SNUG_SUPPORT(node, input->scales.count <= 1, "the input needs 1 scale, but has %u", (unsigned)input->scales.count);
-    if (input->type == output->type && input->scale == output->scale && input->zero_point == output->zero_point)
+    if (input->type == output->type && snug_same_quantization(input, output))
         return snug_forward(node, &unary.input, &unary.output);
     snug_requantize_params requantize = {.multiplier =
                                              snug_make_multiplier((double)input->scale / (double)output->scale),

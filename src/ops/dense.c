@@ -97,11 +97,6 @@ static snug_status prepare_fully_connected(snug_node *node) {
     return SNUG_OFFER_LAYER(node, &layer, dense) ? snug_node_status(node) : emit_portable_dense(node, &layer);
 }
 
-/* The extent of the axis that is `back` before a shape's last, or 1 past its first. */
-static uint32_t extent_from_end(const snug_shape *shape, int32_t back) {
-    return back < shape->rank ? (uint32_t)shape->dims[shape->rank - 1 - back] : 1;
-}
-
 static snug_status settle_matmul_shape(snug_node *node, snug_layer *layer, snug_matmul_params *params) {
     const snug_shape *left = &layer->input.tensor.shape, *right = &layer->filter.tensor.shape;
     snug_shape shape = {.rank = snug_max(left->rank, right->rank)};
@@ -109,10 +104,10 @@ static snug_status settle_matmul_shape(snug_node *node, snug_layer *layer, snug_
                  (int)left->rank, (int)right->rank);
     SNUG_SUPPORT(node, shape.rank <= 2 + SNUG_MATMUL_BATCH_AXES, "the rank is %d, and at most %d is taken",
                  (int)shape.rank, 2 + SNUG_MATMUL_BATCH_AXES);
-    params->height = extent_from_end(left, !params->left_transposed);
-    params->depth = extent_from_end(left, params->left_transposed);
-    params->units = extent_from_end(right, params->right_transposed);
-    uint32_t right_depth = extent_from_end(right, !params->right_transposed);
+    params->height = snug_extent_from_last(left, !params->left_transposed);
+    params->depth = snug_extent_from_last(left, params->left_transposed);
+    params->units = snug_extent_from_last(right, params->right_transposed);
+    uint32_t right_depth = snug_extent_from_last(right, !params->right_transposed);
     SNUG_REQUIRE(node, params->depth == right_depth, "the matrices' inner dimensions differ: %u and %u",
                  (unsigned)params->depth, (unsigned)right_depth);
     shape.dims[shape.rank - 2] = (int32_t)params->height;
@@ -120,7 +115,7 @@ static snug_status settle_matmul_shape(snug_node *node, snug_layer *layer, snug_
 
     uint32_t left_step = params->height * params->depth, right_step = params->depth * params->units;
     for (int32_t axis = 0; axis + 2 < shape.rank; axis++) {
-        uint32_t lefts = extent_from_end(left, axis + 2), rights = extent_from_end(right, axis + 2);
+        uint32_t lefts = snug_extent_from_last(left, axis + 2), rights = snug_extent_from_last(right, axis + 2);
         SNUG_REQUIRE(node, lefts == rights || lefts == 1 || rights == 1,
                      "batches of %u and %u matrices do not broadcast", (unsigned)lefts, (unsigned)rights);
         params->batch[axis].extent = lefts == 1 ? rights : lefts;

@@ -2,6 +2,7 @@
 
 #include "kernels/broadcast.h"
 #include "kernels/portable/look_up.h"
+#include "ops/arguments.h"
 #include <string.h>
 
 snug_status snug_kernel_for_type(snug_node *node, const snug_arg *arg, const snug_typed_kernel *table,
@@ -100,12 +101,6 @@ snug_status snug_require_binary_scales(snug_node *node, const snug_binary *binar
     return snug_require_scale(node, &binary->output);
 }
 
-/* Shapes are aligned at their last axes, and are 1 in the axes that they lack. */
-static int32_t extent_from_last(const snug_arg *arg, int32_t back) {
-    const snug_shape *shape = &arg->tensor.shape;
-    return back < shape->rank ? shape->dims[shape->rank - 1 - back] : 1;
-}
-
 static snug_status settle_broadcast_shape(snug_node *node, const snug_arg *const *inputs, uint32_t count,
                                           snug_arg *output) {
     snug_shape shape = {0};
@@ -113,7 +108,7 @@ static snug_status settle_broadcast_shape(snug_node *node, const snug_arg *const
     for (int32_t axis = 0; axis < shape.rank; axis++) {
         shape.dims[axis] = 1;
         for (uint32_t k = 0; k < count; k++) {
-            int32_t extent = extent_from_last(inputs[k], shape.rank - 1 - axis);
+            int32_t extent = (int32_t)snug_extent_from_last(&inputs[k]->tensor.shape, shape.rank - 1 - axis);
             if (extent == 1) continue;
             SNUG_REQUIRE(node, shape.dims[axis] == 1 || shape.dims[axis] == extent,
                          "extents %d and %d of axis %d cannot be broadcast together", (int)shape.dims[axis],
@@ -129,9 +124,10 @@ static uint8_t merge_broadcast_axes(const snug_arg *const *inputs, uint32_t coun
                                     uint32_t *axes) {
     uint8_t merged = 0;
     for (int32_t back = 0; back < output->tensor.shape.rank && output->tensor.count; back++) {
-        uint32_t extent = (uint32_t)extent_from_last(output, back), repeated = 0;
+        uint32_t extent = snug_extent_from_last(&output->tensor.shape, back), repeated = 0;
         if (extent == 1) continue;
-        for (uint32_t k = 0; k < count; k++) repeated |= (uint32_t)(extent_from_last(inputs[k], back) == 1) << k;
+        for (uint32_t k = 0; k < count; k++)
+            repeated |= (uint32_t)(snug_extent_from_last(&inputs[k]->tensor.shape, back) == 1) << k;
         if (merged && axes[merged - 1] >> SNUG_EXTENT_BITS == repeated) extent *= axes[--merged] & SNUG_EXTENT_MASK;
         axes[merged++] = repeated << SNUG_EXTENT_BITS | extent;
     }
@@ -143,8 +139,9 @@ static uint8_t merge_broadcast_axes(const snug_arg *const *inputs, uint32_t coun
 static bool shares_rows(const snug_arg *input, const snug_arg *output, uint32_t rows) {
     uint32_t shared = 1;
     for (int32_t back = output->tensor.shape.rank - 1; back >= 0; back--) {
-        if (extent_from_last(input, back) != extent_from_last(output, back)) break;
-        shared *= (uint32_t)extent_from_last(input, back);
+        if (snug_extent_from_last(&input->tensor.shape, back) != snug_extent_from_last(&output->tensor.shape, back))
+            break;
+        shared *= snug_extent_from_last(&input->tensor.shape, back);
     }
     return shared % rows == 0;
 }

@@ -73,6 +73,7 @@ const snug_operator snug_op_rsqrt = {SNUG_TAKES(1, RSQRT, prepare_rsqrt)};
 SNUG_FUNCTION_OPERATOR(neg, NEG, SNUG_TYPED(FLOAT32, snug_negate_f32), SNUG_TYPED(INT32, snug_negate_s32),
                        SNUG_TYPED(INT64, snug_negate_s64));
 SNUG_FUNCTION_OPERATOR(square, SQUARE, SNUG_TYPED(FLOAT32, snug_square_f32), SNUG_TYPED(INT32, snug_square_s32));
+SNUG_FUNCTION_OPERATOR(sign, SIGN, SNUG_TYPED(FLOAT32, snug_sign_f32), SNUG_TYPED(INT32, snug_sign_s32));
 SNUG_FUNCTION_OPERATOR(sqrt, SQRT, SNUG_TYPED(FLOAT32, snug_sqrt_f32), SNUG_TYPED(INT8, snug_sqrt_s8));
 SNUG_FUNCTION_OPERATOR(ceil, CEIL, SNUG_TYPED(FLOAT32, snug_ceil_f32));
 SNUG_FUNCTION_OPERATOR(floor, FLOOR, SNUG_TYPED(FLOAT32, snug_floor_f32));

@@ -2,6 +2,7 @@
 #include "kernels/portable/pad.h"
 #include "kernels/fixed.h"
 #include "ops/move.h"
+#include "ops/quantization.h"
 
 #include <snug/operators.h>
 #include <string.h>
@@ -63,8 +64,7 @@ static bool pads_as_by_default(const snug_arg *value, const snug_arg *output) {
 static bool consumers_can_pad(const snug_arg *input, const snug_arg *output, const border_widths *borders) {
     if (!(output->absorbed & SNUG_ABSORBS_PADDING) || input->tensor.shape.rank != 4 || !input->tensor.count)
         return false;
-    if (input->tensor.scale != output->tensor.scale || input->tensor.zero_point != output->tensor.zero_point)
-        return false;
+    if (!snug_same_quantization(&input->tensor, &output->tensor)) return false;
     if (snug_element_bytes(input) > 1 && input->tensor.zero_point) return false;
     for (int32_t axis = 0; axis < 4; axis++) {
         int32_t widest = axis == 1 || axis == 2 ? UINT8_MAX : 0;

@@ -19,6 +19,10 @@ snug_multiplier snug_make_multiplier(double real);
 /* What an integer type holds; int32's range for any other. */
 snug_range snug_type_range(snug_type type);
 
+static inline bool snug_same_quantization(const snug_model_tensor *a, const snug_model_tensor *b) {
+    return a->scale == b->scale && a->zero_point == b->zero_point;
+}
+
 /* Fails unless the tensor has a scale that can be divided by. */
 snug_status snug_require_scale(snug_node *node, const snug_arg *arg);
 

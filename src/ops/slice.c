@@ -18,6 +18,17 @@ static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *s
     return snug_read_ints(node, 2, rank, sizes->dims);
 }
 
+/* A size of -1 depends on the begin, so without one it must come from the declared shape. */
+static bool settle_sizes_without_begin(snug_node *node, snug_shape *sizes) {
+    snug_model_tensor output = snug_node_output(node, 0).tensor;
+    for (int32_t axis = 0; axis < sizes->rank; axis++) {
+        if (sizes->dims[axis] >= 0) continue;
+        if (sizes->dims[axis] != -1 || output.shape.rank != sizes->rank || snug_shape_is_open(&output)) return false;
+        sizes->dims[axis] = output.shape.dims[axis];
+    }
+    return true;
+}
+
 static snug_status prepare_slice(snug_node *node) {
     if (snug_may_be_list_part(node)) {
         snug_arg part = snug_node_output(node, 0);
@@ -27,10 +38,8 @@ static snug_status prepare_slice(snug_node *node) {
     const snug_shape *from = &input.tensor.shape;
     snug_shape shape;
     SNUG_TRY(read_slice_sizes(node, from->rank, &shape));
-    bool sizes_need_begin = false;
-    for (int32_t axis = 0; axis < from->rank; axis++) sizes_need_begin |= shape.dims[axis] < 0;
-    if (from->rank && !sizes_need_begin && !snug_node_input(node, 1).tensor.data)
-        return snug_emit_moving_slice(node, &input, &shape);
+    if (from->rank && !snug_node_input(node, 1).tensor.data && settle_sizes_without_begin(node, &shape))
+        return snug_emit_moving_slice(node, &input, &shape, &shape);
 
     int32_t begin[SNUG_MAX_RANK];
     SNUG_TRY(snug_read_ints(node, 1, from->rank, begin));
@@ -68,9 +77,29 @@ static snug_status read_subscript(snug_node *node, slice_subscript *subscript) {
     for (uint32_t slot = 0; slot < END_IS_OFFSET_SLOT; slot++)
         subscript->masks[slot] = (uint32_t)snug_field_i32(&node->source.options, slot, 0);
     subscript->end_is_offset = snug_field_u8(&node->source.options, END_IS_OFFSET_SLOT, 0);
-    SNUG_TRY(snug_read_ints(node, 1, subscript->count, subscript->begin));
-    SNUG_TRY(snug_read_ints(node, 2, subscript->count, subscript->end));
     return snug_read_ints(node, 3, subscript->count, subscript->step);
+}
+
+/* For a subscript such as x[:, i], whose shape does not depend on i: stores its box and shape, or returns false. */
+static bool only_picks_indices(const slice_subscript *subscript, const snug_shape *from, snug_shape *box,
+                               snug_shape *shape) {
+    if (!from->rank || subscript->count > from->rank) return false;
+    *box = *from;
+    *shape = (snug_shape){0};
+    for (int32_t axis = 0; axis < from->rank; axis++) {
+        bool listed = axis < subscript->count, picks = listed && entry_is(subscript, axis, SHRINKS_AXIS);
+        if (listed) {
+            bool whole = entry_is(subscript, axis, OMITS_BEGIN) && entry_is(subscript, axis, OMITS_END);
+            bool moves_axes = entry_is(subscript, axis, IS_ELLIPSIS) || entry_is(subscript, axis, IS_NEW_AXIS);
+            if (moves_axes || subscript->step[axis] != 1 || (picks ? entry_is(subscript, axis, OMITS_BEGIN) : !whole))
+                return false;
+        }
+        if (picks)
+            box->dims[axis] = 1;
+        else
+            shape->dims[shape->rank++] = from->dims[axis];
+    }
+    return true;
 }
 
 /* Counts a negative bound from the end, and clamps it to where a walk in that direction can start or stop. */
@@ -114,6 +143,12 @@ static snug_status prepare_strided_slice(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     slice_subscript subscript = {0};
     SNUG_TRY(read_subscript(node, &subscript));
+    snug_shape box, shape;
+    if (!snug_node_input(node, 1).tensor.data && only_picks_indices(&subscript, &input.tensor.shape, &box, &shape))
+        return snug_emit_moving_slice(node, &input, &box, &shape);
+
+    SNUG_TRY(snug_read_ints(node, 1, subscript.count, subscript.begin));
+    SNUG_TRY(snug_read_ints(node, 2, subscript.count, subscript.end));
     snug_walk walk = snug_plain_walk(&input.tensor.shape);
     int32_t unnamed_axes = walk.rank;
     for (int32_t entry = 0; entry < subscript.count; entry++)
@@ -121,7 +156,7 @@ static snug_status prepare_strided_slice(snug_node *node) {
     SNUG_REQUIRE(node, unnamed_axes >= 0, "%d axes are sliced, but the input has %d", (int)(walk.rank - unnamed_axes),
                  (int)walk.rank);
 
-    snug_shape shape = {0};
+    shape = (snug_shape){0};
     int32_t axis = 0;
     for (int32_t entry = 0; entry < subscript.count; entry++) {
         if (entry_is(&subscript, entry, IS_ELLIPSIS)) {

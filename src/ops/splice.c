@@ -2,6 +2,7 @@
 
 #include "kernels/portable/splice.h"
 #include "ops/move.h"
+#include "ops/quantization.h"
 
 enum { SLICED_TENSOR, SLICE_BEGINS, SLICE_SIZES };
 
@@ -34,10 +35,6 @@ static bool item_fits_list(const snug_arg *item, const snug_arg *list) {
            snug_same_shape(&widened, &list->tensor.shape);
 }
 
-static bool stored_alike(const snug_arg *a, const snug_arg *b) {
-    return a->tensor.scale == b->tensor.scale && a->tensor.zero_point == b->tensor.zero_point;
-}
-
 static snug_status refuse_varying_pieces(snug_node *node) {
     return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
                        "it joins a SLICE whose shape depends on the input's values; make the slice's bounds constant");
@@ -51,7 +48,7 @@ snug_status snug_prepare_splice(snug_node *node, int32_t axis) {
     snug_arg list = snug_node_input(&before, SLICED_TENSOR), output = snug_node_output(node, 0);
     if (!slice_varies_only_in(&before, SLICE_SIZES) || !slice_varies_only_in(&after, SLICE_BEGINS) ||
         snug_node_input(&after, SLICED_TENSOR).index != list.index || !item_fits_list(&item, &list) ||
-        !stored_alike(&list, &output) || !stored_alike(&item, &output))
+        !snug_same_quantization(&list.tensor, &output.tensor) || !snug_same_quantization(&item.tensor, &output.tensor))
         return refuse_varying_pieces(node);
     SNUG_TRY(snug_moved_output(node, 0, &list, &list.tensor.shape, &output));
 

@@ -24,9 +24,7 @@ static snug_status check_addend(snug_node *node, uint32_t position, const snug_m
     SNUG_TRY(snug_require_type(node, &addend, first->type));
     SNUG_REQUIRE(node, snug_same_shape(&addend.tensor.shape, &first->shape), "input %u needs the shape of input 0",
                  (unsigned)position);
-    SNUG_SUPPORT(node,
-                 first->type != SNUG_INT8 ||
-                     (addend.tensor.scale == first->scale && addend.tensor.zero_point == first->zero_point),
+    SNUG_SUPPORT(node, first->type != SNUG_INT8 || snug_same_quantization(&addend.tensor, first),
                  "input %u needs the scale and zero point of input 0", (unsigned)position);
     return SNUG_OK;
 }
@@ -51,9 +49,9 @@ static snug_status prepare_add_n(snug_node *node) {
 }
 
 static snug_status prepare_cumsum(snug_node *node) {
-    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_running_sum_f32),
-                                                SNUG_TYPED(INT32, snug_running_sum_s32),
-                                                SNUG_TYPED(INT8, snug_running_sum_s8), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel kernels[] = {
+        SNUG_TYPED(FLOAT32, snug_running_sum_f32), SNUG_TYPED(INT32, snug_running_sum_s32),
+        SNUG_TYPED(INT64, snug_running_sum_s64), SNUG_TYPED(INT8, snug_running_sum_s8), SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
     snug_shape *shape = &unary.input.tensor.shape;

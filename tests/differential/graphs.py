@@ -321,9 +321,17 @@ def resize(random: Random, x: Tensor) -> Tensor:
 
 
 def flow(random: Random, x: Tensor) -> Tensor:
-    """A loop or a choice, both of which keep the shape."""
-    if random.random() < 0.5:
+    """A choice, a loop along an axis, or a loop that keeps the shape."""
+    if random.random() < 0.3:
         return tf.cond(tf.reduce_sum(x) > 0, lambda: activate(random, x), lambda: arithmetic(random, x))
+    if random.random() < 0.5:
+        axis = random.randrange(x.shape.rank)
+        before = (slice(None),) * axis
+
+        def step(i: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+            return i + 1, tf.tanh(y + x[(*before, i)])
+
+        return tf.while_loop(lambda i, _: i < x.shape[axis], step, (1, x[(*before, 0)]))[1]
     rounds = random.randint(0, 4)
     return tf.while_loop(lambda i, _: i < rounds, lambda i, y: (i + 1, tf.tanh(arithmetic(random, y))), (0, x))[1]
 

@@ -6,6 +6,7 @@ difference in one node neither hides nor accuses the others.
 """
 
 import copy
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +26,8 @@ ONE_STEP_APART = {f"{name} int16" for name in ("SUB", "RELU", "LEAKY_RELU", "ABS
 ONE_STEP_APART |= {"FULLY_CONNECTED int8", "FULLY_CONNECTED int16", "BATCH_MATMUL int8", "BATCH_MATMUL int16"}
 # TFLM is wrong here (docs/operators.md), so LiteRT decides.
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
+# LiteRT takes these, and neither TFLM nor Snug does.
+KNOWN_REFUSAL = re.compile(r"\(REDUCE_PROD\): type int(8|16) |\((SUM|MEAN|REDUCE_MAX|FLOOR_MOD)\): type int64 ")
 
 
 @dataclass
@@ -145,6 +148,8 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
             return Verdict(f"equal to {peer}")
         findings = judge_nodes(case) + judge_plans(case, results)
     except RefusedError as error:
+        if peer != "tflm" and KNOWN_REFUSAL.search(str(error)):
+            return Verdict("in a type that only LiteRT takes")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])
         return Verdict("refused by all")

@@ -205,8 +205,18 @@ static void integer_means_round_towards_zero(void **state) {
                                .outputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SHAPE(2), 2, -2))});
 }
 
+static void running_sums_carry_past_32_bits(void **state) {
+    (void)state;
+    assert_passes(
+        &(snug_test){.op = &snug_op_cumsum,
+                     .inputs = SNUG_TENSORS(SNUG_TENSOR(int64_t, SNUG_SHAPE(3), 0xffffffff, 1, -0x100000001),
+                                            snug_test_constant(SNUG_TENSOR(int32_t, SNUG_SCALAR, 0))),
+                     .outputs = SNUG_TENSORS(SNUG_TENSOR(int64_t, SNUG_SHAPE(3), 0xffffffff, 0x100000000, -1))});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(running_sums_carry_past_32_bits),
         cmocka_unit_test(integer_means_round_towards_zero),
         cmocka_unit_test(every_set_of_axes_reduces_the_right_elements),
         cmocka_unit_test(reduced_axes_are_dropped_unless_kept),

@@ -195,8 +195,19 @@ static void bad_nodes_are_refused(void **state) {
     assert_refused(MAP(rsqrt, scaled, scaled), SNUG_ERROR_DOMAIN, NULL);
 }
 
+static void signs_are_minus_one_zero_or_one(void **state) {
+    (void)state;
+    assert_passes(&(snug_test){.op = &snug_op_sign,
+                               .inputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(3), -0.25f, 0, 7)),
+                               .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(3), -1, 0, 1))});
+    assert_passes(&(snug_test){.op = &snug_op_sign,
+                               .inputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SHAPE(3), INT32_MIN, 0, 7)),
+                               .outputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SHAPE(3), -1, 0, 1))});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(signs_are_minus_one_zero_or_one),
         cmocka_unit_test(each_function_follows_its_definition_in_each_type),
         cmocka_unit_test(round_takes_halves_to_even_and_quantize_away_from_zero),
         cmocka_unit_test(quantize_saturates),

@@ -101,6 +101,29 @@ static void slices_may_begin_where_an_input_says(void **state) {
     assert_refused(&test, SNUG_ERROR_INDEX, NULL);
     test.inputs.at[1] = INTS(0, 2);
     assert_refused(&test, SNUG_ERROR_MALFORMED, "do not fit");
+    test.inputs = SNUG_TENSORS(TWO_BY_THREE, SNUG_TENSOR(int32_t, SNUG_SHAPE(2), 0, 1), INTS(-1, -1));
+    assert_passes(&test);
+}
+
+static void subscripts_may_pick_where_an_input_says(void **state) {
+    (void)state;
+    enum { BEGIN_MASK, END_MASK, SHRINK_MASK = 4 };
+    snug_test_tensor at = SNUG_TENSOR(int32_t, SNUG_SHAPE(1), 1);
+    assert_passes(&(snug_test){.op = &snug_op_strided_slice,
+                               .options = SNUG_OPTIONS(snug_test_option(SHRINK_MASK, 1)),
+                               .inputs = SNUG_TENSORS(TWO_BY_THREE, at, at, INTS(1)),
+                               .outputs = SNUG_TENSORS(SNUG_TENSOR(int8_t, SNUG_SHAPE(3), 4, 5, 6))});
+    at = SNUG_TENSOR(int32_t, SNUG_SHAPE(2), 9, -2);
+    snug_test test = {.op = &snug_op_strided_slice,
+                      .options = SNUG_OPTIONS(snug_test_option(BEGIN_MASK, 1), snug_test_option(END_MASK, 1),
+                                              snug_test_option(SHRINK_MASK, 2)),
+                      .inputs = SNUG_TENSORS(TWO_BY_THREE, at, at, INTS(1, 1)),
+                      .outputs = SNUG_TENSORS(SNUG_TENSOR(int8_t, SNUG_SHAPE(2), 2, 5))};
+    assert_passes(&test);
+    test.inputs.at[1] = SNUG_TENSOR(int32_t, SNUG_SHAPE(2), 0, -4);
+    assert_refused(&test, SNUG_ERROR_INDEX, NULL);
+    test.options.at[0] = snug_test_option(BEGIN_MASK, 0);
+    assert_refused(&test, SNUG_ERROR_DYNAMIC_SHAPE, NULL);
 }
 
 static void updates_are_moved_inside(void **state) {
@@ -309,6 +332,7 @@ int main(void) {
         cmocka_unit_test(fills_repeat_one_element),
         cmocka_unit_test(strided_slices_follow_their_masks),
         cmocka_unit_test(slices_may_begin_where_an_input_says),
+        cmocka_unit_test(subscripts_may_pick_where_an_input_says),
         cmocka_unit_test(updates_are_moved_inside),
         cmocka_unit_test(splits_divide_an_axis),
         cmocka_unit_test(joins_interleave_their_inputs),

@@ -23,6 +23,7 @@ REAL_KERNEL(snug_ceil_f32, ceilf(x));
 REAL_KERNEL(snug_floor_f32, floorf(x));
 REAL_KERNEL(snug_round_f32, rintf(x));
 REAL_KERNEL(snug_square_f32, (x * x));
+REAL_KERNEL(snug_sign_f32, (float)((x > 0) - (x < 0)));
 REAL_KERNEL(snug_sin_f32, sinf(x));
 REAL_KERNEL(snug_cos_f32, cosf(x));
 REAL_KERNEL(snug_exp_f32, expf(x));
@@ -42,6 +43,7 @@ SNUG_MAP_KERNEL(snug_negate_s32, snug_map, uint32_t, uint32_t, *out = 0 - x);
 SNUG_MAP_KERNEL(snug_negate_s64, snug_map, snug_words, snug_words,
                 *out = snug_split_words(0 - (uint64_t)snug_join_words(x)));
 SNUG_MAP_KERNEL(snug_square_s32, snug_map, uint32_t, uint32_t, *out = x * x);
+SNUG_MAP_KERNEL(snug_sign_s32, snug_map, int32_t, int32_t, *out = (x > 0) - (x < 0));
 SNUG_MAP_KERNEL(snug_logical_not, snug_map, uint8_t, uint8_t, *out = !x);
 
 /* `lowest` is the lowest value of the input's and the output's type. */

@@ -75,7 +75,9 @@ static snug_run find_extracted_run(const void *params, const void *indices, uint
     uint32_t line = p->axes[p->rank - 1].box_extent, bytes = (line - element % line) * p->element_bytes;
     for (uint32_t i = p->rank; i--;) {
         const snug_box_axis *axis = &p->axes[i];
-        uint32_t corner = (uint32_t)snug_index_at(indices, p->index_bytes, i);
+        bool unindexed = p->is_subscript && axis->box_extent == axis->extent;
+        uint32_t corner = unindexed ? 0 : (uint32_t)snug_index_at(indices, p->index_bytes, i);
+        if (p->is_subscript && corner >> 31) corner += axis->extent;
         if (corner > axis->extent - axis->box_extent) return bad_index_run;
         from += (corner + element % axis->box_extent) * stride;
         stride *= axis->extent;

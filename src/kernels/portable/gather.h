@@ -52,8 +52,8 @@ typedef struct snug_box_axis {
 /* A box inside a tensor, whose corner is at the indices. */
 typedef struct snug_box_params {
     snug_move move;
-    uint8_t rank, element_bytes;
-    uint16_t index_bytes;
+    uint8_t rank, element_bytes, index_bytes;
+    uint8_t is_subscript; /* a negative index counts from the end, and an axis that is taken whole has none to read */
     snug_box_axis axes[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored, at least one */
 } snug_box_params;
 

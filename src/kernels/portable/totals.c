@@ -62,5 +62,6 @@ ADD_MANY_KERNEL(snug_add_many_s8, int8_t, uint32_t, (uint32_t)(x - params->scale
 
 RUNNING_SUM_KERNEL(snug_running_sum_f32, float, float, x, total);
 RUNNING_SUM_KERNEL(snug_running_sum_s32, uint32_t, uint32_t, x, total);
+RUNNING_SUM_KERNEL(snug_running_sum_s64, snug_words, uint64_t, (uint64_t)snug_join_words(x), snug_split_words(total));
 RUNNING_SUM_KERNEL(snug_running_sum_s8, int8_t, uint32_t, (uint32_t)(x - params->scale.input_zero_point),
                    rescale_total(&params->scale, total));

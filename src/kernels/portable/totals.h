@@ -27,6 +27,6 @@ typedef struct snug_running_params {
     snug_total_scale scale; /* int8 only */
 } snug_running_params;
 
-snug_kernel snug_running_sum_f32, snug_running_sum_s32, snug_running_sum_s8;
+snug_kernel snug_running_sum_f32, snug_running_sum_s32, snug_running_sum_s64, snug_running_sum_s8;
 
 #endif
