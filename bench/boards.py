@@ -30,11 +30,15 @@ def read_baselines(shared: Path, target: str) -> list[Baseline]:
 
 def output_of(*command: object, cwd: Path = ROOT) -> str:
     words = [str(word) for word in command]
-    return subprocess.run(words, cwd=cwd, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        words, cwd=cwd, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def measure_compiled(model: Path, target: str, goal: str) -> Figures:
-    figures: Figures = json.loads(output_of("build/snug", "bench", model, "--target", target, "--optimize", goal, "--json"))
+    figures: Figures = json.loads(
+        output_of("build/snug", "bench", model, "--target", target, "--optimize", goal, "--json")
+    )
     return figures
 
 
@@ -59,7 +63,9 @@ def compare(
     ratios: list[list[float]] = []
     for baseline in baselines:
         measured = [measure(baseline.model, baseline.peer["target"], goal) for goal in GOALS]
-        pairs = [(figures[ours], int(baseline.peer[theirs])) for figures in measured for ours, theirs in columns.values()]
+        pairs = [
+            (figures[ours], int(baseline.peer[theirs])) for figures in measured for ours, theirs in columns.values()
+        ]
         ratios.append([theirs / ours for ours, theirs in pairs])
         cells = [f"{ours:,} ({theirs / ours:.2f}x)" for ours, theirs in pairs]
         lines.append(f"| {baseline.model.parent.name} | " + " | ".join(cells) + " |")

@@ -133,11 +133,14 @@ static inline snug_span snug_span_of(const snug_graph *graph, const snug_use_rec
 }
 
 /* Loop over a step's uses, and over a buffer's. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `use` is a name to declare */
 #define SNUG_EACH_USE(use, graph, step)                            \
     for (snug_use_record *use = (graph)->uses + (step)->first_use; \
          use < (graph)->uses + (step)->first_use + (step)->use_count; use++)
 #define SNUG_EACH_BUFFER_USE(use, graph, root) \
     for (snug_use_record *use = snug_use_at(graph, (root)->first_use); use; use = snug_use_at(graph, use->next))
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline snug_use_record *snug_use_at(const snug_graph *graph, uint32_t index) {
     return index == SNUG_NONE ? NULL : &graph->uses[index];

@@ -1,0 +1,37 @@
+"""The C in the README and the API page builds, and the README's does what it says."""
+
+import re
+import subprocess
+
+import numpy as np
+from driver import ROOT, received, snug, write
+
+DIGITS = ROOT / "examples/digits/digits.tflite"
+FLAGS = ["-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
+CALLER = """
+#include <stdio.h>
+int main(void) {
+    static int8_t pixels[32 * 32];
+    return fread(pixels, sizeof pixels, 1, stdin) != 1 || fwrite(classify(pixels), 10, 1, stdout) != 1;
+}
+"""
+
+
+def examples(page):
+    found = re.findall(r"```c\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert found
+    return found
+
+
+def test_the_readme_example_classifies(tmp_path):
+    snug("compile", DIGITS, "--target", "portable", "--name", "digits", "--out", "gen")
+    source = write("main.c", examples("README.md")[0] + CALLER)
+    subprocess.run(["cc", *FLAGS, "-Igen", source, *tmp_path.glob("gen/**/*.[cS]"), "-lm", "-o", "digits"], check=True)
+    pixels = np.random.default_rng(1).bytes(32 * 32)
+    scores = subprocess.run(["./digits"], input=pixels, capture_output=True, check=True).stdout
+    assert np.frombuffer(scores, "int8").tolist() == received(DIGITS, write("pixels.bin", pixels))
+
+
+def test_the_api_examples_compile():
+    for example in examples("docs/api.md"):
+        subprocess.run(["cc", *FLAGS, f"-I{ROOT}/include", "-c", write("example.c", example)], check=True)

@@ -1,0 +1,75 @@
+"""The memory map, the plan checker and the benchmark."""
+
+import re
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+
+import models
+from driver import CASES, CNN, SNUG, refusal, report, snug
+from test_names import each_name
+
+RESNET = CASES / "resnet_int8/model.tflite"
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(Path(path).read_text())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        assert not {"src", "href"} & dict(attrs).keys()
+
+    def handle_data(self, data):
+        self.text += data + "\n"
+
+
+def test_the_page_shows_the_peak_and_each_pass():
+    text = snug("plan", RESNET, "--mode", "compile", "--html", "map.html")
+    plan = report("plan", RESNET, "--mode", "compile")
+    page = Page("map.html")
+    assert plan["peak"]["at"] in text
+    assert plan["peak"]["at"] in page.text
+    assert plan["peak"]["live_bytes"] == plan["bound_bytes"] <= plan["head_bytes"]
+    sizes = re.findall(r"^(?:no pass|pack|order|alias|overlap|fuse)\n([\d,]+)", page.text, re.MULTILINE)
+    sizes = [int(size.replace(",", "")) for size in sizes]
+    assert len(sizes) == 6
+    assert sizes[0] > sizes[1] > sizes[5] == plan["arena_bytes"]
+
+
+@each_name
+def test_names_stay_text_in_the_page(name):
+    snug("plan", models.chain(name=name), "--html", "map.html")
+    assert not {"script", "b"} & Page("map.html").tags
+
+
+def test_a_page_that_cannot_be_written_is_named():
+    assert "missing/map.html" in refusal("plan", RESNET, "--html", "missing/map.html")
+
+
+def test_a_plan_can_be_checked():
+    assert "no byte is overwritten" in snug("plan", RESNET, "--target", "cortex-m55", "--check")
+
+
+def test_bench_on_the_host_times_every_layer():
+    result = report("bench", CNN / "model.tflite")
+    assert [layer["operator"] for layer in result["layers"]] == list(range(9))
+    assert result["nanoseconds"] > 0
+    assert result["arena_bytes"] == report("plan", CNN / "model.tflite")["arena_bytes"]
+
+
+def test_bench_on_a_board_counts_instructions():
+    result = report("bench", CNN / "model.tflite", "--target", "cortex-m4")
+    plan = report("plan", CNN / "model.tflite", "--target", "cortex-m4", "--mode", "compile")
+    assert result["ram_bytes"] - result["stack_bytes"] == plan["arena_bytes"]
+    assert result["flash_bytes"] > plan["program_bytes"]
+    assert 0.9 < sum(layer["instructions"] for layer in result["layers"]) / result["instructions"] < 1.1
+
+
+def test_bench_says_which_tool_to_install():
+    words = [SNUG, "bench", CNN / "model.tflite", "--target", "cortex-m4"]
+    done = subprocess.run(words, env={"PATH": "/nowhere"}, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "install gcc-arm-none-eabi" in done.stderr
