@@ -8,7 +8,7 @@ BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test test-host test-boards differential lint clean
+.PHONY: all demo test test-host test-boards differential bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,17 @@ differential: all
 	python3 -m venv build/differential/venv
 	build/differential/venv/bin/pip install --quiet --no-deps -r tests/differential/requirements.txt
 	build/differential/venv/bin/python tests/differential/differential.py $(DIFFERENTIAL)
+
+# Rewrites the tables in docs/. TABLES names some of them; by default it is all.
+SHARED ?= ../shared
+bench: all
+	@scripts/need-packages $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES) python3-venv
+	cmake -B build -DSNUG_TESTS=ON --log-level=WARNING
+	cmake --build build --target bench_programs
+	cmake -B build -DSNUG_TESTS=OFF --log-level=WARNING
+	python3 -m venv build/bench/venv
+	build/bench/venv/bin/pip install --quiet -r bench/requirements.txt
+	build/bench/venv/bin/python -B bench/report.py $(SHARED) $(TABLES)
 
 # Reads the builds that `make test` leaves.
 lint:

@@ -4,6 +4,9 @@ uint32_t snug_pool_take(snug_pool *pool, uint32_t value, uint32_t row, uint32_t 
     uint32_t start = 0, at = 0;
     for (; at < pool->count && pool->rows[at].start < start + units; at++)
         start = (uint32_t)pool->rows[at].start + pool->rows[at].units;
+    /* Rows of one size keep together, so that the holes that they leave can merge. */
+    if (at < pool->count && pool->rows[at].units == units && !(at && pool->rows[at - 1].units == units))
+        start = pool->rows[at].start - units;
     if (pool->count == pool->capacity || start + units > UINT16_MAX) pool->overflowed = true;
     if (pool->overflowed) return 0;
     snug_pooled_row carried = {(uint16_t)start, (uint16_t)units, (uint16_t)value, (uint16_t)row};

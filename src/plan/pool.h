@@ -19,7 +19,7 @@ typedef struct snug_pool {
     bool overflowed; /* too many rows or too high: the rings must do without it */
 } snug_pool;
 
-/* Returns the lowest position that is free for a row. */
+/* Places a row in the lowest hole that fits it, and returns its position. */
 uint32_t snug_pool_take(snug_pool *pool, uint32_t value, uint32_t row, uint32_t units);
 
 /* Frees a value's rows before `oldest_wanted`. */
