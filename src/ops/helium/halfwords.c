@@ -24,7 +24,7 @@ static bool sums_fit_words(const snug_node *node, const snug_layer *layer) {
 static bool settle_halfwords(const snug_node *node, const snug_layer *layer, snug_helium_halfword_conv *conv) {
     uint32_t channels = snug_layer_channels(layer);
     *conv = (snug_helium_halfword_conv){.layer = {.depth = snug_filter_of(node, layer, 0).count,
-                                                  .row_items = layer->output.tensor.count / channels / layer->rows,
+                                                  .row_items = snug_helium_row_pixels(layer),
                                                   .channels = (uint16_t)channels,
                                                   .wide = layer->wide,
                                                   .min = (int16_t)layer->clamp.min,

@@ -52,7 +52,7 @@ snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, bool by_colu
     uint32_t group_bytes = channels_at + (scattered ? SNUG_HELIUM_GROUP * (uint32_t)sizeof(uint16_t) : 0);
     *packed = (snug_helium_packed){.depth = depth,
                                    .channels = channels,
-                                   .row_pixels = layer->output.tensor.count / channels / snug_helium_packed_rows(layer),
+                                   .row_pixels = snug_helium_row_pixels(layer),
                                    .filter_bytes = groups * group_bytes,
                                    .levels = snug_helium_levels_of(layer)};
     if (scattered)

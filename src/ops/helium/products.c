@@ -70,7 +70,7 @@ static snug_helium_direct direct_params(const snug_node *node, const snug_layer 
     if (node->for_speed) block *= 4;
     return (snug_helium_direct){
         .depth = snug_filter_of(node, layer, 0).count,
-        .row_items = layer->output.tensor.count / channels / layer->rows,
+        .row_items = snug_helium_row_pixels(layer),
         .channels = (uint16_t)channels,
         .block = (uint16_t)snug_helium_least(snug_helium_groups(channels) * SNUG_HELIUM_GROUP, block),
         .levels = snug_helium_levels_of(layer)};

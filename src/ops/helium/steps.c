@@ -33,7 +33,7 @@ static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_ker
 
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
                        uint32_t scratch_bytes) {
-    begin_helium_rows(node, layer, kernel, snug_helium_packed_rows(layer));
+    begin_helium_rows(node, layer, kernel, layer->batches == 1 ? 1 : layer->rows);
     snug_use(node, packed_filters);
     snug_use_scratch(node, scratch_bytes);
 }

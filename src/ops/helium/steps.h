@@ -24,12 +24,12 @@ static inline uint32_t snug_helium_patches_within(const snug_layer *layer, uint3
     return bytes < patch_bytes ? 1 : snug_helium_least(bytes / patch_bytes, layer->rows * layer->window.out_width);
 }
 
-/* With packed filters, a dense layer of one vector does not accumulate. */
-static inline uint32_t snug_helium_packed_rows(const snug_layer *layer) {
-    return layer->batches == 1 ? 1 : layer->rows;
+/* The output pixels, or dense vectors, in a row; a lone vector counts as one. */
+static inline uint32_t snug_helium_row_pixels(const snug_layer *layer) {
+    return !layer->units ? layer->window.out_width : layer->batches == 1 ? 1 : layer->batches / layer->rows;
 }
 
-/* Begins a step with packed filters, and adds the operands that every layer has. */
+/* Begins a step with packed filters, and adds the operands that every layer has. It never accumulates. */
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
                        uint32_t scratch_bytes);
 
