@@ -4,6 +4,13 @@ add_compile_definitions(SNUG_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SNUG_FIXTURES="$
 
 if(SNUG_BOARD)
   add_subdirectory(board)
+  if(SNUG_TARGET STREQUAL cortex-m4)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/cascade cascade)
+  endif()
+  if(DEFINED ENV{SNUG_CORPUS}) # as corpus/sharing sets it
+    set(SNUG_CORPUS $ENV{SNUG_CORPUS})
+    add_subdirectory(corpus)
+  endif()
   return()
 endif()
 
@@ -23,8 +30,10 @@ endforeach()
 
 target_link_libraries(plan_test PRIVATE snug_tools) # for the plan checker
 add_custom_target(operator_table COMMAND operator_table_test write) # rewrites the table in docs/operators.md
+target_link_libraries(placement_test PRIVATE snug_tools)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/custom_operator custom_operator)
+add_subdirectory(threads)
 
 # The tests of the command run it as a user does. Debian's pytest comes first, as it sees Debian's Python packages.
 find_program(pytest NAMES pytest-3 pytest REQUIRED)

@@ -7,7 +7,9 @@ file(GLOB_RECURSE shipped_sources CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/src/base/*
   ${PROJECT_SOURCE_DIR}/src/memory/*
   ${PROJECT_SOURCE_DIR}/src/kernels/*
-  ${PROJECT_SOURCE_DIR}/src/runtime/*)
+  ${PROJECT_SOURCE_DIR}/src/runtime/*
+  ${PROJECT_SOURCE_DIR}/src/buffers/*)
+list(FILTER shipped_sources EXCLUDE REGEX "/load_shared[.]c$")
 file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ports/*.[ch] ${PROJECT_SOURCE_DIR}/ports/*.ld
   bench/firmware/*)
 function(embed_sources name)

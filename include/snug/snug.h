@@ -91,6 +91,15 @@ snug_status snug_start(const snug_program *program, void *arena, size_t arena_by
 /* Runs the model once. Inputs may be overwritten unless they were kept; outputs last until an input is written. */
 snug_status snug_invoke(snug_net *net);
 
+/* Runs at most `rows` rows of an invoke, counted over all its layers, and returns SNUG_PAUSED if there is more: the
+ * next call goes on from there. Results are those of snug_invoke. A layer that its plan cannot cut runs whole, in a
+ * call of its own if it has more rows than that. While a net is paused, leave its inputs and outputs alone. */
+snug_status snug_invoke_rows(snug_net *net, uint32_t rows);
+
+/* Gives up a paused invoke, as snug_invoke and snug_reset also do. Inputs must be written again unless they were kept,
+ * and a model with state may have updated only part of it. */
+void snug_cancel(snug_net *net);
+
 /* Returns the model's state (variables, recurrent cells, one-time initialization) to what it was after loading. */
 snug_status snug_reset(snug_net *net);
 

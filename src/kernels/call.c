@@ -5,7 +5,7 @@ static inline const snug_place *place_of(uint8_t *const *bases, snug_ref ref) {
 }
 
 static inline uint8_t *locate_ref(uint8_t *const *bases, snug_ref ref) {
-    if (snug_ref_region(ref) < SNUG_REGION_COUNT) return bases[snug_ref_region(ref)] + snug_ref_offset(ref);
+    if (snug_ref_region(ref) < SNUG_REGION_ABSENT) return bases[snug_ref_region(ref)] + snug_ref_offset(ref);
     return ref == SNUG_ABSENT ? NULL : bases[place_of(bases, ref)->base] + place_of(bases, ref)->offset;
 }
 

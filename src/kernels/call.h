@@ -27,7 +27,7 @@ enum {
     SNUG_REGION_STATE,  /* writable, and kept between invokes */
     SNUG_REGION_MODEL,  /* the .tflite file */
     SNUG_REGION_TABLES, /* the program's own constants, at negative offsets */
-    SNUG_REGION_COUNT,
+    SNUG_REGION_COUNT,  /* a shared arena's nets may have more bases, of which a ref can name the first two */
     SNUG_REGION_ABSENT = 6,
     SNUG_REGION_PLACE = 7 /* the offset is that of a snug_place in the tables */
 };

@@ -16,6 +16,11 @@ typedef struct build_attempt {
     uint32_t budget_bytes;
 } build_attempt;
 
+static snug_status show_placer(build_attempt *attempt, snug_build_stage stage, void *subject) {
+    snug_placer *placer = attempt->request->placer;
+    return placer ? placer->visit(placer, stage, &attempt->builder, attempt->layout, subject) : SNUG_OK;
+}
+
 static snug_status record_states(snug_builder *builder, snug_layout *layout) {
     uint32_t count = snug_list_count(builder, SNUG_LIST_STATES);
     layout->state_count = (uint16_t)count;
@@ -39,6 +44,7 @@ static snug_status check_processor_at_start(snug_node *main) {
 static snug_status prepare_model(build_attempt *attempt) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
+    SNUG_TRY(show_placer(attempt, SNUG_BUILD_OPENED, NULL));
     SNUG_TRY(snug_open_model(&builder->model, request->model, request->model_bytes, request->options.error));
     uint32_t subgraph;
     SNUG_TRY(snug_choose_subgraph(builder, &subgraph));
@@ -56,6 +62,7 @@ static snug_status prepare_model(build_attempt *attempt) {
     SNUG_TRY(snug_bind_inputs(&main));
     SNUG_TRY(snug_prepare_operators(&main));
     SNUG_TRY(snug_record_boundary(&main, attempt->layout));
+    SNUG_TRY(show_placer(attempt, SNUG_BUILD_PREPARED, &main));
     SNUG_TRY(snug_read_offline_plan(&main));
     return record_states(builder, attempt->layout);
 }
@@ -91,6 +98,7 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     snug_trim_lists(builder);
     *graph = snug_declared_graph(builder);
     graph->guard_bytes = request->guard_bytes;
+    SNUG_TRY(show_placer(attempt, SNUG_BUILD_DECLARED, graph));
     snug_plan_request plan = {.passes = chosen_passes(attempt),
                               .budget_bytes = attempt->budget_bytes ? budget_for_plan(attempt) : 0,
                               .on_device = !request->compile,
@@ -100,7 +108,9 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     if (status != SNUG_OK)
         return snug_builder_fail(builder, status, "the model's activations pass the limit of %u bytes", SNUG_MAX_BYTES);
     if (request->options.offline_plan) SNUG_TRY(snug_check_offline_plan(builder, graph));
-    return snug_link_program(builder, graph, attempt->layout);
+    SNUG_TRY(show_placer(attempt, SNUG_BUILD_PLANNED, graph));
+    SNUG_TRY(snug_link_program(builder, graph, attempt->layout));
+    return show_placer(attempt, SNUG_BUILD_LINKED, graph);
 }
 
 static bool runs_here(const snug_build_request *request) {
@@ -190,7 +200,7 @@ static void settle_sizes(build_attempt *attempt, const snug_graph *graph) {
 static snug_status build_program(build_attempt *attempt) {
     const snug_build_request *request = attempt->request;
     SNUG_TRY(prepare_model(attempt));
-    attempt->layout->net_bytes = (uint16_t)SNUG_NET_BYTES(request->target.pointer_bytes);
+    attempt->layout->net_bytes = (uint8_t)SNUG_NET_BYTES(request->target.pointer_bytes);
     snug_graph graph;
     SNUG_TRY(plan_program(attempt, &graph));
     SNUG_TRY(attach_program(attempt));
@@ -219,6 +229,7 @@ snug_status snug_attempt_build(const snug_build_request *request, bool for_speed
     attempt.builder.effects_token = SNUG_NONE;
     *built = (snug_built){0};
     snug_status status = build_program(&attempt);
+    show_placer(&attempt, SNUG_BUILD_CLOSED, NULL);
 
     *result = (snug_attempt_result){.head = attempt.arena.head, .capacity = attempt.arena.head_capacity};
     if (status == SNUG_ERROR_ARENA) {

@@ -70,11 +70,9 @@ static bool has_entry(const snug_graph *graph, uint32_t run) {
 
 static snug_entry write_entry(snug_builder *builder, const snug_graph *graph, uint32_t run) {
     const snug_moment *moment = &graph->moments[run];
-    const snug_graph_step *step = snug_step_at(graph, run);
-    if (!snug_run_takes_turns(graph, run)) {
-        bool accumulates = !(step->flags & SNUG_STEP_SLICES) && step->carry_bytes;
-        return step->record_at + (accumulates ? SNUG_ENTRY_ATOMIC_STEP : SNUG_ENTRY_STEP);
-    }
+    if (!snug_run_takes_turns(graph, run))
+        return snug_step_at(graph, run)->record_at +
+               (snug_is_atomic(graph, run) ? SNUG_ENTRY_ATOMIC_STEP : SNUG_ENTRY_STEP);
     snug_ref ref;
     snug_run *record =
         snug_tail_block(builder, snug_run_record_bytes(graph, run, moment->run_end), 4, SNUG_CATEGORY_STEPS, &ref);

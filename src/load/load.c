@@ -60,7 +60,11 @@ static snug_status check_arguments(const snug_build_request *request, const void
 
 static snug_status start_net(const snug_options *options, const snug_attempt_result *result, snug_built *built) {
     snug_hooks hooks = {.error = options->error};
-    snug_status status = snug_begin(result->net, built->program, result->head, &hooks, options->external_context);
+    *result->net = (snug_net){.program = built->program,
+                              .head = result->head,
+                              .hooks = &hooks,
+                              .external_context = options->external_context};
+    snug_status status = snug_begin(result->net);
     snug_set_hooks(result->net, NULL);
     if (status == SNUG_OK) built->net = result->net;
     if (status != SNUG_OK && options->error && options->error->status == SNUG_OK)
@@ -77,11 +81,12 @@ snug_status snug_build(const snug_build_request *request, void *memory, size_t b
     snug_status status = options->budget_bytes ? meet_budget(request, memory, bytes, built, &result)
                                                : snug_attempt_build(request, options->optimize == SNUG_OPTIMIZE_SPEED,
                                                                     0, memory, bytes, built, &result);
-    if (status == SNUG_ERROR_ARENA || (status == SNUG_OK && !request->compile && result.needed_bytes > result.capacity))
+    bool starts = !request->compile && !request->placer;
+    if (status == SNUG_ERROR_ARENA || (status == SNUG_OK && starts && result.needed_bytes > result.capacity))
         return refuse_arena(options->error, memory, bytes, result.needed_bytes, status != SNUG_OK);
     SNUG_TRY(status);
     snug_fail(options->error, SNUG_OK, "%s", "");
-    return result.net ? start_net(options, &result, built) : SNUG_OK;
+    return starts && result.net ? start_net(options, &result, built) : SNUG_OK;
 }
 
 snug_status snug_load_with(const snug_operator *const *operators, size_t operator_count, const void *model,

@@ -8,6 +8,23 @@
 #include "plan/plan.h"
 #include "runtime/program.h"
 
+typedef enum snug_build_stage {
+    SNUG_BUILD_OPENED,   /* nothing is allocated yet */
+    SNUG_BUILD_PREPARED, /* steps can still be added */
+    SNUG_BUILD_DECLARED, /* the graph is about to be planned */
+    SNUG_BUILD_PLANNED,
+    SNUG_BUILD_LINKED,
+    SNUG_BUILD_CLOSED /* whether it succeeded or not */
+} snug_build_stage;
+
+/* Takes part in every stage of a build for a shared arena (placement.h), so that other builds link none of its code.
+ * `subject` is the main snug_node once prepared, the snug_graph from then on, and NULL at the opening and the close. */
+typedef struct snug_placer snug_placer;
+struct snug_placer {
+    snug_status (*visit)(snug_placer *placer, snug_build_stage stage, snug_builder *builder, snug_layout *layout,
+                         void *subject);
+};
+
 typedef struct snug_build_request {
     const void *model;
     size_t model_bytes;
@@ -28,6 +45,7 @@ typedef struct snug_build_request {
      * With a budget it may see several plans, of which the last is kept. May be NULL. */
     void (*observe)(void *user, const snug_graph *graph, const snug_program *program);
     void *user;
+    snug_placer *placer; /* may be NULL; with one, the net is left for the caller to start */
 } snug_build_request;
 
 typedef struct snug_built {

@@ -72,6 +72,8 @@ static bool fits(snug_arena *arena, size_t requested, size_t padded, size_t avai
 static void record_totals(snug_arena *arena) {
     size_t used = round_up(snug_arena_used_bytes(arena), SNUG_ALIGNMENT);
     if (used > arena->peak_bytes) arena->peak_bytes = used;
+    size_t working = arena->head_bytes + arena->temporary_bytes;
+    if (working > arena->working_peak_bytes) arena->working_peak_bytes = working;
     if (!arena->usage) return;
     arena->usage->head_bytes = arena->head_bytes;
     arena->usage->tail_bytes = arena->tail_bytes;

@@ -5,11 +5,12 @@
 #include <snug/arena.h>
 
 struct snug_arena {
-    uint8_t *head;     /* 16-aligned */
-    uint8_t *tail_end; /* 16-aligned; the tail grows down from it */
+    uint8_t *head;                       /* 16-aligned */
+    uint8_t *tail_end;                   /* 16-aligned; the tail grows down from it */
     size_t head_capacity, tail_capacity; /* the same bytes unless the arena is split */
     bool split;
     size_t head_bytes, temporary_bytes, tail_bytes, peak_bytes;
+    size_t working_peak_bytes; /* of the head and temporaries alone */
     size_t unreleased_count;
     uintptr_t unreleased_checksum; /* XOR of the addresses, which tells a double release from two honest ones */
     snug_shortfall shortfall;
@@ -23,7 +24,8 @@ static inline size_t snug_misalignment(const void *memory) { return (0 - (uintpt
 
 void snug_arena_init(snug_arena *arena, void *memory, size_t bytes, snug_usage *usage);
 
-/* Working memory in stack order, for code that is trusted not to leak: a push is freed by popping to an earlier mark. */
+/* Working memory in stack order, for code that is trusted not to leak: a push is freed by popping to an earlier mark.
+ */
 static inline size_t snug_arena_mark(const snug_arena *arena) { return arena->temporary_bytes; }
 void *snug_arena_push(snug_arena *arena, size_t bytes);
 static inline void snug_arena_pop(snug_arena *arena, size_t mark) { arena->temporary_bytes = mark; }

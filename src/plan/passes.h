@@ -73,7 +73,23 @@ snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uin
 typedef enum snug_cutting { SNUG_FEWEST_TURNS, SNUG_FEWEST_FUSED, SNUG_LEAST_PEAK, SNUG_CUTTING_COUNT } snug_cutting;
 snug_status snug_cut_runs(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting);
 
-/* place.c: gives every buffer and work block its offset, and sets the graph's figures. */
+typedef struct snug_piece_list {
+    snug_piece *pieces; /* NULL while only counting */
+    uint32_t count;
+} snug_piece_list;
+
+/* place.c: lists the buffers, which roots own, then the work blocks, which runs own. Returns how many are buffers. */
+uint32_t snug_list_pieces(const snug_graph *graph, snug_piece_list *list);
+
+/* Packs the list, searching on a host unless it reaches `bound`. Its working memory stays pushed. */
+snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uint32_t bound,
+                             const snug_search_limits *search, uint64_t *height);
+
+static inline uint32_t *snug_owner_offset(const snug_graph *graph, const snug_piece *piece, bool is_buffer) {
+    return is_buffer ? &graph->values[piece->owner].offset : &graph->moments[piece->owner].work_offset;
+}
+
+/* Gives every buffer and work block its offset, and sets the graph's figures. */
 snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search);
 
 #endif

@@ -2,11 +2,6 @@
 #include "base/types.h"
 #include "plan/passes.h"
 
-typedef struct piece_list {
-    snug_piece *pieces; /* NULL while only counting */
-    uint32_t count;
-} piece_list;
-
 /* The run in which a buffer is born or dies, or NULL if that is outside the invoke. */
 static const snug_moment *run_around(const snug_graph *graph, uint32_t time) {
     return time >= 1 && time <= graph->step_count ? &graph->moments[snug_run_holding(graph, time)] : NULL;
@@ -27,7 +22,8 @@ static snug_buffer own_stay(const snug_graph *graph, uint32_t value) {
                          .value = value};
 }
 
-static void add_piece(piece_list *list, uint32_t bytes, uint32_t first, uint32_t end, bool joined, uint32_t owner) {
+static void add_piece(snug_piece_list *list, uint32_t bytes, uint32_t first, uint32_t end, bool joined,
+                      uint32_t owner) {
     if (list->pieces)
         list->pieces[list->count] =
             (snug_piece){snug_align(bytes), 0, (uint16_t)first, (uint16_t)end, joined, (uint16_t)owner};
@@ -35,7 +31,7 @@ static void add_piece(piece_list *list, uint32_t bytes, uint32_t first, uint32_t
 }
 
 /* Adds a buffer, and after it each output that takes over its offset by overlapping it with no gap. */
-static void add_chain(const snug_graph *graph, piece_list *list, uint32_t value) {
+static void add_chain(const snug_graph *graph, snug_piece_list *list, uint32_t value) {
     for (bool joined = false;; joined = true) {
         snug_buffer stay = own_stay(graph, value);
         const snug_moment *birth = run_around(graph, graph->values[value].first);
@@ -55,8 +51,7 @@ static void add_chain(const snug_graph *graph, piece_list *list, uint32_t value)
     }
 }
 
-/* Returns how many of the pieces are buffers; the rest are work blocks. */
-static uint32_t list_pieces(const snug_graph *graph, piece_list *list) {
+uint32_t snug_list_pieces(const snug_graph *graph, snug_piece_list *list) {
     for (uint32_t i = 0; i < graph->value_count; i++)
         if (snug_buffer_bytes(&graph->values[i]) && !(graph->values[i].flags & SNUG_VALUE_FIXED))
             add_chain(graph, list, i);
@@ -69,7 +64,7 @@ static uint32_t list_pieces(const snug_graph *graph, piece_list *list) {
     return buffer_pieces;
 }
 
-static uint64_t stack_pieces(const piece_list *list, uint32_t guard_bytes) {
+static uint64_t stack_pieces(const snug_piece_list *list, uint32_t guard_bytes) {
     uint64_t top = 0, base = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         if (!list->pieces[i].joined) base = top + guard_bytes;
@@ -90,8 +85,8 @@ static uint32_t fixed_top(const snug_graph *graph) {
     return top;
 }
 
-static snug_status pack_pieces(const piece_list *list, snug_arena *arena, uint32_t bound,
-                               const snug_search_limits *search, uint64_t *height) {
+snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uint32_t bound,
+                             const snug_search_limits *search, uint64_t *height) {
     void *work = snug_arena_push(arena, snug_pack_work_bytes(list->count));
     if (!work) return SNUG_ERROR_ARENA;
     *height = snug_pack(list->pieces, list->count, work);
@@ -108,19 +103,19 @@ static snug_status pack_pieces(const piece_list *list, snug_arena *arena, uint32
 
 snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search) {
     size_t mark = snug_arena_mark(arena);
-    piece_list list = {0};
-    list_pieces(graph, &list);
+    snug_piece_list list = {0};
+    snug_list_pieces(graph, &list);
     if (list.count >= SNUG_NONE) return SNUG_ERROR_LIMIT;
-    list = (piece_list){snug_arena_push(arena, list.count * sizeof(snug_piece)), 0};
+    list = (snug_piece_list){snug_arena_push(arena, list.count * sizeof(snug_piece)), 0};
     if (!list.pieces) return SNUG_ERROR_ARENA;
-    uint32_t buffer_pieces = list_pieces(graph, &list), base = fixed_top(graph);
+    uint32_t buffer_pieces = snug_list_pieces(graph, &list), base = fixed_top(graph);
     uint32_t bound = snug_live_bound(list.pieces, list.count);
     if (bound > SNUG_MAX_BYTES) return SNUG_ERROR_LIMIT;
 
     uint64_t height;
     if (!pack)
         height = stack_pieces(&list, snug_align(graph->guard_bytes));
-    else if (pack_pieces(&list, arena, bound, search, &height) != SNUG_OK)
+    else if (snug_pack_pieces(&list, arena, bound, search, &height) != SNUG_OK)
         return SNUG_ERROR_ARENA;
     if (base + height > SNUG_MAX_BYTES) return SNUG_ERROR_LIMIT;
 
@@ -128,8 +123,7 @@ snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, 
         if (snug_is_root(graph, i) && !(graph->values[i].flags & SNUG_VALUE_FIXED)) graph->values[i].offset = 0;
     for (uint32_t i = 0; i < list.count; i++) {
         const snug_piece *piece = &list.pieces[i];
-        *(i < buffer_pieces ? &graph->values[piece->owner].offset : &graph->moments[piece->owner].work_offset) =
-            base + piece->offset;
+        *snug_owner_offset(graph, piece, i < buffer_pieces) = base + piece->offset;
     }
     graph->head_bytes = base + (uint32_t)height;
     graph->bound_bytes = base + bound;

@@ -29,6 +29,11 @@ typedef struct snug_plan_request {
  * A budget that cannot be met gives the smallest plan. */
 snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_request *request);
 
+/* regions.c: moves a plan's most-used bytes out of its head and into faster regions, the fastest first. `bytes` gives
+ * each one's capacity, and receives what it holds. Their offsets then lie above the head, region after region. */
+snug_status snug_fill_regions(snug_graph *graph, snug_arena *arena, const snug_search_limits *search, uint32_t *bytes,
+                              uint32_t region_count);
+
 /* Reading a plan. A run is named by the time of its first step. */
 
 uint32_t snug_run_holding(const snug_graph *graph, uint32_t time);
@@ -47,6 +52,7 @@ uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t run);
 
 /* A step keeps a carry only if it runs in several calls. */
 uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time);
+bool snug_is_atomic(const snug_graph *graph, uint32_t time); /* it would need a carry to be cut */
 
 /* A root's bytes in the head: a ring's or all of it. 0 if nothing uses it, or it is pooled. */
 uint32_t snug_buffer_bytes(const snug_value *root);

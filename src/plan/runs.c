@@ -22,6 +22,11 @@ uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time) {
     return is_cut_into_turns(graph, time) ? step->carry_bytes : 0;
 }
 
+bool snug_is_atomic(const snug_graph *graph, uint32_t time) {
+    const snug_graph_step *step = snug_step_at(graph, time);
+    return !(step->flags & SNUG_STEP_SLICES) && step->carry_bytes && !is_cut_into_turns(graph, time);
+}
+
 /* Where the carry of the step at `time` would start in the work block of steps [first, end) without a pool. */
 static uint32_t carry_start(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t time) {
     bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first);
@@ -107,7 +112,8 @@ void snug_write_run(const snug_graph *graph, uint32_t first, uint32_t end, snug_
                                 .rows = step->rows,
                                 .chunk = graph->moments[time].chunk,
                                 .first_link = (uint16_t)link_count,
-                                .is_sink = must_finish(graph, step, end)};
+                                .is_sink = must_finish(graph, step, end),
+                                .is_atomic = snug_is_atomic(graph, time)};
         SNUG_EACH_USE (use, graph, step) {
             uint32_t awaited = awaited_time(graph, use, first);
             if (awaited)

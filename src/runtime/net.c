@@ -16,23 +16,24 @@ static void refill_state(snug_net *net, const snug_state_record *record) {
     fill_words(snug_net_state(net) + record->offset, record->bytes, record->fill);
 }
 
-snug_status snug_begin(snug_net *net, const snug_program *program, void *head, const snug_hooks *hooks,
-                       void *external_context) {
-    *net = (snug_net){.program = program, .head = head, .hooks = hooks, .external_context = external_context};
-    fill_words(snug_net_state(net), program->layout->state_bytes, 0);
-    snug_status status = snug_execute(net, 0, program->layout->reset_entry);
+snug_status snug_begin(snug_net *net) {
+    const snug_layout *layout = net->program->layout;
+    fill_words(snug_net_state(net), layout->state_bytes, 0);
+    snug_status status = snug_execute(net, 0, layout->reset_entry);
     return status == SNUG_OK ? snug_reset(net) : status;
 }
 
 snug_status snug_start_hooked(const snug_program *program, const snug_hooks *hooks, void *external_context, void *arena,
                               size_t arena_bytes, snug_net **net) {
     if (net) *net = NULL;
-    if (!program || !arena || !net || program->layout->net_bytes < sizeof **net) return SNUG_ERROR_ARGUMENT;
+    if (!program || !arena || !net || program->layout->net_bytes < sizeof **net || program->layout->extra_bases)
+        return SNUG_ERROR_ARGUMENT;
     size_t skipped = (0 - (uintptr_t)arena) % 16;
     if (arena_bytes < skipped + program->layout->arena_bytes) return SNUG_ERROR_ARENA;
     uint8_t *head = (uint8_t *)arena + skipped;
     snug_net *started = (void *)(head + program->layout->head_bytes);
-    snug_status status = snug_begin(started, program, head, hooks, external_context);
+    *started = (snug_net){.program = program, .head = head, .hooks = hooks, .external_context = external_context};
+    snug_status status = snug_begin(started);
     if (status == SNUG_OK) *net = started;
     return status;
 }

@@ -64,8 +64,24 @@ typedef struct snug_layout {
     uint16_t reset_entry, invoke_entry, entry_count;
     uint16_t input_count, output_count, tensor_count;
     uint16_t state_count;
-    uint16_t net_bytes; /* the room for the net, which its state follows */
+    uint8_t net_bytes;   /* the room for the net, which its state follows */
+    uint8_t extra_bases; /* if not 0, a snug_extras follows, and the program runs only in a shared arena */
 } snug_layout;
+
+enum { SNUG_MAX_FAST_REGIONS = 3 };
+
+/* A program's bases beyond SNUG_REGION_COUNT: its fast regions, its external inputs, then its external outputs. */
+typedef struct snug_extras {
+    uint32_t region_bytes[SNUG_MAX_FAST_REGIONS];
+    uint32_t external_inputs, external_outputs; /* a bit for each position */
+    uint16_t region_count;
+    uint16_t alignment; /* the least that its kernels need of an external tensor */
+} snug_extras;
+
+static inline const snug_extras *snug_extras_of(const snug_layout *layout) {
+    static const snug_extras none = {0};
+    return layout->extra_bases ? (const void *)(layout + 1) : &none;
+}
 
 struct snug_program {
     snug_kernel *const *kernels;

@@ -21,7 +21,8 @@ typedef struct snug_member {
     uint16_t chunk; /* rows to a turn */
     uint16_t first_link;
     uint8_t link_count;
-    uint8_t is_sink; /* it must finish; other members run only when their rows are needed */
+    uint8_t is_sink : 1;   /* it must finish; other members run only when their rows are needed */
+    uint8_t is_atomic : 1; /* it accumulates in one turn and so has no carry: that turn cannot be cut */
 } snug_member;
 
 /* Followed by its members, then their links. */
@@ -33,7 +34,7 @@ typedef struct snug_run {
     uint32_t member_count;
 } snug_run;
 
-/* The last one's `resume` is the member to look at next. */
+/* The last one's `resume` is the member to look at next, and its `done` the member whose turn is paused. */
 typedef struct snug_progress {
     uint16_t done;
     uint16_t resume; /* the member that is waiting for this one */

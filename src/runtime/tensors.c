@@ -5,7 +5,7 @@
 snug_tensor snug_describe_tensor(const snug_net *net, const snug_tensor_record *record) {
     uint8_t *bases[SNUG_REGION_COUNT];
     snug_net_bases(net, bases);
-    return (snug_tensor){.data = snug_locate(bases, record->data),
+    return (snug_tensor){.data = net->tenant ? net->tenant->locate(net, record) : snug_locate(bases, record->data),
                          .bytes = record->bytes,
                          .type = (snug_type)record->type,
                          .rank = record->rank_and_axis & 0xf,

@@ -41,7 +41,7 @@ def test_the_docs_name_the_flags_that_exist() -> None:
         ("", "expected a command (run, "),
         ("walk", "but got 'walk'"),
         ("run", "usage: snug run MODEL"),
-        ("plan a b", "unexpected 'b'"),
+        ("run a b", "unexpected 'b'"),
         ("plan m --frob", "unknown option --frob"),
         ("plan m -x", "unknown option -x"),
         ("plan m --target", "--target needs a value"),

@@ -59,7 +59,7 @@ static void reads_no_argument_after_an_unknown_conversion(void **state) {
 
 static void every_status_has_its_own_text(void **state) {
     (void)state;
-    for (snug_status status = SNUG_OK; status <= SNUG_ERROR_OVERRUN; status++) {
+    for (snug_status status = SNUG_OK; status <= SNUG_ERROR_BUSY; status++) {
         assert_string_not_equal(snug_status_text(status), snug_status_text(SNUG_STATUS_RESERVED));
         for (snug_status earlier = SNUG_OK; earlier < status; earlier++)
             assert_string_not_equal(snug_status_text(status), snug_status_text(earlier));

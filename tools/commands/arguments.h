@@ -13,14 +13,14 @@ typedef struct optional_size {
 
 typedef struct arguments {
     word_list operands;
-    word_list inputs, outputs;
+    word_list inputs, outputs, names, regions, externals;
     named_target target;
     snug_options options;
     optional_size arena, budget, capacity, effort, frames, top;
     input_options input;
     double tolerance;
-    const char *name, *out, *dump, *labels, *html;
-    bool compile, check, json, help;
+    const char *shared_name, *out, *dump, *labels, *html;
+    bool compile, shared, split, check, json, help;
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */

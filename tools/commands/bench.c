@@ -45,7 +45,7 @@ static void print_bench(const json_t *result, const char *unit) {
 static bool bench_compiled(const arguments *given, const snug_build_request *request, json_t **result) {
     planned_model planned;
     if (!plan_model(request, &planned)) return REFUSE_IN(model_path(given));
-    if (!measure_on_board(&(compiled_model){"net", model_path(given), given->target, &planned, &request->options},
+    if (!measure_on_board(&(compiled_model){"net", model_path(given), given->target, &planned, &request->options, NULL},
                           result))
         return false;
     json_object_set_new(*result, "ram_bytes",

@@ -8,9 +8,9 @@
 
 static const command commands[] = {
     {"run", FOR_RUN, "MODEL --input FILE... [--output FILE...]", 1, 1, "Run a model on this machine", run_command},
-    {"plan", FOR_PLAN, "MODEL [--target T] [--mode load|compile]", 1, 1,
-     "Show the exact arena that a model needs on a target", plan_command},
-    {"compile", FOR_COMPILE, "MODEL --target T --name NAME --out DIR", 1, 1,
+    {"plan", FOR_PLAN, "MODEL... [--target T] [--mode load|compile]", 1, SIZE_MAX,
+     "Show the exact arena that a model, or several together, will need on a target", plan_command},
+    {"compile", FOR_COMPILE, "MODEL... --target T --name NAME... --out DIR", 1, SIZE_MAX,
      "Write a model as C, with the runtime sources it needs", compile_command},
     {"bench", FOR_BENCH, "MODEL [--target T]", 1, 1, "Measure each layer, on this machine or on an emulated board",
      bench_command},

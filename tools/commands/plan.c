@@ -1,5 +1,6 @@
 /* snug plan: the exact arena, and what fills it. */
 #include "commands/commands.h"
+#include "commands/joint.h"
 #include "commands/request.h"
 #include "planning/checker.h"
 #include "report/page.h"
@@ -33,13 +34,13 @@ static json_t *plan_json(const arguments *given, const planned_model *planned, c
                      json_count(map->moments[map->peak_time].live_bytes));
 }
 
-static const char *headline(const arguments *given, const planned_model *planned) {
-    return format_text("Arena: %s bytes on %s, %s", with_commas(planned->arena_bytes), target_name(given),
+static const char *headline(const arguments *given, size_t arena_bytes) {
+    return format_text("Arena: %s bytes on %s, %s", with_commas(arena_bytes), target_name(given),
                        given->compile ? "compiled" : "loaded");
 }
 
 static void print_plan(const arguments *given, const planned_model *planned, const memory_map *map) {
-    printf("%s\n\n", headline(given, planned));
+    printf("%s\n\n", headline(given, planned->arena_bytes));
     printf("  %-14s %12s %12s %7s\n", "", "used", "requested", "count");
     for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
         const snug_tally *tally = &planned->usage.categories[category];
@@ -62,22 +63,82 @@ static bool check_plan(const snug_build_request *request) {
     return plan_for_checking(request, &planned, &declared) && check_program(declared, planned.built.program);
 }
 
-static bool write_page(const arguments *given, const snug_build_request *request, const planned_model *planned,
-                       memory_map *map) {
-    measure_savings(request, planned->arena_bytes, map);
+static bool write_page(const arguments *given, const snug_build_request *request, size_t arena_bytes, memory_map *map) {
+    measure_savings(request, arena_bytes, map);
     buffer *page = allocate(1, sizeof *page);
-    *page = map_page(file_name_of(model_path(given)), headline(given, planned), map);
+    *page = map_page(file_name_of(model_path(given)), headline(given, arena_bytes), map);
     return stage_file(given->html, page);
 }
 
+static json_t *member_json(const arguments *given, const joint_plan *joint, const joint_model *model) {
+    json_t *member = plan_json(given, &model->planned, &model->map), *regions = json_object();
+    for (size_t i = 0; i < joint->region_count; i++)
+        json_object_set_new(regions, joint->regions[i].name, json_count(model->map.regions[i].bytes));
+    json_object_del(member, "arena_bytes");
+    json_object_update_new(member, json_pack("{so so so so}", "model", json_text(model->path), "working_bytes",
+                                             json_count(model->rent.working_bytes), "persistent_bytes",
+                                             json_count(model->rent.tail_bytes), "regions", regions));
+    return member;
+}
+
+static json_t *joint_json(const arguments *given, const joint_plan *joint) {
+    json_t *models = json_array(), *regions = json_array();
+    for (size_t i = 0; i < joint->model_count; i++)
+        json_array_append_new(models, member_json(given, joint, &joint->models[i]));
+    for (const joint_region *region = joint->regions; region < joint->regions + joint->region_count; region++)
+        json_array_append_new(regions,
+                              json_pack("{ss so so}", "name", region->name, "bytes", json_count(region->capacity),
+                                        "used_bytes", json_count(region->used_bytes)));
+    return json_pack("{ss ss so so so so so}", "target", target_name(given), "mode", mode_name(given), "arena_bytes",
+                     json_count(joint_arena_bytes(joint)), "working_bytes", json_count(joint->working_bytes),
+                     "persistent_bytes", json_count(joint->persistent_bytes), "regions", regions, "models", models);
+}
+
+static void print_joint_plan(const arguments *given, const joint_plan *joint) {
+    size_t fast_count = joint->region_count ? joint->region_count - 1 : 0;
+    printf("%s, shared\n\n ", headline(given, joint_arena_bytes(joint)));
+    for (size_t i = 0; i < fast_count; i++) printf(" %12s", joint->regions[i].name);
+    printf(" %12s %12s\n ", "working", "persistent");
+    for (const joint_model *model = joint->models; model < joint->models + joint->model_count; model++) {
+        for (size_t i = 0; i < fast_count; i++) printf(" %12s", with_commas(model->map.regions[i].bytes));
+        printf(" %12s %12s  %s\n ", with_commas(model->rent.working_bytes), with_commas(model->rent.tail_bytes),
+               printable(model->path));
+    }
+    for (size_t i = 0; i < fast_count; i++) printf(" %12s", with_commas(joint->regions[i].used_bytes));
+    printf(" %12s %12s  together, with the arena's own record\n", with_commas(joint->working_bytes),
+           with_commas(joint->persistent_bytes));
+    for (size_t i = 0; i < joint->region_count; i++)
+        printf("%sRegion %s: %s of %s bytes\n", i ? "" : "\n", joint->regions[i].name,
+               with_commas(joint->regions[i].used_bytes), with_commas(joint->regions[i].capacity));
+    if (given->check) printf("Checked: no byte is overwritten before its last read\n");
+}
+
+static bool plan_shared_arena(const arguments *given) {
+    joint_plan joint;
+    if (given->html && given->operands.count > 1) return REFUSE("--html draws one model at a time");
+    if (!plan_jointly(given, given->compile, &joint)) return false;
+    for (size_t i = 0; given->check && i < joint.model_count; i++)
+        if (!check_plan(&joint.models[i].request)) return REFUSE_IN(joint.models[i].path);
+    /* What each pass saves is told for one region. */
+    joint.models->placement.wanted.region_count = 0;
+    if (given->html && !write_page(given, &joint.models->request, joint_arena_bytes(&joint), &joint.models->map))
+        return false;
+    if (given->json)
+        print_json(joint_json(given, &joint));
+    else
+        print_joint_plan(given, &joint);
+    return true;
+}
+
 bool plan_command(const arguments *given) {
+    if (wants_shared_arena(given)) return plan_shared_arena(given);
     snug_build_request request;
     planned_model planned;
     memory_map map;
     if (!make_request(given, given->compile, &request)) return false;
     if (!plan_and_map(&request, &planned, &map) || (given->check && !check_plan(&request)))
         return REFUSE_IN(model_path(given));
-    if (given->html && !write_page(given, &request, &planned, &map)) return false;
+    if (given->html && !write_page(given, &request, planned.arena_bytes, &map)) return false;
     if (given->json)
         print_json(plan_json(given, &planned, &map));
     else

@@ -18,9 +18,9 @@ static bool read_model(const char *path, buffer *model) {
     return parse_c_array(file.data, file.size, model) || REFUSE_IN(path);
 }
 
-bool make_request(const arguments *given, bool compile, snug_build_request *request) {
+bool make_request_for(const arguments *given, const char *path, bool compile, snug_build_request *request) {
     buffer model = {0};
-    if (!read_model(model_path(given), &model)) return false;
+    if (!read_model(path, &model)) return false;
     *request = (snug_build_request){.model = model.data,
                                     .model_bytes = model.size,
                                     .options = given->options,

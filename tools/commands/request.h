@@ -10,7 +10,10 @@ static inline const char *target_name(const arguments *given) {
 }
 
 /* Reads the model, and turns the flags into a request to load or to compile it. */
-bool make_request(const arguments *given, bool compile, snug_build_request *request);
+bool make_request_for(const arguments *given, const char *path, bool compile, snug_build_request *request);
+static inline bool make_request(const arguments *given, bool compile, snug_build_request *request) {
+    return make_request_for(given, model_path(given), compile, request);
+}
 
 /* --effort in the packer's units. */
 uint64_t search_effort(const arguments *given, uint32_t default_effort);

@@ -4,6 +4,7 @@
 #include "planning/customs.h"
 #include "planning/describe.h"
 #include "planning/schedule.h"
+#include "runtime/externals.h"
 #include "support/files.h"
 #include <ctype.h>
 #include <string.h>
@@ -27,7 +28,7 @@ bool check_model_name(const char *name) {
 /* Without stars, question marks and backslashes, text can neither end a comment nor form a trigraph or a splice. */
 static const char *comment_text(const char *untrusted) { return restricted_to(untrusted, " _-+.,:;/()[]'"); }
 
-static const char *in_capitals(const char *name) {
+const char *in_capitals(const char *name) {
     char *capitals = format_text("%s", name);
     for (char *at = capitals; *at; at++) *at = (char)toupper((unsigned char)*at);
     return capitals;
@@ -46,23 +47,29 @@ static buffer header_text(const compiled_model *model) {
     append_origin(&text, model);
     for (uint32_t i = 0; i < (uint32_t)layout->input_count + layout->output_count; i++) {
         snug_tensor tensor = planned_tensor(program, i);
-        append_text(&text, " * %s\n", comment_text(placed_tensor_text(&tensor, i, layout->input_count)));
+        append_text(&text, " * %s%s\n", comment_text(placed_tensor_text(&tensor, i, layout->input_count)),
+                    snug_is_external(layout, snug_extras_of(layout), i) ? ", external" : "");
     }
+    if (layout->extra_bases)
+        append_text(&text, " *\n * Start it with snug_shared_start, in memory of the sizes in %s.h.\n",
+                    model->shared_name);
+    else
+        append_text(&text,
+                    " *\n"
+                    " *     static _Alignas(16) uint8_t arena[%2$s_ARENA_BYTES];\n"
+                    " *     snug_net *net;\n"
+                    " *     snug_status status = snug_start(&%1$s_program, arena, sizeof arena, &net);\n",
+                    model->name, capitals);
+    append_text(&text, " */\n#ifndef SNUG_COMPILED_%1$s_H\n#define SNUG_COMPILED_%1$s_H\n\n#include <snug/snug.h>\n\n",
+                model->name);
+    if (!layout->extra_bases)
+        append_text(&text, "#define %s_ARENA_BYTES %zu\n\n", capitals, model->planned->arena_bytes);
     append_text(&text,
-                " *\n"
-                " *     static _Alignas(16) uint8_t arena[%2$s_ARENA_BYTES];\n"
-                " *     snug_net *net;\n"
-                " *     snug_status status = snug_start(&%1$s_program, arena, sizeof arena, &net);\n"
-                " */\n"
-                "#ifndef SNUG_COMPILED_%1$s_H\n"
-                "#define SNUG_COMPILED_%1$s_H\n\n"
-                "#include <snug/snug.h>\n\n"
-                "#define %2$s_ARENA_BYTES %3$zu\n\n"
                 "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
-                "extern const snug_program %1$s_program;\n\n"
+                "extern const snug_program %s_program;\n\n"
                 "#ifdef __cplusplus\n}\n#endif\n"
                 "#endif\n",
-                model->name, capitals, model->planned->arena_bytes);
+                model->name);
     return text;
 }
 
@@ -149,7 +156,7 @@ static buffer source_text(const compiled_model *model) {
 bool stage_compiled_model(const compiled_model *model, const char *folder) {
     buffer header = header_text(model), source = source_text(model);
     word_list kernels = runtime_kernels(model);
-    return stage_runtime_sources(folder, kernels.words, kernels.count) &&
+    return stage_runtime_sources(folder, kernels.words, kernels.count, model->shared_name != NULL) &&
            stage_file(format_text("%s/%s.h", folder, model->name), &header) &&
            stage_file(format_text("%s/%s.c", folder, model->name), &source);
 }

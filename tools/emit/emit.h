@@ -11,10 +11,13 @@ typedef struct compiled_model {
     named_target target;
     const planned_model *planned;
     const snug_options *options; /* with which it was planned */
+    const char *shared_name;     /* of the header of its shared arena's sizes, or NULL */
 } compiled_model;
 
 /* A name must be a C identifier whose files and symbols cannot be taken for the runtime's or the C library's. */
 bool check_model_name(const char *name);
+
+const char *in_capitals(const char *name);
 
 /* Stages NAME.h, NAME.c and the runtime sources that they need. */
 bool stage_compiled_model(const compiled_model *model, const char *folder);

@@ -17,7 +17,8 @@ extern const size_t embedded_source_count;
 extern const source_file bench_sources[];
 extern const size_t bench_source_count;
 
-/* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include. */
-bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count);
+/* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include.
+ * `sharing` adds the code behind sharing.h and buffers.h. */
+bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count, bool sharing);
 
 #endif

@@ -1,5 +1,6 @@
 #include "planning/checker.h"
 
+#include "runtime/externals.h"
 #include "runtime/net.h"
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +16,10 @@ struct declared_model {
 typedef struct check_pass {
     const declared_model *declared;
     const snug_program *program;
-    uint32_t shift;      /* to the byte of each number that this pass follows */
-    uint32_t *rows_done; /* for each step */
+    uint8_t **bases;
+    uint32_t *base_bytes; /* of those that hold activations; 0 for the rest */
+    uint32_t shift;       /* to the byte of each number that this pass follows */
+    uint32_t *rows_done;  /* for each step */
     const snug_call *call;
     const snug_graph_step *step;
 } check_pass;
@@ -82,16 +85,22 @@ bool plan_for_checking(const snug_build_request *request, planned_model *planned
     return true;
 }
 
-static bool is_in_head(const check_pass *pass, const uint8_t *data, uint32_t bytes) {
-    uintptr_t offset = (uintptr_t)data - (uintptr_t)pass->call->bases[SNUG_REGION_HEAD];
-    uint32_t head_bytes = pass->program->layout->head_bytes;
-    return (offset <= head_bytes && bytes <= head_bytes - offset) || REFUSE("a buffer lies outside the head");
+static uint32_t base_count(const check_pass *pass) {
+    return SNUG_REGION_COUNT + (uint32_t)pass->program->layout->extra_bases;
+}
+
+static bool is_in_bounds(const check_pass *pass, const uint8_t *data, uint32_t bytes) {
+    for (uint32_t base = 0; base < base_count(pass); base++) {
+        uintptr_t offset = (uintptr_t)data - (uintptr_t)pass->bases[base];
+        if (offset <= pass->base_bytes[base] && bytes <= pass->base_bytes[base] - offset) return true;
+    }
+    return REFUSE("a buffer lies outside the head, the regions and the external tensors");
 }
 
 static bool stamp_or_expect(const check_pass *pass, uint8_t *data, uint32_t value, uint32_t first, uint32_t bytes,
                             bool stamp) {
     const uint32_t *numbers = pass->declared->numbers[value] + first;
-    if (!is_in_head(pass, data, bytes)) return false;
+    if (!is_in_bounds(pass, data, bytes)) return false;
     for (uint32_t i = 0; i < bytes; i++) {
         uint8_t expected = (uint8_t)(numbers[i] >> pass->shift);
         if (stamp) data[i] = expected;
@@ -183,7 +192,7 @@ static bool visit_carry(const check_pass *pass, bool stamp) {
     uint8_t *carry = work_operand(pass, SNUG_CARRY_INDEX), mark = (uint8_t)((uint32_t)step->record_at >> pass->shift);
     if (!carry)
         return !bytes || snug_row_count(pass->call) == step->rows || REFUSE("it is cut into calls but has no carry");
-    if (!is_in_head(pass, carry, bytes)) return false;
+    if (!is_in_bounds(pass, carry, bytes)) return false;
     if (stamp) memset(carry, mark, bytes);
     for (uint32_t i = 0; i < bytes; i++)
         if (carry[i] != mark) return REFUSE("its carry is overwritten");
@@ -203,7 +212,7 @@ static bool check_call(const check_pass *pass) {
         !visit_operands(pass, WRITING, &output, &output_bytes))
         return false;
     uint8_t *scratch = work_operand(pass, SNUG_SCRATCH_INDEX);
-    if (scratch && !is_in_head(pass, scratch, pass->step->scratch_bytes)) return false;
+    if (scratch && !is_in_bounds(pass, scratch, pass->step->scratch_bytes)) return false;
     if (scratch) memset(scratch, SCRIBBLE, pass->step->scratch_bytes);
     return visit_operands(pass, AFTER_WRITING, &output, &output_bytes) && visit_carry(pass, false);
 }
@@ -235,27 +244,49 @@ static snug_status checking_kernel(const snug_call *call) {
 }
 
 /* Writes the inputs before an invoke, or reads after it all that the caller may. */
-static bool visit_boundary(check_pass *pass, const snug_net *net, bool before) {
+static bool visit_boundary(const check_pass *pass, bool before) {
     const snug_layout *layout = pass->program->layout;
     const snug_tensor_record *declared = (const void *)(pass->declared->tables + layout->tensors_at);
-    uint8_t *bases[SNUG_REGION_COUNT];
-    snug_net_bases(net, bases);
-    snug_call outside = {.bases = bases};
-    pass->call = &outside;
-    bool intact = true;
-    for (uint32_t i = 0; intact && i < layout->tensor_count; i++) {
+    const snug_tensor_record *linked = snug_table_data(pass->program, layout->tensors_at);
+    for (uint32_t i = 0; i < layout->tensor_count; i++) {
         if (snug_ref_region(declared[i].data) != SNUG_REGION_HEAD) continue;
         uint32_t index = (uint32_t)snug_ref_offset(declared[i].data);
         const snug_value *value = &pass->declared->graph.values[index];
-        if (value->flags & (before ? SNUG_VALUE_INPUT : SNUG_VALUE_KEPT))
-            intact = stamp_or_expect(pass, snug_tensor_at(net, i).data, index, 0, value->bytes, before) ||
-                     REFUSE_IN(format_text("tensor %u", declared[i].index));
+        bool is_kept = (value->flags & SNUG_VALUE_KEPT) || snug_is_external(layout, snug_extras_of(layout), i);
+        if ((before ? value->flags & SNUG_VALUE_INPUT : is_kept) &&
+            !stamp_or_expect(pass, snug_locate(pass->bases, linked[i].data), index, 0, value->bytes, before))
+            return REFUSE_IN(format_text("tensor %u", declared[i].index));
     }
-    pass->call = NULL;
-    return intact;
+    return true;
 }
 
-bool check_program(const declared_model *declared, const snug_program *program) {
+/* Gives the head, each fast region and each external tensor a block of its own. */
+static void lay_out_bases(check_pass *pass, snug_net *net) {
+    const snug_layout *layout = pass->program->layout;
+    const snug_extras *extras = snug_extras_of(layout);
+    const snug_tensor_record *records = snug_table_data(pass->program, layout->tensors_at);
+    pass->bases = allocate(base_count(pass), sizeof *pass->bases);
+    pass->base_bytes = allocate(base_count(pass), sizeof *pass->base_bytes);
+    uint32_t *bytes = pass->base_bytes + SNUG_REGION_COUNT;
+    for (uint32_t i = 0; i < extras->region_count; i++) *bytes++ = extras->region_bytes[i];
+    for (uint32_t i = 0; i < layout->tensor_count; i++)
+        if (snug_is_external(layout, extras, i)) *bytes++ = records[i].bytes;
+    for (uint32_t base = SNUG_REGION_COUNT; base < base_count(pass); base++)
+        pass->bases[base] = allocate(pass->base_bytes[base] + 1, 1);
+    pass->base_bytes[SNUG_REGION_HEAD] = layout->head_bytes;
+    net->head = allocate(layout->head_bytes + 1, 1);
+    snug_net_bases(net, pass->bases);
+}
+
+static bool execute_checked(const check_pass *pass, snug_net *net, uint32_t rows) {
+    const snug_layout *layout = pass->program->layout;
+    if (!layout->extra_bases && rows == SNUG_ALL_ROWS) return snug_execute(net, 0, layout->entry_count) == SNUG_OK;
+    snug_status status = SNUG_PAUSED;
+    while (status == SNUG_PAUSED) status = snug_execute_rows(net, pass->bases, 0, layout->entry_count, rows);
+    return status == SNUG_OK;
+}
+
+bool check_paused_program(const declared_model *declared, const snug_program *program, uint32_t rows) {
     snug_kernel *kernels[SNUG_MAX_KERNELS];
     for (size_t i = 0; i < COUNT_OF(kernels); i++) kernels[i] = checking_kernel;
     snug_program checked = *program;
@@ -263,15 +294,20 @@ bool check_program(const declared_model *declared, const snug_program *program) 
     const snug_layout *layout = program->layout;
     check_pass pass = {.declared = declared, .program = &checked};
     snug_net *net = allocate(sizeof *net + layout->net_bytes + layout->state_bytes, 1);
-    *net = (snug_net){.program = &checked, .head = allocate(layout->head_bytes + 1, 1), .external_context = &pass};
+    *net = (snug_net){.program = &checked, .external_context = &pass};
+    lay_out_bases(&pass, net);
     bool intact = true;
     for (uint32_t byte = 0; intact && byte < NUMBER_BYTES; byte++) {
         pass.shift = 8 * byte;
         pass.rows_done = allocate(declared->graph.step_count + 1, sizeof *pass.rows_done);
-        memset(net->head, 0, layout->head_bytes);
-        intact = visit_boundary(&pass, net, true) && snug_execute(net, 0, layout->entry_count) == SNUG_OK &&
-                 visit_boundary(&pass, net, false);
+        for (uint32_t base = 0; base < base_count(&pass); base++)
+            if (pass.base_bytes[base]) memset(pass.bases[base], 0, pass.base_bytes[base]);
+        intact = visit_boundary(&pass, true) && execute_checked(&pass, net, rows) && visit_boundary(&pass, false);
     }
     release(net->head);
     return intact || REFUSE_IN("the plan is wrong");
+}
+
+bool check_program(const declared_model *declared, const snug_program *program) {
+    return check_paused_program(declared, program, SNUG_ALL_ROWS);
 }

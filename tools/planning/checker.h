@@ -15,4 +15,7 @@ bool plan_for_checking(const snug_build_request *request, planned_model *planned
 
 bool check_program(const declared_model *declared, const snug_program *program);
 
+/* The same proof, for an invoke that pauses after every so many rows. */
+bool check_paused_program(const declared_model *declared, const snug_program *program, uint32_t rows);
+
 #endif

@@ -28,7 +28,7 @@ static void note_names(void *user, const snug_builder *builder) {
 static const char *step_title(const snug_program *program, const snug_graph_step *step) {
     if (!step->record_at) return "a step with nothing to do";
     const snug_step *record = snug_table_data(program, step->record_at);
-    if (record->operator_index == SNUG_NONE) return "the streamed input";
+    if (record->operator_index == SNUG_NONE) return "a streamed input or a copied output";
     const char *name = snug_builtin_name(record->builtin_code);
     return format_text("operator %u (%s)", record->operator_index, name ? name : "unknown");
 }
@@ -101,6 +101,15 @@ static void measure_live_bytes(memory_map *map) {
         if (map->moments[time].live_bytes > map->moments[map->peak_time].live_bytes) map->peak_time = time;
 }
 
+static void stack_regions(memory_map *map, const snug_extras *extras) {
+    map->regions[extras->region_count].bytes = map->head_bytes;
+    for (uint32_t i = 0; i < extras->region_count; i++) {
+        map->regions[i] = (map_region){NULL, map->head_bytes, extras->region_bytes[i]};
+        map->head_bytes += extras->region_bytes[i];
+        map->bound_bytes = map->moments[map->peak_time].live_bytes;
+    }
+}
+
 static void note_plan(void *user, const snug_graph *graph, const snug_program *program) {
     map_maker *maker = user;
     memory_map *map = maker->map;
@@ -123,6 +132,7 @@ static void note_plan(void *user, const snug_graph *graph, const snug_program *p
     map->blocks = (void *)maker->blocks.data;
     map->block_count = (uint32_t)(maker->blocks.size / sizeof *map->blocks);
     measure_live_bytes(map);
+    stack_regions(map, snug_extras_of(program->layout));
 }
 
 bool plan_and_map(const snug_build_request *request, planned_model *planned, memory_map *map) {

@@ -25,11 +25,18 @@ typedef struct map_saving {
     size_t arena_bytes; /* with this pass and all those before it */
 } map_saving;
 
+/* A region's part of the map's offsets. The last, which is the head, lies lowest. */
+typedef struct map_region {
+    const char *name; /* a C identifier, which the caller sets; NULL without regions */
+    uint32_t offset, bytes;
+} map_region;
+
 typedef struct memory_map {
     map_block *blocks;
     map_moment *moments;
     uint32_t block_count, moment_count;
-    uint32_t head_bytes, bound_bytes;
+    uint32_t head_bytes, bound_bytes; /* of all regions together */
+    map_region regions[SNUG_MAX_FAST_REGIONS + 1];
     uint32_t peak_time;
     map_saving savings[8];
     uint32_t saving_count;

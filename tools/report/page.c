@@ -19,6 +19,8 @@ static const char page_style[] =
     ".k0{fill:#e8913a;background:#e8913a}.k1{fill:#3f74c9;background:#3f74c9}.k2{fill:#2fa37a;background:#2fa37a}"
     ".k3{fill:#9aa3b2;background:#9aa3b2}.k0,.k1{fill-opacity:.72}.step{fill:#d5dae3}.fused{fill:#5b6575}"
     ".live{fill:#b9cdee}.peak{fill:#d1495b}.bound{stroke:#d1495b;stroke-dasharray:5 4}"
+    ".region line{stroke:#1d2430}.region "
+    "text{fill:#1d2430;font-weight:600;paint-order:stroke;stroke:#fff;stroke-width:3}"
     ".key span{display:inline-block;width:11px;height:11px;margin:0 5px 0 14px}.key{font-size:13px;color:#5b6575}"
     "table{border-collapse:collapse;width:100%}td,th{padding:1px 12px 1px 0;text-align:right;white-space:nowrap}"
     "td:first-child,th:first-child{text-align:left}td:last-child{width:100%}td div{height:12px;min-width:1px}";
@@ -86,6 +88,18 @@ static void draw_steps(const chart *drawn) {
     append_text(drawn->page, "<text x=\"%d\" y=\"%.0f\" text-anchor=\"end\">steps</text>\n", AXIS_WIDTH - 8, top + 12);
 }
 
+static void draw_regions(const chart *drawn) {
+    for (size_t i = 0; i < COUNT_OF(drawn->map->regions); i++) {
+        const map_region *region = &drawn->map->regions[i];
+        if (!region->name || !region->bytes) continue;
+        double y = y_of(drawn, region->offset + region->bytes);
+        append_text(drawn->page,
+                    "<g class=\"region\"><line x1=\"%d\" x2=\"%d\" y1=\"%.1f\" y2=\"%.1f\"/>"
+                    "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s: %s bytes</text></g>\n",
+                    AXIS_WIDTH, PAGE_WIDTH, y, y, PAGE_WIDTH - 4, y + 13, region->name, with_commas(region->bytes));
+    }
+}
+
 static void draw_map(buffer *page, const memory_map *map) {
     chart drawn = {page, map, MAP_HEIGHT};
     append_text(page, "<h2>Memory map</h2>\n<p class=\"key\">Time across, address up; a dark bar joins fused steps.");
@@ -98,6 +112,7 @@ static void draw_map(buffer *page, const memory_map *map) {
                  y_of(&drawn, block->offset + block->bytes), y_of(&drawn, block->offset),
                  format_text("%s\n%s bytes at %s: %s", as_html(block->name), with_commas(block->bytes),
                              with_commas(block->offset), block->detail));
+    draw_regions(&drawn);
     draw_steps(&drawn);
     append_text(page, "</svg>\n");
 }
