@@ -1,9 +1,9 @@
 # The kernels come from snug_runtime here. The generated folder has them too, for a build without it.
 add_custom_command(OUTPUT generated/detector.c generated/classifier.c
-  COMMAND ${SNUG_COMMAND} compile ${CMAKE_CURRENT_SOURCE_DIR}/detector.tflite ${CMAKE_CURRENT_SOURCE_DIR}/classifier.tflite
+  COMMAND ${SNUG_HOST_COMMAND} compile ${CMAKE_CURRENT_SOURCE_DIR}/detector.tflite ${CMAKE_CURRENT_SOURCE_DIR}/classifier.tflite
           --name detector --name classifier --external 0:out0 --external 1:in0
           --shared-name cascade --target ${SNUG_TARGET} --out generated
-  DEPENDS ${SNUG_COMMAND} detector.tflite classifier.tflite
+  DEPENDS ${SNUG_HOST_COMMAND} detector.tflite classifier.tflite
   VERBATIM)
 add_executable(cascade main.c generated/detector.c generated/classifier.c)
 target_include_directories(cascade PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

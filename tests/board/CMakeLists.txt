@@ -31,12 +31,12 @@ if(SNUG_TARGET STREQUAL cortex-m0)
 endif()
 
 # What the host's command, which `make` builds, says that each fixture needs on this board.
-set(SNUG_COMMAND ${PROJECT_SOURCE_DIR}/build/snug CACHE FILEPATH "The snug command, built for the host")
+set(SNUG_HOST_COMMAND ${PROJECT_SOURCE_DIR}/build/snug CACHE FILEPATH "The snug command, built for the host")
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/fixtures/cases/*/model.tflite)
 add_custom_command(OUTPUT host_arenas.c
-  COMMAND ${CMAKE_COMMAND} -DSNUG=${SNUG_COMMAND} -DSNUG_TARGET=${SNUG_TARGET} "-DMODELS=${models}"
+  COMMAND ${CMAKE_COMMAND} -DSNUG=${SNUG_HOST_COMMAND} -DSNUG_TARGET=${SNUG_TARGET} "-DMODELS=${models}"
           -DOUTPUT=host_arenas.c -P ${CMAKE_CURRENT_SOURCE_DIR}/host_arenas.cmake
-  DEPENDS ${SNUG_COMMAND} ${models} host_arenas.cmake
+  DEPENDS ${SNUG_HOST_COMMAND} ${models} host_arenas.cmake
   COMMENT "Planning the fixtures on the host"
   VERBATIM)
 target_sources(exact_arena_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/host_arenas.c)
