@@ -26,7 +26,7 @@ snug_status snug_for_spans(const snug_call *call, uint32_t params_bytes, uint32_
     const snug_broadcast *layout = (const void *)((const uint8_t *)call->params + params_bytes);
     uint32_t position = call->first_row * layout->row_elements, end = call->end_row * layout->row_elements;
     uint32_t inner_axis = layout->axis_count ? broadcast_axes(layout)[0] : SNUG_EXTENT_MASK;
-    snug_span span;
+    snug_element_span span;
     span.output = snug_first_row(call, 0, layout->row_elements * broadcast_width(layout, 0));
 
     /* Each input's address at the call's first row, and the element that is there. */

@@ -19,14 +19,14 @@ typedef struct snug_broadcast {
 } snug_broadcast;
 
 /* The output may be one of the inputs. */
-typedef struct snug_span {
+typedef struct snug_element_span {
     void *output;
     const void *inputs[SNUG_MAX_SPAN_INPUTS];
     uint32_t count;                      /* at least 1 */
     uint8_t steps[SNUG_MAX_SPAN_INPUTS]; /* 1, or 0 for an input that is one element repeated */
-} snug_span;
+} snug_element_span;
 
-typedef snug_status snug_span_kernel(const void *params, const snug_span *span);
+typedef snug_status snug_span_kernel(const void *params, const snug_element_span *span);
 
 snug_status snug_for_spans(const snug_call *call, uint32_t params_bytes, uint32_t input_count, snug_span_kernel *run);
 
@@ -34,7 +34,7 @@ snug_status snug_for_spans(const snug_call *call, uint32_t params_bytes, uint32_
 #define SNUG_BINARY_KERNEL(name, params_bytes, Input, Output, statement) \
     SNUG_MIXED_KERNEL(name, params_bytes, Input, Input, Output, statement)
 #define SNUG_MIXED_KERNEL(name, params_bytes, First, Second, Output, statement)                            \
-    static snug_status name##_span(const void *params, const snug_span *span) {                            \
+    static snug_status name##_span(const void *params, const snug_element_span *span) {                    \
         typedef First first_element;                                                                       \
         typedef Second second_element;                                                                     \
         typedef Output output_element;                                                                     \

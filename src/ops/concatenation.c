@@ -82,7 +82,7 @@ static snug_byte_span span_behind_piece(const void *context, snug_byte_span outp
 static snug_status emit_concatenation(snug_node *node, const joined_inputs *joined, const snug_arg *output,
                                       uint32_t rows) {
     uint32_t rounds = snug_shape_span(&joined->shape, 0, joined->axis);
-    uint32_t entry_bytes = joined->rescaled ? sizeof(snug_rescaled_piece) : sizeof(snug_piece);
+    uint32_t entry_bytes = joined->rescaled ? sizeof(snug_rescaled_piece) : sizeof(snug_joined_piece);
     snug_ref table_ref;
     uint8_t *table = snug_new_table(node, (uint64_t)joined->pieces * entry_bytes, &table_ref);
     if (!table) return snug_node_status(node);

@@ -108,7 +108,7 @@ static snug_byte_span survey_runs(const void *context, snug_byte_span output) {
     snug_byte_span read = {UINT32_MAX, 0};
     for (uint32_t runs = 0; output.first < output.end; runs++) {
         if (runs == survey->runs_per_row) return (snug_byte_span){0, survey->input_bytes};
-        snug_run run = survey->find(survey->params, NULL, output.first);
+        snug_block_run run = survey->find(survey->params, NULL, output.first);
         snug_clip_run(&run, output.end - output.first);
         output.first += run.bytes * run.count;
         if (run.from < 0) continue;

@@ -21,7 +21,7 @@ SNUG_DSP_INLINE int8_t add_dsp_values(const dsp_sum_terms *terms, int32_t major,
     return snug_dsp_apply_factor(sum + major * (1 << (SNUG_ADD_HEADROOM_8 - 1)), terms->output, terms->zero);
 }
 
-static snug_status add_dsp_span(const void *params, const snug_span *span) {
+static snug_status add_dsp_span(const void *params, const snug_element_span *span) {
     const snug_add_params *add = params;
     /* Without a shift the minor input is only halved, so doubling it first and shifting by one is exact. */
     int32_t weight = (add->minor_shift ? 2 : 4) << SNUG_ADD_HEADROOM_8;
@@ -50,7 +50,7 @@ snug_status snug_arm_dsp_add_s8(const snug_call *call) {
     return snug_for_spans(call, sizeof(snug_add_params), 2, add_dsp_span);
 }
 
-static snug_status multiply_dsp_span(const void *params, const snug_span *span) {
+static snug_status multiply_dsp_span(const void *params, const snug_element_span *span) {
     const snug_multiply_params *product = params;
     const snug_dsp_factor factor = snug_dsp_make_factor(product->multiplier);
     const int32_t a_zero = product->zero_points[0], b_zero = product->zero_points[1], zero = product->output_zero_point;

@@ -21,7 +21,7 @@ SNUG_SPECIALIZED void store_lanes(snug_type type, void *to, int32x4_t lanes) {
 }
 
 /* An input that is one element repeated is read from a vector's worth of copies, without moving on. */
-SNUG_SPECIALIZED snug_status operate_on_span(snug_type type, const void *params, const snug_span *span,
+SNUG_SPECIALIZED snug_status operate_on_span(snug_type type, const void *params, const snug_element_span *span,
                                              lane_operation *operate) {
     const uint32_t step = 4 * snug_stored_bytes(type), a_step = span->steps[0] * step, b_step = span->steps[1] * step;
     const int8_t *a = span->inputs[0], *b = span->inputs[1];
@@ -71,7 +71,7 @@ SNUG_SPECIALIZED int32x4_t multiply_lanes(const void *params, snug_type type, in
 
 /* The parameters are copied, so that stores to the output cannot be thought to change them. */
 #define HELIUM_SPAN_KERNEL(name, type, Params, operation)                                                    \
-    static snug_status name##_span(const void *params, const snug_span *span) {                              \
+    static snug_status name##_span(const void *params, const snug_element_span *span) {                      \
         const Params copy = *(const Params *)params;                                                         \
         return operate_on_span(type, &copy, span, operation);                                                \
     }                                                                                                        \
@@ -83,7 +83,7 @@ HELIUM_SPAN_KERNEL(snug_helium_add_s16, SNUG_INT16, snug_add_params, add_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_multiply_s8, SNUG_INT8, snug_multiply_params, multiply_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_multiply_s16, SNUG_INT16, snug_multiply_params, multiply_lanes);
 
-SNUG_SPECIALIZED snug_status find_span_extremes(const snug_span *span, bool greatest) {
+SNUG_SPECIALIZED snug_status find_span_extremes(const snug_element_span *span, bool greatest) {
     const int8_t *a = span->inputs[0], *b = span->inputs[1];
     int8_t *out = span->output;
     bool a_moves = span->steps[0], b_moves = span->steps[1];
@@ -97,10 +97,10 @@ SNUG_SPECIALIZED snug_status find_span_extremes(const snug_span *span, bool grea
     return SNUG_OK;
 }
 
-static snug_status find_span_maxima(const void *params, const snug_span *span) {
+static snug_status find_span_maxima(const void *params, const snug_element_span *span) {
     return (void)params, find_span_extremes(span, true);
 }
-static snug_status find_span_minima(const void *params, const snug_span *span) {
+static snug_status find_span_minima(const void *params, const snug_element_span *span) {
     return (void)params, find_span_extremes(span, false);
 }
 

@@ -42,7 +42,7 @@ static inline int32_t scale_down_doubled(int32_t doubled, int32_t mantissa, uint
     return (2 * rounded + (1 << shift) + (rounded >> 31)) >> (shift + 1);
 }
 
-SNUG_SPECIALIZED snug_status add_bytes(snug_type type, const snug_add_params *params, const snug_span *span) {
+SNUG_SPECIALIZED snug_status add_bytes(snug_type type, const snug_add_params *params, const snug_element_span *span) {
     const snug_add_params add = *params; /* a copy, which stores to the output cannot be thought to change */
     const uint8_t *major = span->inputs[0], *minor = span->inputs[1];
     uint32_t major_step = span->steps[0], minor_step = span->steps[1];
@@ -58,8 +58,10 @@ SNUG_SPECIALIZED snug_status add_bytes(snug_type type, const snug_add_params *pa
     return SNUG_OK;
 }
 
-snug_status snug_add_span_s8(const void *params, const snug_span *span) { return add_bytes(SNUG_INT8, params, span); }
-static snug_status add_span_u8(const void *params, const snug_span *span) {
+snug_status snug_add_span_s8(const void *params, const snug_element_span *span) {
+    return add_bytes(SNUG_INT8, params, span);
+}
+static snug_status add_span_u8(const void *params, const snug_element_span *span) {
     return add_bytes(SNUG_UINT8, params, span);
 }
 
@@ -87,7 +89,7 @@ static inline int32_t multiply_stored(const snug_multiply_params *product, int32
     return finish_product(product, snug_rescale((int32_t)wrapped, product->multiplier));
 }
 
-snug_status snug_multiply_span_s8(const void *params, const snug_span *span) {
+snug_status snug_multiply_span_s8(const void *params, const snug_element_span *span) {
     const snug_multiply_params product = *(const snug_multiply_params *)params;
     const int8_t *a = span->inputs[0], *b = span->inputs[1];
     uint32_t a_step = span->steps[0], b_step = span->steps[1];

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-typedef void piece_writer(uint8_t *to, const uint8_t *from, uint32_t bytes, const snug_piece *piece);
+typedef void piece_writer(uint8_t *to, const uint8_t *from, uint32_t bytes, const snug_joined_piece *piece);
 
 static void interleave_pieces(const snug_call *call, uint32_t entry_bytes, piece_writer *write) {
     enum { FIRST_INPUT = 2 };
@@ -14,7 +14,7 @@ static void interleave_pieces(const snug_call *call, uint32_t entry_bytes, piece
     uint32_t position = call->first_row * p->row_bytes, left = snug_row_count(call) * p->row_bytes;
     uint32_t round = position / p->round_bytes, within = position % p->round_bytes, input = 0, piece_start = 0;
     while (left) {
-        const snug_piece *piece = (const void *)(table + (size_t)input * entry_bytes);
+        const snug_joined_piece *piece = (const void *)(table + (size_t)input * entry_bytes);
         if (within >= piece->bytes) {
             within -= piece->bytes;
             piece_start += piece->bytes;
@@ -37,17 +37,17 @@ static void interleave_pieces(const snug_call *call, uint32_t entry_bytes, piece
     }
 }
 
-static void copy_piece(uint8_t *to, const uint8_t *from, uint32_t bytes, const snug_piece *piece) {
+static void copy_piece(uint8_t *to, const uint8_t *from, uint32_t bytes, const snug_joined_piece *piece) {
     (void)piece;
     if (to != from) memcpy(to, from, bytes);
 }
 
 snug_status snug_concatenate(const snug_call *call) {
-    interleave_pieces(call, sizeof(snug_piece), copy_piece);
+    interleave_pieces(call, sizeof(snug_joined_piece), copy_piece);
     return SNUG_OK;
 }
 
-static void rescale_piece(uint8_t *to, const uint8_t *from, uint32_t bytes, const snug_piece *piece) {
+static void rescale_piece(uint8_t *to, const uint8_t *from, uint32_t bytes, const snug_joined_piece *piece) {
     const snug_rescaled_piece *p = (const snug_rescaled_piece *)piece;
     float bias = -(float)p->input_zero_point * p->scale;
     for (uint32_t i = 0; i < bytes; i++) {

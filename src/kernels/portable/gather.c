@@ -3,7 +3,7 @@
 #include "kernels/fixed.h"
 #include <string.h>
 
-static const snug_run bad_index_run = {SNUG_RUN_BAD_INDEX, 1, 1, 0};
+static const snug_block_run bad_index_run = {SNUG_RUN_BAD_INDEX, 1, 1, 0};
 
 int32_t snug_index_at(const void *indices, uint32_t index_bytes, uint32_t position) {
     if (index_bytes == sizeof(int32_t)) return ((const int32_t *)indices)[position];
@@ -13,7 +13,7 @@ int32_t snug_index_at(const void *indices, uint32_t index_bytes, uint32_t positi
     return wide < INT32_MIN ? INT32_MIN : wide > INT32_MAX ? INT32_MAX : (int32_t)wide;
 }
 
-static snug_run find_gather_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_gather_run(const void *params, const void *indices, uint32_t position) {
     const snug_gather_params *p = params;
     uint32_t block = position / p->block_bytes, line = block / p->picks;
     uint32_t index = (uint32_t)snug_index_at(indices, p->index_bytes, line / p->outer * p->picks + block % p->picks);
@@ -25,7 +25,7 @@ snug_status snug_gather(const snug_call *call) {
     return snug_move_runs(call, find_gather_run, snug_operand(call, 2), NULL);
 }
 
-static snug_run find_gather_nd_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_gather_nd_run(const void *params, const void *indices, uint32_t position) {
     const snug_gather_nd_params *p = params;
     uint32_t first_index = position / p->block_bytes * p->rank, source = 0;
     for (uint32_t axis = 0; axis < p->rank; axis++) {
@@ -56,7 +56,7 @@ snug_status snug_look_up_s8_f32(const snug_call *call) {
     return SNUG_OK;
 }
 
-static snug_run find_one_hot_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_one_hot_run(const void *params, const void *indices, uint32_t position) {
     const snug_one_hot_params *p = params;
     uint32_t element = position / p->element_bytes, line = element / p->inner, level = line % p->depth;
     uint32_t hot = (uint32_t)snug_index_at(indices, p->index_bytes, line / p->depth * p->inner + element % p->inner);
@@ -69,7 +69,7 @@ snug_status snug_one_hot(const snug_call *call) {
     return snug_move_runs(call, find_one_hot_run, snug_operand(call, 2), snug_operand(call, 3));
 }
 
-static snug_run find_extracted_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_extracted_run(const void *params, const void *indices, uint32_t position) {
     const snug_box_params *p = params;
     uint32_t element = position / p->element_bytes, stride = p->element_bytes, from = 0;
     uint32_t line = p->axes[p->rank - 1].box_extent, bytes = (line - element % line) * p->element_bytes;
@@ -83,18 +83,18 @@ static snug_run find_extracted_run(const void *params, const void *indices, uint
         stride *= axis->extent;
         element /= axis->box_extent;
     }
-    return (snug_run){(int32_t)from, bytes, 1, 0};
+    return (snug_block_run){(int32_t)from, bytes, 1, 0};
 }
 
 snug_status snug_extract_box(const snug_call *call) {
     return snug_move_runs(call, find_extracted_run, snug_operand(call, 2), NULL);
 }
 
-static snug_run find_replaced_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_replaced_run(const void *params, const void *indices, uint32_t position) {
     const snug_box_params *p = params;
     uint32_t element = position / p->element_bytes, stride = p->element_bytes;
     uint32_t line = p->axes[p->rank - 1].extent;
-    snug_run kept = {SNUG_RUN_KEEP, (line - element % line) * p->element_bytes, 1, 0}, replaced = {0, 0, 1, 0};
+    snug_block_run kept = {SNUG_RUN_KEEP, (line - element % line) * p->element_bytes, 1, 0}, replaced = {0, 0, 1, 0};
     for (uint32_t i = p->rank; i--;) {
         const snug_box_axis *axis = &p->axes[i];
         uint32_t index = element % axis->extent;

@@ -7,7 +7,7 @@ static inline void copy_sized_blocks(uint8_t *to, const uint8_t *from, uint32_t 
 }
 
 /* The constant sizes let the compiler use loads and stores instead of calls. */
-static void copy_spaced_blocks(uint8_t *to, const uint8_t *from, const snug_run *run) {
+static void copy_spaced_blocks(uint8_t *to, const uint8_t *from, const snug_block_run *run) {
     switch (run->bytes) {
     case 1: copy_sized_blocks(to, from, 1, run->count, run->stride); break;
     case 2: copy_sized_blocks(to, from, 2, run->count, run->stride); break;
@@ -16,7 +16,7 @@ static void copy_spaced_blocks(uint8_t *to, const uint8_t *from, const snug_run 
     }
 }
 
-static void repeat_element(uint8_t *to, const uint8_t *element, const snug_run *run) {
+static void repeat_element(uint8_t *to, const uint8_t *element, const snug_block_run *run) {
     uint32_t alike = 1;
     while (alike < run->bytes && element[alike] == element[0]) alike++;
     if (alike == run->bytes)
@@ -26,7 +26,7 @@ static void repeat_element(uint8_t *to, const uint8_t *element, const snug_run *
 }
 
 /* Copies a run or, if it does not lie in one stretch, shortens it to a part that does. */
-static void copy_run_from_rows(uint8_t *to, const snug_rows *rows, snug_run *run) {
+static void copy_run_from_rows(uint8_t *to, const snug_rows *rows, snug_block_run *run) {
     snug_stretch stretch = snug_stretch_at(rows, (uint32_t)run->from);
     if (stretch.from_here < run->bytes) snug_clip_run(run, stretch.from_here);
     uint32_t spare = run->stride < 0 ? stretch.before : stretch.from_here - run->bytes;
@@ -42,7 +42,7 @@ snug_status snug_move_runs(const snug_call *call, snug_run_finder *find, const v
     snug_operand_rows(call, 1, move->input_row_bytes, &input);
     uint32_t position = call->first_row * move->output_row_bytes, end = call->end_row * move->output_row_bytes;
     while (position < end) {
-        snug_run run = find(call->params, indices, position);
+        snug_block_run run = find(call->params, indices, position);
         if (run.from == SNUG_RUN_BAD_INDEX) return SNUG_ERROR_INDEX;
         snug_clip_run(&run, end - position);
         if (run.from >= 0) copy_run_from_rows(output, &input, &run);
@@ -54,13 +54,13 @@ snug_status snug_move_runs(const snug_call *call, snug_run_finder *find, const v
     return SNUG_OK;
 }
 
-snug_run snug_find_strided_run(const void *params, const void *indices, uint32_t position) {
+snug_block_run snug_find_strided_run(const void *params, const void *indices, uint32_t position) {
     (void)indices;
     const snug_strided_params *p = params;
     const snug_strided_axis *axis = p->axes;
     uint32_t block = position / p->block_bytes, within = position % p->block_bytes;
-    snug_run run = {p->start + (int32_t)within, p->block_bytes - within,
-                    within ? 1 : axis->extent - block % axis->extent, axis->stride};
+    snug_block_run run = {p->start + (int32_t)within, p->block_bytes - within,
+                          within ? 1 : axis->extent - block % axis->extent, axis->stride};
     for (; block; block /= axis++->extent) run.from += (int32_t)(block % axis->extent) * axis->stride;
     return run;
 }
@@ -71,7 +71,7 @@ snug_status snug_fill(const snug_call *call) {
     static const uint8_t zeros[sizeof(int64_t)] = {0};
     const snug_fill_params *p = call->params;
     const uint8_t *element = snug_operand(call, 1);
-    snug_run run = snug_fill_run(snug_row_count(call) * p->row_bytes, p->element_bytes);
+    snug_block_run run = snug_fill_run(snug_row_count(call) * p->row_bytes, p->element_bytes);
     repeat_element(snug_first_row(call, 0, p->row_bytes), element ? element : zeros, &run);
     return SNUG_OK;
 }

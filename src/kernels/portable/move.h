@@ -27,26 +27,26 @@ typedef struct snug_move {
 enum { SNUG_RUN_FILL = -1, SNUG_RUN_KEEP = -2, SNUG_RUN_BAD_INDEX = -3 };
 
 /* `count` blocks, which follow each other in the output and are `stride` bytes apart in the input. Never empty. */
-typedef struct snug_run {
+typedef struct snug_block_run {
     int32_t from; /* the first block's offset in the input, or a SNUG_RUN_ */
     uint32_t bytes, count;
     int32_t stride;
-} snug_run;
+} snug_block_run;
 
 /* The run that starts at a byte of the output, which is the first of an element. */
-typedef snug_run snug_run_finder(const void *params, const void *indices, uint32_t position);
+typedef snug_block_run snug_run_finder(const void *params, const void *indices, uint32_t position);
 
 /* What is left of one block, from its byte `within` on. */
-static inline snug_run snug_rest_of_block(uint32_t block, uint32_t block_bytes, uint32_t within) {
-    return (snug_run){(int32_t)(block * block_bytes + within), block_bytes - within, 1, 0};
+static inline snug_block_run snug_rest_of_block(uint32_t block, uint32_t block_bytes, uint32_t within) {
+    return (snug_block_run){(int32_t)(block * block_bytes + within), block_bytes - within, 1, 0};
 }
 
-static inline snug_run snug_fill_run(uint32_t bytes, uint32_t element_bytes) {
-    return (snug_run){SNUG_RUN_FILL, element_bytes, bytes / element_bytes, 0};
+static inline snug_block_run snug_fill_run(uint32_t bytes, uint32_t element_bytes) {
+    return (snug_block_run){SNUG_RUN_FILL, element_bytes, bytes / element_bytes, 0};
 }
 
 /* Shortens a run to at most `bytes`, which is above 0. */
-static inline void snug_clip_run(snug_run *run, uint32_t bytes) {
+static inline void snug_clip_run(snug_block_run *run, uint32_t bytes) {
     if (run->bytes > bytes) run->bytes = bytes;
     if (run->bytes * run->count > bytes) run->count = bytes / run->bytes;
 }

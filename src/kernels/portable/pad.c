@@ -1,6 +1,6 @@
 #include "kernels/portable/pad.h"
 
-snug_run snug_find_pad_run(const void *params, const void *indices, uint32_t position) {
+snug_block_run snug_find_pad_run(const void *params, const void *indices, uint32_t position) {
     (void)indices;
     const snug_pad_params *p = params;
     uint32_t line_bytes = p->axes[0].extent * p->block_bytes, stride = p->axes[0].inside * p->block_bytes;
@@ -17,7 +17,7 @@ snug_run snug_find_pad_run(const void *params, const void *indices, uint32_t pos
         stride *= axis->inside;
         line /= axis->extent;
     }
-    return (snug_run){(int32_t)(from + line * stride), end - within, 1, 0};
+    return (snug_block_run){(int32_t)(from + line * stride), end - within, 1, 0};
 }
 
 static snug_status move_with_zero_point(const snug_call *call, snug_run_finder *find, uint32_t zero_point) {
@@ -40,7 +40,7 @@ static uint32_t mirrored_index(const snug_pad_axis *axis, uint32_t index, uint32
     return index < axis->inside ? index : 2 * (axis->inside - 1) + repeats_edge - index;
 }
 
-snug_run snug_find_mirror_run(const void *params, const void *indices, uint32_t position) {
+snug_block_run snug_find_mirror_run(const void *params, const void *indices, uint32_t position) {
     (void)indices;
     const snug_pad_params *p = params;
     uint32_t block = position / p->block_bytes, source = 0, stride = 1;
@@ -50,14 +50,14 @@ snug_run snug_find_mirror_run(const void *params, const void *indices, uint32_t 
         stride *= axis->inside;
         block /= axis->extent;
     }
-    snug_run run = snug_rest_of_block(source + block * stride, p->block_bytes, position % p->block_bytes);
+    snug_block_run run = snug_rest_of_block(source + block * stride, p->block_bytes, position % p->block_bytes);
     if (innermost < p->axes[0].inside) run.bytes += (p->axes[0].inside - innermost - 1) * p->block_bytes;
     return run;
 }
 
 snug_status snug_mirror_pad(const snug_call *call) { return snug_move_runs(call, snug_find_mirror_run, NULL, NULL); }
 
-static snug_run find_space_to_batch_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_space_to_batch_run(const void *params, const void *indices, uint32_t position) {
     (void)indices;
     const snug_batch_space_params *p = params;
     uint32_t pixel = position / p->pixel_bytes, within = position % p->pixel_bytes;
@@ -73,7 +73,7 @@ snug_status snug_space_to_batch(const snug_call *call) {
     return move_with_zero_point(call, find_space_to_batch_run, p->zero_point);
 }
 
-static snug_run find_batch_to_space_run(const void *params, const void *indices, uint32_t position) {
+static snug_block_run find_batch_to_space_run(const void *params, const void *indices, uint32_t position) {
     (void)indices;
     const snug_batch_space_params *p = params;
     uint32_t pixel = position / p->pixel_bytes, line = pixel / p->x.extent;

@@ -60,7 +60,7 @@ SNUG_BINARY_KERNEL(snug_power_s32, 0, uint32_t, uint32_t, {
 });
 
 #define SELECT_KERNEL(name, Element)                                                                         \
-    static snug_status name##_span(const void *params, const snug_span *span) {                              \
+    static snug_status name##_span(const void *params, const snug_element_span *span) {                      \
         typedef Element element;                                                                             \
         const uint8_t *condition = span->inputs[2];                                                          \
         (void)params;                                                                                        \

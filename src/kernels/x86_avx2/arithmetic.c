@@ -5,7 +5,7 @@
 #if SNUG_HAVE_X86_AVX2
 
 /* Sixteen values of one of a span's inputs, less their zero point, in the order of snug_avx2_narrow_in_turn. */
-SNUG_AVX2_INLINE void load_span_bytes(const snug_span *span, size_t input, size_t at, int16_t zero_point,
+SNUG_AVX2_INLINE void load_span_bytes(const snug_element_span *span, size_t input, size_t at, int16_t zero_point,
                                       __m256i values[2]) {
     const int8_t *from = span->inputs[input];
     __m128i bytes = span->steps[input] ? snug_avx2_load_bytes(from + at, span->count - at) : _mm_set1_epi8(*from);
@@ -15,9 +15,9 @@ SNUG_AVX2_INLINE void load_span_bytes(const snug_span *span, size_t input, size_
     values[1] = _mm256_unpackhi_epi16(halfwords, signs);
 }
 
-static SNUG_AVX2 snug_status avx2_add_span_s8(const void *params, const snug_span *given) {
+static SNUG_AVX2 snug_status avx2_add_span_s8(const void *params, const snug_element_span *given) {
     const snug_add_params add = *(const snug_add_params *)params;
-    const snug_span span = *given;
+    const snug_element_span span = *given;
     snug_avx2_multipliers to_common =
         snug_avx2_same_multipliers((snug_multiplier){add.minor_mantissa, -add.minor_shift});
     snug_avx2_multipliers to_output =
@@ -41,9 +41,9 @@ static SNUG_AVX2 snug_status avx2_add_span_s8(const void *params, const snug_spa
     return SNUG_OK;
 }
 
-static SNUG_AVX2 snug_status avx2_multiply_span_s8(const void *params, const snug_span *given) {
+static SNUG_AVX2 snug_status avx2_multiply_span_s8(const void *params, const snug_element_span *given) {
     const snug_multiply_params product = *(const snug_multiply_params *)params;
-    const snug_span span = *given;
+    const snug_element_span span = *given;
     snug_avx2_multipliers to_output = snug_avx2_same_multipliers(product.multiplier);
     snug_avx2_limits limits = snug_avx2_make_limits(product.output_zero_point, product.min, product.max);
     for (size_t at = 0; at < span.count; at += 16) {
@@ -58,13 +58,13 @@ static SNUG_AVX2 snug_status avx2_multiply_span_s8(const void *params, const snu
     return SNUG_OK;
 }
 
-SNUG_AVX2_INLINE __m256 load_span_reals(const snug_span *span, size_t input, size_t at) {
+SNUG_AVX2_INLINE __m256 load_span_reals(const snug_element_span *span, size_t input, size_t at) {
     const float *from = span->inputs[input];
     return span->steps[input] ? _mm256_castsi256_ps(snug_avx2_load_words(from + at, span->count - at))
                               : _mm256_set1_ps(*from);
 }
 
-SNUG_AVX2_INLINE snug_status combine_span_reals(bool multiply, snug_float_limits limits, snug_span span) {
+SNUG_AVX2_INLINE snug_status combine_span_reals(bool multiply, snug_float_limits limits, snug_element_span span) {
     for (size_t at = 0; at < span.count; at += 8) {
         __m256 a = load_span_reals(&span, 0, at), b = load_span_reals(&span, 1, at);
         __m256i result = _mm256_castps_si256(multiply ? _mm256_mul_ps(a, b) : _mm256_add_ps(a, b));
@@ -74,10 +74,10 @@ SNUG_AVX2_INLINE snug_status combine_span_reals(bool multiply, snug_float_limits
     return SNUG_OK;
 }
 
-static SNUG_AVX2 snug_status avx2_add_span_f32(const void *params, const snug_span *span) {
+static SNUG_AVX2 snug_status avx2_add_span_f32(const void *params, const snug_element_span *span) {
     return combine_span_reals(false, *(const snug_float_limits *)params, *span);
 }
-static SNUG_AVX2 snug_status avx2_multiply_span_f32(const void *params, const snug_span *span) {
+static SNUG_AVX2 snug_status avx2_multiply_span_f32(const void *params, const snug_element_span *span) {
     return combine_span_reals(true, *(const snug_float_limits *)params, *span);
 }
 
