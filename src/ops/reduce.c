@@ -32,12 +32,57 @@ static snug_status settle_reduced_shape(snug_node *node, reduction_node *reducti
     return snug_settle_shape(node, &reduction->output, &shape);
 }
 
+/* The axes that are dropped if each of the output's is matched with the input's first that fits or, `backwards`, its
+ * last. Axes of extent 1 do not count. UINT32_MAX if there is no such match. */
+static uint32_t dropped_axes(const snug_shape *input, const snug_shape *output, bool backwards) {
+    uint32_t dropped = 0;
+    int32_t matched = 0;
+    for (int32_t i = 0; i <= input->rank; i++) {
+        int32_t wanted = 1, axis = backwards ? input->rank - 1 - i : i;
+        while (matched < output->rank && (wanted = output->dims[backwards ? output->rank - 1 - matched : matched]) == 1)
+            matched++;
+        if (i == input->rank || input->dims[axis] == 1) continue;
+        if (input->dims[axis] == wanted)
+            matched++;
+        else
+            dropped |= 1u << axis;
+    }
+    return matched == output->rank ? dropped : UINT32_MAX;
+}
+
+/* Axes that are computed as the model runs are taken if the declared shapes leave only one choice of them. */
+static bool infer_reduced_axes(reduction_node *reduction, const snug_arg *list) {
+    const snug_shape *input = &reduction->input.tensor.shape, *output = &reduction->output.tensor.shape;
+    if (list->tensor.data || !reduction->input.tensor.count) return false;
+    if (output->rank && snug_shape_is_open(&reduction->output.tensor)) return false;
+    uint32_t axes = 0, axis_count = 0, count = 1;
+    bool keeps_axes = output->rank == input->rank;
+    if (!keeps_axes) {
+        axes = dropped_axes(input, output, false);
+        if (axes == UINT32_MAX || axes != dropped_axes(input, output, true)) return false;
+    }
+    for (int32_t axis = 0; axis < input->rank; axis++) {
+        if (keeps_axes && output->dims[axis] != input->dims[axis]) {
+            if (output->dims[axis] != 1) return false;
+            axes |= 1u << axis;
+        }
+        if (!(axes >> axis & 1)) continue;
+        axis_count++;
+        count *= (uint32_t)input->dims[axis];
+    }
+    if (axis_count > list->tensor.count) return false;
+    reduction->axes = axes;
+    reduction->count = count;
+    return true;
+}
+
 /* For the operators that take a list of axes, in which one may appear twice. A scalar is its own reduction. */
 static snug_status open_listed_reduction(snug_node *node, const snug_typed_kernel *kernels, reduction_node *reduction) {
     enum { MAX_LISTED = 2 * SNUG_MAX_RANK };
     SNUG_TRY(open_reduction(node, kernels, reduction));
     SNUG_TRY(snug_require_type(node, &reduction->output, reduction->input.tensor.type));
     snug_arg list = snug_node_input(node, 1);
+    if (infer_reduced_axes(reduction, &list)) return SNUG_OK;
     int32_t axes[MAX_LISTED], rank = reduction->input.tensor.shape.rank;
     SNUG_TRY(snug_constant_ints(node, &list, axes, MAX_LISTED));
     for (uint32_t i = 0; i < list.tensor.count && rank > 0; i++) {
@@ -150,6 +195,9 @@ static snug_status prepare_position(snug_node *node, const snug_typed_kernel *ke
     reduction_node reduction;
     SNUG_TRY(open_reduction(node, kernels, &reduction));
     if (reduction.output.tensor.type != SNUG_INT64) SNUG_TRY(snug_require_type(node, &reduction.output, SNUG_INT32));
+    snug_arg list = snug_node_input(node, 1);
+    if (list.tensor.count == 1 && infer_reduced_axes(&reduction, &list))
+        return emit_reduction(node, &reduction, NEVER_ACCUMULATES, NULL, 0);
     int32_t axis;
     SNUG_TRY(snug_read_axis(node, 1, reduction.input.tensor.shape.rank, &axis));
     reduction.axes = 1u << axis;

@@ -125,7 +125,8 @@ def main() -> int:
         if time.monotonic() > deadline:
             break
     print(*(f"{count} {outcome}" for outcome, count in outcomes.most_common()), sep=", ")
-    print(f"{len({kind.split()[0] for kind in kinds})} operators, in {len(kinds)} pairs of operator and type")
+    names = sorted({kind.split()[0] for kind in kinds})
+    print(f"{len(names)} operators agreed, in {len(kinds)} pairs of operator and type:", *names)
     return int("FAILED" in outcomes or not kinds)
 
 

@@ -19,6 +19,10 @@ def recipe(function: Recipe) -> Recipe:
     return function
 
 
+def one_of(random: Random, *choices: Callable[[], Tensor]) -> Tensor:
+    return random.choice(choices)()
+
+
 def weights(random: Random, *shape: int, fan_in: int = 1) -> Tensor:
     values = np.random.default_rng(random.getrandbits(32)).normal(0, fan_in**-0.5, shape)
     return tf.constant(values, tf.float32)
@@ -48,14 +52,13 @@ def some_axes(random: Random, x: Tensor) -> list[int]:
 
 def partner(random: Random, x: Tensor) -> Tensor:
     """A constant or a function of x that broadcasts with it."""
-    return random.choice(
-        [
-            lambda: weights(random, *[random.choice([1, n]) for n in x.shape[random.randint(0, x.shape.rank) :]]),
-            lambda: tf.reverse(x, [any_axis(random, x)]),
-            lambda: tf.reduce_mean(x, some_axes(random, x), keepdims=True),
-            lambda: tf.tanh(x),
-        ]
-    )()
+    return one_of(
+        random,
+        lambda: weights(random, *[random.choice([1, n]) for n in x.shape[random.randint(0, x.shape.rank) :]]),
+        lambda: tf.reverse(x, [any_axis(random, x)]),
+        lambda: tf.reduce_mean(x, some_axes(random, x), keepdims=True),
+        lambda: tf.tanh(x),
+    )
 
 
 def fused(random: Random, x: Tensor) -> Tensor:
@@ -194,14 +197,13 @@ def choose(random: Random, x: Tensor) -> Tensor:
         compare = random.choice([tf.less, tf.less_equal, tf.greater, tf.greater_equal, tf.equal, tf.not_equal])
         return compare(x, partner(random, x))
 
-    condition = random.choice(
-        [
-            mask,
-            lambda: ~(mask() & mask()),
-            lambda: mask() | mask(),
-            lambda: random.choice([tf.reduce_any, tf.reduce_all])(mask(), some_axes(random, x), keepdims=True),
-        ]
-    )()
+    condition = one_of(
+        random,
+        mask,
+        lambda: ~(mask() & mask()),
+        lambda: mask() | mask(),
+        lambda: random.choice([tf.reduce_any, tf.reduce_all])(mask(), some_axes(random, x), keepdims=True),
+    )
     return tf.where(condition, x, partner(random, x)) if random.random() < 0.7 else tf.cast(condition, tf.float32)
 
 
@@ -210,13 +212,12 @@ def find_positions(random: Random, x: Tensor) -> Tensor:
     x = with_rank(random, x, random.randint(2, 3))
     axis = any_axis(random, x)
     found = random.choice([tf.argmax, tf.argmin])(x, axis, random.choice([tf.int32, tf.int64]))
-    return random.choice(
-        [
-            lambda: tf.one_hot(found, x.shape[axis]),
-            lambda: tf.gather(weights(random, x.shape[axis], 3), found),
-            lambda: tf.cast(found, tf.float32),
-        ]
-    )()
+    return one_of(
+        random,
+        lambda: tf.one_hot(found, x.shape[axis]),
+        lambda: tf.gather(weights(random, x.shape[axis], 3), found),
+        lambda: tf.cast(found, tf.float32),
+    )
 
 
 @recipe
@@ -279,15 +280,14 @@ def branch_and_join(random: Random, x: Tensor) -> Tensor:
 
 @recipe
 def rearrange(random: Random, x: Tensor) -> Tensor:
-    return random.choice(
-        [
-            lambda: tf.transpose(x, random.sample(range(x.shape.rank), x.shape.rank)),
-            lambda: tf.reverse(x, some_axes(random, x)),
-            lambda: tf.tile(x, [random.randint(1, 2) for _ in x.shape]),
-            lambda: tf.broadcast_to(x, [2, *[3 if n == 1 else n for n in x.shape]]),
-            lambda: with_rank(random, x, random.randint(1, 5)),
-        ]
-    )()
+    return one_of(
+        random,
+        lambda: tf.transpose(x, random.sample(range(x.shape.rank), x.shape.rank)),
+        lambda: tf.reverse(x, some_axes(random, x)),
+        lambda: tf.tile(x, [random.randint(1, 2) for _ in x.shape]),
+        lambda: tf.broadcast_to(x, [2, *[3 if n == 1 else n for n in x.shape]]),
+        lambda: with_rank(random, x, random.randint(1, 5)),
+    )
 
 
 @recipe

@@ -18,7 +18,7 @@ from tflite_micro.tensorflow.lite.micro.python import schema_py_generated as sch
 OPERATOR_NAMES = {code: name for name, code in vars(schema.BuiltinOperator).items() if name.isupper()}
 TYPE_NAMES = {code: name.lower() for name, code in vars(schema.TensorType).items() if name.isupper()}
 PEERS = [tflm, litert, optimized_litert]
-MODES = [("--target", target, "--optimize", goal) for target in ("portable", "host") for goal in ("ram", "speed")]
+MODES = [f"--target {target} --optimize {goal}" for target in ("portable", "host") for goal in ("ram", "speed")]
 FLOAT_TOLERANCE = 1e-4  # of the largest expected magnitude
 
 # The tflite-micro package derives these multipliers in double precision, and TFLM 90b983c2 in single.
@@ -85,7 +85,7 @@ def isolate_node(tree: Any, node: Any, values: dict[int, Array]) -> tuple[bytes,
     for name, indices in lists.items():
         setattr(operator, name, None if indices is None else [kept.index(i) if i >= 0 else -1 for i in indices])
     subgraph.tensors, subgraph.operators, subgraph.inputs, subgraph.outputs = [], [operator], [], operator.outputs
-    inputs = []
+    inputs: list[Array] = []
     for position, index in enumerate(kept):
         tensor, buffer = copy.copy(main.tensors[index]), copy.copy(tree.buffers[main.tensors[index].buffer])
         tensor.name, tensor.shapeSignature, tensor.buffer = None, None, len(alone.buffers)
@@ -128,13 +128,13 @@ def judge_nodes(case: Case) -> list[tuple[str, Case]]:
     return findings
 
 
-def judge_plans(case: Case, results: dict[tuple[str, ...], list[bytes]]) -> list[tuple[str, Case]]:
+def judge_plans(case: Case, results: dict[str, list[bytes]]) -> list[tuple[str, Case]]:
     """Every mode must agree with the run whose tensors judge_nodes sees."""
     main = unpack(case.model).subgraphs[0]
     kept = run_snug(case.model, case.inputs, len(main.outputs), "--keep-tensors")
     types = [TYPE_NAMES[main.tensors[index].type] for index in main.outputs]
     unplanned = [np.frombuffer(data, name) for data, name in zip(kept, types, strict=True)]
-    faults = {" ".join(mode): first_difference(result, unplanned) for mode, result in results.items()}
+    faults = {mode: first_difference(result, unplanned) for mode, result in results.items()}
     return [(f"{mode} against --keep-tensors: {fault}", case) for mode, fault in faults.items() if fault]
 
 
@@ -143,7 +143,7 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
     peer, expected = next(((name, answer) for name, answer in answers if answer is not None), (None, []))
     case, outputs = Case(model, inputs, expected), len(unpack(model).subgraphs[0].outputs)
     try:
-        results = {mode: run_snug(model, inputs, outputs, *mode) for mode in MODES}
+        results = {mode: run_snug(model, inputs, outputs, *mode.split()) for mode in MODES}
         if peer and not any(first_difference(result, expected) for result in results.values()):
             return Verdict(f"equal to {peer}")
         findings = judge_nodes(case) + judge_plans(case, results)

@@ -186,7 +186,7 @@ static void bad_nodes_are_refused(void **state) {
     snug_test_tensor input = LIST(float, 1, 2), scalar = SNUG_TENSOR(float, SNUG_SCALAR, 3);
     snug_test_tensor bytes = snug_test_scaled(LIST(int8_t, 1, 2), 1, 0), rescaled = snug_test_scaled(bytes, 2, 0);
     assert_refused(ALONG(sum, input, AXES(1), scalar), SNUG_ERROR_MALFORMED, "axis");
-    assert_refused(ALONG(sum, input, LIST(int32_t, 0), scalar), SNUG_ERROR_DYNAMIC_SHAPE, NULL);
+    assert_refused(ALONG(sum, input, LIST(int32_t, 0), LIST(float, 1, 2, 3)), SNUG_ERROR_DYNAMIC_SHAPE, NULL);
     assert_refused(ALONG(reduce_max, bytes, AXES(0), snug_test_scaled(SNUG_TENSOR(int8_t, SNUG_SCALAR, 1), 2, 0)),
                    SNUG_ERROR_UNSUPPORTED, "scale");
     assert_refused(ALONG(add_n, bytes, rescaled, bytes), SNUG_ERROR_UNSUPPORTED, "input 1");
@@ -214,8 +214,31 @@ static void running_sums_carry_past_32_bits(void **state) {
                      .outputs = SNUG_TENSORS(SNUG_TENSOR(int64_t, SNUG_SHAPE(3), 0xffffffff, 0x100000000, -1))});
 }
 
+static void computed_axes_follow_from_the_declared_shapes(void **state) {
+    (void)state;
+    snug_test_tensor axis = SNUG_TENSOR(int32_t, SNUG_SHAPE(1), 1);
+    snug_test test = {.op = &snug_op_sum,
+                      .inputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 2, 3), 1, 5, 3, 4, 2, 6), axis),
+                      .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 3), 5, 7, 9))};
+    assert_passes(&test);
+    test.op = &snug_op_arg_max;
+    test.outputs.at[0] = SNUG_TENSOR(int32_t, SNUG_SHAPE(1, 3), 1, 0, 1);
+    assert_passes(&test);
+
+    test.op = &snug_op_mean;
+    test.inputs.at[0] = SNUG_TENSOR(float, SNUG_SHAPE(2, 2), 1, 3, 5, 9);
+    test.outputs.at[0] = SNUG_TENSOR(float, SNUG_SHAPE(2, 1), 2, 7);
+    assert_passes(&test);
+    const snug_test_shape undecided[] = {SNUG_SHAPE(2), SNUG_SHAPE(3), SNUG_SHAPE(2, 3), SNUG_SCALAR};
+    for (size_t i = 0; i < sizeof undecided / sizeof *undecided; i++) {
+        test.outputs.at[0] = snug_test_float(undecided[i], NULL);
+        assert_refused(&test, SNUG_ERROR_DYNAMIC_SHAPE, NULL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(computed_axes_follow_from_the_declared_shapes),
         cmocka_unit_test(running_sums_carry_past_32_bits),
         cmocka_unit_test(integer_means_round_towards_zero),
         cmocka_unit_test(every_set_of_axes_reduces_the_right_elements),

@@ -110,7 +110,7 @@ static size_t needed_options(uint32_t code, snug_test_field *fields) {
     case SNUG_CODE_SPLIT:
     case SNUG_CODE_SPLIT_V:
     case SNUG_CODE_UNPACK:
-    case SNUG_CODE_SVDF: fields[count++] = snug_test_option(0, 1); break;
+    case SNUG_CODE_SVDF:
     case SNUG_CODE_CONCATENATION:
     case SNUG_CODE_GATHER: fields[count++] = snug_test_option(0, 1); break;
     case SNUG_CODE_ONE_HOT: fields[count++] = snug_test_option(0, -1); break;
