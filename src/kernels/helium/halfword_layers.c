@@ -138,8 +138,8 @@ typedef struct halfword_block {
 } halfword_block;
 
 /* Sums are kept for the even and for the odd channels. Only a layer with a multiplier `spreads` its inputs. */
-SNUG_SPECIALIZED void sum_halfword_taps(const snug_helium_halfword_conv *conv, const halfword_block *block,
-                                        uint32_t row, int16_t *output, bool spreads) {
+SNUG_SPECIALIZED void sum_halfword_block(const snug_helium_halfword_conv *conv, const halfword_block *block,
+                                         uint32_t row, int16_t *output, bool spreads) {
     const snug_window *window = &conv->window;
     snug_taps rows = snug_helium_rows_inside(window, row);
     uint32_t channels = window->out_channels, step = (uint32_t)window->in_channels * window->dilation_x;
@@ -171,9 +171,9 @@ SNUG_SPECIALIZED void sum_halfword_taps(const snug_helium_halfword_conv *conv, c
 static __attribute__((noinline)) void make_halfword_row(const snug_helium_halfword_conv *conv,
                                                         const halfword_block *block, uint32_t row, int16_t *output) {
     if (conv->window.out_channels == conv->window.in_channels)
-        sum_halfword_taps(conv, block, row, output, false);
+        sum_halfword_block(conv, block, row, output, false);
     else
-        sum_halfword_taps(conv, block, row, output, true);
+        sum_halfword_block(conv, block, row, output, true);
 }
 
 snug_status snug_helium_depthwise_s16(const snug_call *call) {
