@@ -1,0 +1,21 @@
+# What any build of the runtime needs: snug_root (which holds src/), snug_sources and snug_compile_options.
+get_filename_component(snug_root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+if(CMAKE_SCRIPT_MODE_FILE) # ESP-IDF first reads a component as a script, which cannot watch a folder
+  return()
+endif()
+file(GLOB_RECURSE snug_sources CONFIGURE_DEPENDS "${snug_root}/src/*.c" "${snug_root}/src/*.S")
+set(snug_compile_options -ffp-contract=off -ffunction-sections -fdata-sections)
+
+# Defines snug_runtime and its alias snug::snug.
+function(snug_add_runtime include_folder)
+  add_library(snug_runtime STATIC ${ARGN} ${snug_sources})
+  add_library(snug::snug ALIAS snug_runtime)
+  set_target_properties(snug_runtime PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_include_directories(snug_runtime PRIVATE "${snug_root}/src" PUBLIC "$<BUILD_INTERFACE:${include_folder}>")
+  target_compile_options(snug_runtime PRIVATE ${snug_compile_options})
+  target_link_libraries(snug_runtime PUBLIC m)
+
+  # Assembly takes the C flags, so that both halves of a back end agree on the processor.
+  list(FILTER snug_sources INCLUDE REGEX "[.]S$")
+  set_source_files_properties(${snug_sources} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xassembler-with-cpp")
+endfunction()
