@@ -18,6 +18,17 @@ def test_a_compiled_model_gives_the_expected_bytes(flags: str) -> None:
     assert f"#define NET_ARENA_BYTES {size}\n" in Path("gen/net.h").read_text()
 
 
+def test_a_model_compiled_for_avx2_does_not_start_without_it() -> None:
+    snug(*compile_words(CNN / "model.tflite"), "--target", "host")
+    if "AVX2" not in Path("gen/net.c").read_text():
+        pytest.skip("this machine has no AVX2")
+    probe = next(Path("gen").rglob("processor.c"))
+    probe.write_text("#define __builtin_cpu_supports(feature) 0\n" + probe.read_text())
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        build_and_run(b"")
+    assert (failure.value.cmd, failure.value.returncode) == (["./filter"], 1)
+
+
 def test_models_share_a_folder_and_bring_only_their_kernels() -> None:
     snug(*compile_words(models.chain()))
     before = {path: path.stat().st_mtime_ns for path in Path("gen").rglob("*.[ch]")}
