@@ -122,7 +122,7 @@ static inline bool agrees_fused(tuned_case *test) {
     for (int compile = 0; compile < 2; compile++) {
         if (!run_written_model(bytes, false, compile, &output)) return false;
         snug_fail(&tuned.error, SNUG_ERROR_ARGUMENT, "differs when fused and %s", compile ? "compiled" : "loaded");
-        if (memcmp(expected, output.data, output.bytes)) return false;
+        if (memcmp(expected, output.data, output.bytes) != 0) return false;
     }
     return true;
 }

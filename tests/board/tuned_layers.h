@@ -8,14 +8,19 @@ enum { PADDING_SAME, PADDING_VALID };
 
 static inline int32_t random_channels(void) { return one_in(3) ? 4 * between(1, 8) : between(1, one_in(2) ? 5 : 21); }
 
+static inline uint32_t mostly_ones(void) {
+    uint32_t bits = random_bits(&tuned.seed);
+    return bits | random_bits(&tuned.seed);
+}
+
 /* Some filters and some inputs have only zeros for weights, and a few layers use the weight -128. */
 static inline snug_test_tensor random_filter(snug_test_shape shape, int32_t axis) {
     snug_test_tensor filter = {.type = SNUG_INT8, .shape = shape, .kind = SNUG_TEST_CONSTANT};
     size_t count = snug_test_bytes(&filter), last = (size_t)shape.dims[shape.rank - 1];
     int8_t *weights = case_bytes(count);
     bool symmetric = !one_in(4);
-    uint32_t dead_filters = one_in(3) ? random_bits(&tuned.seed) | random_bits(&tuned.seed) : 0;
-    uint32_t dead_inputs = dead_filters && one_in(2) ? random_bits(&tuned.seed) | random_bits(&tuned.seed) : 0;
+    uint32_t dead_filters = one_in(3) ? mostly_ones() : 0;
+    uint32_t dead_inputs = dead_filters && one_in(2) ? mostly_ones() : 0;
     for (size_t i = 0; i < count; i++) {
         size_t channel = axis ? i % last : i / (count / (size_t)shape.dims[0]);
         if (weights[i] < INT8_MIN + 8) weights[i] = symmetric ? -INT8_MAX : INT8_MIN;

@@ -12,7 +12,11 @@
 #define SNUG_AVX2 __attribute__((target("avx2,fma")))
 #define SNUG_AVX2_INLINE static inline __attribute__((target("avx2,fma"), always_inline))
 /* For loops over arrays of vectors, which only then stay in registers. */
+#ifdef __clang__
+#define SNUG_AVX2_UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define SNUG_AVX2_UNROLL _Pragma("GCC unroll 8")
+#endif
 
 SNUG_AVX2_INLINE __m256i snug_avx2_load(const void *from) { return _mm256_loadu_si256((const __m256i_u *)from); }
 SNUG_AVX2_INLINE void snug_avx2_store(void *to, __m256i x) { _mm256_storeu_si256((__m256i_u *)to, x); }
