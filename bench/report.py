@@ -1,4 +1,4 @@
-"""Measures again the tables of docs/performance.md and docs/memory.md, and writes them in place."""
+"""Measures again the tables of docs/performance.md, memory.md and sharing.md, and writes them in place."""
 
 import argparse
 import re
@@ -25,6 +25,7 @@ def tables(shared: Path) -> dict[str, Callable[[], str]]:
         "models": partial(arenas.models_table, shared),
         "groups": partial(arenas.groups_table, shared),
         "planning": partial(output_of, "build/bench/bench_planning"),
+        "tokens": partial(output_of, "build/bench/bench_tokens"),
         "host": partial(host_table, shared),
     }
     for target in ("cortex-m4", "cortex-m55"):
@@ -35,7 +36,7 @@ def tables(shared: Path) -> dict[str, Callable[[], str]]:
 
 def rewrite(name: str, table: str) -> None:
     place = re.compile(rf"<!-- {re.escape(name)} -->\n.*?<!-- end -->", re.DOTALL)
-    for page in (ROOT / "docs/performance.md", ROOT / "docs/memory.md"):
+    for page in (ROOT / "docs/performance.md", ROOT / "docs/memory.md", ROOT / "docs/sharing.md"):
         page.write_text(place.sub(lambda _: f"<!-- {name} -->\n{table}\n<!-- end -->", page.read_text()))
 
 

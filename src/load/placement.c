@@ -86,20 +86,33 @@ static snug_status rebase_program(snug_builder *builder, const snug_graph *graph
     return builder->status;
 }
 
+static void close_placement(snug_placement *placement, const snug_builder *builder) {
+    const snug_arena *arena = builder->arena;
+    placement->planning_bytes = arena->working_peak_bytes;
+    placement->program_bytes = snug_align((uint32_t)arena->tail_bytes);
+    if (builder->status != SNUG_ERROR_ARENA || !arena->split) return;
+    if (arena->shortfall.available_bytes == arena->tail_capacity - arena->tail_bytes)
+        placement->program_bytes = arena->tail_capacity + arena->shortfall.missing_bytes;
+    else
+        placement->planning_bytes = arena->head_capacity + arena->shortfall.missing_bytes;
+}
+
 static snug_status visit_placement(snug_placer *placer, snug_build_stage stage, snug_builder *builder,
                                    snug_layout *layout, void *subject) {
     snug_placement *placement = (snug_placement *)placer;
     if (stage == SNUG_BUILD_OPENED) return open_placement(placement, builder);
     if (stage == SNUG_BUILD_CLOSED) {
-        placement->planning_bytes = builder->arena->working_peak_bytes;
-        placement->program_bytes = snug_align((uint32_t)builder->arena->tail_bytes);
+        close_placement(placement, builder);
         return SNUG_OK;
     }
     if (!placement->extras) return SNUG_OK;
     layout->extra_bases = (uint8_t)snug_extra_base_count(placement->extras);
     switch (stage) {
     case SNUG_BUILD_PREPARED: return snug_isolate_externals(subject, layout, placement->extras);
-    case SNUG_BUILD_DECLARED: return snug_detach_externals(builder, subject, layout, placement->extras);
+    case SNUG_BUILD_DECLARED:
+        /* A pool would have to fit in a fast region whole, where rings can go one by one. */
+        ((snug_graph *)subject)->without_pools = placement->extras->region_count;
+        return snug_detach_externals(builder, subject, layout, placement->extras);
     case SNUG_BUILD_PLANNED: return spread_over_regions(placement, builder, subject);
     default: return rebase_program(builder, subject, layout);
     }

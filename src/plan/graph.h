@@ -102,6 +102,7 @@ typedef struct snug_graph {
     snug_moment *moments; /* indexed by time, from 1 to step_count */
     uint32_t value_count, step_count, use_count, span_count;
     uint32_t guard_bytes; /* left unused on both sides of every buffer */
+    bool without_pools;   /* each ring stays a buffer of its own */
 
     /* The plan's figures. */
     uint32_t head_bytes;

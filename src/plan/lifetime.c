@@ -35,7 +35,7 @@ void snug_trace_buffers(snug_graph *graph) {
         value->last = value->ring_rows = 0;
         if (value->rows < 2 || (value->flags & (SNUG_VALUE_PINNED | SNUG_VALUE_HAS_VIEWS))) continue;
         value->flags |= SNUG_VALUE_RINGABLE;
-        if (value->bytes / value->rows >= (uint32_t)LEAST_POOLED_ROW_BYTES + value->rows)
+        if (!graph->without_pools && value->bytes / value->rows >= (uint32_t)LEAST_POOLED_ROW_BYTES + value->rows)
             value->flags |= SNUG_VALUE_POOLABLE;
     }
     for (uint32_t i = 0; i < graph->value_count; i++) {

@@ -29,8 +29,9 @@ typedef struct snug_plan_request {
  * A budget that cannot be met gives the smallest plan. */
 snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_request *request);
 
-/* regions.c: moves a plan's most-used bytes out of its head and into faster regions, the fastest first. `bytes` gives
- * each one's capacity, and receives what it holds. Their offsets then lie above the head, region after region. */
+/* regions.c: moves the most-used bytes of a plan without pools from its head into faster regions, the fastest first.
+ * `bytes` gives each one's capacity, and receives what it holds. Their offsets then lie above the head, region after
+ * region. */
 snug_status snug_fill_regions(snug_graph *graph, snug_arena *arena, const snug_search_limits *search, uint32_t *bytes,
                               uint32_t region_count);
 

@@ -36,10 +36,6 @@ static uint64_t work_traffic(const snug_graph *graph, uint32_t run) {
     for (uint32_t time = run; time < graph->moments[run].run_end; time++) {
         const snug_graph_step *step = snug_step_at(graph, time);
         traffic += 2 * ((uint64_t)step->scratch_bytes + snug_carry_bytes(graph, time)) * step->rows;
-        SNUG_EACH_USE (use, graph, step) {
-            const snug_value *value = &graph->values[use->value];
-            if (use->writes && (value->flags & SNUG_VALUE_POOLED)) traffic += buffer_traffic(graph, value);
-        }
     }
     return traffic;
 }
@@ -157,8 +153,7 @@ static void measure_head(region_filler *filler) {
     snug_piece_list *trial = &filler->trial;
     graph->bound_bytes = snug_live_bound(trial->pieces, trial->count);
     for (snug_piece *piece = trial->pieces; piece < trial->pieces + trial->count; piece++)
-        if (piece->owner >= filler->buffer_pieces)
-            piece->bytes = snug_pool_bytes(graph, filler->all.pieces[piece->owner].owner);
+        if (piece->owner >= filler->buffer_pieces) piece->bytes = 0;
     graph->scratch_share = graph->bound_bytes - snug_live_bound(trial->pieces, trial->count);
 }
 

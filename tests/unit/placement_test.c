@@ -112,11 +112,14 @@ static void plan_and_prove(const trial *tried, const snug_build_request *request
 static void run_request(trial *tried, snug_net *net, const snug_extras *wanted) {
     snug_argument arguments[2 * MAX_TENSORS] = {0}, *outputs = arguments + tried->input_count;
     size_t count = tried->input_count + tried->output_count;
+    block blocks[2 * MAX_TENSORS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (!snug_is_external(net->program->layout, wanted, i)) continue;
         snug_tensor tensor = snug_tensor_at(net, i);
         assert_null(tensor.data);
-        arguments[i] = (snug_argument){.memory = junk_block(tensor.bytes).data, .bytes = tensor.bytes};
+        size_t least_aligned = snug_type_bytes(tensor.type) == 8 ? 8 : 4;
+        blocks[i] = junk_block(least_aligned + tensor.bytes);
+        arguments[i] = (snug_argument){.memory = blocks[i].data + least_aligned, .bytes = tensor.bytes};
     }
     snug_request request = {NULL, arguments, tried->input_count, outputs, tried->output_count};
     assert_int_equal(snug_bind_request(net, &request, NULL), SNUG_OK);
@@ -126,7 +129,7 @@ static void run_request(trial *tried, snug_net *net, const snug_extras *wanted) 
         if (arguments[i].memory) expect_same(tried, arguments[i].memory, tried->inputs[i]);
     for (size_t i = 0; i < tried->output_count; i++)
         expect_same(tried, outputs[i].memory ? outputs[i].memory : snug_output(net, i).data, tried->expected[i]);
-    for (size_t i = 0; i < count; i++) free(arguments[i].memory);
+    for (size_t i = 0; i < count; i++) free(blocks[i].data);
 }
 
 static snug_region junk_region(size_t bytes) { return (snug_region){junk_block(bytes ? bytes : 1).data, bytes}; }

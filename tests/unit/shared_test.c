@@ -153,6 +153,14 @@ static void working_memory_may_be_lost_between_invokes(void **state) {
     assert_int_equal(snug_shared_create_regions(&working, 1, &persistent, &shared), SNUG_OK);
     assert_true(load(&tenants[KEYWORD]) == SNUG_ERROR_ARENA || load(&tenants[RESNET]) == SNUG_ERROR_ARENA);
     assert_contains(error.message, "the working memory");
+    for (int side = 0; side < 2; side++) {
+        working.bytes = side ? sizeof arena : 160;
+        persistent.bytes = side ? 320 : sizeof other - 5;
+        assert_int_equal(snug_shared_create_regions(&working, 1, &persistent, &shared), SNUG_OK);
+        assert_int_equal(load(&tenants[KEYWORD]), SNUG_ERROR_ARENA);
+        assert_true(error.needed_is_lower_bound);
+        assert_contains(error.message, side ? "the persistent memory " : "the working memory has 160");
+    }
 }
 
 static void every_smaller_arena_is_refused_without_harm(void **state) {
