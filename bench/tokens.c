@@ -7,7 +7,7 @@
 
 enum { LOOK_UPS = 1 << 21, ROUNDS = 5, FEW = 100, BUFFER_BYTES = SNUG_BUFFER_BYTES(PAIR_BYTES, 1) };
 
-/* The best round, over `wanted` of the tokens, evenly spaced. */
+/* The best round, over the newest `wanted` tokens. */
 static double nanoseconds_to_look_up(snug_tracker *tracker, const snug_token *tokens, size_t count, size_t wanted) {
     double best = 1e9;
     uint64_t seed = 1;
@@ -15,7 +15,7 @@ static double nanoseconds_to_look_up(snug_tracker *tracker, const snug_token *to
         clock_t started = clock();
         snug_buffer_info info;
         for (int i = 0; i < LOOK_UPS; i++)
-            if (snug_buffer_describe(tracker, tokens[random_bits(&seed) % wanted * (count / wanted)], &info))
+            if (snug_buffer_describe(tracker, tokens[count - 1 - random_bits(&seed) % wanted], &info))
                 exit(EXIT_FAILURE);
         double taken = 1e9 * (double)(clock() - started) / CLOCKS_PER_SEC / LOOK_UPS;
         if (taken < best) best = taken;
@@ -44,7 +44,7 @@ int main(void) {
     block model = pair_model();
     snug_net *net;
     if (snug_load(model.data, model.bytes, NULL, arena, sizeof arena, &net)) return EXIT_FAILURE;
-    printf("| Buffers | Among 100 of them | Among all, with cache misses |\n|--:|--:|--:|\n");
+    printf("| Buffers | Among the newest 100 | Among all, with cache misses |\n|--:|--:|--:|\n");
     measure(net, FEW);
     measure(net, 100000);
     free(model.data);
