@@ -44,7 +44,7 @@ SHARED ?= ../shared
 bench: all
 	@scripts/need-packages $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES) python3-venv
 	cmake -B build -DSNUG_TESTS=ON --log-level=WARNING
-	cmake --build build --target bench_programs
+	cmake --build build --target bench_planning bench_invoke bench_tokens
 	cmake -B build -DSNUG_TESTS=OFF --log-level=WARNING
 	python3 -m venv build/bench/venv
 	build/bench/venv/bin/pip install --quiet -r bench/requirements.txt

@@ -8,9 +8,13 @@
 enum { GRAPHS = 5, MEMORY_BYTES = 64 << 20 };
 
 static double seconds_to_plan(block model, bool compile, snug_optimize goal, void *memory) {
-    snug_build_request request = {.model = model.data, .model_bytes = model.bytes, .options = {.optimize = goal},
-                                  .operators = snug_all_operators, .operator_count = snug_all_operator_count,
-                                  .target = {SNUG_ARM_DSP, 4}, .compile = compile};
+    snug_build_request request = {.model = model.data,
+                                  .model_bytes = model.bytes,
+                                  .options = {.optimize = goal},
+                                  .operators = snug_all_operators,
+                                  .operator_count = snug_all_operator_count,
+                                  .target = {SNUG_ARM_DSP, 4},
+                                  .compile = compile};
     snug_built built;
     clock_t started = clock();
     if (snug_build(&request, memory, MEMORY_BYTES, &built) != SNUG_OK) exit(EXIT_FAILURE);
@@ -30,7 +34,8 @@ int main(void) {
             compiled += seconds_to_plan(model, true, SNUG_OPTIMIZE_RAM, memory.data);
             free(model.data);
         }
-        printf("| %u | %.1f ms | %.1f ms | %.1f ms |\n", sizes[size], 1e3 * speed / GRAPHS, 1e3 * ram / GRAPHS, 1e3 * compiled / GRAPHS);
+        printf("| %u | %.1f ms | %.1f ms | %.1f ms |\n", sizes[size], 1e3 * speed / GRAPHS, 1e3 * ram / GRAPHS,
+               1e3 * compiled / GRAPHS);
     }
     free(memory.data);
     return EXIT_SUCCESS;

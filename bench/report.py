@@ -11,11 +11,12 @@ import arenas
 import boards
 from boards import ROOT, output_of
 
-HOST_MODELS = ("ad", "kws", "resnet", "sww", "vww", "resnet_float", "vww_float")
+INT8_MODELS = ("ad", "kws", "resnet", "sww", "vww")
+FLOAT_MODELS = ("resnet_float", "vww_float")
 
 
-def host_table(shared: Path) -> str:
-    models = [shared / "corpus/mlperf" / name / "model.tflite" for name in HOST_MODELS]
+def host_table(shared: Path, names: tuple[str, ...]) -> str:
+    models = [shared / "corpus/mlperf" / name / "model.tflite" for name in names]
     return output_of(sys.executable, "bench/host.py", *models)
 
 
@@ -26,7 +27,9 @@ def tables(shared: Path) -> dict[str, Callable[[], str]]:
         "groups": partial(arenas.groups_table, shared),
         "planning": partial(output_of, "build/bench/bench_planning"),
         "tokens": partial(output_of, "build/bench/bench_tokens"),
-        "host": partial(host_table, shared),
+        "host int8": partial(host_table, shared, INT8_MODELS),
+        "host float": partial(host_table, shared, FLOAT_MODELS),
+        "tokens": partial(output_of, "build/bench/bench_tokens"),
     }
     for target in ("cortex-m4", "cortex-m55"):
         makers[f"compiled {target}"] = partial(boards.compiled_table, shared, target)

@@ -12,9 +12,9 @@
 #endif
 
 /* Returns from the calling function if `call` fails. */
-#define SNUG_TRY(call) \
-    do { \
-        snug_status tried = (call); \
+#define SNUG_TRY(call)                      \
+    do {                                    \
+        snug_status tried = (call);         \
         if (tried != SNUG_OK) return tried; \
     } while (0)
 
