@@ -18,7 +18,8 @@ from tflite_micro.tensorflow.lite.micro.python import schema_py_generated as sch
 OPERATOR_NAMES = {code: name for name, code in vars(schema.BuiltinOperator).items() if name.isupper()}
 TYPE_NAMES = {code: name.lower() for name, code in vars(schema.TensorType).items() if name.isupper()}
 PEERS = [tflm, litert, optimized_litert]
-MODES = [f"--target {target} --optimize {goal}" for target in ("portable", "host") for goal in ("ram", "speed")]
+TARGETS = ["portable", "host"]
+GOALS = ["ram", "speed"]
 FLOAT_TOLERANCE = 1e-4  # of the largest expected magnitude
 
 # The tflite-micro package derives these multipliers in double precision, and TFLM 90b983c2 in single.
@@ -109,10 +110,10 @@ def has_misread_bias(kind: str, subgraph: Any, node: Any) -> bool:
     return is_narrow and kind in ("DEPTHWISE_CONV_2D int16", "TRANSPOSE_CONV int16")
 
 
-def judge_nodes(case: Case) -> list[tuple[str, Case]]:
+def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
     tree = unpack(case.model)
     main = tree.subgraphs[0]
-    values = dump_snug(case.model, case.inputs, len(main.outputs))
+    values = dump_snug(case.model, case.inputs, len(main.outputs), target)
     findings = []
     for node in main.operators:
         kind = describe_node(tree, main, node)
@@ -123,34 +124,43 @@ def judge_nodes(case: Case) -> list[tuple[str, Case]]:
             if (expected := ask(peer, model, inputs)) is not None:
                 actual = [values[index].tobytes() for index in node.outputs]
                 if fault := first_difference(actual, expected, int(kind in ONE_STEP_APART)):
-                    findings.append((f"{kind} against {peer.__name__}: {fault}", Case(model, inputs, expected)))
+                    findings.append(
+                        (f"{kind} on {target} against {peer.__name__}: {fault}", Case(model, inputs, expected))
+                    )
                 break
     return findings
 
 
-def judge_plans(case: Case, results: dict[str, list[bytes]]) -> list[tuple[str, Case]]:
-    """Every mode must agree with the run whose tensors judge_nodes sees."""
+def judge_target(case: Case, target: str) -> list[tuple[str, Case]] | None:
+    """None if both plans give the expected outputs. Otherwise they must agree with the run that judge_nodes sees."""
     main = unpack(case.model).subgraphs[0]
-    kept = run_snug(case.model, case.inputs, len(main.outputs), "--keep-tensors")
+
+    def run(*flags: str) -> list[bytes]:
+        return run_snug(case.model, case.inputs, len(main.outputs), "--target", target, *flags)
+
+    results = {goal: run("--optimize", goal) for goal in GOALS}
+    if case.expected and not any(first_difference(result, case.expected) for result in results.values()):
+        return None
     types = [TYPE_NAMES[main.tensors[index].type] for index in main.outputs]
-    unplanned = [np.frombuffer(data, name) for data, name in zip(kept, types, strict=True)]
-    faults = {mode: first_difference(result, unplanned) for mode, result in results.items()}
-    return [(f"{mode} against --keep-tensors: {fault}", case) for mode, fault in faults.items() if fault]
+    kept = [np.frombuffer(data, name) for data, name in zip(run("--keep-tensors"), types, strict=True)]
+    faults = {goal: first_difference(result, kept) for goal, result in results.items()}
+    findings = [(f"{target} for {goal} against --keep-tensors: {text}", case) for goal, text in faults.items() if text]
+    return findings + judge_nodes(case, target)
 
 
 def judge(model: bytes, inputs: list[Array]) -> Verdict:
     answers = ((peer.__name__, ask(peer, model, inputs)) for peer in PEERS)
     peer, expected = next(((name, answer) for name, answer in answers if answer is not None), (None, []))
-    case, outputs = Case(model, inputs, expected), len(unpack(model).subgraphs[0].outputs)
+    case = Case(model, inputs, expected)
     try:
-        results = {mode: run_snug(model, inputs, outputs, *mode.split()) for mode in MODES}
-        if peer and not any(first_difference(result, expected) for result in results.values()):
-            return Verdict(f"equal to {peer}")
-        findings = judge_nodes(case) + judge_plans(case, results)
+        by_target = [judge_target(case, target) for target in TARGETS]
     except RefusedError as error:
         if peer != "tflm" and KNOWN_REFUSAL.search(str(error)):
             return Verdict("in a type that only LiteRT takes")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])
         return Verdict("refused by all")
+    if all(findings is None for findings in by_target):
+        return Verdict(f"equal to {peer}")
+    findings = [finding for found in by_target for finding in found or []]
     return Verdict("FAILED" if findings else "equal node by node", findings)
