@@ -27,8 +27,10 @@ ONE_STEP_APART = {f"{name} int16" for name in ("SUB", "RELU", "LEAKY_RELU", "ABS
 ONE_STEP_APART |= {"FULLY_CONNECTED int8", "FULLY_CONNECTED int16", "BATCH_MATMUL int8", "BATCH_MATMUL int16"}
 # TFLM is wrong here (docs/operators.md), so LiteRT decides.
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
-# LiteRT takes these, and neither TFLM nor Snug does.
-KNOWN_REFUSAL = re.compile(r"\(REDUCE_PROD\): type int(8|16) |\((SUM|MEAN|REDUCE_MAX|FLOOR_MOD)\): type int64 ")
+# LiteRT takes these types, and runs with the infinite scales of a calibration that overflowed. Snug does neither.
+KNOWN_REFUSAL = re.compile(
+    r"\(REDUCE_PROD\): type int(8|16) |\((SUM|MEAN|REDUCE_MAX|FLOOR_MOD)\): type int64 |not finite"
+)
 
 
 @dataclass
@@ -156,7 +158,7 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
         by_target = [judge_target(case, target) for target in TARGETS]
     except RefusedError as error:
         if peer != "tflm" and KNOWN_REFUSAL.search(str(error)):
-            return Verdict("in a type that only LiteRT takes")
+            return Verdict("beyond Snug's known limits")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])
         return Verdict("refused by all")
