@@ -3,12 +3,14 @@ BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-
 HOST_TEST_PACKAGES := g++ libcmocka-dev python3-pytest python3-numpy python3-pil python3-flatbuffers
 BOARD_PACKAGES := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm \
 	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc
+PACKAGING_PACKAGES := dpkg-dev file
+INTEGRATION_PACKAGES := git g++ clang
 LINT_PACKAGES := git clang-format clang-tidy shellcheck python3-venv
 BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo test test-host test-boards differential bench lint clean
+.PHONY: all demo dist packages test test-host test-boards test-integration differential bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -19,6 +21,15 @@ all:
 demo: all
 	build/snug run examples/digits/digits.tflite --input examples/digits/digit.png --top 3
 	build/snug plan examples/digits/digits.tflite --target cortex-m4 --mode compile
+
+# The runtime as snug.c and snug.h, and the Arduino and PlatformIO library.
+dist:
+	scripts/dist build/dist
+
+# A .deb and a tarball, in build/packages.
+packages: all
+	@scripts/need-packages $(PACKAGING_PACKAGES)
+	cpack --config build/CPackConfig.cmake
 
 test: test-host test-boards
 
@@ -31,6 +42,11 @@ test-host:
 test-boards: all
 	@scripts/need-packages $(BOARD_PACKAGES)
 	for board in $(BOARDS); do scripts/board-test $$board || exit; done
+
+# Every route of docs/getting-started.md, outside the checkout. ROUTES names some of them; by default it is all.
+test-integration: all
+	@scripts/need-packages $(BOARD_PACKAGES) $(PACKAGING_PACKAGES) $(INTEGRATION_PACKAGES)
+	tests/integration/run $(ROUTES)
 
 # Random converted models against TFLM and LiteRT. DIFFERENTIAL takes the flags of differential.py.
 differential: all

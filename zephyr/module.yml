@@ -1,0 +1,4 @@
+name: snug
+build:
+  cmake: integrations/zephyr
+  kconfig: integrations/zephyr/Kconfig
