@@ -74,7 +74,7 @@ static snug_status check_plain_slot(const snug_net *net, const request_slot *slo
     if (slot->argument->bytes != tensor->bytes) {
         status = refuse_slot(slot, error, SNUG_ERROR_ARGUMENT, "");
         snug_append(error, "needs %zu bytes but was given %zu", tensor->bytes, slot->argument->bytes);
-    } else if ((uintptr_t)slot->argument->memory % alignment) {
+    } else if ((uintptr_t)slot->argument->memory & (alignment - 1)) {
         status = refuse_slot(slot, error, SNUG_ERROR_ARGUMENT, "");
         snug_append(error, "is not aligned to %zu bytes", alignment);
     }

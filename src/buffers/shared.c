@@ -160,7 +160,7 @@ static snug_status check_fast_regions(const snug_shared *shared, const snug_extr
         return snug_fail(error, SNUG_ERROR_ARGUMENT, "the model was compiled for %u regions but the arena has %u",
                          extras->region_count + 1u, shared->fast_count + 1u);
     static const char *const names[SNUG_MAX_FAST_REGIONS] = {"region 0", "region 1", "region 2"};
-    for (uint32_t i = 0; i < extras->region_count; i++)
+    for (uint32_t i = 0; i < SNUG_MAX_FAST_REGIONS; i++)
         if (extras->region_bytes[i] > shared->regions[i].bytes)
             return refuse_memory(error, names[i], shared->regions[i].bytes, extras->region_bytes[i], false);
     return SNUG_OK;

@@ -3,6 +3,7 @@
 #include "support/random.h"
 #include "support/tenants.h"
 #include <snug/arena.h>
+#include <snug/kernel.h>
 #include <snug/operators.h>
 #include <stdlib.h>
 #include <string.h>
@@ -262,6 +263,48 @@ static void outputs_that_are_an_input_a_constant_or_each_other_are_copied(void *
     free(model.data);
 }
 
+static snug_status prepare_total(snug_context *context) {
+    snug_context_set_data(context, snug_context_persistent(context, sizeof(float)));
+    return SNUG_OK;
+}
+
+static snug_status add_to_total(snug_context *context) {
+    float *total = snug_context_data(context);
+    *(float *)snug_context_output(context, 0).data = *total += *(const float *)snug_context_input(context, 0).data;
+    return SNUG_OK;
+}
+
+static void a_custom_operator_keeps_its_memory_and_its_alignment(void **state) {
+    (void)state;
+    static const snug_custom_operator total = {.name = "Total", .prepare = prepare_total, .invoke = add_to_total};
+    snug_test_tensor tensor = snug_test_float(SNUG_SHAPE(1), NULL);
+    block model = write_graph(&(snug_draft_subgraph){
+        .tensors = SNUG_TENSORS(tensor, tensor),
+        .inputs = SNUG_INDICES(0),
+        .outputs = SNUG_INDICES(1),
+        .operators =
+            SNUG_DRAFT_OPERATORS({.custom_name = "Total", .inputs = SNUG_INDICES(0), .outputs = SNUG_INDICES(1)})});
+    snug_options options = {.custom_operators = &(const snug_custom_operator *){&total}, .custom_operator_count = 1};
+    snug_net *net;
+    assert_int_equal(load_all(sizeof arena), SNUG_OK);
+    assert_int_equal(snug_shared_unload(shared, tenants[KEYWORD].net), SNUG_OK);
+    assert_int_equal(snug_shared_load(shared, model.data, model.bytes, &options, &(snug_externals){1, 0}, &net),
+                     SNUG_OK);
+    _Alignas(16) float values[2] = {2, 2};
+    for (int round = 1; round <= 3; round++) {
+        snug_argument input = {.memory = values + 1, .bytes = sizeof(float)};
+        snug_request request = {.inputs = &input, .input_count = 1};
+        assert_int_equal(snug_bind_request(net, &request, &error), SNUG_ERROR_ARGUMENT);
+        assert_contains(error.message, "not aligned to 16");
+        input.memory = values;
+        assert_int_equal(snug_bind_request(net, &request, NULL), SNUG_OK);
+        assert_int_equal(snug_invoke(net), SNUG_OK);
+        assert_int_equal((int)*(float *)snug_output(net, 0).data, 2 * round);
+        run_frame(&tenants[RESNET], 0);
+    }
+    free(model.data);
+}
+
 static void a_whole_invoke_gives_up_a_paused_one(void **state) {
     (void)state;
     tenant alone = tenants[KEYWORD];
@@ -303,6 +346,7 @@ int main(void) {
         cmocka_unit_test(the_most_used_bytes_go_to_the_fastest_region),
         cmocka_unit_test(external_tensors_take_no_room_and_must_exist),
         cmocka_unit_test(outputs_that_are_an_input_a_constant_or_each_other_are_copied),
+        cmocka_unit_test(a_custom_operator_keeps_its_memory_and_its_alignment),
         cmocka_unit_test(a_whole_invoke_gives_up_a_paused_one),
         cmocka_unit_test(the_loop_limit_holds_across_pauses),
     };
