@@ -26,7 +26,6 @@ def tables(shared: Path) -> dict[str, Callable[[], str]]:
         "models": partial(arenas.models_table, shared),
         "groups": partial(arenas.groups_table, shared),
         "planning": partial(output_of, "build/bench/bench_planning"),
-        "tokens": partial(output_of, "build/bench/bench_tokens"),
         "host int8": partial(host_table, shared, INT8_MODELS),
         "host float": partial(host_table, shared, FLOAT_MODELS),
         "tokens": partial(output_of, "build/bench/bench_tokens"),

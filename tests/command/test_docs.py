@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 from driver import ROOT, received, snug, write
@@ -17,13 +18,13 @@ int main(void) {
 """
 
 
-def examples(page):
+def examples(page: str) -> list[str]:
     found = re.findall(r"```c\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert found
     return found
 
 
-def test_the_readme_example_classifies(tmp_path):
+def test_the_readme_example_classifies(tmp_path: Path) -> None:
     snug("compile", DIGITS, "--target", "portable", "--name", "digits", "--out", "gen")
     source = write("main.c", examples("README.md")[0] + CALLER)
     subprocess.run(["cc", *FLAGS, "-Igen", source, *tmp_path.glob("gen/**/*.[cS]"), "-lm", "-o", "digits"], check=True)
@@ -32,6 +33,6 @@ def test_the_readme_example_classifies(tmp_path):
     assert np.frombuffer(scores, "int8").tolist() == received(DIGITS, write("pixels.bin", pixels))
 
 
-def test_the_api_examples_compile():
+def test_the_api_examples_compile() -> None:
     for example in examples("docs/api.md"):
         subprocess.run(["cc", *FLAGS, f"-I{ROOT}/include", "-c", write("example.c", example)], check=True)

@@ -13,54 +13,55 @@ RESNET = CASES / "resnet_int8/model.tflite"
 
 
 class Page(HTMLParser):
-    def __init__(self, path):
+    def __init__(self, path: str) -> None:
         super().__init__()
-        self.tags, self.text = set(), ""
+        self.tags: set[str] = set()
+        self.text = ""
         self.feed(Path(path).read_text())
 
-    def handle_starttag(self, tag, attrs):
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.tags.add(tag)
         assert not {"src", "href"} & dict(attrs).keys()
 
-    def handle_data(self, data):
+    def handle_data(self, data: str) -> None:
         self.text += data + "\n"
 
 
-def test_the_page_shows_the_peak_and_each_pass():
+def test_the_page_shows_the_peak_and_each_pass() -> None:
     text = snug("plan", RESNET, "--mode", "compile", "--html", "map.html")
     plan = report("plan", RESNET, "--mode", "compile")
     page = Page("map.html")
     assert plan["peak"]["at"] in text
     assert plan["peak"]["at"] in page.text
     assert plan["peak"]["live_bytes"] == plan["bound_bytes"] <= plan["head_bytes"]
-    sizes = re.findall(r"^(?:no pass|pack|order|alias|overlap|fuse)\n([\d,]+)", page.text, re.MULTILINE)
-    sizes = [int(size.replace(",", "")) for size in sizes]
+    shown = re.findall(r"^(?:no pass|pack|order|alias|overlap|fuse)\n([\d,]+)", page.text, re.MULTILINE)
+    sizes = [int(size.replace(",", "")) for size in shown]
     assert len(sizes) == 6
     assert sizes[0] > sizes[1] > sizes[5] == plan["arena_bytes"]
 
 
 @each_name
-def test_names_stay_text_in_the_page(name):
+def test_names_stay_text_in_the_page(name: bytes) -> None:
     snug("plan", models.chain(name=name), "--html", "map.html")
     assert not {"script", "b"} & Page("map.html").tags
 
 
-def test_a_page_that_cannot_be_written_is_named():
+def test_a_page_that_cannot_be_written_is_named() -> None:
     assert "missing/map.html" in refusal("plan", RESNET, "--html", "missing/map.html")
 
 
-def test_a_plan_can_be_checked():
+def test_a_plan_can_be_checked() -> None:
     assert "no byte is overwritten" in snug("plan", RESNET, "--target", "cortex-m55", "--check")
 
 
-def test_bench_on_the_host_times_every_layer():
+def test_bench_on_the_host_times_every_layer() -> None:
     result = report("bench", CNN / "model.tflite")
     assert [layer["operator"] for layer in result["layers"]] == list(range(9))
     assert result["nanoseconds"] > 0
     assert result["arena_bytes"] == report("plan", CNN / "model.tflite")["arena_bytes"]
 
 
-def test_bench_on_a_board_counts_instructions():
+def test_bench_on_a_board_counts_instructions() -> None:
     result = report("bench", CNN / "model.tflite", "--target", "cortex-m4")
     plan = report("plan", CNN / "model.tflite", "--target", "cortex-m4", "--mode", "compile")
     assert result["ram_bytes"] - result["stack_bytes"] == plan["arena_bytes"]
@@ -68,7 +69,7 @@ def test_bench_on_a_board_counts_instructions():
     assert 0.9 < sum(layer["instructions"] for layer in result["layers"]) / result["instructions"] < 1.1
 
 
-def test_bench_says_which_tool_to_install():
+def test_bench_says_which_tool_to_install() -> None:
     words = [SNUG, "bench", CNN / "model.tflite", "--target", "cortex-m4"]
     done = subprocess.run(words, env={"PATH": "/nowhere"}, capture_output=True, text=True, check=False)
     assert done.returncode == 1
