@@ -10,7 +10,11 @@
 #include <string.h>
 
 #define SNUG_AVX2 __attribute__((target("avx2,fma")))
+#ifdef __SANITIZE_ADDRESS__ /* instrumenting every specialized copy takes minutes */
+#define SNUG_AVX2_INLINE static inline __attribute__((target("avx2,fma")))
+#else
 #define SNUG_AVX2_INLINE static inline __attribute__((target("avx2,fma"), always_inline))
+#endif
 /* For loops over arrays of vectors, which only then stay in registers. */
 #ifdef __clang__
 #define SNUG_AVX2_UNROLL _Pragma("clang loop unroll(full)")
