@@ -1,26 +1,10 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson sndfile stb)
 
-# `snug compile` carries the runtime's sources, so that it works from anywhere.
-file(GLOB_RECURSE shipped_sources CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/include/snug/*.h
-  ${PROJECT_SOURCE_DIR}/src/base/*
-  ${PROJECT_SOURCE_DIR}/src/memory/*
-  ${PROJECT_SOURCE_DIR}/src/kernels/*
-  ${PROJECT_SOURCE_DIR}/src/runtime/*
-  ${PROJECT_SOURCE_DIR}/src/buffers/*)
-list(FILTER shipped_sources EXCLUDE REGEX "/load_shared[.]c$")
+include(emit/sources.cmake)
+embed_runtime_sources()
 file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ports/*.[ch] ${PROJECT_SOURCE_DIR}/ports/*.ld
   bench/firmware/*)
-function(embed_sources name)
-  add_custom_command(OUTPUT ${name}_sources.c
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" -DROOT=${PROJECT_SOURCE_DIR} -DNAME=${name} -DOUTPUT=${name}_sources.c
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed.cmake
-    DEPENDS ${ARGN} emit/embed.cmake
-    COMMENT "Writing ${name}_sources.c"
-    VERBATIM)
-endfunction()
-embed_sources(embedded ${shipped_sources})
 embed_sources(bench ${bench_sources})
 
 file(GLOB tool_sources CONFIGURE_DEPENDS */*.c)

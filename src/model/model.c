@@ -91,8 +91,12 @@ snug_vector snug_tensor_dims(const snug_model_tensor *tensor) {
     return snug_field_vector(&tensor->table, TENSOR_SHAPE, 4);
 }
 
+snug_vector snug_shape_signature(const snug_model_tensor *tensor) {
+    return snug_field_vector(&tensor->table, TENSOR_SHAPE_SIGNATURE, 4);
+}
+
 bool snug_shape_is_open(const snug_model_tensor *tensor) {
-    snug_vector signature = snug_field_vector(&tensor->table, TENSOR_SHAPE_SIGNATURE, 4);
+    snug_vector signature = snug_shape_signature(tensor);
     for (uint32_t axis = 0; axis < signature.count && axis < SNUG_MAX_RANK; axis++)
         if (snug_int_at(signature, axis) < 0) return true;
     return snug_tensor_dims(tensor).count == 0;

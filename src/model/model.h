@@ -70,6 +70,9 @@ const char *snug_signature_tensor(snug_model *model, snug_vector tensors, uint32
 const char *snug_tensor_name(const snug_model_tensor *tensor);
 snug_vector snug_tensor_dims(const snug_model_tensor *tensor); /* the declared shape, where it lies in the file */
 
+/* The shape with -1 for each dimension that the converter left unknown; often empty. */
+snug_vector snug_shape_signature(const snug_model_tensor *tensor);
+
 /* True if the declared shape is only a placeholder: it is [], or its signature has an unknown dimension. */
 bool snug_shape_is_open(const snug_model_tensor *tensor);
 

@@ -3,6 +3,7 @@
 #include "commands/request.h"
 #include "planning/describe.h"
 #include "planning/survey.h"
+#include "support/json.h"
 #include <snug/operators.h>
 
 /* Operators of one kind, over all subgraphs. */

@@ -3,35 +3,27 @@
 #include "commands/joint.h"
 #include "commands/request.h"
 #include "planning/checker.h"
+#include "report/facts.h"
 #include "report/page.h"
 #include "support/files.h"
 #include "support/json.h"
 
-static const char *mode_name(const arguments *given) { return given->compile ? "compile" : "load"; }
-
-/* What loading needs beyond the memory that stays in use. */
-static size_t loading_bytes(const planned_model *planned) {
-    size_t kept = planned->usage.head_bytes + planned->usage.tail_bytes;
-    return planned->arena_bytes > kept ? planned->arena_bytes - kept : 0;
+static void place_fact(json_t *object, const plan_fact *fact) {
+    const char *const *key = fact->path;
+    for (; key + 1 < fact->path + COUNT_OF(fact->path) && key[1]; key++) {
+        if (!json_object_get(object, *key)) json_object_set_new(object, *key, json_object());
+        object = json_object_get(object, *key);
+    }
+    json_object_set_new(object, *key, fact->text ? json_string(fact->text) : json_count(fact->number));
 }
 
 static json_t *plan_json(const arguments *given, const planned_model *planned, const memory_map *map) {
-    json_t *categories = json_object(), *kernels = json_array();
-    for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
-        const snug_tally *tally = &planned->usage.categories[category];
-        json_object_set_new(categories, snug_category_name(category),
-                            json_pack("{so so so}", "used_bytes", json_count(tally->used_bytes), "requested_bytes",
-                                      json_count(tally->requested_bytes), "count", json_count(tally->count)));
-    }
-    for (uint32_t i = 0; i < planned->built.kernel_count; i++)
-        json_array_append_new(kernels, json_string(planned->kernel_names[i]));
-    return json_pack("{ss ss so so so so so so so so s{ss so}}", "target", target_name(given), "mode", mode_name(given),
-                     "arena_bytes", json_count(planned->arena_bytes), "head_bytes",
-                     json_count(planned->usage.head_bytes), "tail_bytes", json_count(planned->usage.tail_bytes),
-                     "loading_bytes", json_count(loading_bytes(planned)), "program_bytes",
-                     json_count(planned->built.table_bytes), "categories", categories, "kernels", kernels,
-                     "bound_bytes", json_count(map->bound_bytes), "peak", "at", peak_text(map), "live_bytes",
-                     json_count(map->moments[map->peak_time].live_bytes));
+    plan_facts plan = facts_of_plan(target_name(given), given->compile, planned, map);
+    json_t *object = json_object(), *kernels = json_array();
+    for (size_t i = 0; i < plan.count; i++) place_fact(object, &plan.facts[i]);
+    for (size_t i = 0; i < plan.kernels.count; i++) json_array_append_new(kernels, json_string(plan.kernels.words[i]));
+    json_object_set_new(object, "kernels", kernels);
+    return object;
 }
 
 static const char *headline(const arguments *given, size_t arena_bytes) {
@@ -89,9 +81,10 @@ static json_t *joint_json(const arguments *given, const joint_plan *joint) {
         json_array_append_new(regions,
                               json_pack("{ss so so}", "name", region->name, "bytes", json_count(region->capacity),
                                         "used_bytes", json_count(region->used_bytes)));
-    return json_pack("{ss ss so so so so so}", "target", target_name(given), "mode", mode_name(given), "arena_bytes",
-                     json_count(joint_arena_bytes(joint)), "working_bytes", json_count(joint->working_bytes),
-                     "persistent_bytes", json_count(joint->persistent_bytes), "regions", regions, "models", models);
+    return json_pack("{ss ss so so so so so}", "target", target_name(given), "mode", mode_name(given->compile),
+                     "arena_bytes", json_count(joint_arena_bytes(joint)), "working_bytes",
+                     json_count(joint->working_bytes), "persistent_bytes", json_count(joint->persistent_bytes),
+                     "regions", regions, "models", models);
 }
 
 static void print_joint_plan(const arguments *given, const joint_plan *joint) {

@@ -1,6 +1,6 @@
 #include "formats/c_array.h"
 
-#include "formats/text.h"
+#include "formats/lines.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

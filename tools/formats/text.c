@@ -5,26 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BETWEEN_NUMBERS " \t[]{}"
-
-bool parse_lines(const void *bytes, size_t size, word_list *lines) {
-    buffer text = {0};
-    append(&text, bytes, size);
-    if (strlen(text.data) != size)
-        return REFUSE("expected UTF-8 text, but it has a zero byte, as UTF-16 and binary files do");
-    char *at = text.data + (starts_with(text.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-    *lines = (word_list){0};
-    while (*at) {
-        char *end = at + strcspn(at, "\r\n");
-        add_word(lines, at);
-        at = end + (*end != 0) + starts_with(end, "\r\n");
-        *end = 0;
-    }
-    while (lines->count && !lines->words[lines->count - 1][strspn(lines->words[lines->count - 1], " \t")])
-        lines->count--;
-    return true;
-}
 
 /* A spreadsheet's #N/A or #DIV/0! is a missing value, not a comment. */
 static bool is_comment(const char *line) { return line[0] == '#' && !isupper((unsigned char)line[1]); }

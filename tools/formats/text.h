@@ -1,13 +1,11 @@
-/* Text files: lines, CSV tables, and lists of numbers. */
+/* Text files: CSV tables and lists of numbers. */
 #ifndef SNUG_TOOLS_TEXT_H
 #define SNUG_TOOLS_TEXT_H
 
 #include "formats/array.h"
+#include "formats/lines.h"
 
 #define TEXT_EXTENSIONS ".csv .tsv .txt"
-
-/* Lines of UTF-8, ended in any of the three ways, without a byte order mark or blank lines at the end. */
-bool parse_lines(const void *bytes, size_t size, word_list *lines);
 
 typedef struct table_row {
     word_list cells; /* trimmed, and without empty ones at the end */

@@ -1,6 +1,5 @@
 #include "running/dump.h"
 
-#include "planning/describe.h"
 #include "support/files.h"
 #include <string.h>
 

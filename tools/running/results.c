@@ -1,7 +1,6 @@
 #include "running/results.h"
 
 #include "formats/npy.h"
-#include "planning/describe.h"
 #include "support/files.h"
 #include <math.h>
 #include <stdlib.h>

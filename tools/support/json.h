@@ -4,10 +4,12 @@
 
 #include "support/buffer.h"
 #include <jansson.h>
+#include <snug/snug.h>
 
 json_t *json_text(const char *untrusted); /* itself if it is UTF-8, else made printable */
 json_t *json_finite(double number);       /* null for NaN and the infinities, which JSON lacks */
 static inline json_t *json_count(uint64_t count) { return json_integer((json_int_t)count); }
+json_t *tensor_json(const snug_tensor *tensor);
 
 /* An object's members: 0 and NULL if they are missing or of another kind. */
 static inline uint64_t count_in(const json_t *object, const char *key) {
