@@ -169,7 +169,9 @@ static snug_status prepare_mean(snug_node *node) {
     snug_type type = reduction.input.tensor.type;
     if (snug_is_quantized_type(type)) return emit_quantized_total(node, &reduction, divisor);
     if (type == SNUG_INT32) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &divisor, sizeof divisor);
-    float real_divisor = (float)divisor;
+    /* Volatile keeps GCC 12 from making this a `vcvtne` at -Os, which binutils 2.40 cannot assemble for Helium. */
+    volatile uint32_t exact_divisor = divisor;
+    float real_divisor = (float)exact_divisor;
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &real_divisor, sizeof real_divisor);
 }
 
