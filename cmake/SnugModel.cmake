@@ -5,7 +5,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.18...3.25)
 
-set(SNUG_EXECUTABLE "" CACHE FILEPATH "The snug command for snug_add_model; by default the one of this copy of Snug")
+set(SNUG_EXECUTABLE "" CACHE STRING "The snug command for snug_add_model; by default the one of this copy of Snug")
 
 # Builds the command for this machine, whatever toolchain the project has.
 function(_snug_build_host_command source result)
