@@ -19,15 +19,15 @@ import numpy as np
 import tensorflow as tf
 from engines import Array, child_process
 from graphs import random_graph
-from networks import random_network
+from networks import can_fuse, random_network
 from verdicts import Case, Verdict, describe_node, judge, unpack
 
 FORMS = [["float32"], ["int8", "int8 per tensor"], ["int16x8", "int16x8", "int16x8 with int32 biases"]]
 FRAMES = 2
 
 
-def convert(function: Any, samples: Array, form: str, integer_ends: bool) -> bytes:
-    converter = tf.lite.TFLiteConverter.from_concrete_functions([function])
+def convert(function: Any, owner: Any, samples: Array, form: str, integer_ends: bool) -> bytes:
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([function], owner)
     if form != "float32":
         kinds = tf.lite.OpsSet
         wide = form.startswith("int16x8")
@@ -67,7 +67,9 @@ def models_of(seed: int) -> Iterator[tuple[str, bytes | None, list[Array]]]:
         model = None
         for integer_ends in (True, False)[random.random() < 0.3 :]:
             with contextlib.suppress(Exception):  # the converter raises many kinds
-                model = model or convert(traced, samples[1:], form, integer_ends)
+                model = model or convert(
+                    traced, function if can_fuse(function) else None, samples[1:], form, integer_ends
+                )
         yield form, model, [stored_input(model, samples[:FRAMES])] if model else []
 
 

@@ -77,3 +77,8 @@ def random_network(random: Random) -> tuple[Callable[[Tensor], Tensor], list[int
         x = (image_layer if kind == "image" else sequence_layer)(random, layers, x)
     classes = layers.Dense(random.randint(2, 10), "softmax")(layers.Flatten()(x))
     return library.Model(source, [classes, x] if random.random() < 0.5 else classes), [batch, *shape]
+
+
+def can_fuse(network: Any) -> bool:
+    """The converter fuses an LSTM only if it is given the network itself, which is slow."""
+    return isinstance(network, tf_keras.Model) and any(type(layer) is tf_keras.layers.LSTM for layer in network.layers)
