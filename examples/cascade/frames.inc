@@ -1,4 +1,4 @@
-/* Made by train.py. */
+/* Made by train_pair.py. */
 "     .:=##-.    "
 "     .-+#*-.    "
 "     :+#*+:.    "

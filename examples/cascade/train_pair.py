@@ -103,7 +103,7 @@ def main() -> None:
     (HERE / "classifier.tflite").write_bytes(second_file)
 
     shown = (noise(1, random)[0] if digit is None else held_images[held_labels == digit][0] for digit in SHOWN)
-    (HERE / "frames.inc").write_text("/* Made by train.py. */\n" + "\n".join(as_c(frame) for frame in shown))
+    (HERE / "frames.inc").write_text("/* Made by train_pair.py. */\n" + "\n".join(as_c(frame) for frame in shown))
 
 
 if __name__ == "__main__":
