@@ -70,7 +70,7 @@ def test_bench_on_a_board_counts_instructions() -> None:
 
 
 def test_bench_says_which_tool_to_install() -> None:
-    words = [SNUG, "bench", CNN / "model.tflite", "--target", "cortex-m4"]
+    words = [str(SNUG), "bench", str(CNN / "model.tflite"), "--target", "cortex-m4"]
     done = subprocess.run(words, env={"PATH": "/nowhere"}, capture_output=True, text=True, check=False)
     assert done.returncode == 1
     assert "install gcc-arm-none-eabi" in done.stderr
