@@ -1,0 +1,32 @@
+/* Makes AddressSanitizer see inside an arena: while a kernel runs, every activation, scratch and variable that its call
+ * may not touch is poisoned. Nothing stays poisoned between calls. AddressSanitizer works in units of 8 bytes, so up to
+ * 7 bytes before a row may escape it, but none after.
+ *
+ *     fence fence = {0};
+ *     watch_build(&fence, &request);
+ *     snug_build(&request, memory, bytes, &built);
+ *     fence_net(&fence, built.net);
+ *     snug_invoke(built.net);
+ *     free_fence(&fence); */
+#ifndef SNUG_TESTS_SUPPORT_FENCE_H
+#define SNUG_TESTS_SUPPORT_FENCE_H
+
+#include "load/load.h"
+
+typedef struct fence {
+    snug_program fenced; /* first, so that a call finds its fence through its net */
+    snug_kernel *const *kernels;
+    uint32_t calls_left;            /* if not 0, the call that brings it to 0 fails with SNUG_ERROR_OVERRUN instead */
+    struct fenced_operand **steps;  /* each step's operands, by the depth in words of its record in the tables */
+    size_t step_slots;
+} fence;
+
+/* Takes the request's `observe_steps` and `user`. */
+void watch_build(fence *fence, snug_build_request *request);
+
+/* The net must run the program that was last watched. */
+void fence_net(fence *fence, snug_net *net);
+
+void free_fence(fence *fence);
+
+#endif

@@ -1,0 +1,187 @@
+#include "support/trial.h"
+
+#include "support/fence.h"
+#include "support/random.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FUZZ_ARENA_CAP = 96 << 10, MOST_CALLS = 20000, LOOP_LIMIT = 40, INVOKES = 2 };
+
+#define PROMISE(condition) ((condition) ? (void)0 : broken_promise(#condition))
+
+static void broken_promise(const char *promise) {
+    (void)fprintf(stderr, "broken promise: %s\n", promise);
+    abort();
+}
+
+static void *exact_block(size_t bytes) {
+    void *block;
+    PROMISE(posix_memalign(&block, 16, bytes ? bytes : 1) == 0);
+    return block;
+}
+
+static uint32_t take_choice(uint32_t *choices, uint32_t count) {
+    uint32_t choice = *choices % count;
+    *choices /= count;
+    return choice;
+}
+
+static void choose_request(snug_build_request *request, uint32_t *choices) {
+    snug_options *options = &request->options;
+    options->optimize = take_choice(choices, 2) ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM;
+    request->compile = take_choice(choices, 2);
+    switch (take_choice(choices, 8)) {
+    case 4:
+    case 5: request->target.backend = SNUG_PORTABLE; break;
+    case 6: request->target = (snug_target){SNUG_ARM_DSP, 4}; break;
+    case 7: request->target = (snug_target){SNUG_HELIUM, 4}; break;
+    default: break;
+    }
+    uint32_t budget = take_choice(choices, 256);
+    switch (take_choice(choices, 16)) {
+    case 10: options->keep_inputs = true; break;
+    case 11: options->keep_tensors = true; break;
+    case 12: options->stream_input = true; break;
+    case 13: options->offline_plan = true; break;
+    case 14: options->signature = "serving_default"; break;
+    case 15: options->budget_bytes = (size_t)budget * budget; break;
+    default: break;
+    }
+}
+
+/* Noise is nearly always out of range as an index, so small numbers and extremes have turns too. */
+static void fill_input(uint8_t *data, size_t bytes, snug_type type, uint64_t seed) {
+    static const float reals[] = {0, -0.0f, 1, -1, 0.5f, 3e38f, -3e38f, 1e-44f, 0x1p31f, -0x1p31f, 0x1p63f, 1e10f};
+    uint32_t kind = random_bits(&seed) % 4;
+    size_t width = snug_type_bytes(type);
+    for (size_t at = 0; at < bytes; at += width) {
+        uint64_t bits = random_bits(&seed), top = (uint64_t)1 << (8 * width - 1);
+        uint64_t value = kind == 0   ? bits * 0x9e3779b97f4a7c15u
+                         : kind == 1 ? bits % 3
+                         : kind == 2 ? bits % 8 - 3
+                                     : (bits & 4 ? top : 0) + bits % 2 - 1;
+        memcpy(data + at, &value, width);
+        if (type == SNUG_FLOAT32 && kind == 1) memcpy(data + at, &reals[bits % (sizeof reals / sizeof *reals)], 4);
+        if (type == SNUG_FLOAT32 && kind == 2) memcpy(data + at, &(float){random_real(&seed, -4, 4)}, 4);
+    }
+}
+
+static bool stream_rows(void *user, uint32_t first_row, uint32_t row_count, void *rows, size_t bytes) {
+    (void)user;
+    for (size_t i = 0; i < bytes; i++) ((uint8_t *)rows)[i] = (uint8_t)(first_row * (bytes / row_count) + i);
+    return true;
+}
+
+/* Reads all that a caller may. NaNs count as one value, since their bits depend on the order of operands. */
+static uint64_t digest_tensor(const snug_tensor *tensor, uint64_t digest) {
+    digest += strlen(tensor->name) + snug_element_count(tensor);
+    if (tensor->channel_scales) digest += tensor->channel_scales[tensor->dims[tensor->channel_axis] - 1] > 0;
+    const uint8_t *data = tensor->data;
+    for (size_t i = 0; data && i < tensor->bytes; i++) {
+        uint32_t word = 0;
+        if (tensor->type == SNUG_FLOAT32) memcpy(&word, data + i / 4 * 4, 4);
+        digest = digest * 1099511628211u + ((word & 0x7fffffff) > 0x7f800000 ? 0 : data[i]);
+    }
+    return digest;
+}
+
+typedef struct outcome {
+    bool invoked;
+    snug_status status;
+    uint64_t digest; /* of the outputs */
+} outcome;
+
+static outcome invoke_net(snug_net *net, uint64_t seed) {
+    static const snug_hooks hooks = {.read_rows = stream_rows};
+    snug_set_hooks(net, &hooks);
+    outcome result = {.invoked = true};
+    for (int turn = 0; turn < INVOKES && result.status == SNUG_OK; turn++) {
+        for (size_t i = 0; i < snug_input_count(net); i++) {
+            snug_tensor input = snug_input(net, i);
+            if (input.data) fill_input(input.data, input.bytes, input.type, seed++);
+        }
+        result.status = snug_invoke(net);
+        PROMISE(result.status <= SNUG_ERROR_OVERRUN && (result.status == SNUG_OK) == (snug_failed_operator(net) < 0));
+        for (size_t i = 0; i < snug_output_count(net); i++) {
+            snug_tensor output = snug_output(net, i);
+            result.digest = digest_tensor(&output, result.digest);
+        }
+    }
+    for (size_t i = 0; i < snug_tensor_count(net); i++) {
+        snug_tensor tensor = snug_tensor_at(net, i);
+        (void)digest_tensor(&tensor, 0);
+    }
+    (void)snug_reset(net);
+    return result;
+}
+
+static void check_message(const snug_error *error, snug_status status) {
+    PROMISE(error->status == status && (status == SNUG_OK) == (error->message[0] == 0));
+    for (const char *c = error->message; *c; c++) PROMISE(*c >= ' ' && *c <= '~');
+}
+
+/* Plans in ample memory, then runs in exactly the arena that the plan asks for. */
+static outcome plan_and_invoke(snug_build_request request, uint64_t seed, size_t arena_cap) {
+    static void *working;
+    static size_t working_bytes;
+    if (working_bytes != arena_cap) {
+        free(working);
+        working = exact_block(working_bytes = arena_cap);
+    }
+    fence fence = {.calls_left = MOST_CALLS};
+    watch_build(&fence, &request);
+    snug_built built;
+    snug_status status = snug_build(&request, working, working_bytes, &built);
+    check_message(request.options.error, status);
+    outcome result = {0};
+    bool runs_here = request.target.backend != SNUG_ARM_DSP && request.target.backend != SNUG_HELIUM;
+    size_t needed = status == SNUG_OK ? built.program->layout->arena_bytes : 0;
+    if (status == SNUG_OK && runs_here && needed <= arena_cap) {
+        PROMISE(!request.options.budget_bytes || needed <= request.options.budget_bytes);
+        void *arena = memset(exact_block(needed), (int)request.skipped_passes + 0xa7, needed);
+        if (request.compile)
+            result.status = snug_start(built.program, arena, needed, &built.net);
+        else
+            PROMISE(snug_build(&request, arena, needed, &built) == SNUG_OK);
+        if (built.net) {
+            fence_net(&fence, built.net);
+            result = invoke_net(built.net, seed);
+        }
+        free(arena);
+    }
+    free_fence(&fence);
+    return result;
+}
+
+trial_result try_model(const uint8_t *bytes, size_t size, uint32_t choices, size_t arena_cap) {
+    trial_result result = {0};
+    void *model = memcpy(exact_block(size), bytes, size);
+    snug_build_request request = {.model = model,
+                                  .model_bytes = size,
+                                  .options = {.error = &result.error, .loop_limit = LOOP_LIMIT},
+                                  .operators = snug_all_operators,
+                                  .operator_count = snug_all_operator_count,
+                                  .target = snug_native_target()};
+    choose_request(&request, &choices);
+    bool compares_plans = take_choice(&choices, 4) == 3 && !request.options.budget_bytes;
+    outcome planned = plan_and_invoke(request, choices, arena_cap);
+    result.invoked = planned.invoked;
+    result.invoke_status = planned.status;
+    /* A model's own plan may overlap what it likes, within the arena. */
+    if (compares_plans && planned.invoked && planned.status == SNUG_OK && !request.options.offline_plan) {
+        request.skipped_passes = SNUG_ALL_PASSES;
+        request.options.error = &(snug_error){0};
+        outcome plain = plan_and_invoke(request, choices, arena_cap);
+        PROMISE(!plain.invoked || plain.status != SNUG_OK || plain.digest == planned.digest);
+    }
+    free(model);
+    return result;
+}
+
+void try_fuzz_case(const uint8_t *bytes, size_t size) {
+    uint32_t choices;
+    if (size < sizeof choices) return;
+    memcpy(&choices, bytes + size - sizeof choices, sizeof choices);
+    (void)try_model(bytes, size - sizeof choices, choices, FUZZ_ARENA_CAP);
+}
