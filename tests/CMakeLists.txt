@@ -28,6 +28,12 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Programs for long trials and for measuring, which docs/reliability.md describes.
+foreach(name damaged growth)
+  add_executable(${name} corpus/${name}.c)
+  target_link_libraries(${name} PRIVATE test_support)
+endforeach()
+
 target_link_libraries(plan_test PRIVATE snug_tools) # for the plan checker
 add_custom_target(operator_table COMMAND operator_table_test write) # rewrites the table in docs/operators.md
 target_link_libraries(placement_test PRIVATE snug_tools)

@@ -1,8 +1,9 @@
 # Each NAME_test.c is a program for every board, unless its name starts with a back end that the board lacks.
+# The stack's bounds are stated for the Cortex-M4 only.
 # The other sources here are shared among them.
 file(GLOB board_tests CONFIGURE_DEPENDS *_test.c)
 if(NOT SNUG_TARGET STREQUAL cortex-m4)
-  list(FILTER board_tests EXCLUDE REGEX "/arm_dsp_[^/]*$")
+  list(FILTER board_tests EXCLUDE REGEX "/(arm_dsp_[^/]*|stack_test.c)$")
 endif()
 if(NOT SNUG_TARGET STREQUAL cortex-m55)
   list(FILTER board_tests EXCLUDE REGEX "/helium_[^/]*$")
@@ -39,4 +40,4 @@ add_custom_command(OUTPUT host_arenas.c
   DEPENDS ${SNUG_HOST_COMMAND} ${models} host_arenas.cmake
   COMMENT "Planning the fixtures on the host"
   VERBATIM)
-target_sources(exact_arena_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/host_arenas.c)
+target_sources(board_test_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/host_arenas.c)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "expect.h"
+#include "fixture_files.h"
 #include "host_arenas.h"
 
 enum { MEMORY_BYTES = 1 << 20, FILE_BYTES = 1 << 19, GUARD_BYTES = 256, JUNK = 0xa5 };
@@ -12,24 +13,6 @@ enum { MEMORY_BYTES = 1 << 20, FILE_BYTES = 1 << 19, GUARD_BYTES = 256, JUNK = 0
 static _Alignas(16) uint8_t memory[MEMORY_BYTES];
 static _Alignas(16) uint8_t expected[FILE_BYTES];
 static _Alignas(16) uint8_t model_space[4 + FILE_BYTES];
-
-/* Reads up to `bytes` from position `from` of a fixture's file, and returns how many there were. */
-static size_t read_part(const char *folder, const char *name, size_t from, void *to, size_t bytes) {
-    char path[512];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "rb");
-    expect_equal(path, file && fseek(file, (long)from, SEEK_SET) == 0, true);
-    bytes = fread(to, 1, bytes, file);
-    fclose(file);
-    return bytes;
-}
-
-/* False when the file has no such frame. */
-static bool read_frame(const char *folder, const char *side, unsigned position, size_t frame, void *to, size_t bytes) {
-    char name[32];
-    snprintf(name, sizeof name, "%s%u.bin", side, position);
-    return read_part(folder, name, frame * bytes, to, bytes) == bytes;
-}
 
 static float real_at(snug_tensor tensor, void *data, size_t index) {
     float value = 0;

@@ -10,3 +10,6 @@ target_link_libraries(fuzz_support PUBLIC snug_runtime)
 
 add_executable(model_fuzzer model_fuzzer.c)
 target_link_libraries(model_fuzzer PRIVATE fuzz_support)
+
+add_executable(parser_fuzzer parser_fuzzer.c)
+target_link_libraries(parser_fuzzer PRIVATE snug_tools)

@@ -204,6 +204,22 @@ static void change_constant(victim *victim) {
     if (one_in(victim, 2)) make_consistent(victim);
 }
 
+/* A block's extent, a segment's bound or an index. */
+static void change_sparsity(victim *victim) {
+    enum { SPARSITY_LEVELS = 2, LEVEL_EXTENT = 1, LEVEL_SEGMENTS = 3, LEVEL_INDICES = 5 };
+    snug_table tensor = some_table(victim, victim->subgraph.tensors);
+    snug_table sparsity = snug_field_table(&tensor, TENSOR_SPARSITY);
+    snug_table level = some_table(victim, snug_field_vector(&sparsity, SPARSITY_LEVELS, 4));
+    snug_table holder = snug_field_table(&level, one_in(victim, 2) ? LEVEL_SEGMENTS : LEVEL_INDICES);
+    snug_vector entries = snug_field_vector(&holder, 0, 1);
+    if (entries.count)
+        ((uint8_t *)entries.data)[below(victim->seed, entries.count)] = (uint8_t)odd_integer(victim->seed, 0);
+    else if (level.file)
+        set_word(field_at(victim, &level, LEVEL_EXTENT), odd_integer(victim->seed, 1));
+    else
+        change_constant(victim);
+}
+
 /* Turns a constant into an input, an input into a constant, or either into a variable. */
 static void change_storage(victim *victim) {
     uint32_t index = below(victim->seed, victim->subgraph.tensors.count);
@@ -243,7 +259,13 @@ static void change_option(victim *victim) {
     enum { VTABLE_WORDS = 1 + MOST_FIELDS / 2 };
     snug_table op = some_table(victim, victim->subgraph.operators), old = snug_field_table(&op, OPERATOR_OPTIONS);
     snug_vector custom = snug_field_vector(&op, OPERATOR_CUSTOM_OPTIONS, 1);
-    if (custom.count) ((uint8_t *)custom.data)[below(victim->seed, custom.count)] = (uint8_t)odd_integer(victim->seed, 0);
+    if (custom.count) {
+        /* A FlexBuffers map has its values last. */
+        uint32_t back = 1 + below(victim->seed, 1 + below(victim->seed, custom.count));
+        uint8_t *byte = (uint8_t *)custom.data + custom.count - back;
+        int32_t number = odd_integer(victim->seed, *byte);
+        memcpy(byte, &number, back < 4 ? 1 : 1u << below(victim->seed, 3));
+    }
     uint32_t slot = below(victim->seed, 1 + below(victim->seed, MOST_FIELDS));
     uint8_t *field = field_at(victim, &old, slot);
     int32_t *words = NULL, value = field ? *field : 0;
@@ -288,7 +310,7 @@ static void swap_operators(victim *victim) {
 size_t damage_meaning(uint8_t *bytes, size_t size, size_t capacity, uint64_t *seed) {
     static void (*const changes[])(victim *) = {
         change_extents,  change_extents,  change_extents, change_rank,   change_types,   change_quantization,
-        change_constant, change_constant, change_option,  change_option, change_wiring,  change_quantization,
+        change_constant, change_sparsity, change_option,  change_option, change_wiring,  change_quantization,
         change_storage,  change_operator, swap_operators};
     victim victim = {.capacity = capacity, .seed = seed};
     /* A model that is refused still has its lists, as far as they can be read. */

@@ -2,6 +2,7 @@
 
 #include "support/fence.h"
 #include "support/random.h"
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,14 +11,14 @@ enum { FUZZ_ARENA_CAP = 96 << 10, MOST_CALLS = 20000, LOOP_LIMIT = 40, INVOKES =
 
 #define PROMISE(condition) ((condition) ? (void)0 : broken_promise(#condition))
 
-static void broken_promise(const char *promise) {
+static _Noreturn void broken_promise(const char *promise) {
     (void)fprintf(stderr, "broken promise: %s\n", promise);
     abort();
 }
 
 static void *exact_block(size_t bytes) {
-    void *block;
-    PROMISE(posix_memalign(&block, 16, bytes ? bytes : 1) == 0);
+    void *block = memalign(16, bytes ? bytes : 1);
+    if (!block) abort();
     return block;
 }
 
@@ -168,8 +169,7 @@ trial_result try_model(const uint8_t *bytes, size_t size, uint32_t choices, size
     outcome planned = plan_and_invoke(request, choices, arena_cap);
     result.invoked = planned.invoked;
     result.invoke_status = planned.status;
-    /* A model's own plan may overlap what it likes, within the arena. */
-    if (compares_plans && planned.invoked && planned.status == SNUG_OK && !request.options.offline_plan) {
+    if (compares_plans && planned.invoked && planned.status == SNUG_OK) {
         request.skipped_passes = SNUG_ALL_PASSES;
         request.options.error = &(snug_error){0};
         outcome plain = plan_and_invoke(request, choices, arena_cap);

@@ -2,6 +2,7 @@
  * pattern, which may be an absolute path. */
 #include "kernels/half.h"
 #include "load/load.h"
+#include "support/fence.h"
 #include "support/files.h"
 #include "support/kit.h"
 
@@ -91,8 +92,10 @@ static snug_status open_in(const snug_build_request *request, const snug_program
     return status;
 }
 
-static void run_in_exact_arena(const fixture *fixture, const snug_build_request *request) {
+static void run_in_exact_arena(const fixture *fixture, snug_build_request *request) {
     const char *message = request->options.error->message;
+    fence fence = {0};
+    watch_build(&fence, request);
     snug_built planned;
     if (snug_build(request, working, sizeof working, &planned) != SNUG_OK) fail_msg("%s: %s", fixture->mode, message);
     size_t needed = planned.program->layout->arena_bytes;
@@ -109,9 +112,11 @@ static void run_in_exact_arena(const fixture *fixture, const snug_build_request 
     if (open_in(request, planned.program, arena, &net) != SNUG_OK)
         fail_msg("%s: refused in the %zu bytes planned: %s", fixture->mode, needed, message);
     assert_int_equal(snug_arena_bytes(net), needed);
+    fence_net(&fence, net);
     run_frames(fixture, net);
     assert_int_equal(snug_reset(net), SNUG_OK);
     run_frames(fixture, net);
+    free_fence(&fence);
     free(arena.data);
 }
 

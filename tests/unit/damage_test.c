@@ -1,0 +1,62 @@
+/* A short, seeded run of the model fuzzer's mutations, and every case with which it has found a fault. */
+#include "support/damage.h"
+#include "support/files.h"
+#include "support/kit.h"
+#include "support/random.h"
+#include "support/trial.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MODEL_BYTES = 1 << 15, ARENA_BYTES = 96 << 10, TRIALS_PER_MODEL = 24 };
+
+static glob_t find_files(const char *pattern) {
+    glob_t files;
+    assert_int_equal(glob(pattern, 0, NULL, &files), 0);
+    return files;
+}
+
+static void findings_stay_mended(void **state) {
+    (void)state;
+    glob_t files = find_files(SNUG_SOURCE_DIR "/tests/fuzz/findings/*");
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        print_message("%s\n", files.gl_pathv[i]);
+        block finding = read_file("%s", files.gl_pathv[i]);
+        try_fuzz_case(finding.data, finding.bytes);
+        free(finding.data);
+    }
+    globfree(&files);
+}
+
+static void damaged_fixtures_run_or_are_refused(void **state) {
+    (void)state;
+    static _Alignas(16) uint8_t damaged[2 * MOST_MODEL_BYTES];
+    glob_t files = find_files(SNUG_FIXTURES "/cases/*/model.tflite");
+    size_t invoked = 0, refused = 0;
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        block model = read_file("%s", files.gl_pathv[i]);
+        uint64_t seed = model.bytes;
+        for (int trial = 0; trial < TRIALS_PER_MODEL && model.bytes <= MOST_MODEL_BYTES; trial++) {
+            size_t size = model.bytes;
+            memcpy(damaged, model.data, size);
+            if (trial % 8 == 0) size = damage_bytes(damaged, size, &seed);
+            for (int left = trial % 8 ? 1 + trial % 3 : 0; left--;)
+                size = damage_meaning(damaged, size, sizeof damaged, &seed);
+            trial_result result = try_model(damaged, size, random_bits(&seed), ARENA_BYTES);
+            invoked += result.invoked;
+            refused += result.error.status != SNUG_OK;
+        }
+        free(model.data);
+    }
+    /* Damage that is always fatal, or never, would test little. */
+    assert_in_range(invoked, files.gl_pathc * TRIALS_PER_MODEL / 8, SIZE_MAX);
+    assert_in_range(refused, files.gl_pathc * TRIALS_PER_MODEL / 8, SIZE_MAX);
+    globfree(&files);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(findings_stay_mended),
+                                       cmocka_unit_test(damaged_fixtures_run_or_are_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
