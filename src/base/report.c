@@ -26,7 +26,7 @@ void snug_append_list(snug_error *error, const char *format, va_list arguments) 
         if (*format != '%' || !format[1]) {
             put(message, &length, *format);
         } else if (*++format == 's') {
-            for (const char *text = va_arg(arguments, const char *); text && *text; text++)
+            for (const char *text = va_arg(arguments, const char *); text && *text && length + 1 < SNUG_MESSAGE_BYTES; text++)
                 put(message, &length, *text);
         } else if (*format == 'd') {
             int value = va_arg(arguments, int);

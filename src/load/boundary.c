@@ -65,23 +65,22 @@ static snug_status record_visible(snug_node *main, int32_t tensor, bool kept, sn
     return snug_node_status(main);
 }
 
-static bool lists_tensor(snug_vector tensors, int32_t tensor) {
+static void mark_boundary(const snug_builder *builder, snug_vector tensors) {
     for (uint32_t i = 0; i < tensors.count; i++)
-        if (snug_int_at(tensors, i) == tensor) return true;
-    return false;
+        snug_binding_of(builder, 0, snug_int_at(tensors, i))->demands |= SNUG_AT_BOUNDARY;
 }
 
 static bool is_kept_between(const snug_builder *builder, int32_t tensor) {
-    const snug_subgraph *subgraph = &builder->frames[0].subgraph;
     const snug_binding *binding = snug_binding_of(builder, 0, tensor);
     return builder->options->keep_tensors && binding->kind == SNUG_BOUND &&
-           snug_ref_region(binding->ref) != SNUG_REGION_ABSENT && !lists_tensor(subgraph->inputs, tensor) &&
-           !lists_tensor(subgraph->outputs, tensor);
+           snug_ref_region(binding->ref) != SNUG_REGION_ABSENT && !(binding->demands & SNUG_AT_BOUNDARY);
 }
 
 snug_status snug_record_boundary(snug_node *main, snug_layout *layout) {
     snug_builder *builder = main->builder;
     const snug_subgraph *subgraph = &builder->frames[0].subgraph;
+    mark_boundary(builder, subgraph->inputs);
+    mark_boundary(builder, subgraph->outputs);
     uint32_t count = subgraph->inputs.count + subgraph->outputs.count;
     for (int32_t i = 0; i < (int32_t)subgraph->tensors.count; i++) count += is_kept_between(builder, i);
     if (count > SNUG_MAX_COUNT)

@@ -14,7 +14,8 @@ static uint32_t missing_kind(const snug_builder *builder, const snug_model_opera
 }
 
 static bool is_listed(const char *message, const char *name) {
-    size_t length = strlen(name);
+    size_t length = 0;
+    while (length < SNUG_MESSAGE_BYTES && name[length]) length++;
     for (const char *at = message; (at = strchr(at, ' ')) != NULL;)
         if (!strncmp(++at, name, length) && (at[length] == ',' || !at[length])) return true;
     return false;

@@ -57,9 +57,9 @@ void snug_read_operator(snug_model *model, const snug_subgraph *subgraph, uint32
     snug_table table = snug_table_at(&model->file, subgraph->operators, index);
     snug_table opcode = snug_table_at(&model->file, model->codes, (uint32_t)snug_field_i32(&table, OPERATOR_OPCODE, 0));
     /* Old files set only the narrow field, and new ones saturate it. */
-    uint32_t narrow = snug_field_u8(&opcode, OPCODE_DEPRECATED_BUILTIN, 0);
-    uint32_t wide = (uint32_t)snug_field_i32(&opcode, OPCODE_BUILTIN, 0);
-    *op = (snug_model_operator){.code = wide > narrow ? wide : narrow,
+    int32_t narrow = (int8_t)snug_field_u8(&opcode, OPCODE_DEPRECATED_BUILTIN, 0);
+    int32_t wide = snug_field_i32(&opcode, OPCODE_BUILTIN, 0);
+    *op = (snug_model_operator){.code = (uint32_t)(wide > narrow ? wide : narrow),
                                 .custom_name = "",
                                 .inputs = snug_field_vector(&table, OPERATOR_INPUTS, 4),
                                 .outputs = snug_field_vector(&table, OPERATOR_OUTPUTS, 4),
@@ -86,6 +86,10 @@ const char *snug_signature_tensor(snug_model *model, snug_vector tensors, uint32
 }
 
 const char *snug_tensor_name(const snug_model_tensor *tensor) { return snug_field_string(&tensor->table, TENSOR_NAME); }
+
+uint32_t snug_tensor_name_bytes(const snug_model_tensor *tensor) {
+    return snug_field_vector(&tensor->table, TENSOR_NAME, 1).count;
+}
 
 snug_vector snug_tensor_dims(const snug_model_tensor *tensor) {
     return snug_field_vector(&tensor->table, TENSOR_SHAPE, 4);

@@ -10,6 +10,9 @@
 /* The most tensors or operators in a subgraph, operands of an operator, and subgraphs in a model. */
 #define SNUG_MAX_COUNT 0xfff0u
 
+/* In the bounds on a load's work, this many bytes of custom options count as one tensor or operand does. */
+enum { SNUG_OPTION_BYTES_PER_VISIT = 16 };
+
 /* Tables point back to `file`, so a model must not be moved while its views are in use. */
 typedef struct snug_model {
     snug_file file;
@@ -68,6 +71,7 @@ snug_model_signature snug_read_signature(snug_model *model, uint32_t index);
 const char *snug_signature_tensor(snug_model *model, snug_vector tensors, uint32_t position, uint32_t *tensor_index);
 
 const char *snug_tensor_name(const snug_model_tensor *tensor);
+uint32_t snug_tensor_name_bytes(const snug_model_tensor *tensor); /* without its terminator, and in constant time */
 snug_vector snug_tensor_dims(const snug_model_tensor *tensor); /* the declared shape, where it lies in the file */
 
 /* The shape with -1 for each dimension that the converter left unknown; often empty. */

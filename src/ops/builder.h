@@ -20,9 +20,10 @@ typedef struct snug_binding {
     snug_ref ref;   /* when deferred, its producer's position instead */
     uint16_t shape; /* 1 + its index in the list of shapes, or 0 if the declared one holds */
     uint8_t kind;
-    uint8_t demands; /* SNUG_NEEDED, and the SNUG_ABSORBS_ flags that some consumer lacks */
+    uint8_t demands; /* the flags below, and the SNUG_ABSORBS_ flags that some consumer lacks */
 } snug_binding;
-enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING | SNUG_ABSORBS_SLICING, SNUG_NEEDED = 8 };
+enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING | SNUG_ABSORBS_SLICING };
+enum { SNUG_NEEDED = 8, SNUG_READ_AS_CONSTANT = 16, SNUG_AT_BOUNDARY = 32 };
 
 typedef struct snug_state_block {
     snug_state_record record;

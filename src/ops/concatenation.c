@@ -7,6 +7,9 @@
 #include <snug/operators.h>
 #include <string.h>
 
+/* Working by rows costs a look at every piece for every row, both at load and in an invoke. */
+enum { MOST_PIECES_BY_ROWS = 255 };
+
 /* What the inputs come to. */
 typedef struct joined_inputs {
     snug_shape shape;
@@ -118,7 +121,8 @@ static snug_status prepare_joining(snug_node *node, int32_t axis) {
     input = snug_node_input(node, joined.main);
     SNUG_TRY(snug_moved_output(node, 0, &input, &joined.shape, &output));
     if (joined.pieces <= 1 && !joined.rescaled) return snug_forward(node, &input, &output);
-    return emit_concatenation(node, &joined, &output, snug_moved_rows(&input, &output));
+    return emit_concatenation(node, &joined, &output,
+                              joined.pieces > MOST_PIECES_BY_ROWS ? 1 : snug_moved_rows(&input, &output));
 }
 
 static snug_status prepare_concatenation(snug_node *node) {

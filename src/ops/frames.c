@@ -37,6 +37,17 @@ void snug_trace_demands(const snug_node *like) {
     }
 }
 
+/* The verifier has bounded this for any one subgraph, by a multiple of the file's size. */
+static uint32_t count_operands(snug_model *model, const snug_subgraph *subgraph) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < subgraph->operators.count; i++) {
+        snug_model_operator op;
+        snug_read_operator(model, subgraph, i, &op);
+        count += op.inputs.count + op.outputs.count + op.custom_options.count / SNUG_OPTION_BYTES_PER_VISIT;
+    }
+    return count;
+}
+
 snug_status snug_open_frame(snug_builder *builder, uint32_t depth, uint32_t subgraph) {
     snug_frame *frame = &builder->frames[depth];
     uint32_t first_binding = depth ? frame[-1].first_binding + frame[-1].subgraph.tensors.count : 0;
@@ -45,9 +56,11 @@ snug_status snug_open_frame(snug_builder *builder, uint32_t depth, uint32_t subg
     builder->lists[SNUG_LIST_BINDINGS].count = first_binding;
     /* Each call of a subgraph is laid out afresh, so nested calls could multiply without this bound. */
     builder->walked += frame->subgraph.tensors.count + frame->subgraph.operators.count + 1;
+    if (depth) builder->walked += count_operands(&builder->model, &frame->subgraph);
     if (builder->walked > 4 * SNUG_MAX_COUNT)
         return snug_builder_fail(builder, SNUG_ERROR_LIMIT,
-                                 "with every call laid out, the subgraphs pass the limit of %u tensors and operators",
+                                 "with every call laid out, the subgraphs pass the limit of %u tensors, operators and "
+"operands",
                                  4 * SNUG_MAX_COUNT);
     snug_list_append(builder, SNUG_LIST_BINDINGS, frame->subgraph.tensors.count);
     return builder->status;

@@ -139,6 +139,7 @@ static snug_ref unwritten_ref(snug_node *node, uint32_t depth, const snug_arg *a
         snug_bind(node, depth, arg, state);
         return state;
     }
+    snug_binding_of(node->builder, depth, arg->index)->demands |= SNUG_READ_AS_CONSTANT;
     /* An empty constant has no bytes in the file, and a sparse one may have none. */
     if (!tensor->data && (!tensor->count || tensor->sparsity.file)) return snug_make_ref(SNUG_REGION_MODEL, 0);
     if (tensor->data)
@@ -224,6 +225,15 @@ static snug_status check_size(snug_node *node, snug_type type, const snug_shape 
     return snug_node_status(node);
 }
 
+/* Consumers that take over a producer's work read its inputs again, and must find them as the producer did. */
+static snug_status require_unwritten(snug_node *node, uint32_t depth, int32_t tensor) {
+    const snug_binding *binding = snug_binding_of(node->builder, depth, tensor);
+    SNUG_REQUIRE(node, binding->kind == SNUG_UNBOUND, "tensor %d has two writers", (int)tensor);
+    SNUG_REQUIRE(node, !(binding->demands & SNUG_READ_AS_CONSTANT), "tensor %d is read as a constant, and then written",
+                 (int)tensor);
+    return SNUG_OK;
+}
+
 snug_status snug_settle_frame_shape(snug_node *node, uint32_t depth, snug_arg *tensor, const snug_shape *shape) {
     snug_builder *builder = node->builder;
     if (snug_same_shape(&tensor->tensor.shape, shape)) return snug_node_status(node);
@@ -238,8 +248,7 @@ snug_status snug_settle_frame_shape(snug_node *node, uint32_t depth, snug_arg *t
     }
     adopt_shape(tensor, shape);
     if (tensor->index < 0) return SNUG_OK;
-    SNUG_REQUIRE(node, snug_binding_of(builder, depth, tensor->index)->kind == SNUG_UNBOUND,
-                 "tensor %d has two writers", (int)tensor->index);
+    SNUG_TRY(require_unwritten(node, depth, tensor->index));
     snug_shape *stored = snug_list_append(builder, SNUG_LIST_SHAPES, 1);
     if (!stored) return builder->status;
     *stored = tensor->tensor.shape;
@@ -253,8 +262,8 @@ snug_status snug_settle_shape(snug_node *node, snug_arg *output, const snug_shap
 
 snug_status snug_bind(snug_node *node, uint32_t depth, const snug_arg *tensor, snug_ref ref) {
     SNUG_TRY(snug_node_status(node));
+    SNUG_TRY(require_unwritten(node, depth, tensor->index));
     snug_binding *binding = snug_binding_of(node->builder, depth, tensor->index);
-    SNUG_REQUIRE(node, binding->kind == SNUG_UNBOUND, "tensor %d has two writers", (int)tensor->index);
     binding->kind = SNUG_BOUND;
     binding->ref = ref;
     return SNUG_OK;

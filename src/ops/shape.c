@@ -56,6 +56,8 @@ static snug_status prepare_squeeze(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     const snug_shape *from = &input.tensor.shape;
     snug_vector axes = snug_field_vector(&node->source.options, 0, sizeof(int32_t));
+    SNUG_REQUIRE(node, axes.count <= 2 * SNUG_MAX_RANK, "it lists %u axes; expected at most %d", (unsigned)axes.count,
+                 2 * SNUG_MAX_RANK);
     uint32_t chosen = axes.count ? 0 : UINT32_MAX;
     for (uint32_t i = 0; i < axes.count; i++) {
         int32_t axis = snug_int_at(axes, i);

@@ -130,7 +130,7 @@ snug_status snug_record_tensor(snug_node *node, const snug_arg *arg, snug_tensor
                                    .type = (uint8_t)tensor->type,
                                    .rank_and_axis = (uint8_t)(tensor->shape.rank | tensor->channel_axis << 4)};
     record->dims = record_dims(node, tensor);
-    if (*name) record->name = snug_model_bytes(node, name, (uint32_t)strlen(name) + 1);
+    if (*name) record->name = snug_model_bytes(node, name, snug_tensor_name_bytes(tensor) + 1);
     if (tensor->scales.count > 1)
         record->channel_scales =
             snug_model_bytes(node, tensor->scales.data, tensor->scales.count * (uint32_t)sizeof(float));

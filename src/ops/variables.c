@@ -4,8 +4,8 @@
 
 enum { HANDLE_CONTAINER_SLOT, HANDLE_NAME_SLOT };
 
-/* Handles are compared pairwise, so their number is bounded. */
-enum { MAX_RESOURCES = 1024 };
+/* Handles are compared pairwise, so their number and the length of their names are bounded. */
+enum { MAX_RESOURCES = 1024, MAX_HANDLE_NAME_BYTES = 1024 };
 
 static snug_resource *resource_at(const snug_node *node, uint32_t index) {
     return snug_list_item(node->builder, SNUG_LIST_RESOURCES, index);
@@ -24,6 +24,9 @@ static bool is_text_at(const snug_node *node, uint32_t at, const char *text) {
 static snug_status prepare_handle(snug_node *node) {
     const char *container = snug_field_string(&node->source.options, HANDLE_CONTAINER_SLOT);
     const char *name = snug_field_string(&node->source.options, HANDLE_NAME_SLOT);
+    for (uint32_t slot = HANDLE_CONTAINER_SLOT; slot <= HANDLE_NAME_SLOT; slot++)
+        if (snug_field_vector(&node->source.options, slot, 1).count > MAX_HANDLE_NAME_BYTES)
+            return snug_refuse(node, SNUG_ERROR_LIMIT, "its name passes the limit of %d bytes", MAX_HANDLE_NAME_BYTES);
     snug_arg output = snug_node_output(node, 0);
     uint32_t count = snug_list_count(node->builder, SNUG_LIST_RESOURCES), index = 0;
     for (; index < count; index++) {

@@ -66,6 +66,7 @@ static snug_status settle_bias(snug_node *node, uint32_t channels, snug_layer *l
     snug_arg *bias = &layer->bias;
     if (bias->present && !bias->tensor.count) *bias = (snug_arg){.present = false};
     if (!bias->present) return SNUG_OK;
+    SNUG_SUPPORT(node, !bias->tensor.sparsity.file, "its bias, tensor %d, is sparse", (int)bias->index);
     if (bias->deferred) resolve_deferred_bias(node, bias);
     SNUG_REQUIRE(node, bias->tensor.count == channels, "the bias has %u values for %u output channels",
                  (unsigned)bias->tensor.count, (unsigned)channels);

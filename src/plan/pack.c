@@ -6,6 +6,10 @@
 #define FIT_NOWHERE UINT32_MAX
 enum { BOUND_WINDOW_TIMES = 32, FIT_BLOCK_PIECES = 32 };
 
+/* A buffer that meets more pieces than this goes on top of all so far, which keeps the work for each buffer bounded. */
+enum { FIT_CROWD_PIECES = 2048 };
+#define FIT_CROWDED UINT32_MAX
+
 typedef enum fit_order { FIT_EARLIEST, FIT_LATEST, FIT_LARGEST, FIT_BUSIEST, FIT_GREATEST_AREA } fit_order;
 
 typedef struct fit_strategy {
@@ -38,14 +42,19 @@ uint32_t snug_live_bound(const snug_piece *pieces, uint32_t count) {
     uint32_t bound = 0;
     /* The peak comes when some piece starts, so each window opens at the next such time. */
     for (uint32_t from = 0, next; from != UINT32_MAX; from = next) {
-        uint32_t live[BOUND_WINDOW_TIMES] = {0}, to = from + BOUND_WINDOW_TIMES;
+        /* How the live bytes change at each time in the window, and at any time after it. */
+        int64_t changes[BOUND_WINDOW_TIMES + 1] = {0}, live = 0;
+        uint32_t to = from + BOUND_WINDOW_TIMES;
         next = UINT32_MAX;
         for (const snug_piece *piece = pieces; piece != pieces + count; piece++) {
             if (piece->first >= to && piece->first < next) next = piece->first;
-            for (uint32_t time = piece->first > from ? piece->first : from; time < piece->end && time < to; time++) {
-                live[time - from] = snug_add_heights(live[time - from], piece->bytes);
-                if (live[time - from] > bound) bound = live[time - from];
-            }
+            if (piece->first >= to || piece->end <= from) continue;
+            changes[piece->first > from ? piece->first - from : 0] += piece->bytes;
+            changes[(piece->end < to ? piece->end : to) - from] -= piece->bytes;
+        }
+        for (uint32_t time = 0; time < BOUND_WINDOW_TIMES; time++) {
+            live += changes[time];
+            if (live > bound) bound = live < UINT32_MAX ? (uint32_t)live : UINT32_MAX;
         }
     }
     return bound;
@@ -67,17 +76,19 @@ static void index_pieces_by_start(const first_fit *fit) {
     }
 }
 
-/* Lists at the queue's front the pieces that take room during [first, end), leaving out those that are nowhere. */
+/* Lists at the queue's front the pieces that take room during [first, end), leaving out those that are nowhere.
+ * Returns how many, or FIT_CROWDED. */
 static uint32_t list_neighbours(const first_fit *fit, uint32_t first, uint32_t end) {
-    uint32_t found = 0;
+    uint32_t found = 0, met = 0;
     for (uint32_t block = 0; block < fit->count; block += FIT_BLOCK_PIECES) {
         if (fit->block_ends[block / FIT_BLOCK_PIECES] <= first) continue;
         uint32_t stop = fit->count - block < FIT_BLOCK_PIECES ? fit->count : block + FIT_BLOCK_PIECES;
         for (uint32_t i = block; i < stop; i++) {
             const snug_piece *piece = &fit->pieces[fit->by_start[i]];
             if (piece->first >= end) return found;
-            if (piece->end > first && piece->offset != FIT_NOWHERE && piece->bytes)
-                fit->queue[found++] = fit->by_start[i];
+            if (piece->end <= first) continue;
+            if (++met > FIT_CROWD_PIECES) return FIT_CROWDED;
+            if (piece->offset != FIT_NOWHERE && piece->bytes) fit->queue[found++] = fit->by_start[i];
         }
     }
     return found;
@@ -89,6 +100,7 @@ static void note_busiest_times(const first_fit *fit) {
     for (uint32_t i = 0; i < fit->count; i++) {
         snug_piece *piece = &fit->pieces[i];
         uint32_t live = 0, neighbours = list_neighbours(fit, piece->first, piece->first + 1U);
+        if (neighbours == FIT_CROWDED) continue;
         for (uint32_t n = 0; n < neighbours; n++) live += fit->pieces[fit->queue[n]].bytes;
         for (uint32_t n = 0; n < neighbours; n++)
             if (fit->pieces[fit->queue[n]].offset < live) fit->pieces[fit->queue[n]].offset = live;
@@ -175,8 +187,9 @@ static uint32_t highest_free_offset(const first_fit *fit, const fit_buffer *buff
     return offset;
 }
 
-static uint32_t choose_offset(const first_fit *fit, const fit_buffer *buffer, bool both_ends) {
+static uint32_t choose_offset(const first_fit *fit, const fit_buffer *buffer, bool both_ends, uint32_t height) {
     uint32_t neighbours = list_neighbours(fit, buffer->first, buffer->end);
+    if (neighbours == FIT_CROWDED) return height;
     sort_by_piece_offset(fit, fit->queue, neighbours);
     uint32_t low = lowest_free_offset(fit, buffer, neighbours);
     if (!both_ends || low == 0 || snug_add_heights(low, buffer->bytes) >= fit->bound) return low;
@@ -189,7 +202,7 @@ static uint32_t fit_with_strategy(const first_fit *fit, fit_strategy strategy, u
     uint32_t height = 0;
     for (uint32_t next = queue_buffers(fit, (fit_order)strategy.order); next < fit->count; next++) {
         fit_buffer buffer = buffer_at_piece(fit, fit->queue[next]);
-        uint32_t offset = choose_offset(fit, &buffer, strategy.both_ends);
+        uint32_t offset = choose_offset(fit, &buffer, strategy.both_ends, height);
         uint32_t top = snug_add_heights(offset, buffer.bytes);
         if (top >= too_high) return UINT32_MAX;
         if (top > height) height = top;
