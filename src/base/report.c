@@ -3,12 +3,15 @@
 #include <stdbool.h>
 #include <string.h>
 
-static void put(char *message, size_t *length, char character) {
-    if (*length + 1 < SNUG_MESSAGE_BYTES)
+/* False if the message is full. */
+static bool put(char *message, size_t *length, char character) {
+    bool fits = *length + 1 < SNUG_MESSAGE_BYTES;
+    if (fits)
         message[(*length)++] = (char)(character >= ' ' && character <= '~' ? character : '?');
     else
         memset(message + *length - 3, '.', 3);
     message[*length] = 0;
+    return fits;
 }
 
 static void put_number(char *message, size_t *length, size_t magnitude, bool negative) {
@@ -26,8 +29,8 @@ void snug_append_list(snug_error *error, const char *format, va_list arguments) 
         if (*format != '%' || !format[1]) {
             put(message, &length, *format);
         } else if (*++format == 's') {
-            for (const char *text = va_arg(arguments, const char *); text && *text && length + 1 < SNUG_MESSAGE_BYTES; text++)
-                put(message, &length, *text);
+            for (const char *text = va_arg(arguments, const char *); text && *text; text++)
+                if (!put(message, &length, *text)) break;
         } else if (*format == 'd') {
             int value = va_arg(arguments, int);
             put_number(message, &length, value < 0 ? 0u - (unsigned)value : (unsigned)value, value < 0);

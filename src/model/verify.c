@@ -157,7 +157,8 @@ static snug_status verify_operator(model_verifier *verifier, uint32_t index) {
     snug_model_operator op;
     snug_read_operator(model, &verifier->subgraph, index, &op);
     if (op.custom_options.count)
-        SNUG_TRY(visit_list(verifier, op.custom_options.count / SNUG_OPTION_BYTES_PER_VISIT, SNUG_MAX_BYTES, "options"));
+        SNUG_TRY(
+            visit_list(verifier, op.custom_options.count / SNUG_OPTION_BYTES_PER_VISIT, SNUG_MAX_BYTES, "options"));
     SNUG_TRY(verify_indices(verifier, op.inputs, -1, "operator inputs"));
     SNUG_TRY(verify_indices(verifier, op.outputs, 0, "operator outputs"));
     return verify_indices(verifier, op.intermediates, -1, "operator intermediates");

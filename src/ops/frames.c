@@ -60,7 +60,7 @@ snug_status snug_open_frame(snug_builder *builder, uint32_t depth, uint32_t subg
     if (builder->walked > 4 * SNUG_MAX_COUNT)
         return snug_builder_fail(builder, SNUG_ERROR_LIMIT,
                                  "with every call laid out, the subgraphs pass the limit of %u tensors, operators and "
-"operands",
+                                 "operands",
                                  4 * SNUG_MAX_COUNT);
     snug_list_append(builder, SNUG_LIST_BINDINGS, frame->subgraph.tensors.count);
     return builder->status;

@@ -1,4 +1,5 @@
-/* Fuzzes every parser of the command. A case's first byte chooses the parser, and its second the tensor to be filled. */
+/* Fuzzes every parser of the command. A case's first byte chooses the parser, and its second the tensor to be filled.
+ */
 #include "commands/arguments.h"
 #include "formats/c_array.h"
 #include "formats/problem.h"

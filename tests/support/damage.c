@@ -199,8 +199,10 @@ static void change_constant(victim *victim) {
     snug_vector words = snug_field_vector(&buffer, BUFFER_DATA, 1);
     words.count /= 4;
     int32_t *word = some_word(victim, words);
-    *word = snug_field_u8(&tensor, TENSOR_TYPE, 0) ? odd_integer(victim->seed, *word) : odd_real_bits(victim->seed, *word);
-    for (uint32_t i = 0, count = one_in(victim, 8) ? words.count : 0; i < count; i++) ((int32_t *)words.data)[i] = *word;
+    *word =
+        snug_field_u8(&tensor, TENSOR_TYPE, 0) ? odd_integer(victim->seed, *word) : odd_real_bits(victim->seed, *word);
+    for (uint32_t i = 0, count = one_in(victim, 8) ? words.count : 0; i < count; i++)
+        ((int32_t *)words.data)[i] = *word;
     if (one_in(victim, 2)) make_consistent(victim);
 }
 
@@ -271,7 +273,8 @@ static void change_option(victim *victim) {
     int32_t *words = NULL, value = field ? *field : 0;
     value = one_in(victim, 6) ? odd_real_bits(victim->seed, 0x3f800000) : odd_integer(victim->seed, value);
     if (!field || one_in(victim, 4))
-        words = attach_words(victim, field_at(victim, &op, OPERATOR_OPTIONS), VTABLE_WORDS + 1 + MOST_FIELDS, VTABLE_WORDS);
+        words =
+            attach_words(victim, field_at(victim, &op, OPERATOR_OPTIONS), VTABLE_WORDS + 1 + MOST_FIELDS, VTABLE_WORDS);
     if (words) {
         uint16_t vtable[2 * VTABLE_WORDS] = {sizeof vtable, 4 + 4 * MOST_FIELDS};
         words[VTABLE_WORDS] = sizeof vtable;
@@ -300,7 +303,8 @@ static void change_operator(victim *victim) {
 }
 
 static void swap_operators(victim *victim) {
-    int32_t *first = some_word(victim, victim->subgraph.operators), *second = some_word(victim, victim->subgraph.operators);
+    int32_t *first = some_word(victim, victim->subgraph.operators),
+            *second = some_word(victim, victim->subgraph.operators);
     if (first == second) return;
     uint32_t distance = 4 * (uint32_t)(second - first), offset = (uint32_t)*first;
     *first = (int32_t)((uint32_t)*second + distance);
@@ -309,9 +313,9 @@ static void swap_operators(victim *victim) {
 
 size_t damage_meaning(uint8_t *bytes, size_t size, size_t capacity, uint64_t *seed) {
     static void (*const changes[])(victim *) = {
-        change_extents,  change_extents,  change_extents, change_rank,   change_types,   change_quantization,
-        change_constant, change_sparsity, change_option,  change_option, change_wiring,  change_quantization,
-        change_storage,  change_operator, swap_operators};
+        change_extents,      change_extents,      change_extents,  change_rank,     change_types,
+        change_quantization, change_constant,     change_sparsity, change_option,   change_option,
+        change_wiring,       change_quantization, change_storage,  change_operator, swap_operators};
     victim victim = {.capacity = capacity, .seed = seed};
     /* A model that is refused still has its lists, as far as they can be read. */
     (void)snug_open_model(&victim.model, bytes, size, NULL);

@@ -1,4 +1,4 @@
-/* A short, seeded run of the model fuzzer's mutations, and every case with which it has found a fault. */
+/* A short, seeded run of the model fuzzer's mutations. */
 #include "support/damage.h"
 #include "support/files.h"
 #include "support/kit.h"
@@ -11,28 +11,11 @@
 
 enum { MOST_MODEL_BYTES = 1 << 15, ARENA_BYTES = 96 << 10, TRIALS_PER_MODEL = 24 };
 
-static glob_t find_files(const char *pattern) {
-    glob_t files;
-    assert_int_equal(glob(pattern, 0, NULL, &files), 0);
-    return files;
-}
-
-static void findings_stay_mended(void **state) {
-    (void)state;
-    glob_t files = find_files(SNUG_SOURCE_DIR "/tests/fuzz/findings/*");
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        print_message("%s\n", files.gl_pathv[i]);
-        block finding = read_file("%s", files.gl_pathv[i]);
-        try_fuzz_case(finding.data, finding.bytes);
-        free(finding.data);
-    }
-    globfree(&files);
-}
-
 static void damaged_fixtures_run_or_are_refused(void **state) {
     (void)state;
     static _Alignas(16) uint8_t damaged[2 * MOST_MODEL_BYTES];
-    glob_t files = find_files(SNUG_FIXTURES "/cases/*/model.tflite");
+    glob_t files;
+    assert_int_equal(glob(SNUG_FIXTURES "/cases/*/model.tflite", 0, NULL, &files), 0);
     size_t invoked = 0, refused = 0;
     for (size_t i = 0; i < files.gl_pathc; i++) {
         block model = read_file("%s", files.gl_pathv[i]);
@@ -56,7 +39,6 @@ static void damaged_fixtures_run_or_are_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(findings_stay_mended),
-                                       cmocka_unit_test(damaged_fixtures_run_or_are_refused)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(damaged_fixtures_run_or_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,9 +99,11 @@ static void sweep_case(void **state) {
     free(subject.output.data);
 }
 
-#define SWEEP(case_name) {.name = (case_name), .test_func = sweep_case, .initial_state = (case_name)}
+#define SWEEP(case_name) \
+    { .name = (case_name), .test_func = sweep_case, .initial_state = (case_name) }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {SWEEP("shufflenet_int8"), SWEEP("while_float32_nested"), SWEEP("read_variable_int8_stream"), SWEEP("weights_dense_sparse")};
+    const struct CMUnitTest tests[] = {SWEEP("shufflenet_int8"), SWEEP("while_float32_nested"),
+                                       SWEEP("read_variable_int8_stream"), SWEEP("weights_dense_sparse")};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
