@@ -10,7 +10,7 @@ BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo dist packages test test-host test-boards test-integration differential bench lint clean
+.PHONY: all demo dist packages test test-host test-boards test-integration coverage fuzz differential bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -47,6 +47,19 @@ test-boards: all
 test-integration: all
 	@scripts/need-packages $(BOARD_PACKAGES) $(PACKAGING_PACKAGES) $(INTEGRATION_PACKAGES)
 	tests/integration/run $(ROUTES)
+
+# Line coverage of src/ by the host's tests. Kernels for Arm compile to nothing here, so they count neither way.
+coverage:
+	@scripts/need-packages $(BUILD_PACKAGES) $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES) gcovr
+	cmake -S . -B build/coverage -G Ninja -DSNUG_TESTS=ON -DCMAKE_C_FLAGS=--coverage --log-level=WARNING
+	cmake --build build/coverage
+	find build/coverage -name '*.gcda' -delete
+	ctest --test-dir build/coverage --no-tests=error --output-on-failure
+	gcovr --root . --filter src/ --fail-under-line 90 build/coverage
+
+FUZZ_SECONDS ?= 1200
+fuzz:
+	for target in model model32 parser; do scripts/fuzz $$target $(FUZZ_SECONDS) $(FUZZ_FLAGS) || exit; done
 
 # Random converted models against TFLM and LiteRT. DIFFERENTIAL takes the flags of differential.py.
 differential: all

@@ -103,7 +103,7 @@ static outcome invoke_net(snug_net *net, uint64_t seed) {
             if (input.data) fill_input(input.data, input.bytes, input.type, seed++);
         }
         result.status = snug_invoke(net);
-        PROMISE(result.status <= SNUG_ERROR_OVERRUN && (result.status == SNUG_OK) == (snug_failed_operator(net) < 0));
+        PROMISE(result.status != SNUG_JUMP && (result.status == SNUG_OK) == (snug_failed_operator(net) < 0));
         for (size_t i = 0; i < snug_output_count(net); i++) {
             snug_tensor output = snug_output(net, i);
             result.digest = digest_tensor(&output, result.digest);
