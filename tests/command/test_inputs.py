@@ -153,6 +153,11 @@ def test_an_image_that_is_wrong() -> None:
     assert "not a PNG or JPEG" in refused(models.identity([6]), write("x.png", "GIF89a"))
 
 
+def test_a_png_chunk_cannot_claim_more_than_the_file_holds() -> None:
+    found_by_fuzzing = Path(__file__).parent / "../fuzz/findings/long_chunk.png"
+    assert "the chunk at byte 33 claims 1819213844 bytes" in refused(models.identity([16]), found_by_fuzzing)
+
+
 def save_sound(channels: int) -> str:
     with wave.open("x.wav", "wb") as file:
         file.setparams((channels, 2, 16000, 0, "NONE", ""))
