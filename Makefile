@@ -48,13 +48,13 @@ test-integration: all
 	@scripts/need-packages $(BOARD_PACKAGES) $(PACKAGING_PACKAGES) $(INTEGRATION_PACKAGES)
 	tests/integration/run $(ROUTES)
 
-# Line coverage of src/ by the host's tests. Kernels for Arm compile to nothing here, so they count neither way.
+# Line coverage of src/ by the host's C tests. Kernels for Arm compile to nothing here, so they count neither way.
 coverage:
 	@scripts/need-packages $(BUILD_PACKAGES) $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES) gcovr
 	cmake -S . -B build/coverage -G Ninja -DSNUG_TESTS=ON -DCMAKE_C_FLAGS=--coverage --log-level=WARNING
 	cmake --build build/coverage
 	find build/coverage -name '*.gcda' -delete
-	ctest --test-dir build/coverage --no-tests=error --output-on-failure
+	ctest --test-dir build/coverage -E ^command_ --no-tests=error --output-on-failure
 	gcovr --root . --filter src/ --fail-under-line 90 build/coverage
 
 FUZZ_SECONDS ?= 1200

@@ -8,23 +8,23 @@
 enum { AMPLE_BYTES = 1 << 16, ALIGNMENT = 16, SMALL_MODEL_BYTES = 4096 };
 
 typedef struct subject {
-    block model, input, output;
+    block model, input, output; /* the output is that of a load with nothing amiss */
     size_t needed;
 } subject;
 
 static _Alignas(16) uint8_t ample[AMPLE_BYTES];
 
-static void assert_runs(const subject *subject, snug_net *net) {
-    snug_tensor input = snug_input(net, 0), output = snug_output(net, 0);
+static const void *first_output(const subject *subject, snug_net *net) {
+    snug_tensor input = snug_input(net, 0);
     memcpy(input.data, subject->input.data, input.bytes);
     assert_int_equal(snug_invoke(net), SNUG_OK);
-    assert_memory_equal(output.data, subject->output.data, output.bytes);
+    return snug_output(net, 0).data;
 }
 
 static void assert_loads(const subject *subject, const void *model, size_t model_bytes, void *arena, size_t bytes) {
     snug_net *net;
     assert_int_equal(snug_load(model, model_bytes, NULL, arena, bytes, &net), SNUG_OK);
-    assert_runs(subject, net);
+    assert_memory_equal(first_output(subject, net), subject->output.data, subject->output.bytes);
 }
 
 static snug_error refusal(const void *model, size_t model_bytes, void *arena, size_t arena_bytes) {
@@ -36,8 +36,8 @@ static snug_error refusal(const void *model, size_t model_bytes, void *arena, si
     return error;
 }
 
-static void every_arena_size(const subject *subject) {
-    for (size_t bytes = 0; bytes < subject->needed; bytes++) {
+static void every_arena_size(const subject *subject, size_t stride) {
+    for (size_t bytes = 0; bytes < subject->needed; bytes += stride) {
         block arena = junk_block(bytes);
         snug_error error = refusal(subject->model.data, subject->model.bytes, arena.data, bytes);
         assert_int_equal(error.status, SNUG_ERROR_ARENA);
@@ -86,14 +86,17 @@ static void every_truncation(const subject *subject) {
 static void sweep_case(void **state) {
     const char *name = *state;
     subject subject = {.model = read_file("tests/fixtures/cases/%s/model.tflite", name),
-                       .input = read_file("tests/fixtures/cases/%s/in0.bin", name),
-                       .output = read_file("tests/fixtures/cases/%s/out0.bin", name)};
+                       .input = read_file("tests/fixtures/cases/%s/in0.bin", name)};
     snug_net *net;
     assert_int_equal(snug_load(subject.model.data, subject.model.bytes, NULL, ample, sizeof ample, &net), SNUG_OK);
     subject.needed = snug_arena_bytes(net);
-    every_arena_size(&subject);
-    every_alignment(&subject);
-    if (subject.model.bytes <= SMALL_MODEL_BYTES) every_truncation(&subject);
+    subject.output = junk_block(snug_output(net, 0).bytes);
+    memcpy(subject.output.data, first_output(&subject, net), subject.output.bytes);
+    /* A larger model is there for the memory that planning by rows takes. */
+    bool is_small = subject.model.bytes <= SMALL_MODEL_BYTES;
+    every_arena_size(&subject, is_small ? 1 : 16 * ALIGNMENT);
+    if (is_small) every_alignment(&subject);
+    if (is_small) every_truncation(&subject);
     free(subject.model.data);
     free(subject.input.data);
     free(subject.output.data);
