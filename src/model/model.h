@@ -72,7 +72,7 @@ const char *snug_signature_tensor(snug_model *model, snug_vector tensors, uint32
 
 const char *snug_tensor_name(const snug_model_tensor *tensor);
 uint32_t snug_tensor_name_bytes(const snug_model_tensor *tensor); /* without its terminator, and in constant time */
-snug_vector snug_tensor_dims(const snug_model_tensor *tensor); /* the declared shape, where it lies in the file */
+snug_vector snug_tensor_dims(const snug_model_tensor *tensor);    /* the declared shape, where it lies in the file */
 
 /* The shape with -1 for each dimension that the converter left unknown; often empty. */
 snug_vector snug_shape_signature(const snug_model_tensor *tensor);

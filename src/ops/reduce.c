@@ -97,7 +97,7 @@ static uint32_t merge_reduced_axes(const reduction_node *reduction, uint32_t ext
     const snug_model_tensor *input = &reduction->input.tensor;
     uint32_t last = 0;
     extents[0] = 1;
-    for (int32_t axis = input->shape.rank - 1; axis >= 0 && input->count; axis--) {
+    for (int32_t axis = snug_clamp(input->shape.rank, 0, SNUG_MAX_RANK) - 1; axis >= 0 && input->count; axis--) {
         if (input->shape.dims[axis] == 1) continue;
         if ((reduction->axes >> axis & 1) != last % 2) extents[++last] = 1;
         extents[last] *= (uint32_t)input->shape.dims[axis];
