@@ -43,8 +43,8 @@ typedef enum snug_direction { SNUG_INPUT = 0, SNUG_OUTPUT = 1 } snug_direction;
 
 typedef struct snug_role {
     const snug_net *net;
-    snug_direction direction;
     size_t position;
+    snug_direction direction;
     float frequency; /* how often it will be used so, in (0, 1]; by default 1. It is checked, but changes nothing */
 } snug_role;
 

@@ -23,6 +23,7 @@ typedef struct snug_window_origin {
 } snug_window_origin;
 
 static inline snug_window_origin snug_window_at(const snug_window *window, uint32_t out_row) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): an image with no rows has none to ask about */
     uint32_t image = out_row < window->out_height ? 0 : out_row / window->out_height;
     uint32_t y = out_row - image * window->out_height;
     return (snug_window_origin){image * window->in_height, (int32_t)(y * window->stride_y) - window->pad_top};

@@ -22,7 +22,7 @@ static inline snug_test_tensor random_filter(snug_test_shape shape, int32_t axis
     uint32_t dead_filters = one_in(3) ? mostly_ones() : 0;
     uint32_t dead_inputs = dead_filters && one_in(2) ? mostly_ones() : 0;
     for (size_t i = 0; i < count; i++) {
-        size_t channel = axis ? i % last : i / (count / (size_t)shape.dims[0]);
+        size_t channel = axis ? i % last : i * (size_t)shape.dims[0] / count;
         if (weights[i] < INT8_MIN + 8) weights[i] = symmetric ? -INT8_MAX : INT8_MIN;
         if ((dead_filters >> channel % 32 | dead_inputs >> i % last % 32) & 1) weights[i] = 0;
     }

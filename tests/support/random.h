@@ -13,6 +13,7 @@ static inline uint32_t random_bits(uint64_t *seed) {
 
 /* Both ends are included. */
 static inline int32_t random_between(uint64_t *seed, int32_t low, int32_t high) {
+    if (high <= low) return (void)random_bits(seed), low;
     return (int32_t)(low + (int64_t)(random_bits(seed) % (uint64_t)((int64_t)high - low + 1)));
 }
 

@@ -27,7 +27,10 @@ static snug_status probe(const snug_call *call) {
 
 static void a_kernel_sees_only_its_operands(void **state) {
     (void)state;
-    if (!__asan_address_is_poisoned) skip();
+    if (!__asan_address_is_poisoned) {
+        skip();
+        return;
+    }
     static _Alignas(16) uint8_t arena[2048];
     snug_test_tensor tensor = snug_test_float(SNUG_SHAPE(5), NULL);
     block model = write_graph(&(snug_draft_subgraph){

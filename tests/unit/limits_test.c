@@ -105,9 +105,9 @@ static void calls_are_limited(void **state) {
 static void assert_handles(size_t count, int name_bytes, snug_status status, const char *text) {
     enum { MOST = 1025 };
     static struct {
-        char name[MOST + 1];
         snug_test_field option;
         int32_t index;
+        char name[MOST + 1];
     } handles[MOST];
     static snug_test_tensor tensors[MOST];
     static snug_draft_operator operators[MOST];

@@ -71,7 +71,7 @@ static size_t expect_plain_result(const snug_build_request *request, uint64_t se
     planned_model planned;
     plan_soundly(request, seed, &planned);
     buffer outputs = run_plan(request, &planned, seed);
-    if (outputs.size != expected.size || memcmp(outputs.data, expected.data, expected.size) != 0)
+    if (outputs.size != expected.size || memcmp(text_of(&outputs), text_of(&expected), expected.size) != 0)
         fail_msg("graph %u: outputs differ", (unsigned)seed);
     release(planned.memory);
     return planned.arena_bytes;

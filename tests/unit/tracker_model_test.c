@@ -50,7 +50,7 @@ static void try_create(void) {
     for (unsigned bit = 0; bit < 8; bit++)
         if (made.roles >> bit & 1)
             roles[descriptor.role_count++] =
-                (snug_role){ideal.nets[bit / 4], bit & 2 ? SNUG_OUTPUT : SNUG_INPUT, bit & 1, 1};
+                (snug_role){ideal.nets[bit / 4], bit & 1, bit & 2 ? SNUG_OUTPUT : SNUG_INPUT, 1};
     block memory = junk_block(SNUG_BUFFER_BYTES(PAIR_BYTES, descriptor.role_count));
     snug_status expected = !made.roles ? SNUG_ERROR_ARGUMENT : ideal.alive_count == SLOTS ? SNUG_ERROR_ARENA : SNUG_OK;
     assert_int_equal(snug_buffer_create(ideal.tracker, &descriptor, memory.data, memory.bytes, &made.token, NULL),

@@ -40,6 +40,7 @@ SNUG_SPECIALIZED void find_patch_maxima(const snug_pool_params *params, const po
 /* Halves round away from zero. */
 static inline int32x4_t average_lanes(int32x4_t sums, uint32_t count) {
     uint32x4_t doubled = vshlq_n_u32(vaddq_n_u32(vreinterpretq_u32_s32(vabsq_s32(sums)), count / 2), 1);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a pool's window always meets its image */
     int32x4_t means = vreinterpretq_s32_u32(vmulhq_u32(doubled, vdupq_n_u32(0x80000000u / count + 1)));
     return vnegq_m_s32(means, means, vcmpltq_n_s32(sums, 0));
 }
