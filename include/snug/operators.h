@@ -132,6 +132,7 @@ extern "C" {
     X(sum) \
     X(svdf) \
     X(tanh) \
+    X(tflm_decode) \
     X(tile) \
     X(transpose) \
     X(transpose_conv) \

@@ -57,9 +57,20 @@ static snug_status prepare_node(snug_node *node) {
     return builder->status;
 }
 
+static snug_status install_decompressor(snug_node main) {
+    snug_builder *builder = main.builder;
+    main.source.custom_name = SNUG_DECODE_NAME;
+    const snug_operator *decode = snug_find_operator(builder->operators, builder->operator_count, &main.source);
+    return decode
+               ? decode->prepare(&main)
+               : snug_builder_fail(builder, SNUG_ERROR_MISSING_OPERATOR, "compressed tensors need " SNUG_DECODE_NAME);
+}
+
 snug_status snug_prepare_operators(const snug_node *main) {
     snug_builder *builder = main->builder;
+    if (builder->model.compression.count) SNUG_TRY(install_decompressor(*main));
     for (;;) {
+        if (builder->decompressor) SNUG_TRY(builder->decompressor->supply(main));
         snug_frame *frame = &builder->frames[builder->depth];
         if (frame->position == frame->subgraph.operators.count) {
             if (!builder->depth) return SNUG_OK;

@@ -11,7 +11,7 @@ static snug_vector inline_or_trailing(const snug_table *table, uint32_t vector_s
     return at > 1 ? snug_file_span(table->file, at, snug_field_u64(table, offset_slot + 1, 0)) : bytes;
 }
 
-static snug_vector read_buffer(snug_model *model, uint32_t index) {
+snug_vector snug_read_buffer(snug_model *model, uint32_t index) {
     if (index == 0 && !model->buffers.count) return (snug_vector){0};
     snug_table buffer = snug_table_at(&model->file, model->buffers, index);
     return inline_or_trailing(&buffer, BUFFER_DATA, BUFFER_OFFSET);
@@ -45,7 +45,7 @@ void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t
     for (uint32_t axis = 0; axis < dims.count && axis < SNUG_MAX_RANK; axis++)
         tensor->shape.dims[tensor->shape.rank++] = snug_int_at(dims, axis);
     snug_measure(tensor->type, &tensor->shape, &tensor->count, &tensor->bytes);
-    snug_vector data = read_buffer(model, (uint32_t)snug_field_i32(table, TENSOR_BUFFER, 0));
+    snug_vector data = snug_read_buffer(model, (uint32_t)snug_field_i32(table, TENSOR_BUFFER, 0));
     tensor->data = data.count ? data.data : NULL;
     tensor->data_bytes = data.count;
     tensor->is_variable = snug_field_u8(table, TENSOR_IS_VARIABLE, 0);
@@ -110,7 +110,7 @@ snug_vector snug_find_metadata(snug_model *model, const char *name) {
     for (uint32_t i = 0; i < model->metadata.count; i++) {
         snug_table entry = snug_table_at(&model->file, model->metadata, i);
         if (!strcmp(snug_field_string(&entry, METADATA_NAME), name))
-            return read_buffer(model, (uint32_t)snug_field_i32(&entry, METADATA_BUFFER, 0));
+            return snug_read_buffer(model, (uint32_t)snug_field_i32(&entry, METADATA_BUFFER, 0));
     }
     return (snug_vector){0};
 }

@@ -17,6 +17,7 @@ enum { SNUG_OPTION_BYTES_PER_VISIT = 16 };
 typedef struct snug_model {
     snug_file file;
     snug_vector codes, subgraphs, buffers, metadata, signatures;
+    snug_vector compression; /* the bytes of COMPRESSION_METADATA, if it has any; see compression.h */
 } snug_model;
 
 typedef struct snug_subgraph {
@@ -28,7 +29,8 @@ typedef struct snug_model_tensor {
     snug_type type; /* possibly one that snug_type does not name */
     snug_shape shape;
     uint32_t count, bytes; /* as if dense */
-    /* The constant's values or a variable's initial ones, else NULL. It holds at least `bytes`, unless sparse. */
+    /* The constant's values or a variable's initial ones, else NULL. It holds at least `bytes`, unless it is sparse or
+     * the model has `compression`. */
     const void *data;
     uint32_t data_bytes;
     float scale;             /* the first scale, finite and not negative, or 0 without one */
@@ -62,6 +64,7 @@ snug_status snug_open_model(snug_model *model, const void *bytes, size_t size, s
 /* Fails if any read so far has met damage. Options and metadata are only checked as they are read. */
 snug_status snug_check_damage(const snug_model *model, snug_error *error);
 
+snug_vector snug_read_buffer(snug_model *model, uint32_t index); /* bytes */
 snug_subgraph snug_read_subgraph(snug_model *model, uint32_t index);
 void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_tensor *tensor);
 void snug_read_operator(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_operator *op);

@@ -123,13 +123,9 @@ static snug_status verify_tensor(model_verifier *verifier, uint32_t index) {
     snug_field_vector(&table, TENSOR_SHAPE_SIGNATURE, 4);
     SNUG_TRY(snug_check_damage(model, verifier->error));
     SNUG_TRY(verify_shape(verifier, index, &tensor));
-    if (tensor.data && !tensor.sparsity.file && tensor.data_bytes < tensor.bytes) {
-        if (snug_find_metadata(model, "COMPRESSION_METADATA").data)
-            return refuse_tensor(verifier, index, SNUG_ERROR_UNSUPPORTED,
-                                 "is compressed with a look-up table; use the model from before compression");
+    if (tensor.data && !tensor.sparsity.file && tensor.data_bytes < tensor.bytes && !model->compression.count)
         return refuse_tensor(verifier, index, SNUG_ERROR_MALFORMED, "needs %u bytes of data but has %u",
                              (unsigned)tensor.bytes, (unsigned)tensor.data_bytes);
-    }
     return verify_quantization(verifier, index, &tensor);
 }
 
@@ -224,6 +220,7 @@ snug_status snug_open_model(snug_model *model, const void *bytes, size_t size, s
     model->buffers = snug_field_vector(&root, MODEL_BUFFERS, 4);
     model->metadata = snug_field_vector(&root, MODEL_METADATA, 4);
     model->signatures = snug_field_vector(&root, MODEL_SIGNATURES, 4);
+    model->compression = snug_find_metadata(model, "COMPRESSION_METADATA");
 
     model_verifier verifier = {.model = model, .error = error, .visits_left = 4 * model->file.size};
     SNUG_TRY(visit_list(&verifier, model->subgraphs.count, SNUG_MAX_COUNT, "subgraphs"));

@@ -13,11 +13,11 @@ enum { SNUG_MAX_NESTING = 8 };
 /* Until the plan is linked, a ref into the head holds a value's index, or one of these. */
 enum { SNUG_SCRATCH_INDEX = -1, SNUG_CARRY_INDEX = -2 };
 
-enum { SNUG_UNBOUND, SNUG_BOUND, SNUG_DEFERRED };
+enum { SNUG_UNBOUND, SNUG_BOUND, SNUG_DEFERRED, SNUG_COMPRESSED };
 
 /* What one tensor of a subgraph stands for. */
 typedef struct snug_binding {
-    snug_ref ref;   /* when deferred, its producer's position instead */
+    snug_ref ref;   /* when deferred, its producer's position instead; when compressed, see compressed.c */
     uint16_t shape; /* 1 + its index in the list of shapes, or 0 if the declared one holds */
     uint8_t kind;
     uint8_t demands; /* the flags below, and the SNUG_ABSORBS_ flags that some consumer lacks */
@@ -79,6 +79,17 @@ typedef struct snug_frame {
     uint32_t loop_step, exit_step;
 } snug_frame;
 
+/* The operator that also serves COMPRESSION_METADATA. Preparing it, even on a node of no arguments, installs these. */
+#define SNUG_DECODE_NAME "TFLM_DECODE"
+struct snug_encoding;
+struct snug_encoded;
+typedef struct snug_decompressor {
+    /* Comes before each operator of a frame, and after its last. Expands what is about to be read whole. */
+    snug_status (*supply)(const snug_node *main);
+    /* Completes snug_open_encoded for a compressed input. */
+    snug_status (*open)(const snug_node *reader, struct snug_encoding *format, struct snug_encoded *encoded);
+} snug_decompressor;
+
 struct snug_builder {
     snug_arena *arena;
     snug_model model;
@@ -96,7 +107,9 @@ struct snug_builder {
     bool entering;   /* the node has set up frames[depth + 1] to be walked next */
     uint32_t walked; /* tensors and operators of all frames so far */
     uint32_t state_bytes;
-    uint32_t effects_token; /* orders the steps whose effects lie outside the program's state */
+    uint32_t effects_token;                /* orders the steps whose effects lie outside the program's state */
+    const snug_decompressor *decompressor; /* NULL until the model shows a need */
+    uint64_t unpacking_checks;             /* the work spent on checking compressed tensors */
 
     /* The open step. */
     bool folding; /* the node's steps run at once, into tables */

@@ -21,7 +21,9 @@ static const snug_layer_kernels dense_kernels = {
     [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_dense_s16_by_s16),
     [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_dense_f32),
     [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s8_encoded),
+    [SNUG_LAYER_S8_ASYMMETRIC_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s8_asymmetric_encoded),
     [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s16_encoded),
+    [SNUG_LAYER_S16_BY_S16_ENCODED] = SNUG_KERNEL_INIT(snug_dense_s16_by_s16_encoded),
     [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_dense_f32_encoded),
 };
 
@@ -31,6 +33,10 @@ static const snug_layer_kernels matmul_kernels = {
     [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_matmul_s16),
     [SNUG_LAYER_S16_BY_S16] = SNUG_KERNEL_INIT(snug_matmul_s16_by_s16),
     [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_matmul_f32),
+    [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_s8_encoded),
+    [SNUG_LAYER_S8_ASYMMETRIC_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_s8_encoded),
+    [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_s16_encoded),
+    [SNUG_LAYER_S16_BY_S16_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_s16_by_s16_encoded),
     [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_matmul_f32_encoded),
 };
 

@@ -3,7 +3,7 @@
 
 #include "kernels/fixed.h"
 #include "kernels/portable/decode.h"
-#include "ops/step.h"
+#include "ops/builder.h"
 #include <snug/operators.h>
 #include <string.h>
 
@@ -96,7 +96,7 @@ static snug_status open_sparse(snug_node *node, snug_encoding *format, snug_enco
     encoded->segments = snug_model_bytes(node, segments.data, segments.count * format->segment_bytes);
     if (!values) return SNUG_OK;
     encoded->indices = snug_model_bytes(node, indices.data, indices.count * format->index_bytes);
-    encoded->sparse_values = snug_model_bytes(node, tensor->data, (uint32_t)bytes);
+    encoded->indexed_values = snug_model_bytes(node, tensor->data, (uint32_t)bytes);
     return SNUG_OK;
 }
 
@@ -134,7 +134,7 @@ static bool choose_conversion(snug_type stored, snug_type expanded, uint8_t *con
 
 /* Replaces a deferred input by its producer's input, if the producer is an operator with this code. */
 static void look_through_deferred(const snug_node *node, uint32_t code, snug_arg *arg) {
-    if (!arg->deferred) return;
+    if (!arg->deferred || arg->compressed) return;
     snug_node producer = snug_producer(node, arg);
     if (producer.source.code == code) *arg = snug_node_input(&producer, 0);
 }
@@ -147,17 +147,18 @@ snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type 
     if (!choose_conversion(stored->tensor.type, type, &format.conversion)) return snug_refuse_type(node, stored);
     if (format.conversion >= SNUG_DECODE_INT4) SNUG_TRY(open_dequantization(node, stored, &format, &encoded->scales));
     look_through_deferred(node, SNUG_CODE_DENSIFY, stored);
-    SNUG_REQUIRE(node, !stored->deferred && stored->tensor.count == input->tensor.count,
+    SNUG_REQUIRE(node, stored->deferred == stored->compressed && stored->tensor.count == input->tensor.count,
                  "tensor %d is not the expansion of a constant", (int)input->index);
     if (stored->tensor.sparsity.file && stored->tensor.count) SNUG_TRY(open_sparse(node, &format, encoded));
+    if (stored->compressed) SNUG_TRY(node->builder->decompressor->open(node, &format, encoded));
     encoded->format = snug_share_table(node, &format, sizeof format);
     return snug_node_status(node);
 }
 
 void snug_use_encoded(snug_node *node, const snug_encoded *encoded) {
     snug_use(node, encoded->format);
-    if (encoded->stored.tensor.sparsity.file)
-        snug_use(node, encoded->sparse_values);
+    if (encoded->stored.tensor.sparsity.file || encoded->stored.compressed)
+        snug_use(node, encoded->indexed_values);
     else
         snug_read(node, &encoded->stored);
     snug_use(node, encoded->scales);

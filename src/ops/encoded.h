@@ -7,7 +7,7 @@
 /* The operands that kernels/portable/decode.h reads. */
 typedef struct snug_encoded {
     snug_arg stored;
-    snug_ref format, sparse_values, scales, segments, indices;
+    snug_ref format, indexed_values, scales, segments, indices;
 } snug_encoded;
 
 /* Validates an input, which may be deferred, and readies its expansion to `type`: its own, int8 from int4, or float32

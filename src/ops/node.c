@@ -120,7 +120,7 @@ snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor) {
     snug_arg arg;
     snug_read_tensor(&builder->model, &builder->frames[depth].subgraph, (uint32_t)tensor, &arg.tensor);
     arg.present = true;
-    arg.deferred = false;
+    arg.deferred = arg.compressed = false;
     arg.index = tensor;
     arg.ref = SNUG_ABSENT;
     const snug_binding *binding = snug_binding_of(builder, depth, tensor);
@@ -142,10 +142,12 @@ static snug_ref unwritten_ref(snug_node *node, uint32_t depth, const snug_arg *a
     snug_binding_of(node->builder, depth, arg->index)->demands |= SNUG_READ_AS_CONSTANT;
     /* An empty constant has no bytes in the file, and a sparse one may have none. */
     if (!tensor->data && (!tensor->count || tensor->sparsity.file)) return snug_make_ref(SNUG_REGION_MODEL, 0);
-    if (tensor->data)
+    if (tensor->data_bytes >= tensor->bytes || tensor->sparsity.file)
         return snug_make_ref(SNUG_REGION_MODEL,
                              (int32_t)((const uint8_t *)tensor->data - node->builder->model.file.bytes));
-    snug_refuse(node, SNUG_ERROR_MALFORMED, "tensor %d is read before anything writes it", (int)arg->index);
+    snug_refuse(node, SNUG_ERROR_MALFORMED,
+                tensor->data ? "tensor %d has too little data" : "tensor %d is read before anything writes it",
+                (int)arg->index);
     return SNUG_ABSENT;
 }
 
@@ -153,7 +155,8 @@ snug_arg snug_frame_input(snug_node *node, uint32_t depth, int32_t tensor) {
     const snug_builder *builder = node->builder;
     snug_arg arg = snug_frame_tensor(node, depth, tensor);
     snug_binding binding = *snug_binding_of(builder, depth, tensor);
-    arg.deferred = binding.kind == SNUG_DEFERRED;
+    arg.deferred = binding.kind >= SNUG_DEFERRED;
+    arg.compressed = binding.kind == SNUG_COMPRESSED;
     if (binding.kind == SNUG_UNBOUND) {
         arg.ref = unwritten_ref(node, depth, &arg);
     } else {

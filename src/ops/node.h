@@ -58,6 +58,7 @@ typedef struct snug_arg {
     snug_model_tensor tensor;
     bool present;
     bool deferred;    /* an input that only exists as its producer's promise; see snug_defer */
+    bool compressed;  /* a deferred input that has no producer to ask: only ops/encoded.h can read it */
     uint8_t absorbed; /* for an output, the SNUG_ABSORBS_ flags that all its consumers have */
     /* The rows in which an input is made, or in which an output's shape naturally divides. At least 1, and a divisor
      * of `tensor.count`. A step that can work in any number of rows should follow its main input's. */

@@ -41,13 +41,13 @@ static snug_layer_types classify_layer(const snug_layer_kernels kernels, const s
     case SNUG_FLOAT32: return as_stored && filter->type == SNUG_FLOAT32 ? SNUG_LAYER_F32 : SNUG_LAYER_F32_ENCODED;
     case SNUG_UINT8: return as_stored && filter->type == SNUG_UINT8 ? SNUG_LAYER_U8 : SNUG_LAYER_TYPES;
     case SNUG_INT8:
-        if (!as_stored || filter->type != SNUG_INT8) return small_signed ? SNUG_LAYER_S8_ENCODED : SNUG_LAYER_TYPES;
+        if (filter->type != SNUG_INT8) return small_signed ? SNUG_LAYER_S8_ENCODED : SNUG_LAYER_TYPES;
         /* As in TFLM, convolutions and filters with several scales take their weights to be symmetric. */
-        return filter->zero_point && filter->scales.count == 1 && kernels[SNUG_LAYER_S8_ASYMMETRIC].run
-                   ? SNUG_LAYER_S8_ASYMMETRIC
-                   : SNUG_LAYER_S8;
+        if (filter->zero_point && filter->scales.count == 1 && kernels[SNUG_LAYER_S8_ASYMMETRIC].run)
+            return as_stored ? SNUG_LAYER_S8_ASYMMETRIC : SNUG_LAYER_S8_ASYMMETRIC_ENCODED;
+        return as_stored ? SNUG_LAYER_S8 : SNUG_LAYER_S8_ENCODED;
     case SNUG_INT16:
-        if (as_stored && filter->type == SNUG_INT16) return SNUG_LAYER_S16_BY_S16;
+        if (filter->type == SNUG_INT16) return as_stored ? SNUG_LAYER_S16_BY_S16 : SNUG_LAYER_S16_BY_S16_ENCODED;
         if (as_stored && filter->type == SNUG_INT8) return SNUG_LAYER_S16;
         return small_signed ? SNUG_LAYER_S16_ENCODED : SNUG_LAYER_TYPES;
     default: return SNUG_LAYER_TYPES;
@@ -120,6 +120,11 @@ snug_status snug_settle_weights(snug_node *node, const snug_layer_kernels kernel
     return snug_quantized_activation(node, activation, &layer->output, &layer->clamp);
 }
 
+static snug_type expanded_weight_type(const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_FLOAT32) return SNUG_FLOAT32;
+    return layer->filter.tensor.type == SNUG_INT16 ? SNUG_INT16 : SNUG_INT8;
+}
+
 snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
                                  snug_product_params *params, snug_layer_step *step) {
     snug_layer_types types = classify_layer(kernels, layer);
@@ -136,12 +141,13 @@ snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kerne
     } else {
         step->scales = snug_layer_scales(node, layer, &params->scales);
         params->input_zero = (int16_t)layer->input.tensor.zero_point;
-        params->filter_zero = types == SNUG_LAYER_S8 ? 0 : (int16_t)layer->filter.tensor.zero_point;
+        params->filter_zero =
+            types == SNUG_LAYER_S8 || types == SNUG_LAYER_S8_ENCODED ? 0 : (int16_t)layer->filter.tensor.zero_point;
         params->output_zero = (int16_t)layer->output.tensor.zero_point;
         params->min = (int16_t)layer->clamp.min;
         params->max = (int16_t)layer->clamp.max;
     }
-    if (step->expands) return snug_open_encoded(node, &layer->filter, real ? SNUG_FLOAT32 : SNUG_INT8, &step->filter);
+    if (step->expands) return snug_open_encoded(node, &layer->filter, expanded_weight_type(layer), &step->filter);
     return snug_node_status(node);
 }
 
@@ -149,7 +155,7 @@ void snug_use_weights(snug_node *node, const snug_layer *layer, const snug_layer
                       uint32_t carried_sums) {
     snug_type type = layer->input.tensor.type;
     if (step->expands)
-        snug_use_scratch(node, (uint64_t)stretch * (type == SNUG_FLOAT32 ? sizeof(float) : sizeof(int8_t)));
+        snug_use_scratch(node, (uint64_t)stretch * snug_type_bytes(expanded_weight_type(layer)));
     else
         snug_read(node, &layer->filter);
     snug_read(node, &layer->bias);

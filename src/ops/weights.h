@@ -15,7 +15,9 @@ typedef enum snug_layer_types {
     SNUG_LAYER_S16_BY_S16,
     SNUG_LAYER_F32,
     SNUG_LAYER_S8_ENCODED, /* this and the rest expand their filter as they go */
+    SNUG_LAYER_S8_ASYMMETRIC_ENCODED,
     SNUG_LAYER_S16_ENCODED,
+    SNUG_LAYER_S16_BY_S16_ENCODED,
     SNUG_LAYER_F32_ENCODED,
     SNUG_LAYER_TYPES
 } snug_layer_types;

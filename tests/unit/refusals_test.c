@@ -115,7 +115,7 @@ static void tensors_must_be_sound(void **state) {
     SET_LIST(tensor(BIAS), TENSOR_SHAPE, int32_t, 3);
     snug_flat_string(&editor, snug_flat_link(&editor, item(model.metadata, 0).at, METADATA_NAME),
                      "COMPRESSION_METADATA");
-    expect(SNUG_ERROR_UNSUPPORTED, "compressed");
+    expect(SNUG_ERROR_MALFORMED, "COMPRESSION_METADATA is damaged");
     set(replace_tensor(BIAS), TENSOR_EXTERNAL_BUFFER, 1);
     expect(SNUG_ERROR_UNSUPPORTED, "another file");
 }

@@ -7,7 +7,7 @@
 #include <snug/operators.h>
 
 /* Operators of one kind, over all subgraphs. */
-static void count_operator(json_t *kinds, const snug_model_operator *op, uint64_t macs) {
+static void count_operator(json_t *kinds, const snug_model_operator *op, uint32_t count, uint64_t macs) {
 #define OPERATOR_SYMBOL(name) "snug_op_" #name,
     static const char *const symbols[] = {SNUG_OPERATORS(OPERATOR_SYMBOL)};
     bool is_custom = op->code == SNUG_CODE_CUSTOM;
@@ -23,7 +23,7 @@ static void count_operator(json_t *kinds, const snug_model_operator *op, uint64_
                          0, "macs", 0);
         json_object_set_new(kinds, key, kind);
     }
-    json_object_set_new(kind, "count", json_count(count_in(kind, "count") + 1));
+    json_object_set_new(kind, "count", json_count(count_in(kind, "count") + count));
     json_object_set_new(kind, "macs", json_count(count_in(kind, "macs") + macs));
 }
 
@@ -34,9 +34,12 @@ static void report_operators(snug_model *model, json_t *report) {
         for (uint32_t i = 0; i < graph.operators.count; i++) {
             snug_model_operator op;
             snug_read_operator(model, &graph, i, &op);
-            count_operator(kinds, &op, count_macs(model, &graph, &op));
+            count_operator(kinds, &op, 1, count_macs(model, &graph, &op));
         }
     }
+    /* Tensors that are compressed in place need this operator, though no node has it. */
+    if (model->compression.count)
+        count_operator(kinds, &(snug_model_operator){.code = SNUG_CODE_CUSTOM, .custom_name = SNUG_DECODE_NAME}, 0, 0);
     uint64_t macs = 0;
     const char *key = NULL;
     json_object_foreach(kinds, key, kind) {

@@ -88,6 +88,18 @@ static void densify_stretch(const encoded_constant *constant, uint32_t first, ui
     }
 }
 
+static void look_up_stretch(const encoded_constant *constant, uint32_t first, uint32_t count, void *out) {
+    const snug_encoding *format = constant->format;
+    snug_look_up_values(&format->palette, constant->indices, constant->values, first, count, out);
+    if (format->conversion == SNUG_DECODE_COPY) return;
+    /* Widening in place, from the end, overwrites only what has been read. */
+    for (const uint8_t *bytes = out; count--;) {
+        const uint8_t *value = bytes + (size_t)count * format->palette.value_bytes;
+        ((float *)out)[count] =
+            (float)(format->conversion == SNUG_DECODE_INT8 ? (int8_t)value[0] : (int8_t)value[1] * 256 + value[0]);
+    }
+}
+
 static void scale_stretch(const encoded_constant *constant, uint32_t first, uint32_t count, float *values) {
     const snug_encoding *format = constant->format;
     float zero_point = (float)format->zero_point;
@@ -109,6 +121,8 @@ void snug_decode(const snug_call *call, uint32_t operand, uint32_t first, uint32
         void *stretch = (uint8_t *)out + (size_t)done * constant.format->element_bytes;
         if (constant.format->index_bytes)
             densify_stretch(&constant, first, length, stretch);
+        else if (constant.format->palette.index_bits)
+            look_up_stretch(&constant, first, length, stretch);
         else
             convert_stored(&constant, first, length, stretch);
         if (constant.format->conversion >= SNUG_DECODE_INT4) scale_stretch(&constant, first, length, stretch);

@@ -1,8 +1,8 @@
-/* Expands any stretch of a constant that is stored packed, quantized, in half precision or sparsely. */
+/* Expands any stretch of a constant that is stored packed, quantized, in half precision, sparsely or by palette. */
 #ifndef SNUG_KERNELS_PORTABLE_DECODE_H
 #define SNUG_KERNELS_PORTABLE_DECODE_H
 
-#include "kernels/call.h"
+#include "kernels/portable/palette.h"
 
 /* What turns a stored element into an expanded one. */
 enum {
@@ -23,9 +23,14 @@ typedef struct snug_encoding {
     int32_t zero_point;
     uint32_t scale_span, scale_count;
 
-    /* A sparse tensor is seen as [any, middle, columns], in blocks of [block_rows, 1, block_columns]. Each line of
-     * blocks has a segment of the stored blocks, whose indices are their rising positions in the line. */
-    uint32_t middle, columns, block_rows, block_columns;
+    union {
+        /* A sparse tensor is seen as [any, middle, columns], in blocks of [block_rows, 1, block_columns]. Each line of
+         * blocks has a segment of the stored blocks, whose indices are their rising positions in the line. */
+        struct {
+            uint32_t middle, columns, block_rows, block_columns;
+        };
+        snug_palette palette; /* unless sparse; all zero without one */
+    };
 } snug_encoding;
 
 /* An encoded constant is this many operands in a row. */

@@ -141,6 +141,12 @@ snug_status snug_dense_s8_encoded(const snug_call *call) {
 snug_status snug_dense_s16_encoded(const snug_call *call) {
     return run_dense_rows(call, &snug_arithmetic_s16, snug_decode);
 }
+snug_status snug_dense_s8_asymmetric_encoded(const snug_call *call) {
+    return run_dense_rows(call, &snug_arithmetic_s8_asymmetric, snug_decode);
+}
+snug_status snug_dense_s16_by_s16_encoded(const snug_call *call) {
+    return run_dense_rows(call, &snug_arithmetic_s16_by_s16, snug_decode);
+}
 snug_status snug_dense_f32_encoded(const snug_call *call) {
     return run_dense_rows(call, &snug_arithmetic_f32, snug_decode);
 }
@@ -153,6 +159,15 @@ snug_status snug_matmul_s16_by_s16(const snug_call *call) {
     return run_matmul_rows(call, &snug_arithmetic_s16_by_s16, NULL);
 }
 snug_status snug_matmul_f32(const snug_call *call) { return run_matmul_rows(call, &snug_arithmetic_f32, NULL); }
+snug_status snug_matmul_s8_encoded(const snug_call *call) {
+    return run_matmul_rows(call, &snug_arithmetic_s8_asymmetric, snug_decode);
+}
+snug_status snug_matmul_s16_encoded(const snug_call *call) {
+    return run_matmul_rows(call, &snug_arithmetic_s16, snug_decode);
+}
+snug_status snug_matmul_s16_by_s16_encoded(const snug_call *call) {
+    return run_matmul_rows(call, &snug_arithmetic_s16_by_s16, snug_decode);
+}
 snug_status snug_matmul_f32_encoded(const snug_call *call) {
     return run_matmul_rows(call, &snug_arithmetic_f32, snug_decode);
 }

@@ -16,7 +16,8 @@ typedef struct snug_dense_params {
 
 snug_kernel snug_dense_s8, snug_dense_s8_asymmetric, snug_dense_u8, snug_dense_s16, snug_dense_s16_by_s16,
     snug_dense_f32;
-snug_kernel snug_dense_s8_encoded, snug_dense_s16_encoded, snug_dense_f32_encoded;
+snug_kernel snug_dense_s8_encoded, snug_dense_s8_asymmetric_encoded, snug_dense_s16_encoded,
+    snug_dense_s16_by_s16_encoded, snug_dense_f32_encoded;
 
 /* For a back end that brings its own arithmetic. */
 snug_status snug_dense_with(const snug_call *call, const snug_arithmetic *arithmetic);
@@ -37,6 +38,6 @@ typedef struct snug_matmul_params {
 } snug_matmul_params;
 
 snug_kernel snug_matmul_s8, snug_matmul_s16, snug_matmul_s16_by_s16, snug_matmul_f32;
-snug_kernel snug_matmul_f32_encoded;
+snug_kernel snug_matmul_s8_encoded, snug_matmul_s16_encoded, snug_matmul_s16_by_s16_encoded, snug_matmul_f32_encoded;
 
 #endif
