@@ -15,9 +15,12 @@ static bool output_needs_copy(const snug_layout *layout, const snug_extras *extr
                               uint32_t output) {
     bool is_external = snug_is_external(layout, extras, output);
     if (snug_ref_region(records[output].data) != SNUG_REGION_HEAD) return is_external;
-    for (uint32_t other = 0; other < (uint32_t)layout->input_count + layout->output_count; other++) {
+    /* Few tensors can be external, so the comparisons grow only with the number of outputs. */
+    uint32_t others = layout->input_count + (is_external ? (uint32_t)layout->output_count : 0);
+    if (!is_external && others > SNUG_EXTERNAL_POSITIONS) others = SNUG_EXTERNAL_POSITIONS;
+    for (uint32_t other = 0; other < others; other++) {
         if (other == output || records[other].data != records[output].data) continue;
-        if (is_external || (other < layout->input_count && snug_is_external(layout, extras, other))) return true;
+        if (is_external || snug_is_external(layout, extras, other)) return true;
     }
     return false;
 }

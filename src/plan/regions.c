@@ -1,22 +1,18 @@
 /* Shares a plan's buffers out between regions: a chain of pieces at a time, by falling uses per byte, each into the
  * fastest region whose packing still fits. */
 #include "base/report.h"
+#include "plan/pack_util.h"
 #include "plan/passes.h"
 
 enum { REGION_EFFORT = 1 << 26 }; /* pairs of pieces that trial packings may compare */
 enum { UNHOUSED = 0xffff };
 
-typedef struct region_chain {
-    uint32_t heat; /* bytes read and written in an invoke, for each 16 that it takes */
-    uint16_t first_piece;
-    uint16_t home;
-} region_chain;
-
 typedef struct region_filler {
     snug_graph *graph;
     snug_arena *arena;
     snug_piece_list all, trial; /* `all` has the offsets of the plan in one region */
-    region_chain *chains;       /* hottest first */
+    uint16_t *chains;           /* each one's first piece, hottest first */
+    uint16_t *homes;            /* for each of `chains` */
     uint32_t chain_count, buffer_pieces;
 } region_filler;
 
@@ -45,6 +41,7 @@ static uint32_t end_of_chain(const region_filler *filler, uint32_t piece) {
     return piece;
 }
 
+/* Bytes read and written in an invoke, for each 16 that the chain takes. */
 static uint32_t heat_of_chain(const region_filler *filler, uint32_t first) {
     const snug_graph *graph = filler->graph;
     const snug_piece *pieces = filler->all.pieces;
@@ -61,64 +58,83 @@ static uint32_t heat_of_chain(const region_filler *filler, uint32_t first) {
     return traffic < UINT32_MAX ? (uint32_t)traffic : UINT32_MAX;
 }
 
-static void rank_chains(region_filler *filler) {
+/* `keys` has room for one for each piece. */
+static void rank_chains(region_filler *filler, uint32_t *keys) {
     for (uint32_t piece = 0; piece < filler->all.count; piece = end_of_chain(filler, piece)) {
-        region_chain chain = {heat_of_chain(filler, piece), (uint16_t)piece, UNHOUSED};
-        uint32_t at = filler->chain_count++;
-        for (; at && filler->chains[at - 1].heat < chain.heat; at--) filler->chains[at] = filler->chains[at - 1];
-        filler->chains[at] = chain;
+        keys[piece] = UINT32_MAX - heat_of_chain(filler, piece);
+        filler->homes[filler->chain_count] = UNHOUSED;
+        filler->chains[filler->chain_count++] = (uint16_t)piece;
     }
+    snug_sort_indices(filler->chains, filler->chain_count, keys, sizeof *keys);
 }
 
-/* Lists the pieces of one home where the plan in one region had them, and returns their height there.
- * In the list, a piece's owner is its index in `all`. */
-static uint32_t gather_home(region_filler *filler, uint32_t home) {
+/* In `trial`, a piece's owner is its index in `all`. */
+static void add_chain_to_trial(region_filler *filler, uint32_t chain) {
+    for (uint32_t i = filler->chains[chain], end = end_of_chain(filler, i); i < end; i++)
+        filler->trial.pieces[filler->trial.count++].owner = (uint16_t)i;
+}
+
+/* Puts the trial's pieces from `first` on where the plan in one region had them, and returns their height there. */
+static uint32_t restore_trial(region_filler *filler, uint32_t first) {
     uint32_t height = 0;
-    filler->trial.count = 0;
-    for (const region_chain *chain = filler->chains; chain < filler->chains + filler->chain_count; chain++) {
-        if (chain->home != home) continue;
-        for (uint32_t i = chain->first_piece, end = end_of_chain(filler, i); i < end; i++) {
-            snug_piece *piece = &filler->trial.pieces[filler->trial.count++];
-            *piece = filler->all.pieces[i];
-            piece->owner = (uint16_t)i;
-            if (piece->offset + piece->bytes > height) height = piece->offset + piece->bytes;
-        }
+    for (snug_piece *piece = filler->trial.pieces + first; piece < filler->trial.pieces + filler->trial.count;
+         piece++) {
+        uint16_t index = piece->owner;
+        *piece = filler->all.pieces[index];
+        piece->owner = index;
+        if (piece->offset + piece->bytes > height) height = piece->offset + piece->bytes;
     }
     return height;
 }
 
-/* Leaves in `trial` the lower of a home's old packing and a new one. */
-static snug_status pack_home(region_filler *filler, uint32_t home, const snug_search_limits *search, uint32_t *height) {
-    *height = gather_home(filler, home);
+/* Leaves in `trial` the lower of its old packing and a new one. */
+static snug_status pack_trial(region_filler *filler, const snug_search_limits *search, uint32_t *height) {
+    *height = restore_trial(filler, 0);
     uint32_t bound = snug_live_bound(filler->trial.pieces, filler->trial.count);
     if (*height == bound) return SNUG_OK;
     size_t mark = snug_arena_mark(filler->arena);
     uint64_t packed;
     SNUG_TRY(snug_pack_pieces(&filler->trial, filler->arena, bound, search, &packed));
     snug_arena_pop(filler->arena, mark);
-    *height = packed < *height ? (uint32_t)packed : gather_home(filler, home);
+    *height = packed < *height ? (uint32_t)packed : restore_trial(filler, 0);
     return SNUG_OK;
 }
 
-static void house_the_rest(region_filler *filler, uint32_t home) {
-    for (uint32_t i = 0; i < filler->chain_count; i++)
-        if (filler->chains[i].home == UNHOUSED) filler->chains[i].home = (uint16_t)home;
+static snug_status pack_home(region_filler *filler, uint32_t home, const snug_search_limits *search, uint32_t *height) {
+    filler->trial.count = 0;
+    for (uint32_t chain = 0; chain < filler->chain_count; chain++)
+        if (filler->homes[chain] == home) add_chain_to_trial(filler, chain);
+    return pack_trial(filler, search, height);
 }
 
+static void house_the_rest(region_filler *filler, uint32_t home) {
+    for (uint32_t chain = 0; chain < filler->chain_count; chain++)
+        if (filler->homes[chain] == UNHOUSED) filler->homes[chain] = (uint16_t)home;
+}
+
+/* The trial grows with the home, so that a chain costs no more than its own pieces unless effort is left. */
 static snug_status fill_region(region_filler *filler, uint32_t home, uint32_t capacity) {
-    uint32_t height;
+    uint32_t height, old_height = 0; /* the latter where the plan in one region had the home's pieces */
     SNUG_TRY(pack_home(filler, UNHOUSED, NULL, &height));
     if (height <= capacity) house_the_rest(filler, home);
     uint64_t effort = 0;
-    for (region_chain *chain = filler->chains; chain < filler->chains + filler->chain_count; chain++) {
-        if (chain->home != UNHOUSED || filler->all.pieces[chain->first_piece].bytes > capacity) continue;
-        chain->home = (uint16_t)home;
-        height = gather_home(filler, home);
+    filler->trial.count = 0;
+    for (uint32_t chain = 0; chain < filler->chain_count; chain++) {
+        if (filler->homes[chain] != UNHOUSED || filler->all.pieces[filler->chains[chain]].bytes > capacity) continue;
+        uint32_t housed = filler->trial.count;
+        add_chain_to_trial(filler, chain);
+        uint32_t chain_height = restore_trial(filler, housed);
+        height = chain_height > old_height ? chain_height : old_height;
         if (height > capacity && effort < REGION_EFFORT) {
             effort += (uint64_t)filler->trial.count * filler->trial.count;
-            SNUG_TRY(pack_home(filler, home, NULL, &height));
+            SNUG_TRY(pack_trial(filler, NULL, &height));
         }
-        if (height > capacity) chain->home = UNHOUSED;
+        if (height > capacity) {
+            filler->trial.count = housed;
+            continue;
+        }
+        filler->homes[chain] = (uint16_t)home;
+        if (chain_height > old_height) old_height = chain_height;
     }
     return SNUG_OK;
 }
@@ -135,15 +151,18 @@ static snug_status settle_home(region_filler *filler, uint32_t home, const snug_
 static snug_status open_filler(region_filler *filler) {
     snug_list_pieces(filler->graph, &filler->all);
     uint32_t count = filler->all.count;
-    snug_piece *pieces = snug_arena_push(filler->arena, count * (2 * sizeof(snug_piece) + sizeof(region_chain)));
+    snug_piece *pieces =
+        snug_arena_push(filler->arena, count * (2 * sizeof(snug_piece) + sizeof(uint32_t) + 2 * sizeof(uint16_t)));
     if (!pieces) return SNUG_ERROR_ARENA;
     filler->all = (snug_piece_list){pieces, 0};
     filler->trial.pieces = pieces + count;
-    filler->chains = (void *)(filler->trial.pieces + count);
+    uint32_t *keys = (void *)(filler->trial.pieces + count);
+    filler->chains = (void *)(keys + count);
+    filler->homes = filler->chains + count;
     filler->buffer_pieces = snug_list_pieces(filler->graph, &filler->all);
     for (uint32_t i = 0; i < count; i++)
         pieces[i].offset = *snug_owner_offset(filler->graph, &pieces[i], i < filler->buffer_pieces);
-    rank_chains(filler);
+    rank_chains(filler, keys);
     return SNUG_OK;
 }
 

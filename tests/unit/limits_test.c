@@ -1,7 +1,10 @@
 /* Each stated limit is reached in little time and memory, and a model past one is refused by name. */
+#include "load/load.h"
+#include "ops/custom.h"
 #include "support/kit.h"
 #include "support/large.h"
 
+#include <snug/sharing.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +44,28 @@ static void large_models_load_in_proportion(void **state) {
     }
 }
 
+static void assert_loads_over_regions(large_kind kind, int32_t count, int times) {
+    static _Alignas(16) uint8_t fast[SNUG_MAX_REGIONS - 1][128];
+    const snug_region regions[] = {
+        {fast[0], sizeof *fast}, {fast[1], sizeof *fast}, {fast[2], sizeof *fast}, {arena, sizeof arena}};
+    block model = write_large_model(kind, count);
+    while (times--) {
+        snug_shared *shared;
+        snug_net *net;
+        assert_int_equal(snug_shared_create_regions(regions, SNUG_MAX_REGIONS, NULL, &shared), SNUG_OK);
+        assert_int_equal(snug_shared_load(shared, model.data, model.bytes, NULL, NULL, &net), SNUG_OK);
+        assert_int_equal(snug_invoke(net), SNUG_OK);
+    }
+    free(model.data);
+}
+
+static void large_models_share_an_arena_in_proportion(void **state) {
+    (void)state;
+    for (large_kind kind = 0; kind < LARGE_NETWORK; kind++) assert_loads_over_regions(kind, 8000, 1);
+    /* Often enough that comparing each output with each other would pass the cap. */
+    assert_loads_over_regions(LARGE_NAMES, 65519, 30);
+}
+
 static void counts_are_limited(void **state) {
     (void)state;
     assert_within_limits(write_large_model(LARGE_CHAIN, 32760));
@@ -63,6 +88,11 @@ static void sizes_are_limited(void **state) {
     assert_past_limit(write_copies(large, 2), 4096, "activations pass the limit of 268435440 bytes");
     assert_past_limit(write_copies(large, 9), 4096, "activations pass the limit of 268435440 bytes");
     assert_past_limit(write_copies(snug_test_variable(large), 2), 4096, "state would pass the limit");
+
+    /* Each fits, but not both. */
+    snug_test_tensor parts[] = {large, snug_test_variable(large)};
+    snug_draft_subgraph both = {.tensors = {parts, 2}, .inputs = SNUG_INDICES(0, 1)};
+    assert_past_limit(write_graph(&both), 4096, "the limit is 268435440");
 
     /* Refused unread, so the bytes need not exist. */
     block model = write_copies(large, 1);
@@ -131,10 +161,107 @@ static void resources_are_limited(void **state) {
     assert_handles(2, 1025, SNUG_ERROR_LIMIT, "name passes the limit of 1024 bytes");
 }
 
+static void assert_lists(size_t subgraphs, size_t operators, size_t outputs, snug_status status, const char *text) {
+    enum { MOST = 65521 };
+    static const int32_t zeros[MOST];
+    static snug_draft_subgraph graphs[MOST];
+    static snug_draft_operator nodes[MOST];
+    /* Nothing calls the last subgraph, so it is only verified. */
+    snug_test_tensor scalar = snug_test_float(SNUG_SCALAR, NULL);
+    nodes[0].outputs = (snug_draft_indices){zeros, outputs};
+    graphs[subgraphs - 1] = (snug_draft_subgraph){.tensors = {&scalar, 1}, .operators = {nodes, operators}};
+    block model = junk_block(16 << 20);
+    snug_draft_model draft = {.subgraphs = graphs, .subgraph_count = subgraphs};
+    assert_int_equal(snug_write_model(&draft, model.data, model.bytes, &model.bytes), SNUG_OK);
+    graphs[subgraphs - 1] = (snug_draft_subgraph){0};
+    assert_outcome(model, 4096, (snug_options){0}, status, text);
+}
+
+static void lists_are_limited(void **state) {
+    (void)state;
+    assert_lists(65520, 65520, 65520, SNUG_OK, "");
+    assert_lists(65521, 1, 1, SNUG_ERROR_LIMIT, "65521 subgraphs; the limit is 65520");
+    assert_lists(2, 65521, 1, SNUG_ERROR_LIMIT, "65521 operators; the limit is 65520");
+    assert_lists(2, 1, 65521, SNUG_ERROR_LIMIT, "65521 operator outputs; the limit is 65520");
+}
+
+/* A chain through `count` tensors, which take turns at two offsets. */
+static void assert_offline_chain(int32_t count, bool follow, snug_status status, const char *text) {
+    enum { MOST = 8193, HEADER = 3 };
+    static int32_t plan[HEADER + MOST], indices[MOST];
+    static snug_test_tensor tensors[MOST];
+    static snug_draft_operator operators[MOST];
+    plan[HEADER - 1] = count;
+    for (int32_t i = 0; i < count; i++) {
+        plan[HEADER + i] = i % 2 * 16;
+        indices[i] = i;
+        tensors[i] = snug_test_float(SNUG_SHAPE(4), NULL);
+        operators[i] =
+            (snug_draft_operator){.op = &snug_op_neg, .inputs = {indices + i, 1}, .outputs = {indices + i + 1, 1}};
+    }
+    snug_draft_subgraph graph = {.tensors = {tensors, (size_t)count},
+                                 .inputs = {indices, 1},
+                                 .outputs = {indices + count - 1, 1},
+                                 .operators = {operators, (size_t)count - 1}};
+    snug_draft_metadata metadata = {"OfflineMemoryAllocation", plan, (size_t)(HEADER + count) * sizeof *plan};
+    block model = junk_block(4 << 20);
+    snug_draft_model draft = {.subgraphs = &graph, .subgraph_count = 1, .metadata = &metadata, .metadata_count = 1};
+    assert_int_equal(snug_write_model(&draft, model.data, model.bytes, &model.bytes), SNUG_OK);
+    assert_outcome(model, sizeof arena, (snug_options){.offline_plan = follow}, status, text);
+}
+
+static void offline_plans_are_limited(void **state) {
+    (void)state;
+    assert_offline_chain(8192, true, SNUG_OK, "");
+    assert_offline_chain(8193, true, SNUG_ERROR_LIMIT, "followed for at most 8192 tensors");
+    assert_offline_chain(8193, false, SNUG_OK, "");
+}
+
+/* Each compiled custom operator has a kernel that starts it, and all share two more. */
+static void assert_kernels(size_t kernels, snug_status status, const char *text) {
+    enum { SHARED_KERNELS = 2 };
+    static char names[SNUG_MAX_KERNELS][8];
+    static snug_reserved_operator reserved[SNUG_MAX_KERNELS];
+    static const snug_custom_operator *customs[SNUG_MAX_KERNELS];
+    static snug_draft_operator operators[SNUG_MAX_KERNELS];
+    size_t count = kernels - SHARED_KERNELS;
+    for (size_t i = 0; i < count; i++) {
+        (void)snprintf(names[i], sizeof names[i], "op%u", (uint8_t)i);
+        reserved[i] = snug_reserve_operator(names[i], names[i], (snug_reservation){0});
+        customs[i] = &reserved[i].custom;
+        operators[i] = (snug_draft_operator){.custom_name = names[i]};
+    }
+    block model = write_graph(&(snug_draft_subgraph){.operators = {operators, count}});
+    snug_error error = {0};
+    snug_build_request request = {
+        .model = model.data,
+        .model_bytes = model.bytes,
+        .options = {.error = &error, .custom_operators = customs, .custom_operator_count = count},
+        .target = {SNUG_PORTABLE, 4},
+        .compile = true};
+    snug_built built;
+    assert_int_equal(snug_build(&request, arena, sizeof arena, &built), status);
+    assert_contains(error.message, text);
+    if (status == SNUG_OK) assert_int_equal(built.kernel_count, kernels);
+    free(model.data);
+}
+
+static void kernels_are_limited(void **state) {
+    (void)state;
+    assert_kernels(256, SNUG_OK, "");
+    assert_kernels(257, SNUG_ERROR_LIMIT, "limit of 256 different kernels");
+}
+
 int main(void) {
     if (setrlimit(RLIMIT_CPU, &(struct rlimit){PROCESSOR_SECONDS, PROCESSOR_SECONDS})) return 1;
     const struct CMUnitTest tests[] = {cmocka_unit_test(large_models_load_in_proportion),
-                                       cmocka_unit_test(counts_are_limited), cmocka_unit_test(sizes_are_limited),
-                                       cmocka_unit_test(calls_are_limited), cmocka_unit_test(resources_are_limited)};
+                                       cmocka_unit_test(large_models_share_an_arena_in_proportion),
+                                       cmocka_unit_test(lists_are_limited),
+                                       cmocka_unit_test(offline_plans_are_limited),
+                                       cmocka_unit_test(kernels_are_limited),
+                                       cmocka_unit_test(counts_are_limited),
+                                       cmocka_unit_test(sizes_are_limited),
+                                       cmocka_unit_test(calls_are_limited),
+                                       cmocka_unit_test(resources_are_limited)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
