@@ -2,6 +2,7 @@
  * writing them spoils the result, as it would in a ring. */
 #include "base/report.h"
 #include "plan/plan.h"
+#include "testing/reached.h"
 #include "testing/runner.h"
 
 #include <string.h>
@@ -18,18 +19,13 @@ static bool can_hide_rows(const snug_graph *plan, const snug_use_record *use) {
     return true;
 }
 
-static uint32_t clamped_row(snug_span reach, int64_t row) {
-    return row < 0 ? 0 : row > reach.rows ? reach.rows : (uint32_t)row;
-}
-
 /* The bytes of the head that one of the step's rows uses. */
 static row_span span_of_row(const snug_graph *plan, const snug_use_record *use, uint32_t row) {
     const snug_value *value = &plan->values[use->value];
     snug_span reach = snug_span_of(plan, use);
-    int64_t scaled = (int64_t)row * reach.stride + reach.start;
-    int64_t first = (scaled < 0 ? scaled - (reach.divisor - 1) : scaled) / reach.divisor;
-    uint32_t row_bytes = value->bytes / reach.rows, from = clamped_row(reach, first);
-    return (row_span){value->offset + from * row_bytes, (clamped_row(reach, first + reach.extent) - from) * row_bytes};
+    snug_row_range rows = snug_rows_reached(reach, row, row + 1);
+    uint32_t row_bytes = value->bytes / reach.rows;
+    return (row_span){value->offset + rows.first * row_bytes, (rows.end - rows.first) * row_bytes};
 }
 
 static void invert_span(const snug_test_runner *runner, row_span span) {

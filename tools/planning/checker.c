@@ -2,6 +2,7 @@
 
 #include "runtime/externals.h"
 #include "runtime/net.h"
+#include "testing/reached.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,13 +110,6 @@ static bool stamp_or_expect(const check_pass *pass, uint8_t *data, uint32_t valu
     return true;
 }
 
-static uint32_t clamp_row(int64_t row, uint32_t rows) { return row < 0 ? 0 : row > rows ? rows : (uint32_t)row; }
-
-static int64_t first_row_read(snug_span span, uint32_t row) {
-    int64_t scaled = (int64_t)row * span.stride + span.start;
-    return (scaled < 0 ? scaled - (span.divisor - 1) : scaled) / span.divisor;
-}
-
 /* Visits what the call touches of one operand, finding the rows in each way that call.h allows a kernel to. */
 static bool visit_operand(const check_pass *pass, uint32_t operand, const snug_use_record *use, bool stamp) {
     const snug_call *call = pass->call;
@@ -130,8 +124,8 @@ static bool visit_operand(const check_pass *pass, uint32_t operand, const snug_u
     snug_operand_rows(call, operand, row_bytes, &rows);
     if (rows.positions && !(pass->step->flags & SNUG_STEP_FINDS_EACH_ROW))
         return REFUSE("it is given pooled rows that it cannot find");
-    uint32_t end = clamp_row(first_row_read(span, call->end_row - 1) + span.extent, span.rows);
-    for (uint32_t row = clamp_row(first_row_read(span, call->first_row), span.rows); row < end; row++)
+    snug_row_range reached = snug_rows_reached(span, call->first_row, call->end_row);
+    for (uint32_t row = reached.first; row < reached.end; row++)
         if (!stamp_or_expect(pass, snug_row(&rows, row), use->value, row * row_bytes, row_bytes, stamp)) return false;
     return true;
 }
