@@ -23,9 +23,10 @@ uint32_t snug_type_bytes(snug_type type) {
 
 const char *snug_type_name(snug_type type) {
     /* The schema's whole list, so that a refusal can name a type that Snug does not take. */
-    static const char *const names[] = {"float32", "float16",   "int32",  "uint8",   "int64",      "string", "bool",
-                                        "int16",   "complex64", "int8",   "float64", "complex128", "uint64", "resource",
-                                        "variant", "uint32",    "uint16", "int4",    "bfloat16"};
+    static const char *const names[] = {
+        "float32",   "float16", "int32",    "uint8",      "int64",  "string",        "bool",       "int16",
+        "complex64", "int8",    "float64",  "complex128", "uint64", "resource",      "variant",    "uint32",
+        "uint16",    "int4",    "bfloat16", "int2",       "uint4",  "float8_e4m3fn", "float8_e5m2"};
     return (unsigned)type < sizeof names / sizeof *names ? names[type] : "unknown";
 }
 

@@ -40,7 +40,8 @@ const char *snug_field_string(const snug_table *table, uint32_t slot); /* termin
 /* An element of a vector of tables, which is read with an `element_bytes` of 4. Out of range is damage. */
 snug_table snug_table_at(snug_file *file, snug_vector tables, uint32_t index);
 
-/* Bytes that a table locates by their position in the file, as large models do. */
+/* Bytes that a table locates by their position in the file, as large models do. Converters align them, and
+ * readers rely on it, so an unaligned position is damage. */
 snug_vector snug_file_span(snug_file *file, uint64_t at, uint64_t bytes);
 
 static inline int32_t snug_int_at(snug_vector ints, uint32_t index) { return ((const int32_t *)ints.data)[index]; }

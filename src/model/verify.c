@@ -17,10 +17,10 @@ typedef struct model_verifier {
 
 snug_status snug_check_damage(const snug_model *model, snug_error *error) {
     if (!model->file.damaged) return SNUG_OK;
-    return snug_fail(
-        error, SNUG_ERROR_MALFORMED,
-        "the model is damaged or cut short: the offset, length or index at byte %u leads outside its %u bytes",
-        (unsigned)model->file.damage_at, (unsigned)model->file.size);
+    return snug_fail(error, SNUG_ERROR_MALFORMED,
+                     "the model is damaged or cut short: the offset, length or index at byte %u is unaligned or "
+                     "outside its %u bytes",
+                     (unsigned)model->file.damage_at, (unsigned)model->file.size);
 }
 
 static snug_status visit_list(model_verifier *verifier, uint32_t count, uint32_t limit, const char *what) {
@@ -63,7 +63,8 @@ static bool zero_point_fits(snug_type type, int32_t low, int32_t high) {
 static snug_status verify_quantization(model_verifier *verifier, uint32_t index, const snug_model_tensor *tensor) {
     snug_table table = snug_field_table(&tensor->table, TENSOR_QUANTIZATION);
     if (snug_field_u8(&table, QUANTIZATION_DETAILS_TYPE, 0))
-        return refuse_tensor(verifier, index, SNUG_ERROR_UNSUPPORTED, "uses custom or blockwise quantization");
+        return refuse_tensor(verifier, index, SNUG_ERROR_UNSUPPORTED,
+                             "uses custom, blockwise or multi-axis quantization");
     uint32_t scales = tensor->scales.count, zero_points = tensor->zero_points.count;
     SNUG_TRY(visit_list(verifier, scales, SNUG_MAX_BYTES, "scales"));
     if (zero_points > 1 && zero_points != scales)

@@ -45,6 +45,42 @@ static void reads_every_kind_of_number(void **state) {
     assert_true(number(MAP(wide), "i") == -70000);
 }
 
+/* Lays out {k: value} with one width for the map, its keys and its root, and another for a value that is indirect. */
+static double number_in_widths(uint8_t type, uint32_t width_bits, uint32_t indirect_bits, uint64_t bits) {
+    enum { INDIRECT_AT = 8, KEYS_AT = 16 };
+    uint8_t map[96] = "k";
+    uint32_t width = 1u << width_bits, end = KEYS_AT;
+    bool indirect = type >= 6 && type <= 8;
+    memcpy(map + INDIRECT_AT, &bits, 1u << indirect_bits);
+    uint64_t words[] = {1, KEYS_AT + width, width, width, 1, indirect ? KEYS_AT + 5 * width - INDIRECT_AT : bits};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++, end += width) memcpy(map + end, &words[i], width);
+    map[end] = (uint8_t)(type << 2 | (int)indirect_bits);
+    end += width;
+    map[end] = (uint8_t)(2 * width);
+    end += width;
+    map[end++] = (uint8_t)(9 << 2 | width_bits);
+    map[end++] = (uint8_t)width;
+    return number((snug_vector){map, end}, "k");
+}
+
+static void reads_every_width(void **state) {
+    (void)state;
+    enum { INT = 1, UINT, FLOAT, INDIRECT = 5, BOOL = 26 };
+    const double all_ones[] = {UINT8_MAX, UINT16_MAX, UINT32_MAX, (double)UINT64_MAX};
+    const uint64_t one_and_a_half[] = {0, 0, 0x3fc00000, 0x3ff8000000000000};
+    for (uint32_t map = 0; map < 4; map++) {
+        for (uint32_t own = 0; own < 4; own++) {
+            assert_true(number_in_widths(BOOL, map, own, 1) == 1);
+            assert_true(number_in_widths(INT, map, own, (uint64_t)-2) == -2);
+            assert_true(number_in_widths(INDIRECT + INT, map, own, (uint64_t)-2) == -2);
+            assert_true(number_in_widths(UINT, map, own, UINT64_MAX) == all_ones[map]);
+            assert_true(number_in_widths(INDIRECT + UINT, map, own, UINT64_MAX) == all_ones[own]);
+            if (map >= 2) assert_true(number_in_widths(FLOAT, map, own, one_and_a_half[map]) == 1.5);
+            if (own >= 2) assert_true(number_in_widths(INDIRECT + FLOAT, map, own, one_and_a_half[own]) == 1.5);
+        }
+    }
+}
+
 static void tells_absent_from_wrong(void **state) {
     (void)state;
     assert_int_equal(failure(MAP(narrow), "abc"), SNUG_FLEX_ABSENT);
@@ -84,7 +120,7 @@ static void stays_within_random_damage(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(reads_every_kind_of_number),
-                                       cmocka_unit_test(tells_absent_from_wrong), cmocka_unit_test(reports_damage),
-                                       cmocka_unit_test(stays_within_random_damage)};
+                                       cmocka_unit_test(reads_every_width), cmocka_unit_test(tells_absent_from_wrong),
+                                       cmocka_unit_test(reports_damage), cmocka_unit_test(stays_within_random_damage)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

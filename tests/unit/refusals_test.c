@@ -6,6 +6,7 @@
 #include "testing/model_writer.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { INPUT, WEIGHTS, BIAS, HIDDEN, OUTPUT };
 
@@ -72,7 +73,7 @@ static void set_list(snug_table table, uint32_t slot, const void *elements, size
 /* Puts a table with nothing set, and room for any field, in the place of one of a list. */
 static snug_table replace_item(snug_vector tables, uint32_t index) {
     uint32_t link = snug_flat_element((uint32_t)((const uint8_t *)tables.data - bytes), index);
-    return (snug_table){.at = snug_flat_table(&editor, link, 12)};
+    return (snug_table){.at = snug_flat_table(&editor, link, 32)};
 }
 
 static snug_table replace_tensor(uint32_t index) { return replace_item(snug_read_subgraph(&model, 0).tensors, index); }
@@ -82,6 +83,10 @@ static void the_file_must_be_a_model(void **state) {
     start_afresh();
     expect(SNUG_OK, "");
     bytes[7] = '2';
+    expect(SNUG_ERROR_NOT_A_MODEL, "expected \"TFL3\"");
+    /* No runtime takes a FlatBuffer with its size in front. */
+    memcpy((uint8_t *)memmove(bytes + 4, bytes, editor.size) - 4, &editor.size, 4);
+    editor.size += 4;
     expect(SNUG_ERROR_NOT_A_MODEL, "expected \"TFL3\"");
     set(snug_root_table(&model.file), MODEL_VERSION, 2);
     expect(SNUG_ERROR_UNSUPPORTED, "schema version 2; expected 3");
@@ -108,6 +113,12 @@ static void tensors_must_be_sound(void **state) {
     expect(SNUG_ERROR_LIMIT, "larger than the limit");
     set(tensor(INPUT), TENSOR_TYPE, 5);
     expect(SNUG_ERROR_UNSUPPORTED, "type string of tensor 0");
+    set(tensor(WEIGHTS), TENSOR_TYPE, 19);
+    expect(SNUG_ERROR_UNSUPPORTED, "type int2 of tensor 1");
+    set(tensor(WEIGHTS), TENSOR_TYPE, 22);
+    expect(SNUG_ERROR_UNSUPPORTED, "type float8_e5m2 of tensor 1");
+    set(tensor(WEIGHTS), TENSOR_TYPE, 0xff);
+    expect(SNUG_ERROR_UNSUPPORTED, "type unknown of tensor 1");
     set(tensor(BIAS), TENSOR_BUFFER, 99);
     expect(SNUG_ERROR_MALFORMED, "names buffer 99 of 4");
     SET_LIST(tensor(BIAS), TENSOR_SHAPE, int32_t, 3);
@@ -120,21 +131,34 @@ static void tensors_must_be_sound(void **state) {
     expect(SNUG_ERROR_UNSUPPORTED, "another file");
 }
 
+/* Sets a 64-bit position at `slot` and a 64-bit size after it. They take the room of four fields. */
+static void set_span(snug_table table, uint32_t slot, uint64_t at, uint64_t size) {
+    uint32_t field_at = snug_flat_link(&editor, table.at, slot);
+    uint16_t *vtable = (void *)(bytes + table.at - *(uint32_t *)(void *)(bytes + table.at));
+    vtable[2 + slot + 1] = (uint16_t)(field_at + 8 - table.at);
+    memcpy(bytes + field_at, (const uint64_t[]){at, size}, 16);
+}
+
+static void expect_trailing_bias(uint64_t skipped, uint64_t size, snug_status status, const char *text) {
+    snug_table buffer = replace_item(model.buffers, 2);
+    set_span(buffer, BUFFER_OFFSET, editor.size + skipped, size);
+    editor.size += 12;
+    expect(status, text);
+}
+
 static void data_may_follow_the_flatbuffer(void **state) {
     (void)state;
+    const uint64_t high_half = 1ull << 32;
     start_afresh();
-    for (int32_t excess = 0; excess < 2; excess++) {
-        /* Each field is 64 bits wide, so the size comes out of the slot after next. */
-        snug_table buffer = replace_item(model.buffers, 2);
-        uint32_t offset_at = snug_flat_link(&editor, buffer.at, BUFFER_OFFSET);
-        uint16_t *vtable = (void *)(bytes + buffer.at - *(uint32_t *)(void *)(bytes + buffer.at));
-        vtable[2 + BUFFER_SIZE] = (uint16_t)(offset_at + 8 - buffer.at);
-        uint32_t *fields = (void *)(bytes + offset_at);
-        fields[0] = editor.size;
-        fields[2] = 8 + (uint32_t)excess;
-        editor.size += 8;
-        expect(excess ? SNUG_ERROR_MALFORMED : SNUG_OK, excess ? "cut short" : "");
-    }
+    expect_trailing_bias(4, 8, SNUG_OK, "");
+    expect_trailing_bias(4, 9, SNUG_ERROR_MALFORMED, "cut short");
+    expect_trailing_bias(high_half, 8, SNUG_ERROR_MALFORMED, "cut short");
+    expect_trailing_bias(0, high_half + 8, SNUG_ERROR_MALFORMED, "cut short");
+    expect_trailing_bias(2, 8, SNUG_ERROR_MALFORMED, "unaligned");
+
+    /* Converters write a position of 1 for a buffer without data. */
+    set_span(replace_item(model.buffers, 0), BUFFER_OFFSET, 1, 1);
+    expect(SNUG_OK, "");
 }
 
 static void quantization_must_be_sound(void **state) {
@@ -159,6 +183,8 @@ static void quantization_must_be_sound(void **state) {
     }
     set(quantization(WEIGHTS), QUANTIZATION_DETAILS_TYPE, 2);
     expect(SNUG_ERROR_UNSUPPORTED, "blockwise");
+    set(quantization(WEIGHTS), QUANTIZATION_DETAILS_TYPE, 3);
+    expect(SNUG_ERROR_UNSUPPORTED, "multi-axis");
 }
 
 static void the_graph_must_be_sound(void **state) {
@@ -219,6 +245,48 @@ static void missing_operators_are_named(void **state) {
     expect(SNUG_OK, "");
 }
 
+/* A copy of the second operator, with room for any field. */
+static snug_table replace_second_operator(void) {
+    snug_table table = replace_item(snug_read_subgraph(&model, 0).operators, 1);
+    set(table, OPERATOR_OPCODE, 1);
+    SET_LIST(table, OPERATOR_INPUTS, int32_t, HIDDEN);
+    SET_LIST(table, OPERATOR_OUTPUTS, int32_t, OUTPUT);
+    return table;
+}
+
+static void custom_options_may_follow_the_flatbuffer(void **state) {
+    (void)state;
+    start_afresh();
+    name_operator(1, "custom");
+    snug_table table = replace_second_operator();
+    editor.size += -editor.size % 4;
+    set_span(table, OPERATOR_LARGE_OPTIONS_OFFSET, editor.size, 5);
+    assert_int_equal(snug_open_model(&model, bytes, editor.size + 5, NULL), SNUG_OK);
+    snug_subgraph subgraph = snug_read_subgraph(&model, 0);
+    snug_model_operator op;
+    snug_read_operator(&model, &subgraph, 1, &op);
+    assert_ptr_equal(op.custom_options.data, bytes + editor.size);
+    assert_int_equal(op.custom_options.count, 5);
+    assert_int_equal(snug_open_model(&model, bytes, editor.size + 4, NULL), SNUG_ERROR_MALFORMED);
+}
+
+static void fields_of_other_operators_and_later_schemas_are_ignored(void **state) {
+    (void)state;
+    start_afresh();
+    snug_table table = replace_second_operator();
+    for (uint32_t slot = OPERATOR_LARGE_OPTIONS_SIZE + 1; slot < 32; slot++) set(table, slot, -1);
+    expect(SNUG_OK, "");
+
+    /* Read as FULLY_CONNECTED's, this table would ask for shuffled weights. */
+    const uint8_t types[] = {SNUG_OPTIONS_FULLY_CONNECTED, SNUG_OPTIONS_CONV_2D, SNUG_OPTIONS_NONE, 200};
+    for (size_t i = 0; i < sizeof types; i++) {
+        set(operator_at(0), OPERATOR_OPTIONS_TYPE, types[i]);
+        uint32_t options = snug_flat_table(&editor, snug_flat_link(&editor, operator_at(0).at, OPERATOR_OPTIONS), 2);
+        snug_flat_set(&editor, options, 1, 1);
+        expect(i ? SNUG_OK : SNUG_ERROR_UNSUPPORTED, i ? "" : "shuffled");
+    }
+}
+
 static void shared_lists_cannot_multiply(void **state) {
     (void)state;
     enum { COPIES = 2000 };
@@ -233,10 +301,14 @@ static void shared_lists_cannot_multiply(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_file_must_be_a_model),       cmocka_unit_test(tensors_must_be_sound),
-        cmocka_unit_test(data_may_follow_the_flatbuffer), cmocka_unit_test(quantization_must_be_sound),
-        cmocka_unit_test(the_graph_must_be_sound),        cmocka_unit_test(missing_operators_are_named),
-        cmocka_unit_test(shared_lists_cannot_multiply)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_file_must_be_a_model),
+                                       cmocka_unit_test(tensors_must_be_sound),
+                                       cmocka_unit_test(data_may_follow_the_flatbuffer),
+                                       cmocka_unit_test(quantization_must_be_sound),
+                                       cmocka_unit_test(the_graph_must_be_sound),
+                                       cmocka_unit_test(missing_operators_are_named),
+                                       cmocka_unit_test(custom_options_may_follow_the_flatbuffer),
+                                       cmocka_unit_test(fields_of_other_operators_and_later_schemas_are_ignored),
+                                       cmocka_unit_test(shared_lists_cannot_multiply)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
