@@ -22,26 +22,33 @@ from graphs import random_graph
 from networks import can_fuse, random_network
 from verdicts import Case, Verdict, describe_node, judge, unpack
 
-FORMS = [["float32"], ["int8", "int8 per tensor"], ["int16x8", "int16x8", "int16x8 with int32 biases"]]
+FORMS = [
+    ["float32", "float16 weights", "dynamic range", "dynamic range"],
+    ["int8", "int8", "int8 per tensor", "int8 with uint8 ends"],
+    ["int16x8", "int16x8", "int16x8 with int32 biases"],
+]
 FRAMES = 2
 
 
 def convert(function: Any, owner: Any, samples: Array, form: str, integer_ends: bool) -> bytes:
     converter = tf.lite.TFLiteConverter.from_concrete_functions([function], owner)
-    if form != "float32":
+    converter.optimizations = [] if form == "float32" else [tf.lite.Optimize.DEFAULT]
+    if form == "float16 weights":
+        converter.target_spec.supported_types = [tf.float16]
+    if form.startswith("int"):
         kinds = tf.lite.OpsSet
         wide = form.startswith("int16x8")
         integer = (
             kinds.EXPERIMENTAL_TFLITE_BUILTINS_ACTIVATIONS_INT16_WEIGHTS_INT8 if wide else kinds.TFLITE_BUILTINS_INT8
         )
-        converter.optimizations = [tf.lite.Optimize.DEFAULT]
         converter.representative_dataset = lambda: ([sample] for sample in samples)
         converter.target_spec.supported_ops = [integer, kinds.TFLITE_BUILTINS]
         converter._experimental_disable_per_channel = form == "int8 per tensor"
         if form == "int16x8 with int32 biases":
             converter._experimental_full_integer_quantization_bias_type = tf.int32
         if integer_ends:
-            converter.inference_input_type = converter.inference_output_type = tf.int16 if wide else tf.int8
+            ends = tf.int16 if wide else tf.uint8 if form == "int8 with uint8 ends" else tf.int8
+            converter.inference_input_type = converter.inference_output_type = ends
     with contextlib.redirect_stdout(io.StringIO()):
         return bytes(converter.convert())
 
@@ -57,7 +64,7 @@ def stored_input(model: bytes, reals: Array) -> Array:
 
 
 def models_of(seed: int) -> Iterator[tuple[str, bytes | None, list[Array]]]:
-    """One random function in float32, in 8 bits and in 16. The model is None where the converter fails."""
+    """One random function with float activations, in 8 bits and in 16. The model is None where the converter fails."""
     random = Random(seed)
     function, shape = random_network(random) if seed % 4 == 0 else random_graph(random)
     traced = tf.function(lambda x: function(x), autograph=False).get_concrete_function(tf.TensorSpec(shape))

@@ -29,6 +29,10 @@ def sequence_layer(random: Random, layers: Any, x: Tensor) -> Tensor:
         lambda: layers.BatchNormalization()(x),
         lambda: layers.TimeDistributed(layers.Dense(units, activation))(x),
         lambda: layers.RepeatVector(3)(layers.GlobalAveragePooling1D()(x)),
+        lambda: layers.Dense(units)(layers.Dense(32)(layers.Dense(48, activation)(x))),
+        lambda: layers.DepthwiseConv1D(3, padding="valid")(layers.ZeroPadding1D((2, 0))(x)),
+        lambda: layers.Permute((2, 1))(x),
+        lambda: layers.Dot(axes=2, normalize=random.random() < 0.5)([x, x]),
     ]
     return random.choice(choices)()
 
@@ -36,7 +40,10 @@ def sequence_layer(random: Random, layers: Any, x: Tensor) -> Tensor:
 def recurrent_layer(random: Random, layers: Any, x: Tensor) -> Tensor:
     kind = random.choice([layers.LSTM, layers.LSTM, layers.GRU, layers.SimpleRNN])
     layer = kind(
-        random.randint(2, 9), return_sequences=True, unroll=x.shape[1] <= 5, go_backwards=random.random() < 0.2
+        random.choice([random.randint(2, 9), 36]),
+        return_sequences=True,
+        unroll=x.shape[1] <= 5,
+        go_backwards=random.random() < 0.2,
     )
     return (layers.Bidirectional(layer) if random.random() < 0.2 else layer)(x)
 
@@ -57,6 +64,10 @@ def image_layer(random: Random, layers: Any, x: Tensor) -> Tensor:
         lambda: layers.PReLU("random_normal", shared_axes=[1, 2])(x),
         lambda: layers.GroupNormalization(1)(x),
         lambda: layers.Rescaling(0.3, -1)(x),
+        lambda: layers.Conv2D(units, 3, **common)(layers.DepthwiseConv2D(5, **common)(layers.Conv2D(48, 1)(x))),
+        lambda: layers.Conv2DTranspose(8, 3, 2, **common)(layers.Conv2D(16, 3, 2, **common)(x)),
+        lambda: layers.Cropping2D(((1, 0), (0, 1)))(layers.ZeroPadding2D()(x)),
+        lambda: layers.Average()([x, layers.AveragePooling2D(3, 1, "same")(x)]),
     ]
     return random.choice(choices)()
 
