@@ -19,6 +19,7 @@ static int16_t quantize_limit(float real, const snug_model_tensor *tensor) {
 static snug_status emit_slopes(snug_node *node, snug_unary *unary, float negative_slope, snug_real_range limits) {
     const snug_model_tensor *input = &unary->input.tensor, *output = &unary->output.tensor;
     SNUG_TRY(snug_require_unary_scales(node, unary));
+    if (snug_is_dead_output(node, &unary->output)) limits = (snug_real_range){0, 0};
     snug_slopes_params slopes = {.positive = snug_make_multiplier((double)(input->scale / output->scale)),
                                  .negative =
                                      snug_make_multiplier((double)(input->scale * negative_slope / output->scale)),
@@ -91,14 +92,19 @@ static snug_status emit_sigmoid_16(snug_node *node, snug_unary *unary, bool is_t
     return snug_emit_map(node, unary, &sigmoid.map, sizeof sigmoid);
 }
 
-static snug_status prepare_sigmoid(snug_node *node, const snug_typed_kernel *kernels, bool is_tanh) {
+/* `curve_kernel` serves an int8 output whose quantization is not the one that the fixed-point arithmetic gives. */
+static snug_status prepare_sigmoid(snug_node *node, const snug_typed_kernel *kernels, snug_kernel_id curve_kernel,
+                                   bool is_tanh) {
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
     const snug_model_tensor *input = &unary.input.tensor;
     if (input->type == SNUG_FLOAT32 || input->type == SNUG_UINT8) return snug_emit_function(node, &unary);
     SNUG_TRY(snug_require_input_scale(node, &unary.input));
     if (input->type == SNUG_INT16) return emit_sigmoid_16(node, &unary, is_tanh);
-    SNUG_TRY(snug_require_quantization(node, &unary.output, is_tanh ? 128 : 256, is_tanh ? 0 : INT8_MIN));
+    if (!snug_has_quantization(&unary.output, is_tanh ? 128 : 256, is_tanh ? 0 : INT8_MIN)) {
+        unary.kernel = curve_kernel;
+        return snug_emit_function(node, &unary);
+    }
     snug_sigmoid_8_params sigmoid = {.to_q27 = snug_make_multiplier((double)input->scale * (1 << 27)),
                                      .zero_point = input->zero_point};
     return snug_emit_map(node, &unary, &sigmoid.map, sizeof sigmoid);
@@ -108,14 +114,14 @@ static snug_status prepare_logistic(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_logistic_s8), SNUG_TYPED(UINT8, snug_logistic_u8),
                                                 SNUG_TYPED(INT16, snug_logistic_s16),
                                                 SNUG_TYPED(FLOAT32, snug_logistic_f32), SNUG_NO_MORE_TYPES};
-    return prepare_sigmoid(node, kernels, false);
+    return prepare_sigmoid(node, kernels, SNUG_KERNEL(snug_logistic_curve_s8), false);
 }
 
 static snug_status prepare_tanh(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_tanh_s8), SNUG_TYPED(UINT8, snug_tanh_u8),
                                                 SNUG_TYPED(INT16, snug_tanh_s16), SNUG_TYPED(FLOAT32, snug_tanh_f32),
                                                 SNUG_NO_MORE_TYPES};
-    return prepare_sigmoid(node, kernels, true);
+    return prepare_sigmoid(node, kernels, SNUG_KERNEL(snug_tanh_curve_s8), true);
 }
 
 static int16_t narrow_mantissa(snug_multiplier multiplier) {

@@ -62,14 +62,20 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
     int32_t headroom = wide ? SNUG_ADD_HEADROOM_16 : SNUG_ADD_HEADROOM_8, max_shift = wide ? 31 : SNUG_ADD_MAX_SHIFT_8;
     snug_multiplier to_common = sum_scale_ratio(minor->scale, major->scale, single, 0.5);
     snug_multiplier to_output = sum_scale_ratio(major->scale, output->scale, single, 2.0 / (1 << headroom));
-    SNUG_SUPPORT(node, to_output.shift <= 0, "an input's scale is 2^%d or more times the output's", (int)headroom - 1);
     add.minor_mantissa = to_common.mantissa;
     add.minor_shift = (uint8_t)snug_min(-to_common.shift, max_shift);
     add.output_mantissa = to_output.mantissa;
-    add.output_shift = (uint8_t)snug_min(-to_output.shift, max_shift);
     add.zero_points[0] = (int16_t)major->zero_point;
     add.zero_points[1] = (int16_t)minor->zero_point;
     add.output_zero_point = (int16_t)output->zero_point;
+    if (to_output.shift > 0) {
+        add.output_shift = (uint8_t)to_output.shift;
+        binary->kernel = wide                        ? SNUG_KERNEL(snug_add_magnified_s16)
+                         : output->type == SNUG_INT8 ? SNUG_KERNEL(snug_add_magnified_s8)
+                                                     : SNUG_KERNEL(snug_add_magnified_u8);
+        return snug_emit_binary(node, binary, output->type, &add, sizeof add);
+    }
+    add.output_shift = (uint8_t)snug_min(-to_output.shift, max_shift);
     if (output->type == SNUG_INT8 && !subtract && add.output_shift)
         binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_add_s8, binary->kernel);
     if (output->type == SNUG_INT8) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s8, binary->kernel);

@@ -16,10 +16,15 @@ snug_status snug_require_input_scale(snug_node *node, const snug_arg *input) {
     return input->tensor.scales.count ? SNUG_OK : snug_require_scale(node, input);
 }
 
-snug_status snug_require_quantization(snug_node *node, const snug_arg *output, int32_t steps, int32_t zero_point) {
+bool snug_has_quantization(const snug_arg *output, int32_t steps, int32_t zero_point) {
     float ratio = output->tensor.scale * (float)steps;
-    SNUG_SUPPORT(node, ratio > 0.999f && ratio < 1.001f, "the output needs a scale of 1/%d, but has a %s one",
-                 (int)steps, ratio < 1 ? "smaller" : "larger");
+    return ratio > 0.999f && ratio < 1.001f && output->tensor.zero_point == zero_point;
+}
+
+snug_status snug_require_quantization(snug_node *node, const snug_arg *output, int32_t steps, int32_t zero_point) {
+    SNUG_SUPPORT(node, snug_has_quantization(output, steps, output->tensor.zero_point),
+                 "the output needs a scale of 1/%d, but has a %s one", (int)steps,
+                 output->tensor.scale * (float)steps < 1 ? "smaller" : "larger");
     SNUG_SUPPORT(node, output->tensor.zero_point == zero_point, "the output needs a zero point of %d, but has %d",
                  (int)zero_point, (int)output->tensor.zero_point);
     return SNUG_OK;

@@ -35,7 +35,8 @@ static inline bool snug_is_quantized_type(snug_type type) {
 /* Fails unless the input has a scale. It may be 0, which the converter gives to a tensor that was always 0. */
 snug_status snug_require_input_scale(snug_node *node, const snug_arg *input);
 
-/* For an output whose quantization the arithmetic fixes: fails unless it has this zero point and nearly 1 / `steps`. */
+/* For an output whose quantization the arithmetic fixes: it has this zero point, and a scale of nearly 1 / `steps`. */
+bool snug_has_quantization(const snug_arg *output, int32_t steps, int32_t zero_point);
 snug_status snug_require_quantization(snug_node *node, const snug_arg *output, int32_t steps, int32_t zero_point);
 
 /* A node whose output has the shape of its first input. */

@@ -32,7 +32,7 @@ PLAIN_PAIR_OPERATOR(minimum, MINIMUM, SNUG_TYPED(FLOAT32, snug_minimum_f32), SNU
 PLAIN_PAIR_OPERATOR(floor_div, FLOOR_DIV, SNUG_TYPED(FLOAT32, snug_floor_divide_f32),
                     SNUG_TYPED(INT32, snug_floor_divide_s32));
 PLAIN_PAIR_OPERATOR(floor_mod, FLOOR_MOD, SNUG_TYPED(FLOAT32, snug_floor_modulo_f32),
-                    SNUG_TYPED(INT32, snug_floor_modulo_s32));
+                    SNUG_TYPED(INT32, snug_floor_modulo_s32), SNUG_TYPED(INT64, snug_floor_modulo_s64));
 PLAIN_PAIR_OPERATOR(pow, POW, SNUG_TYPED(FLOAT32, snug_power_f32), SNUG_TYPED(INT32, snug_power_s32));
 PLAIN_PAIR_OPERATOR(logical_and, LOGICAL_AND, SNUG_TYPED(BOOL, snug_logical_and));
 PLAIN_PAIR_OPERATOR(logical_or, LOGICAL_OR, SNUG_TYPED(BOOL, snug_logical_or));

@@ -1,5 +1,6 @@
 #include "ops/quantization.h"
 
+#include "ops/builder.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -54,6 +55,18 @@ snug_status snug_real_activation(snug_node *node, uint32_t activation, snug_real
     return SNUG_OK;
 }
 
+static bool is_denormal_scale(float scale) { return scale > 0 && scale < FLT_MIN; }
+
+bool snug_is_dead_output(snug_node *node, const snug_arg *output) {
+    if (!is_denormal_scale(output->tensor.scale)) return false;
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        int32_t input = snug_int_at(node->source.inputs, i);
+        if (input >= 0 && is_denormal_scale(snug_frame_tensor(node, node->builder->depth, input).tensor.scale))
+            return false;
+    }
+    return true;
+}
+
 static int32_t quantize_bound(float real, const snug_model_tensor *tensor, snug_range limits) {
     if (real == 0) return snug_clamp(tensor->zero_point, limits.min, limits.max);
     float stored = roundf(real / tensor->scale) + (float)tensor->zero_point;
@@ -64,6 +77,7 @@ snug_status snug_quantized_activation(snug_node *node, uint32_t activation, cons
     snug_real_range real;
     snug_range limits = *range = snug_type_range(output->tensor.type);
     SNUG_TRY(snug_real_activation(node, activation, &real));
+    if (snug_is_dead_output(node, output)) real = (snug_real_range){0, 0};
     if (real.min > -FLT_MAX) range->min = quantize_bound(real.min, &output->tensor, limits);
     if (real.max < FLT_MAX) range->max = quantize_bound(real.max, &output->tensor, limits);
     return SNUG_OK;

@@ -26,6 +26,11 @@ static inline bool snug_same_quantization(const snug_model_tensor *a, const snug
 /* Fails unless the tensor has a scale that can be divided by. */
 snug_status snug_require_scale(snug_node *node, const snug_arg *arg);
 
+/* The converter gives a denormal scale to an int16 tensor that was 0 throughout calibration, such as a dead ReLU's.
+ * True if this node is the first to have one. Its multiplier would overflow, and all that its output can hold is as
+ * good as 0, so it is clamped to that. */
+bool snug_is_dead_output(snug_node *node, const snug_arg *output);
+
 /* The clamp that a fused activation (a SNUG_ACTIVATION_) puts on an output: in real numbers, or in the stored ones of
  * a quantized output. */
 snug_status snug_real_activation(snug_node *node, uint32_t activation, snug_real_range *range);

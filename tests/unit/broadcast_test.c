@@ -145,6 +145,24 @@ static void integers_wrap_at_their_limits(void **state) {
     assert_passes(PAIR(pow, LIST(int32_t, -3, 2, 0), LIST(int32_t, 3, 32, 0), LIST(int32_t, -27, 0, 1)));
 }
 
+static void a_sum_much_finer_than_its_inputs_saturates(void **state) {
+    (void)state;
+    assert_passes(PAIR(sub, snug_test_scaled(LIST(int8_t, 9, -128, 127, 4), 1, 0),
+                       snug_test_scaled(LIST(int8_t, 9, 127, -128, 3), 1, 0),
+                       snug_test_scaled(LIST(int8_t, 5, -128, 127, 127), 1e-9f, 5)));
+    assert_passes(PAIR(add, snug_test_scaled(LIST(int16_t, 0, 0, 1, -2), 1, 0),
+                       snug_test_scaled(LIST(int16_t, 0, -8, 0, 1), 0x1p-10f, 0),
+                       snug_test_scaled(LIST(int16_t, 0, -512, 32767, -32768), 0x1p-16f, 0)));
+}
+
+static void int64_remainders_take_the_divisors_sign(void **state) {
+    (void)state;
+    const int64_t big = INT64_C(1) << 40;
+    assert_passes(PAIR(floor_mod, LIST(int64_t, INT64_MIN, -7, big + 7, 6), LIST(int64_t, -1, big, -big, -2),
+                       LIST(int64_t, 0, big - 7, 7 - big, 0)));
+    assert_refused(PAIR(floor_mod, LIST(int64_t, 1), LIST(int64_t, 0), LIST(int64_t, 0)), SNUG_ERROR_DOMAIN, NULL);
+}
+
 static void int64_keeps_its_high_half(void **state) {
     (void)state;
     const int64_t big = INT64_C(1) << 40;
@@ -215,13 +233,14 @@ static void bad_nodes_are_refused(void **state) {
     assert_refused(PAIR(add, two, two, three), SNUG_ERROR_MALFORMED, NULL);
     assert_refused(PAIR(add, flag, flag, flag), SNUG_ERROR_UNSUPPORTED, "bool");
     assert_refused(PAIR(mul, scaled, byte, scaled), SNUG_ERROR_MALFORMED, "scale");
-    assert_refused(PAIR(add, scaled, scaled, snug_test_scaled(byte, 1e-7f, 0)), SNUG_ERROR_UNSUPPORTED, "2^19");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_broadcasting_pairs_the_right_elements),
         cmocka_unit_test(int8_add_rounds_by_the_rule),
+        cmocka_unit_test(a_sum_much_finer_than_its_inputs_saturates),
+        cmocka_unit_test(int64_remainders_take_the_divisors_sign),
         cmocka_unit_test(quantized_arithmetic_follows_the_real_one),
         cmocka_unit_test(an_input_with_a_scale_of_zero_is_zero),
         cmocka_unit_test(activations_clamp),

@@ -62,6 +62,8 @@ static void each_function_follows_its_definition_in_each_type(void **state) {
     function_case cases[] = {
         {&snug_op_logistic, logistic, IN_ALL, -8, 8, 0, 1, none},
         {&snug_op_tanh, tanh, IN_ALL, -8, 8, -1, 1, none},
+        {&snug_op_logistic, logistic, IN_S8, -8, 8, -1, 3, none},
+        {&snug_op_tanh, tanh, IN_S8, -8, 8, -3, 1, none},
         {&snug_op_relu, relu, IN_ALL, -8, 8, -2, 6, none},
         {&snug_op_relu6, relu6, IN_ALL, -8, 8, -3, 9, none},
         {&snug_op_relu_0_to_1, relu_0_to_1, IN_ALL, -8, 8, -2, 2, none},
@@ -182,14 +184,23 @@ static void the_softmax_tables_are_their_definitions(void **state) {
     }
 }
 
+static void only_the_first_denormal_scale_is_held_at_zero(void **state) {
+    (void)state;
+    snug_test_tensor values = LIST(int16_t, -32768, -7, -2, 0, 6), zeros = LIST(int16_t, 0, 0, 0, 0, 0);
+    assert_passes(MAP(relu, snug_test_scaled(values, 1e-4f, 0), snug_test_scaled(zeros, 3e-43f, 0)));
+    assert_passes(MAP(relu, snug_test_scaled(values, 0x1p-140f, 0),
+                      snug_test_scaled(LIST(int16_t, 0, 0, 0, 0, 3), 0x1p-139f, 0)));
+}
+
 static void bad_nodes_are_refused(void **state) {
     (void)state;
     snug_test_tensor byte = LIST(int8_t, -1), scaled = snug_test_scaled(byte, 0.5f, 0), real = LIST(float, 1);
     assert_refused(MAP(sin, scaled, scaled), SNUG_ERROR_UNSUPPORTED, "int8");
     assert_refused(MAP(relu, scaled, byte), SNUG_ERROR_MALFORMED, "scale");
     assert_refused(MAP(quantize, real, real), SNUG_ERROR_UNSUPPORTED, "float32");
-    assert_refused(MAP(logistic, scaled, scaled), SNUG_ERROR_UNSUPPORTED, "1/256");
-    assert_refused(MAP(tanh, scaled, snug_test_scaled(byte, 0x1p-7f, 3)), SNUG_ERROR_UNSUPPORTED,
+    snug_test_tensor wide = snug_test_scaled(LIST(int16_t, -1), 0.5f, 0);
+    assert_refused(MAP(logistic, wide, wide), SNUG_ERROR_UNSUPPORTED, "1/32768");
+    assert_refused(MAP(tanh, wide, snug_test_scaled(wide, 0x1p-15f, 3)), SNUG_ERROR_UNSUPPORTED,
                    "zero point of 0, but has 3");
     assert_refused(MAP(abs, real, LIST(float, 1, 2)), SNUG_ERROR_MALFORMED, NULL);
     assert_refused(MAP(rsqrt, scaled, scaled), SNUG_ERROR_DOMAIN, NULL);
@@ -218,6 +229,7 @@ int main(void) {
         cmocka_unit_test(plain_integers_wrap),
         cmocka_unit_test(the_sigmoid_table_is_its_definition),
         cmocka_unit_test(the_softmax_tables_are_their_definitions),
+        cmocka_unit_test(only_the_first_denormal_scale_is_held_at_zero),
         cmocka_unit_test(bad_nodes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

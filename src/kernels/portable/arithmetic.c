@@ -70,15 +70,35 @@ snug_status snug_add_s8(const snug_call *call) {
 }
 snug_status snug_add_u8(const snug_call *call) { return snug_for_spans(call, sizeof(snug_add_params), 2, add_span_u8); }
 
+static inline int32_t sum_on_common_scale(const snug_add_params *add, int32_t headroom, int32_t major, int32_t minor) {
+    int32_t widened = (minor - add->zero_points[1]) * (1 << headroom);
+    return (major - add->zero_points[0]) * add->signs[0] * (1 << (headroom - 1)) +
+           snug_round_shift(snug_multiply_q31(widened, add->minor_mantissa), add->minor_shift) * add->signs[1];
+}
+
 static inline int16_t add_halfwords(const snug_add_params *add, int32_t major, int32_t minor) {
-    int32_t widened = (minor - add->zero_points[1]) * (1 << SNUG_ADD_HEADROOM_16);
-    int32_t sum = (major - add->zero_points[0]) * add->signs[0] * (1 << (SNUG_ADD_HEADROOM_16 - 1)) +
-                  snug_round_shift(snug_multiply_q31(widened, add->minor_mantissa), add->minor_shift) * add->signs[1];
+    int32_t sum = sum_on_common_scale(add, SNUG_ADD_HEADROOM_16, major, minor);
     sum = snug_round_shift(snug_multiply_q31(sum, add->output_mantissa), add->output_shift);
     return (int16_t)snug_clamp(snug_wrapping_add(sum, add->output_zero_point), add->min, add->max);
 }
 
 SNUG_BINARY_KERNEL(snug_add_s16, sizeof(snug_add_params), int16_t, int16_t, *out = add_halfwords(params, a, b));
+
+static int32_t add_magnified(const snug_add_params *add, int32_t headroom, int32_t major, int32_t minor) {
+    enum { BEYOND_ANY_OUTPUT = 1 << 30 };
+    int32_t limit = BEYOND_ANY_OUTPUT >> add->output_shift;
+    int32_t sum = snug_clamp(sum_on_common_scale(add, headroom, major, minor), -limit, limit);
+    sum = snug_multiply_q31(sum * (1 << add->output_shift), add->output_mantissa);
+    return snug_clamp(sum + add->output_zero_point, add->min, add->max);
+}
+
+#define MAGNIFIED_SUM_KERNEL(name, Element, headroom)                   \
+    SNUG_BINARY_KERNEL(name, sizeof(snug_add_params), Element, Element, \
+                       *out = (Element)add_magnified(params, headroom, a, b))
+
+MAGNIFIED_SUM_KERNEL(snug_add_magnified_s8, int8_t, SNUG_ADD_HEADROOM_8);
+MAGNIFIED_SUM_KERNEL(snug_add_magnified_u8, uint8_t, SNUG_ADD_HEADROOM_8);
+MAGNIFIED_SUM_KERNEL(snug_add_magnified_s16, int16_t, SNUG_ADD_HEADROOM_16);
 
 static inline int32_t finish_product(const snug_multiply_params *product, int32_t scaled) {
     return snug_clamp(snug_wrapping_add(scaled, product->output_zero_point), product->min, product->max);

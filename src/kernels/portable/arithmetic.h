@@ -34,6 +34,9 @@ typedef struct snug_add_params {
 snug_kernel snug_add_s8, snug_add_u8, snug_add_s16;
 snug_span_kernel snug_add_span_s8;
 
+/* For an output much finer than its inputs, as that of x - x is. `output_shift` is to the left, and saturates. */
+snug_kernel snug_add_magnified_s8, snug_add_magnified_u8, snug_add_magnified_s16;
+
 /* A quantized product or quotient. */
 typedef struct snug_multiply_params {
     snug_multiplier multiplier;

@@ -67,6 +67,8 @@ snug_status snug_sqrt_s8(const snug_call *call) { return map_bytes_through(call,
 snug_status snug_elu_s8(const snug_call *call) { return map_bytes_through(call, coarse_elu, INT8_MIN); }
 snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, real_gelu, INT8_MIN); }
 snug_status snug_gelu_tanh_s8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, INT8_MIN); }
+snug_status snug_logistic_curve_s8(const snug_call *call) { return map_bytes_through(call, real_logistic, INT8_MIN); }
+snug_status snug_tanh_curve_s8(const snug_call *call) { return map_bytes_through(call, tanhf, INT8_MIN); }
 snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, real_gelu, 0); }
 snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, 0); }
 snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, real_logistic, 0); }

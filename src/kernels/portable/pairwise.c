@@ -47,6 +47,14 @@ SNUG_BINARY_KERNEL(snug_floor_modulo_s32, 0, int32_t, int32_t, {
     *out = b == -1 ? 0 : a % b + (quotient_rounds_up(a, b) ? b : 0);
 });
 
+SNUG_BINARY_KERNEL(snug_floor_modulo_s64, 0, snug_words, snug_words, {
+    int64_t divisor = snug_join_words(b);
+    if (divisor == 0) return SNUG_ERROR_DOMAIN;
+    int64_t remainder = divisor == -1 ? 0 : snug_join_words(a) % divisor;
+    *out =
+        snug_split_words((uint64_t)(remainder && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder));
+});
+
 static inline uint32_t wrapping_power(uint32_t base, uint32_t exponent) {
     uint32_t power = 1;
     for (; exponent; exponent >>= 1, base *= base)

@@ -9,6 +9,7 @@
 snug_kernel snug_maximum_f32, snug_maximum_s8, snug_maximum_u8, snug_maximum_s16, snug_maximum_s32, snug_maximum_s64;
 snug_kernel snug_minimum_f32, snug_minimum_s8, snug_minimum_u8, snug_minimum_s16, snug_minimum_s32, snug_minimum_s64;
 snug_kernel snug_floor_divide_f32, snug_floor_divide_s32, snug_floor_modulo_f32, snug_floor_modulo_s32;
+snug_kernel snug_floor_modulo_s64;
 snug_kernel snug_squared_difference_f32, snug_squared_difference_s32, snug_prelu_f32, snug_power_f32;
 snug_kernel snug_power_s32; /* a negative exponent is SNUG_ERROR_DOMAIN */
 snug_kernel snug_logical_and, snug_logical_or;
