@@ -102,6 +102,7 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     snug_plan_request plan = {.passes = chosen_passes(attempt),
                               .budget_bytes = attempt->budget_bytes ? budget_for_plan(attempt) : 0,
                               .on_device = !request->compile,
+                              .later_bytes = attempt->layout->net_bytes + attempt->layout->state_bytes,
                               .search = request->compile ? request->search : NULL};
     snug_status status = snug_plan(graph, &attempt->arena, &plan);
     if (status == SNUG_ERROR_ARENA) return snug_out_of_arena(builder);

@@ -126,14 +126,15 @@ snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_requ
     snug_fusion fusion = {graph, arena, request->passes, request->on_device,
                           shares < most / per_step ? per_step : most / shares};
 
-    /* On a device, a head smaller than the planner's own memory would save nothing. Nor would rehearsing runs, when
-     * that takes about as much memory as whole tensors do. */
-    uint32_t enough = request->on_device ? (uint32_t)(arena->head_bytes + arena->temporary_bytes) : 0, least;
+    /* On a device, a head that fits in the planner's own memory, beside what comes later, would save nothing. Nor would
+     * rehearsing runs, when that takes about as much memory as whole tensors do. */
+    uint32_t own_bytes = request->on_device ? (uint32_t)(arena->head_bytes + arena->temporary_bytes) : 0;
+    uint32_t enough = own_bytes > request->later_bytes ? own_bytes - request->later_bytes : 0, least;
     bool settled = false;
     if (request->on_device && (request->passes & SNUG_PASS_FUSE)) {
         fusion.passes &= ~(uint32_t)SNUG_PASS_FUSE;
         SNUG_TRY(choose_variant(&fusion, false, enough, &least));
-        settled = least <= enough + snug_fusion_bytes(graph);
+        settled = least + request->later_bytes <= own_bytes + snug_fusion_bytes(graph);
         if (!settled) fusion.passes = request->passes;
     }
     if (!settled) SNUG_TRY(choose_variant(&fusion, !request->on_device, enough, &least));
