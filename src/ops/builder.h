@@ -40,8 +40,12 @@ typedef struct snug_shared_bytes {
 typedef struct snug_resource {
     uint32_t container_at, name_at; /* in the model; 0 for none */
     snug_ref state;                 /* SNUG_ABSENT until it is first used */
-    uint32_t bytes, type;
+    uint32_t bytes;
+    uint16_t type;
+    uint16_t join_at; /* between the read and the assignment of a delay line (delay_line.h); otherwise 0 */
 } snug_resource;
+
+enum { SNUG_HANDLE_CONTAINER_SLOT, SNUG_HANDLE_NAME_SLOT }; /* of VAR_HANDLE's options */
 
 typedef union snug_kernel_slot {
     snug_kernel *run;

@@ -1,8 +1,9 @@
 /* Operators whose outputs are parts of their input. */
+#include "ops/slice.h"
+
 #include "kernels/fixed.h"
 #include "kernels/portable/gather.h"
 #include "ops/box.h"
-#include "ops/move.h"
 #include "ops/splice.h"
 
 #include <snug/operators.h>
@@ -139,39 +140,47 @@ static snug_status keep_walk_axes(snug_node *node, const snug_walk *walk, int32_
     return SNUG_OK;
 }
 
-static snug_status prepare_strided_slice(snug_node *node) {
-    snug_arg input = snug_node_input(node, 0);
+snug_status snug_walk_subscript(snug_node *node, const snug_shape *from, snug_walk *walk, snug_shape *shape) {
     slice_subscript subscript = {0};
+    *walk = snug_plain_walk(from);
+    *shape = (snug_shape){0};
     SNUG_TRY(read_subscript(node, &subscript));
-    snug_shape box, shape;
-    if (!snug_node_input(node, 1).tensor.data && only_picks_indices(&subscript, &input.tensor.shape, &box, &shape))
-        return snug_emit_moving_slice(node, &input, &box, &shape);
-
     SNUG_TRY(snug_read_ints(node, 1, subscript.count, subscript.begin));
     SNUG_TRY(snug_read_ints(node, 2, subscript.count, subscript.end));
-    snug_walk walk = snug_plain_walk(&input.tensor.shape);
-    int32_t unnamed_axes = walk.rank;
+    int32_t unnamed_axes = walk->rank;
     for (int32_t entry = 0; entry < subscript.count; entry++)
         unnamed_axes -= !entry_is(&subscript, entry, IS_ELLIPSIS) && !entry_is(&subscript, entry, IS_NEW_AXIS);
-    SNUG_REQUIRE(node, unnamed_axes >= 0, "%d axes are sliced, but the input has %d", (int)(walk.rank - unnamed_axes),
-                 (int)walk.rank);
+    SNUG_REQUIRE(node, unnamed_axes >= 0, "%d axes are sliced, but the input has %d", (int)(walk->rank - unnamed_axes),
+                 (int)walk->rank);
 
-    shape = (snug_shape){0};
     int32_t axis = 0;
     for (int32_t entry = 0; entry < subscript.count; entry++) {
         if (entry_is(&subscript, entry, IS_ELLIPSIS)) {
-            SNUG_TRY(keep_walk_axes(node, &walk, &axis, axis + unnamed_axes, &shape));
+            SNUG_TRY(keep_walk_axes(node, walk, &axis, axis + unnamed_axes, shape));
             unnamed_axes = 0;
         } else if (entry_is(&subscript, entry, IS_NEW_AXIS)) {
-            SNUG_TRY(snug_insert_axis(node, &shape, shape.rank, 1));
+            SNUG_TRY(snug_insert_axis(node, shape, shape->rank, 1));
         } else {
-            SNUG_TRY(narrow_by_entry(node, &subscript, entry, &walk, axis));
+            SNUG_TRY(narrow_by_entry(node, &subscript, entry, walk, axis));
             int32_t next = axis + 1;
-            if (!entry_is(&subscript, entry, SHRINKS_AXIS)) SNUG_TRY(keep_walk_axes(node, &walk, &axis, next, &shape));
+            if (!entry_is(&subscript, entry, SHRINKS_AXIS)) SNUG_TRY(keep_walk_axes(node, walk, &axis, next, shape));
             axis = next;
         }
     }
-    SNUG_TRY(keep_walk_axes(node, &walk, &axis, walk.rank, &shape));
+    return keep_walk_axes(node, walk, &axis, walk->rank, shape);
+}
+
+static snug_status prepare_strided_slice(snug_node *node) {
+    snug_arg input = snug_node_input(node, 0);
+    snug_shape box, shape;
+    if (!snug_node_input(node, 1).tensor.data) {
+        slice_subscript subscript = {0};
+        SNUG_TRY(read_subscript(node, &subscript));
+        if (only_picks_indices(&subscript, &input.tensor.shape, &box, &shape))
+            return snug_emit_moving_slice(node, &input, &box, &shape);
+    }
+    snug_walk walk;
+    SNUG_TRY(snug_walk_subscript(node, &input.tensor.shape, &walk, &shape));
     return snug_emit_walk(node, &input, &walk, 0, &shape);
 }
 

@@ -1,8 +1,7 @@
 /* Resource variables. A handle is settled at load, so at run time only the copies in and out of state remain. */
 #include "ops/builder.h"
+#include "ops/delay_line.h"
 #include <string.h>
-
-enum { HANDLE_CONTAINER_SLOT, HANDLE_NAME_SLOT };
 
 /* Handles are compared pairwise, so their number and the length of their names are bounded. */
 enum { MAX_RESOURCES = 1024, MAX_HANDLE_NAME_BYTES = 1024 };
@@ -16,15 +15,19 @@ static uint32_t position_of_text(const snug_node *node, const char *text) {
     return *text ? (uint32_t)((const uint8_t *)text - node->builder->model.file.bytes) : 0;
 }
 
+static const char *text_at(const snug_node *node, uint32_t at) {
+    return at ? (const char *)node->builder->model.file.bytes + at : "";
+}
+
 static bool is_text_at(const snug_node *node, uint32_t at, const char *text) {
-    return !strcmp(at ? (const char *)node->builder->model.file.bytes + at : "", text);
+    return !strcmp(text_at(node, at), text);
 }
 
 /* A handle is a ref to no memory, whose offset is 1 + the resource's index. */
 static snug_status prepare_handle(snug_node *node) {
-    const char *container = snug_field_string(&node->source.options, HANDLE_CONTAINER_SLOT);
-    const char *name = snug_field_string(&node->source.options, HANDLE_NAME_SLOT);
-    for (uint32_t slot = HANDLE_CONTAINER_SLOT; slot <= HANDLE_NAME_SLOT; slot++)
+    const char *container = snug_field_string(&node->source.options, SNUG_HANDLE_CONTAINER_SLOT);
+    const char *name = snug_field_string(&node->source.options, SNUG_HANDLE_NAME_SLOT);
+    for (uint32_t slot = SNUG_HANDLE_CONTAINER_SLOT; slot <= SNUG_HANDLE_NAME_SLOT; slot++)
         if (snug_field_vector(&node->source.options, slot, 1).count > MAX_HANDLE_NAME_BYTES)
             return snug_refuse(node, SNUG_ERROR_LIMIT, "its name passes the limit of %d bytes", MAX_HANDLE_NAME_BYTES);
     snug_arg output = snug_node_output(node, 0);
@@ -39,22 +42,30 @@ static snug_status prepare_handle(snug_node *node) {
                            MAX_RESOURCES);
     snug_resource *resource = index == count ? snug_list_append(node->builder, SNUG_LIST_RESOURCES, 1) : NULL;
     if (resource)
-        *resource = (snug_resource){position_of_text(node, container), position_of_text(node, name), SNUG_ABSENT, 0, 0};
+        *resource = (snug_resource){.container_at = position_of_text(node, container),
+                                    .name_at = position_of_text(node, name),
+                                    .state = SNUG_ABSENT};
     return snug_bind(node, node->builder->depth, &output, snug_make_ref(SNUG_REGION_ABSENT, (int32_t)index + 1));
 }
 
-/* Makes `contents` stand for the state behind the node's handle. The first use decides its size and zero point. */
-static snug_status open_resource(snug_node *node, snug_arg *contents) {
+static snug_status find_resource(snug_node *node, uint32_t *index) {
     snug_ref handle = snug_node_input(node, 0).ref;
-    SNUG_TRY(snug_node_status(node));
+    *index = (uint32_t)snug_ref_offset(handle) - 1;
     SNUG_REQUIRE(node, snug_ref_region(handle) == SNUG_REGION_ABSENT && handle != SNUG_ABSENT,
                  "its first input does not come from a VAR_HANDLE");
-    uint32_t index = (uint32_t)snug_ref_offset(handle) - 1;
+    return snug_node_status(node);
+}
+
+/* Makes `contents` stand for a resource's state. The first use decides its size and zero point. */
+static snug_status open_resource(snug_node *node, uint32_t index, snug_arg *contents) {
     const snug_model_tensor *tensor = &contents->tensor;
+    SNUG_TRY(snug_node_status(node));
     if (resource_at(node, index)->state == SNUG_ABSENT) {
         snug_ref state = snug_new_variable(node, tensor, -1);
         snug_resource *fresh = resource_at(node, index);
-        *fresh = (snug_resource){fresh->container_at, fresh->name_at, state, tensor->bytes, tensor->type};
+        fresh->state = state;
+        fresh->bytes = tensor->bytes;
+        fresh->type = (uint16_t)tensor->type;
     }
     const snug_resource *resource = resource_at(node, index);
     SNUG_REQUIRE(node, resource->bytes == tensor->bytes && resource->type == tensor->type,
@@ -67,13 +78,22 @@ static snug_status open_resource(snug_node *node, snug_arg *contents) {
 
 static snug_status prepare_read_variable(snug_node *node) {
     snug_arg output = snug_node_output(node, 0), contents = output;
-    SNUG_TRY(open_resource(node, &contents));
-    return snug_copy_tensor(node, &contents, &output, 0);
+    uint32_t index;
+    SNUG_TRY(find_resource(node, &index));
+    SNUG_TRY(open_resource(node, index, &contents));
+    uint32_t join_at = snug_claim_delay_line(node, text_at(node, resource_at(node, index)->name_at));
+    resource_at(node, index)->join_at = (uint16_t)join_at;
+    return join_at ? snug_node_status(node) : snug_copy_tensor(node, &contents, &output, 0);
 }
 
 static snug_status prepare_assign_variable(snug_node *node) {
+    uint32_t index;
+    SNUG_TRY(find_resource(node, &index));
+    snug_resource resource = *resource_at(node, index);
+    resource_at(node, index)->join_at = 0;
+    if (resource.join_at) return snug_emit_delay_line(node, resource.join_at, resource.state, resource.bytes);
     snug_arg input = snug_node_input(node, 1), contents = input;
-    SNUG_TRY(open_resource(node, &contents));
+    SNUG_TRY(open_resource(node, index, &contents));
     return snug_copy_tensor(node, &input, &contents, 0);
 }
 

@@ -9,7 +9,7 @@ import io
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 from random import Random
@@ -20,6 +20,7 @@ import tensorflow as tf
 from engines import Array, child_process
 from graphs import random_graph
 from networks import can_fuse, random_network
+from streams import random_stream
 from verdicts import Case, Verdict, describe_node, judge, unpack
 
 FORMS = [
@@ -27,7 +28,7 @@ FORMS = [
     ["int8", "int8", "int8 per tensor", "int8 with uint8 ends"],
     ["int16x8", "int16x8", "int16x8 with int32 biases"],
 ]
-FRAMES = 2
+FRAMES = 3
 
 
 def convert(function: Any, owner: Any, samples: Array, form: str, integer_ends: bool) -> bytes:
@@ -43,6 +44,7 @@ def convert(function: Any, owner: Any, samples: Array, form: str, integer_ends: 
         )
         converter.representative_dataset = lambda: ([sample] for sample in samples)
         converter.target_spec.supported_ops = [integer, kinds.TFLITE_BUILTINS]
+        converter._experimental_variable_quantization = not wide
         converter._experimental_disable_per_channel = form == "int8 per tensor"
         if form == "int16x8 with int32 biases":
             converter._experimental_full_integer_quantization_bias_type = tf.int32
@@ -63,10 +65,22 @@ def stored_input(model: bytes, reals: Array) -> Array:
     return np.asarray(stored.clip(limits.min, limits.max), limits.dtype)
 
 
+def random_function(random: Random, seed: int) -> tuple[Any, Any, Sequence[int | None]]:
+    """A function, the object that the converter must be given with it, if any, and its input's shape."""
+    if seed % 16 == 1:
+        module, shape = random_stream(random)
+        return module.stream, module, shape
+    if seed % 4 == 0:
+        network, open_shape = random_network(random)
+        return network, network if can_fuse(network) else None, open_shape
+    graph, shape = random_graph(random)
+    return graph, None, shape
+
+
 def models_of(seed: int) -> Iterator[tuple[str, bytes | None, list[Array]]]:
     """One random function with float activations, in 8 bits and in 16. The model is None where the converter fails."""
     random = Random(seed)
-    function, shape = random_network(random) if seed % 4 == 0 else random_graph(random)
+    function, owner, shape = random_function(random, seed)
     traced = tf.function(lambda x: function(x), autograph=False).get_concrete_function(tf.TensorSpec(shape))
     size = [6, *(extent or 1 for extent in shape)]
     samples = np.random.default_rng(seed).normal(random.uniform(-1, 1), random.uniform(0.3, 3), size).astype(np.float32)
@@ -74,9 +88,7 @@ def models_of(seed: int) -> Iterator[tuple[str, bytes | None, list[Array]]]:
         model = None
         for integer_ends in (True, False)[random.random() < 0.3 :]:
             with contextlib.suppress(Exception):  # the converter raises many kinds
-                model = model or convert(
-                    traced, function if can_fuse(function) else None, samples[1:], form, integer_ends
-                )
+                model = model or convert(traced, owner, samples[1:], form, integer_ends)
         yield form, model, [stored_input(model, samples[:FRAMES])] if model else []
 
 

@@ -25,6 +25,9 @@ FLOAT_TOLERANCE = 1e-4  # of the largest expected magnitude
 # The tflite-micro package derives these multipliers in double precision, and TFLM 90b983c2 in single.
 ONE_STEP_APART = {f"{name} int16" for name in ("SUB", "RELU", "LEAKY_RELU", "ABS", "RSQRT")}
 ONE_STEP_APART |= {"FULLY_CONNECTED int8", "FULLY_CONNECTED int16", "BATCH_MATMUL int8", "BATCH_MATMUL int16"}
+ONE_STEP_APART |= {"ABS int8"}
+# LiteRT's tables for these depend on whether its build fuses multiplication and addition. Snug's are those that do.
+ONE_STEP_APART |= {"EXP int16", "LOG int16"}
 # TFLM is wrong here (docs/operators.md), so LiteRT decides.
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
 # LiteRT takes these types, and runs with the infinite scales of a calibration that overflowed. Snug does neither.
@@ -109,7 +112,8 @@ def isolate_node(tree: Any, node: Any, values: dict[int, Array]) -> tuple[bytes,
 def has_misread_bias(kind: str, subgraph: Any, node: Any) -> bool:
     """The peers read the bias of these layers as int64 whatever its type."""
     is_narrow = subgraph.tensors[node.inputs[-1]].type == schema.TensorType.INT32
-    return is_narrow and kind in ("DEPTHWISE_CONV_2D int16", "TRANSPOSE_CONV int16")
+    is_wide = subgraph.tensors[node.outputs[0]].type == schema.TensorType.INT16
+    return is_narrow and is_wide and kind.split()[0] in ("DEPTHWISE_CONV_2D", "TRANSPOSE_CONV")
 
 
 def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
@@ -120,7 +124,7 @@ def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
     for node in main.operators:
         kind = describe_node(tree, main, node)
         model, inputs = isolate_node(tree, node, values)
-        if not inputs or has_misread_bias(kind, main, node) or any(index not in values for index in node.outputs):
+        if not inputs or any(index not in values for index in node.outputs) or has_misread_bias(kind, main, node):
             continue
         for peer in PEERS[kind in WRONG_IN_TFLM :]:
             if (expected := ask(peer, model, inputs)) is not None:
