@@ -2,6 +2,7 @@
 #include "kernels/portable/convert.h"
 
 #include "kernels/helium/requantize.h"
+#include "ops/builder.h"
 #include "ops/elementwise.h"
 #include "ops/encoded.h"
 
@@ -88,6 +89,17 @@ static snug_status emit_channel_dequantize(snug_node *node, const snug_unary *un
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
+/* A float16 model's LSTM state is a variable that is dequantized from a constant, once. */
+static snug_status emit_starting_values(snug_node *node, snug_unary *unary, snug_quantize_params *params) {
+    uint32_t depth = node->builder->depth;
+    node->builder->folding = false;
+    unary->output.ref = snug_new_variable(node, &unary->output.tensor, depth ? -1 : unary->output.index);
+    SNUG_TRY(snug_bind(node, depth, &unary->output, unary->output.ref));
+    params->map.row_elements = unary->input.tensor.count;
+    snug_begin_unary(node, unary, 1);
+    return snug_end_step(node, params, sizeof *params, SNUG_AT_RESET);
+}
+
 static snug_status prepare_dequantize(snug_node *node) {
     static const snug_typed_kernel uniform[] = {
         SNUG_TYPED(INT8, snug_dequantize_s8), SNUG_TYPED(UINT8, snug_dequantize_u8),
@@ -100,12 +112,15 @@ static snug_status prepare_dequantize(snug_node *node) {
     bool has_channels = input->scales.count > 1;
     SNUG_TRY(snug_kernel_for_type(node, &unary.input, has_channels ? by_channel : uniform, &unary.kernel));
     SNUG_TRY(snug_require_type(node, &unary.output, SNUG_FLOAT32));
+    snug_quantize_params dequantize = {.scale = input->scale, .zero_point = input->zero_point};
+    if (input->data && !has_channels && unary.output.tensor.is_variable)
+        return emit_starting_values(node, &unary, &dequantize);
     if ((input->data || unary.input.deferred) && unary.output.absorbed & SNUG_ABSORBS_ENCODING)
         return snug_defer(node, &unary.output);
     if (unary.input.deferred) unary.input = snug_expand_deferred(node, &unary.input);
     SNUG_TRY(snug_node_status(node));
     if (has_channels) return emit_channel_dequantize(node, &unary);
-    snug_quantize_params dequantize = {.scale = input->scale, .zero_point = input->zero_point};
+
     return snug_emit_map(node, &unary, &dequantize.map,
                          input->type == SNUG_FLOAT16 ? sizeof dequantize.map : sizeof dequantize);
 }
