@@ -44,10 +44,14 @@ snug_status snug_bind_inputs(snug_node *main) {
     for (uint32_t i = 0; i < inputs.count; i++) {
         snug_arg input = snug_frame_tensor(main, 0, snug_int_at(inputs, i));
         if (input.tensor.type == SNUG_INT4 || input.tensor.type == SNUG_RESOURCE) return snug_refuse_type(main, &input);
-        /* A variable is state even when the caller can set it, and is bound when it is first read. */
-        if (input.tensor.is_variable && !is_streamed(main, i)) continue;
-        SNUG_TRY(is_streamed(main, i) ? stream_input(main, &input)
-                                      : snug_bind(main, 0, &input, snug_new_value(builder, input.tensor.bytes, flags)));
+        if (is_streamed(main, i)) {
+            SNUG_TRY(stream_input(main, &input));
+            continue;
+        }
+        /* A variable is state even when the caller can set it. */
+        snug_ref ref = input.tensor.is_variable ? snug_new_variable(main, &input.tensor, input.index)
+                                                : snug_new_value(builder, input.tensor.bytes, flags);
+        SNUG_TRY(snug_bind(main, 0, &input, ref));
     }
     return builder->status;
 }

@@ -92,8 +92,8 @@ static snug_model_tensor declared_input(snug_node *node, uint32_t position) {
 }
 
 static bool is_plain_part_of(const snug_model_tensor *part, const snug_model_tensor *window) {
-    return part->count && !part->is_variable && !snug_shape_is_open(part) && part->type == window->type &&
-           part->type != SNUG_INT4 && snug_same_quantization(part, window);
+    return part->count && !part->data && !part->is_variable && !snug_shape_is_open(part) &&
+           part->type == window->type && part->type != SNUG_INT4 && snug_same_quantization(part, window);
 }
 
 /* True if the concatenation only puts its second input's bytes after its first's. */
@@ -115,8 +115,10 @@ static bool only_appends(snug_node *join) {
 static bool only_keeps_the_end(snug_node *slice) {
     snug_model_tensor whole = declared_input(slice, 0), end = snug_node_output(slice, 0).tensor;
     if (!is_plain_part_of(&whole, &whole) || !is_plain_part_of(&end, &whole)) return false;
-    for (uint32_t i = 1; i < snug_input_total(slice); i++)
-        if (!declared_input(slice, i).data) return false;
+    for (uint32_t i = 1; i < snug_input_total(slice); i++) {
+        const snug_binding *bound = snug_binding_of(slice->builder, 0, snug_int_at(slice->source.inputs, i));
+        if (bound->kind != SNUG_UNBOUND || !declared_input(slice, i).data) return false;
+    }
     snug_walk walk;
     snug_shape shape;
     if (snug_walk_subscript(slice, &whole.shape, &walk, &shape) != SNUG_OK) return false;

@@ -38,7 +38,22 @@ static void damaged_fixtures_run_or_are_refused(void **state) {
     globfree(&files);
 }
 
+/* A trial aborts on any broken promise. */
+static void the_fuzzers_findings_stay_fixed(void **state) {
+    (void)state;
+    glob_t files;
+    assert_int_equal(glob(SNUG_SOURCE_DIR "/tests/fuzz/findings/*.case", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        block found = read_file("%s", files.gl_pathv[i]);
+        assert_non_null(found.data);
+        try_fuzz_case(found.data, found.bytes);
+        free(found.data);
+    }
+    globfree(&files);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(damaged_fixtures_run_or_are_refused)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(damaged_fixtures_run_or_are_refused),
+                                       cmocka_unit_test(the_fuzzers_findings_stay_fixed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

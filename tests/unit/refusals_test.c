@@ -187,6 +187,20 @@ static void quantization_must_be_sound(void **state) {
     expect(SNUG_ERROR_UNSUPPORTED, "multi-axis");
 }
 
+/* Otherwise the caller could be handed a ring, or a constant, to fill. */
+static void a_variable_input_has_no_other_writer(void **state) {
+    (void)state;
+    snug_test_tensor plain = snug_test_float(SNUG_SHAPE(2), NULL), variable = snug_test_variable(plain);
+    snug_draft_subgraph graph = {
+        .tensors = SNUG_TENSORS(snug_test_constant(SNUG_TENSOR(float, SNUG_SHAPE(2), 1, 2)), variable, plain),
+        .inputs = SNUG_INDICES(1),
+        .outputs = SNUG_INDICES(2),
+        .operators = SNUG_DRAFT_OPERATORS({.op = &snug_op_neg, .inputs = SNUG_INDICES(0), .outputs = SNUG_INDICES(1)},
+                                          {.op = &snug_op_neg, .inputs = SNUG_INDICES(1), .outputs = SNUG_INDICES(2)})};
+    write_and_open(&(snug_draft_model){.subgraphs = &graph, .subgraph_count = 1});
+    expect(SNUG_ERROR_MALFORMED, "tensor 1 has two writers");
+}
+
 static void the_graph_must_be_sound(void **state) {
     (void)state;
     start_afresh();
@@ -306,6 +320,7 @@ int main(void) {
                                        cmocka_unit_test(data_may_follow_the_flatbuffer),
                                        cmocka_unit_test(quantization_must_be_sound),
                                        cmocka_unit_test(the_graph_must_be_sound),
+                                       cmocka_unit_test(a_variable_input_has_no_other_writer),
                                        cmocka_unit_test(missing_operators_are_named),
                                        cmocka_unit_test(custom_options_may_follow_the_flatbuffer),
                                        cmocka_unit_test(fields_of_other_operators_and_later_schemas_are_ignored),
