@@ -196,6 +196,15 @@ static snug_ref packed_bytes(snug_node *node, const void *data, uint32_t bytes) 
     return bytes ? snug_model_bytes(node, data, bytes) : SNUG_ABSENT;
 }
 
+/* Absent if they are all zero, as those of weights nearly always are. */
+static snug_ref pruned_zero_points(snug_node *node, const snug_packed *packed) {
+    snug_vector zero_points = packed->tensor.tensor.zero_points;
+    for (uint32_t i = 0; i < packed->pruned.zero_count; i++)
+        if (snug_int_at(zero_points, 2 * i))
+            return snug_model_bytes(node, zero_points.data, zero_points.count * (uint32_t)sizeof(int64_t));
+    return SNUG_ABSENT;
+}
+
 static void begin_unpacking(snug_node *node, snug_kernel_id kernel, uint32_t rows, const snug_packed *packed,
                             const snug_arg *output) {
     snug_ref stream = packed_bytes(node, packed->stream.data, packed->stream.count);
@@ -219,8 +228,7 @@ snug_status snug_emit_unpacking(snug_node *node, const snug_packed *packed, cons
         begin_unpacking(node, SNUG_KERNEL(snug_expand_huffman), 1, packed, output);
         return snug_end_step(node, &packed->huffman, sizeof packed->huffman, 0);
     }
-    snug_ref zero_points =
-        packed_bytes(node, output->tensor.zero_points.data, packed->pruned.zero_count * (uint32_t)sizeof(int64_t));
+    snug_ref zero_points = pruned_zero_points(node, packed);
     begin_unpacking(node, SNUG_KERNEL(snug_expand_pruned), 1, packed, output);
     snug_use(node, zero_points);
     return snug_end_step(node, &packed->pruned, sizeof packed->pruned, 0);

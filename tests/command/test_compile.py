@@ -7,7 +7,7 @@ from pathlib import Path
 import models
 import numpy as np
 import pytest
-from driver import CNN, build_and_run, compile_words, refusal, report, snapshot, snug, write
+from driver import CASES, CNN, build_and_run, compile_words, refusal, report, snapshot, snug, write
 
 
 @pytest.mark.parametrize("flags", ["--target host", "--target portable --optimize speed"])
@@ -16,6 +16,14 @@ def test_a_compiled_model_gives_the_expected_bytes(flags: str) -> None:
     assert build_and_run((CNN / "in0.bin").read_bytes()) == (CNN / "out0.bin").read_bytes()
     size = report("plan", CNN / "model.tflite", "--mode", "compile", *flags.split())["arena_bytes"]
     assert f"#define NET_ARENA_BYTES {size}\n" in Path("gen/net.h").read_text()
+
+
+@pytest.mark.parametrize("name", ["compressed_listed_layers_int8", "compressed_decode_streams_int8"])
+def test_a_compressed_model_brings_only_the_decoders_that_it_uses(name: str) -> None:
+    case = CASES / name
+    snug(*compile_words(case / "model.tflite"))
+    assert build_and_run((case / "in0.bin").read_bytes()) == (case / "out0.bin").read_bytes()
+    assert any(Path("gen").rglob("streams.c")) == ("streams" in name)
 
 
 def test_a_model_compiled_for_avx2_does_not_start_without_it() -> None:

@@ -4,7 +4,7 @@ import re
 
 import models
 import pytest
-from driver import CNN, refusal, report, snug
+from driver import CASES, CNN, refusal, report, snug
 from models import Operator, Tensor
 
 MODEL = CNN / "model.tflite"
@@ -25,6 +25,15 @@ def test_inspect_describes_a_model() -> None:
     ]
     assert (found["loads"], found["macs"], found["signatures"][0]["name"]) == (True, 24, "serve")
     assert "    &snug_op_fully_connected,\n    &snug_op_add,\n" in snug("inspect", model)
+
+
+@pytest.mark.parametrize(("case", "nodes"), [("compressed_listed_layers_int8", 0), ("compressed_decode_layers_int8", 1)])
+def test_inspect_lists_the_operator_that_compression_needs(case: str, nodes: int) -> None:
+    model = CASES / case / "model.tflite"
+    found = report("inspect", model)
+    assert [op["count"] for op in found["operators"] if op["symbol"] == "snug_op_tflm_decode"] == [nodes]
+    assert (found["loads"], found["macs"], found["unsupported"]) == (True, 12 * 162 + 12 * 81 + 540, [])
+    assert snug("inspect", model).count("&snug_op_tflm_decode,") == 1
 
 
 def test_every_unsupported_operator_is_named_at_once() -> None:
