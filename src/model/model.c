@@ -25,6 +25,13 @@ snug_subgraph snug_read_subgraph(snug_model *model, uint32_t index) {
                            .outputs = snug_field_vector(&table, SUBGRAPH_OUTPUTS, 4)};
 }
 
+/* TFLM's compressor turns a constant into a string of bytes, but leaves it a quantization that cannot be theirs. */
+static bool has_stale_quantization(const snug_model_tensor *tensor) {
+    if (tensor->type != SNUG_UINT8 || tensor->shape.rank != 1 || !tensor->data) return false;
+    return (uint32_t)tensor->zero_point > UINT8_MAX ||
+           (tensor->scales.count > 1 && tensor->scales.count != tensor->count);
+}
+
 static void read_quantization(snug_model_tensor *tensor) {
     snug_table table = snug_field_table(&tensor->table, TENSOR_QUANTIZATION);
     tensor->scales = snug_field_vector(&table, QUANTIZATION_SCALE, sizeof(float));
@@ -35,6 +42,10 @@ static void read_quantization(snug_model_tensor *tensor) {
     /* Some converters give a bias its filter's axis. */
     if (tensor->scales.count > 1 && tensor->shape.rank > 1)
         tensor->channel_axis = snug_field_i32(&table, QUANTIZATION_DIMENSION, 0);
+    if (!has_stale_quantization(tensor)) return;
+    tensor->scales = tensor->zero_points = (snug_vector){0};
+    tensor->scale = 0;
+    tensor->zero_point = 0;
 }
 
 void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_tensor *tensor) {

@@ -27,7 +27,9 @@ def test_inspect_describes_a_model() -> None:
     assert "    &snug_op_fully_connected,\n    &snug_op_add,\n" in snug("inspect", model)
 
 
-@pytest.mark.parametrize(("case", "nodes"), [("compressed_listed_layers_int8", 0), ("compressed_decode_layers_int8", 1)])
+@pytest.mark.parametrize(
+    ("case", "nodes"), [("compressed_listed_layers_int8", 0), ("compressed_decode_layers_int8", 3)]
+)
 def test_inspect_lists_the_operator_that_compression_needs(case: str, nodes: int) -> None:
     model = CASES / case / "model.tflite"
     found = report("inspect", model)
