@@ -140,7 +140,10 @@ extern "C" {
     X(unpack) \
     X(var_handle) \
     X(while) \
-    X(zeros_like)
+    X(zeros_like) \
+    X(range) \
+    X(scatter_nd) \
+    X(topk_v2)
 /* clang-format on */
 
 #define SNUG_DECLARE_OPERATOR(name) extern const snug_operator snug_op_##name;

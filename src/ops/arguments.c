@@ -1,10 +1,33 @@
 #include "ops/arguments.h"
 
+#include "kernels/elements.h"
+
 snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, int32_t *values) {
     snug_arg arg = snug_node_input(node, position);
     SNUG_REQUIRE(node, arg.tensor.count == (uint32_t)count, "input %u has %u values, expected %d", (unsigned)position,
                  (unsigned)arg.tensor.count, (int)count);
     return count ? snug_constant_ints(node, &arg, values, (uint32_t)count) : snug_node_status(node);
+}
+
+snug_status snug_require_constant(snug_node *node, const snug_arg *arg) {
+    if (arg->tensor.data) return snug_node_status(node);
+    return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
+                       "tensor %d decides a shape but depends on the input's values; make it a constant",
+                       (int)arg->index);
+}
+
+static snug_shape without_unit_axes(const snug_shape *shape) {
+    snug_shape kept = {0};
+    for (int32_t axis = 0; axis < shape->rank; axis++)
+        if (shape->dims[axis] != 1) kept.dims[kept.rank++] = shape->dims[axis];
+    return kept;
+}
+
+snug_shape snug_shape_as_declared(snug_node *node, uint32_t position, const snug_shape *shape) {
+    snug_arg output = snug_node_output(node, position);
+    if (output.tensor.shape.rank == shape->rank || snug_shape_is_open(&output.tensor)) return *shape;
+    snug_shape declared = without_unit_axes(&output.tensor.shape), implied = without_unit_axes(shape);
+    return snug_same_shape(&declared, &implied) ? output.tensor.shape : *shape;
 }
 
 snug_status snug_read_axis(snug_node *node, uint32_t position, int32_t rank, int32_t *axis) {
@@ -18,9 +41,16 @@ static snug_status require_storable_rank(snug_node *node, int32_t rank) {
 }
 
 snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shape) {
-    *shape = (snug_shape){.rank = (int32_t)snug_node_input(node, position).tensor.count};
+    snug_arg extents = snug_node_input(node, position);
+    *shape = (snug_shape){.rank = (int32_t)extents.tensor.count};
     SNUG_TRY(require_storable_rank(node, shape->rank));
-    SNUG_TRY(snug_read_ints(node, position, shape->rank, shape->dims));
+    if (extents.tensor.type == SNUG_INT8 || extents.tensor.type == SNUG_INT16) {
+        SNUG_TRY(snug_require_constant(node, &extents));
+        for (uint32_t axis = 0; axis < extents.tensor.count; axis++)
+            shape->dims[axis] = snug_get_stored(extents.tensor.type, extents.tensor.data, axis);
+    } else {
+        SNUG_TRY(snug_read_ints(node, position, shape->rank, shape->dims));
+    }
     for (int32_t axis = 0; axis < shape->rank; axis++)
         SNUG_REQUIRE(node, shape->dims[axis] >= 0, "extent %d is negative", (int)shape->dims[axis]);
     return SNUG_OK;

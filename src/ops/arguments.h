@@ -7,10 +7,21 @@
 /* The input at `position` must hold exactly `count` integers. */
 snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, int32_t *values);
 
+/* Fails with SNUG_ERROR_DYNAMIC_SHAPE unless a tensor that decides a shape is a constant. */
+snug_status snug_require_constant(snug_node *node, const snug_arg *arg);
+
+/* True if the input at `position` only gets its values as the model runs. */
+static inline bool snug_is_computed(snug_node *node, uint32_t position) {
+    return !snug_node_input(node, position).tensor.data;
+}
+
+/* `shape`, or the one that an output declares if the two differ only by axes of extent 1, which TFLM does not mind. */
+snug_shape snug_shape_as_declared(snug_node *node, uint32_t position, const snug_shape *shape);
+
 /* One integer in [-rank, rank), stored in [0, rank). */
 snug_status snug_read_axis(snug_node *node, uint32_t position, int32_t rank, int32_t *axis);
 
-/* A list of extents, none of them negative. */
+/* A list of extents in any signed integer type, none of them negative. */
 snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shape);
 
 /* Fails unless the tensor is int16, int32 or int64. It need not be constant. */

@@ -57,6 +57,7 @@ static snug_status emit_gather(snug_node *node, const snug_arg *input, const snu
         }
     }
     snug_arg output;
+    shape = snug_shape_as_declared(node, 0, &shape);
     SNUG_TRY(snug_moved_output(node, 0, input, &shape, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
 

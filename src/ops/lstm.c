@@ -1,6 +1,8 @@
-/* UNIDIRECTIONAL_SEQUENCE_LSTM, in the plain form: four gates, and no peepholes, projection or normalization. */
+/* UNIDIRECTIONAL_SEQUENCE_LSTM. Integers take only the plain form: four gates and tanh, and no peepholes, projection
+ * or normalization. */
 #include "kernels/portable/lstm.h"
 #include "kernels/arm_dsp/recurrent.h"
+#include "kernels/portable/lstm_extended.h"
 #include "ops/quantization.h"
 #include "ops/recurrent.h"
 #include "ops/twins.h"
@@ -15,41 +17,52 @@ enum {
     LSTM_PEEPHOLES_AT = 9,
     LSTM_BIASES_AT = 12,
     LSTM_PROJECTION_AT = 16,
+    LSTM_PROJECTION_BIAS_AT = 17,
     LSTM_HIDDEN_AT = 18,
     LSTM_CELL_AT = 19,
     LSTM_NORMS_AT = 20,
     LSTM_INPUTS = 24
 };
 
-enum { LSTM_ACTIVATION_SLOT = 0, LSTM_CELL_CLIP_SLOT = 1, LSTM_TIME_MAJOR_SLOT = 3 };
+enum { LSTM_ACTIVATION_SLOT, LSTM_CELL_CLIP_SLOT, LSTM_PROJECTION_CLIP_SLOT, LSTM_TIME_MAJOR_SLOT };
 
 typedef struct lstm_layer {
     snug_arg input, hidden, cell, output;
     snug_lstm_shape shape;
     snug_type weight_type;
     uint32_t rows;
+    uint32_t width;  /* of the hidden state and the output */
     float cell_clip; /* infinite for none */
 } lstm_layer;
 
-static snug_status require_lstm_lacks(snug_node *node, uint32_t first, uint32_t end, const char *feature) {
-    for (uint32_t position = first; position < end; position++)
-        SNUG_SUPPORT(node, !snug_node_input(node, position).present, "an LSTM with %s is not supported", feature);
-    return SNUG_OK;
+static bool lstm_has_any(const snug_node *node, uint32_t first, uint32_t end) {
+    for (uint32_t position = first; position < end && position < snug_input_total(node); position++)
+        if (snug_int_at(node->source.inputs, position) >= 0) return true;
+    return false;
 }
 
-static snug_status require_plain_lstm(snug_node *node) {
-    uint8_t activation = snug_field_u8(&node->source.options, LSTM_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE);
-    SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_TANH, "the cell's activation is %d, expected %d (tanh)",
-                 activation, SNUG_ACTIVATION_TANH);
-    SNUG_SUPPORT(node, snug_node_input(node, LSTM_WEIGHTS_AT).present,
-                 "an LSTM without an input gate is not supported");
-    SNUG_TRY(require_lstm_lacks(node, LSTM_PEEPHOLES_AT, LSTM_BIASES_AT, "peepholes"));
-    SNUG_TRY(require_lstm_lacks(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT, "a projection"));
-    return require_lstm_lacks(node, LSTM_NORMS_AT, LSTM_INPUTS, "layer normalization");
+static bool lstm_has(const snug_node *node, uint32_t position) { return lstm_has_any(node, position, position + 1); }
+
+static uint8_t lstm_activation(const snug_node *node) {
+    return snug_field_u8(&node->source.options, LSTM_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE);
+}
+
+/* Names a way in which the node departs from the plain form, or returns NULL. */
+static const char *lstm_extension(const snug_node *node) {
+    if (lstm_activation(node) != SNUG_ACTIVATION_TANH) return "an activation other than tanh";
+    if (!lstm_has(node, LSTM_WEIGHTS_AT)) return "no input gate";
+    if (lstm_has_any(node, LSTM_PEEPHOLES_AT, LSTM_BIASES_AT)) return "peepholes";
+    if (lstm_has_any(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT)) return "a projection";
+    return lstm_has_any(node, LSTM_NORMS_AT, LSTM_INPUTS) ? "layer normalization" : NULL;
+}
+
+static float read_lstm_clip(const snug_node *node, uint32_t slot) {
+    float clip = snug_field_f32(&node->source.options, slot, 0);
+    return clip > 0 ? clip : INFINITY;
 }
 
 static snug_status settle_lstm_shape(snug_node *node, lstm_layer *lstm) {
-    snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT);
+    snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
     SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
     SNUG_TRY(snug_require_rank(node, &weights, 2));
     snug_shape shape = lstm->input.tensor.shape;
@@ -61,8 +74,22 @@ static snug_status settle_lstm_shape(snug_node *node, lstm_layer *lstm) {
                                     .sequences = (uint32_t)shape.dims[time_major],
                                     .depth = (uint32_t)shape.dims[2],
                                     .units = (uint32_t)weights.tensor.shape.dims[0]};
+    bool real = lstm->input.tensor.type == SNUG_FLOAT32;
+    lstm->weight_type = real && weights.tensor.type != SNUG_INT8 ? SNUG_FLOAT32 : SNUG_INT8;
+    if (lstm_has(node, LSTM_PROJECTION_AT)) {
+        weights = snug_node_input(node, LSTM_PROJECTION_AT);
+        SNUG_TRY(snug_require_rank(node, &weights, 2));
+    }
     shape.dims[2] = weights.tensor.shape.dims[0];
+    lstm->width = (uint32_t)shape.dims[2];
     return snug_settle_shape(node, &lstm->output, &shape);
+}
+
+/* Only the integer kernels take weights with a zero point. */
+static snug_status check_lstm_weights(snug_node *node, const lstm_layer *lstm, uint32_t position, uint32_t outer,
+                                      uint32_t inner) {
+    bool real = lstm->input.tensor.type == SNUG_FLOAT32;
+    return (real ? snug_require_weights : snug_require_matrix)(node, position, lstm->weight_type, outer, inner);
 }
 
 static snug_status check_lstm_tensors(snug_node *node, const lstm_layer *lstm) {
@@ -70,20 +97,19 @@ static snug_status check_lstm_tensors(snug_node *node, const lstm_layer *lstm) {
     snug_type type = lstm->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_INT16) return snug_refuse_type(node, &lstm->input);
     snug_type bias_type = type == SNUG_INT8 ? SNUG_INT32 : type == SNUG_INT16 ? SNUG_INT64 : type;
-    for (uint32_t gate = 0; gate < SNUG_GATES; gate++) {
-        SNUG_TRY(snug_require_weights(node, LSTM_WEIGHTS_AT + gate, lstm->weight_type, shape->units, shape->depth));
-        SNUG_TRY(snug_require_weights(node, LSTM_WEIGHTS_AT + SNUG_GATES + gate, lstm->weight_type, shape->units,
-                                      shape->units));
+    for (uint32_t gate = lstm_has(node, LSTM_WEIGHTS_AT) ? SNUG_INPUT_GATE : SNUG_FORGET_GATE; gate < SNUG_GATES;
+         gate++) {
+        SNUG_TRY(check_lstm_weights(node, lstm, LSTM_WEIGHTS_AT + gate, shape->units, shape->depth));
+        SNUG_TRY(check_lstm_weights(node, lstm, LSTM_WEIGHTS_AT + SNUG_GATES + gate, shape->units, lstm->width));
         SNUG_TRY(snug_require_matrix(node, LSTM_BIASES_AT + gate, bias_type, 1, shape->units));
     }
-    SNUG_TRY(snug_require_matrix(node, LSTM_HIDDEN_AT, type, shape->sequences, shape->units));
+    SNUG_TRY(snug_require_matrix(node, LSTM_HIDDEN_AT, type, shape->sequences, lstm->width));
     SNUG_TRY(snug_require_matrix(node, LSTM_CELL_AT, type == SNUG_FLOAT32 ? type : SNUG_INT16, shape->sequences,
                                  shape->units));
     return snug_require_type(node, &lstm->output, type);
 }
 
-static snug_status emit_lstm(snug_node *node, const lstm_layer *lstm, snug_kernel_id kernel, const void *params,
-                             size_t params_bytes) {
+static void begin_lstm_step(snug_node *node, const lstm_layer *lstm, snug_kernel_id kernel) {
     snug_begin_step(node, kernel, lstm->rows);
     snug_write_rows(node, &lstm->output);
     snug_read_rows(node, &lstm->input);
@@ -91,6 +117,11 @@ static snug_status emit_lstm(snug_node *node, const lstm_layer *lstm, snug_kerne
     snug_update(node, &lstm->cell);
     snug_read_inputs(node, LSTM_WEIGHTS_AT, 2 * SNUG_GATES);
     snug_read_inputs(node, LSTM_BIASES_AT, SNUG_GATES);
+}
+
+static snug_status emit_lstm(snug_node *node, const lstm_layer *lstm, snug_kernel_id kernel, const void *params,
+                             size_t params_bytes) {
+    begin_lstm_step(node, lstm, kernel);
     return snug_end_step(node, params, (uint32_t)params_bytes, 0);
 }
 
@@ -105,6 +136,42 @@ static snug_status emit_real_lstm(snug_node *node, const lstm_layer *lstm) {
                          offsetof(snug_real_lstm_params, weight_scales));
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) params.weight_scales[set] = lstm_weight_scale(node, set);
     return emit_lstm(node, lstm, SNUG_KERNEL(snug_lstm_hybrid), &params, sizeof params);
+}
+
+static snug_status check_lstm_extensions(snug_node *node, const lstm_layer *lstm) {
+    uint32_t units = lstm->shape.units;
+    for (uint32_t position = LSTM_PEEPHOLES_AT; position < LSTM_BIASES_AT; position++)
+        if (lstm_has(node, position)) SNUG_TRY(check_lstm_weights(node, lstm, position, 1, units));
+    for (uint32_t position = LSTM_NORMS_AT; position < LSTM_INPUTS; position++)
+        if (lstm_has(node, position)) SNUG_TRY(snug_require_matrix(node, position, SNUG_FLOAT32, 1, units));
+    if (lstm_has(node, LSTM_PROJECTION_BIAS_AT))
+        SNUG_TRY(snug_require_matrix(node, LSTM_PROJECTION_BIAS_AT, SNUG_FLOAT32, 1, lstm->width));
+    if (!lstm_has_any(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT)) return SNUG_OK;
+    return check_lstm_weights(node, lstm, LSTM_PROJECTION_AT, lstm->width, units);
+}
+
+static snug_status emit_extended_lstm(snug_node *node, const lstm_layer *lstm) {
+    enum { PEEPHOLES = LSTM_BIASES_AT - LSTM_PEEPHOLES_AT };
+    SNUG_TRY(check_lstm_extensions(node, lstm));
+    snug_extended_lstm_params params = {.shape = lstm->shape,
+                                        .width = lstm->width,
+                                        .cell_clip = lstm->cell_clip,
+                                        .projection_clip = read_lstm_clip(node, LSTM_PROJECTION_CLIP_SLOT),
+                                        .int8_weights = lstm->weight_type == SNUG_INT8};
+    SNUG_TRY(snug_settle_squash(node, lstm_activation(node), &params.activation));
+    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
+        params.weight_scales[SNUG_LSTM_INPUT_WEIGHTS + set] = lstm_weight_scale(node, set);
+    for (uint32_t i = 0; i < PEEPHOLES; i++)
+        params.weight_scales[SNUG_LSTM_PEEPHOLES + i] = snug_node_input(node, LSTM_PEEPHOLES_AT + i).tensor.scale;
+    params.weight_scales[SNUG_LSTM_PROJECTION] = snug_node_input(node, LSTM_PROJECTION_AT).tensor.scale;
+
+    begin_lstm_step(node, lstm, SNUG_KERNEL(snug_lstm_extended));
+    snug_read_inputs(node, LSTM_PEEPHOLES_AT, PEEPHOLES);
+    snug_read_inputs(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT - LSTM_PROJECTION_AT);
+    snug_read_inputs(node, LSTM_NORMS_AT, SNUG_GATES);
+    snug_use_scratch(node, 2 * sizeof(float) * (uint64_t)snug_max((int32_t)lstm->shape.units, 1));
+    return snug_end_step(node, &params,
+                         params.int8_weights ? sizeof params : offsetof(snug_extended_lstm_params, weight_scales), 0);
 }
 
 static void set_lstm_multiplier(snug_integer_lstm_params *params, uint32_t which, double real) {
@@ -134,33 +201,40 @@ static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
         if (clip < INT16_MAX) params.cell_max = (int16_t)clip;
         params.cell_min = (int16_t)-params.cell_max;
     }
+    bool asymmetric = false;
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
-        float sum_scale =
-            (set < SNUG_GATES ? input : hidden)->scale * lstm_weight_scale(node, set); /* in float, as in TFLM */
+        snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + set);
+        params.weight_zero_points[set] = (int8_t)weights.tensor.zero_point;
+        asymmetric |= weights.tensor.zero_point != 0;
+        float sum_scale = (set < SNUG_GATES ? input : hidden)->scale * weights.tensor.scale; /* in float, as in TFLM */
         set_lstm_multiplier(&params, set, sum_scale / q12);
     }
     set_lstm_multiplier(&params, SNUG_LSTM_KEPT, q15);
     set_lstm_multiplier(&params, SNUG_LSTM_ADDED, q15 * q15 / cell->scale);
     set_lstm_multiplier(&params, SNUG_LSTM_SHOWN, q15 * q15 / hidden->scale);
+    if (asymmetric)
+        return emit_lstm(node, lstm,
+                         input->type == SNUG_INT16 ? SNUG_KERNEL(snug_lstm_asymmetric_s16)
+                                                   : SNUG_KERNEL(snug_lstm_asymmetric_s8),
+                         &params, sizeof params);
     snug_kernel_id kernel = input->type == SNUG_INT16
                                 ? SNUG_KERNEL(snug_lstm_s16)
                                 : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_lstm_s8, SNUG_KERNEL(snug_lstm_s8));
-    return emit_lstm(node, lstm, kernel, &params, sizeof params);
+    return emit_lstm(node, lstm, kernel, &params, offsetof(snug_integer_lstm_params, weight_zero_points));
 }
 
 static snug_status prepare_lstm(snug_node *node) {
-    SNUG_TRY(require_plain_lstm(node));
     lstm_layer lstm = {.input = snug_node_input(node, 0),
                        .hidden = snug_node_input(node, LSTM_HIDDEN_AT),
                        .cell = snug_node_input(node, LSTM_CELL_AT),
                        .output = snug_node_output(node, 0),
-                       .cell_clip = snug_field_f32(&node->source.options, LSTM_CELL_CLIP_SLOT, 0)};
-    if (!(lstm.cell_clip > 0)) lstm.cell_clip = INFINITY;
+                       .cell_clip = read_lstm_clip(node, LSTM_CELL_CLIP_SLOT)};
     bool real = lstm.input.tensor.type == SNUG_FLOAT32;
-    lstm.weight_type =
-        real && snug_node_input(node, LSTM_WEIGHTS_AT).tensor.type != SNUG_INT8 ? SNUG_FLOAT32 : SNUG_INT8;
+    const char *extension = lstm_extension(node);
+    SNUG_SUPPORT(node, real || !extension, "an LSTM with %s needs float32 activations", extension);
     SNUG_TRY(settle_lstm_shape(node, &lstm));
     SNUG_TRY(check_lstm_tensors(node, &lstm));
+    if (extension) return emit_extended_lstm(node, &lstm);
     return real ? emit_real_lstm(node, &lstm) : emit_integer_lstm(node, &lstm);
 }
 

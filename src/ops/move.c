@@ -134,6 +134,17 @@ void snug_begin_move(snug_node *node, snug_kernel_id kernel, const snug_arg *inp
         snug_read(node, input);
 }
 
+snug_status snug_describe_listed_axes(snug_node *node, const snug_arg *input, snug_listed_axes *described) {
+    snug_arg list = snug_node_input(node, 1);
+    const snug_shape *shape = &input->tensor.shape;
+    *described = (snug_listed_axes){.listed = list.tensor.count,
+                                    .rank = (uint8_t)shape->rank,
+                                    .element_bytes = (uint8_t)snug_element_bytes(input),
+                                    .index_bytes = (uint16_t)snug_element_bytes(&list)};
+    for (int32_t axis = 0; axis < shape->rank; axis++) described->extents[axis] = (uint32_t)shape->dims[axis];
+    return snug_require_indices(node, &list);
+}
+
 snug_walk snug_plain_walk(const snug_shape *shape) {
     snug_walk walk = {.rank = shape->rank};
     for (int32_t axis = 0; axis < shape->rank; axis++)
@@ -173,7 +184,8 @@ static uint32_t merge_walk_axes(const snug_walk *walk, uint32_t element_bytes, s
 snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_walk *walk, uint32_t position,
                            const snug_shape *shape) {
     snug_arg output;
-    SNUG_TRY(snug_moved_output(node, position, input, shape, &output));
+    snug_shape declared = snug_shape_as_declared(node, position, shape);
+    SNUG_TRY(snug_moved_output(node, position, input, &declared, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
     snug_strided_params params;
     uint32_t rank = merge_walk_axes(walk, snug_element_bytes(input), &params);

@@ -2,7 +2,7 @@
 #ifndef SNUG_OPS_MOVE_H
 #define SNUG_OPS_MOVE_H
 
-#include "kernels/portable/move.h"
+#include "kernels/portable/steered.h"
 #include "ops/arguments.h"
 #include "ops/step.h"
 
@@ -44,6 +44,9 @@ void snug_read_spans(snug_node *node, const snug_arg *input, const snug_move *mo
  * found by asking `find`, as the kernel will; without one, the input is read whole. The output must not be empty. */
 void snug_begin_move(snug_node *node, snug_kernel_id kernel, const snug_arg *input, const snug_arg *output,
                      snug_move *params, snug_run_finder *find);
+
+/* Describes an input that is not empty, and the list of its axes in input 1, which arrives as the model runs. */
+snug_status snug_describe_listed_axes(snug_node *node, const snug_arg *input, snug_listed_axes *described);
 
 /* An output as a walk over its input, in elements. */
 typedef struct snug_walk {

@@ -1,5 +1,6 @@
 #include "ops/recurrent.h"
 
+#include "ops/quantization.h"
 #include "ops/step.h"
 
 snug_status snug_require_matrix(snug_node *node, uint32_t position, snug_type type, uint32_t outer, uint32_t inner) {
@@ -17,6 +18,16 @@ snug_status snug_require_weights(snug_node *node, uint32_t position, snug_type t
     SNUG_SUPPORT(node, !zero_point || type == SNUG_FLOAT32, "input %u has zero point %d, expected 0",
                  (unsigned)position, (int)zero_point);
     return snug_require_matrix(node, position, type, outer, inner);
+}
+
+snug_status snug_settle_squash(snug_node *node, uint32_t activation, snug_squash *squash) {
+    uint32_t kind = activation == SNUG_ACTIVATION_TANH       ? SNUG_SQUASH_TANH
+                    : activation == SNUG_ACTIVATION_SIGN_BIT ? SNUG_SQUASH_SIGN_BIT
+                                                             : SNUG_SQUASH_CLAMP;
+    snug_real_range clamp = {0, 0};
+    if (kind == SNUG_SQUASH_CLAMP) snug_real_activation(node, activation, &clamp);
+    *squash = (snug_squash){clamp.min, clamp.max, kind};
+    return snug_node_status(node);
 }
 
 void snug_read_inputs(snug_node *node, uint32_t first, uint32_t count) {

@@ -2,9 +2,11 @@
 #include "kernels/portable/reduce.h"
 
 #include "kernels/helium/mean.h"
+#include "kernels/portable/reduce_wide.h"
 #include "kernels/transcendental.h"
-#include "ops/arguments.h"
 #include "ops/elementwise.h"
+#include "ops/move.h"
+#include <math.h>
 #include <string.h>
 
 typedef struct reduction_node {
@@ -29,6 +31,7 @@ static snug_status settle_reduced_shape(snug_node *node, reduction_node *reducti
         if (reduced) reduction->count *= (uint32_t)whole->dims[axis];
         if (!reduced || keep_axes) shape.dims[shape.rank++] = reduced ? 1 : whole->dims[axis];
     }
+    shape = snug_shape_as_declared(node, 0, &shape);
     return snug_settle_shape(node, &reduction->output, &shape);
 }
 
@@ -76,18 +79,48 @@ static bool infer_reduced_axes(reduction_node *reduction, const snug_arg *list) 
     return true;
 }
 
+static bool has_several_choices_of_axes(const reduction_node *reduction, const snug_arg *list) {
+    const snug_model_tensor *input = &reduction->input.tensor, *output = &reduction->output.tensor;
+    return !list->tensor.data && input->count && !snug_shape_is_open(output) &&
+           dropped_axes(&input->shape, &output->shape, false) != dropped_axes(&input->shape, &output->shape, true);
+}
+
+/* Emits a step that reads the axes as the model runs, and makes its result the input of a reduction of one axis. */
+static snug_status group_reduced_axes(snug_node *node, reduction_node *reduction, const snug_arg *list) {
+    snug_arg *input = &reduction->input;
+    const snug_model_tensor *output = &reduction->output.tensor;
+    snug_steered_move_params params = {0};
+    SNUG_TRY(snug_describe_listed_axes(node, input, &params.input));
+    uint32_t kept = 0;
+    for (int32_t axis = 0; axis < output->shape.rank; axis++)
+        if (output->shape.dims[axis] != 1) params.kept[kept++] = (uint32_t)output->shape.dims[axis];
+    reduction->count = input->tensor.count / output->count;
+    reduction->axes = 1u << 1;
+    snug_arg grouped = snug_new_temporary(node, input->tensor.type,
+                                          &(snug_shape){2, {(int32_t)output->count, (int32_t)reduction->count}});
+    SNUG_TRY(snug_node_status(node));
+    snug_begin_move(node, SNUG_KERNEL(snug_group_steered), input, &grouped, &params.move, NULL);
+    snug_read(node, list);
+    input->tensor.shape = grouped.tensor.shape;
+    input->rows = grouped.rows;
+    input->ref = grouped.ref;
+    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, kept, kept + 1), 0);
+}
+
 /* For the operators that take a list of axes, in which one may appear twice. A scalar is its own reduction. */
 static snug_status open_listed_reduction(snug_node *node, const snug_typed_kernel *kernels, reduction_node *reduction) {
-    enum { MAX_LISTED = 2 * SNUG_MAX_RANK };
     SNUG_TRY(open_reduction(node, kernels, reduction));
     SNUG_TRY(snug_require_type(node, &reduction->output, reduction->input.tensor.type));
     snug_arg list = snug_node_input(node, 1);
     if (infer_reduced_axes(reduction, &list)) return SNUG_OK;
-    int32_t axes[MAX_LISTED], rank = reduction->input.tensor.shape.rank;
-    SNUG_TRY(snug_constant_ints(node, &list, axes, MAX_LISTED));
+    if (has_several_choices_of_axes(reduction, &list)) return group_reduced_axes(node, reduction, &list);
+    SNUG_TRY(snug_require_indices(node, &list));
+    SNUG_TRY(snug_require_constant(node, &list));
+    int32_t rank = reduction->input.tensor.shape.rank;
     for (uint32_t i = 0; i < list.tensor.count && rank > 0; i++) {
-        SNUG_TRY(snug_resolve_axis(node, rank, &axes[i]));
-        reduction->axes |= 1u << axes[i];
+        int32_t axis = snug_index_at(list.tensor.data, snug_element_bytes(&list), i);
+        SNUG_TRY(snug_resolve_axis(node, rank, &axis));
+        reduction->axes |= 1u << axis;
     }
     return settle_reduced_shape(node, reduction, snug_field_u8(&node->source.options, 0, 0));
 }
@@ -113,6 +146,7 @@ static snug_status emit_reduction(snug_node *node, const reduction_node *reducti
     const snug_arg *input = &reduction->input, *output = &reduction->output;
     uint32_t extents[SNUG_MAX_RANK + 1], axis_count = merge_reduced_axes(reduction, extents);
     bool outermost_reduced = axis_count % 2 == 0;
+    if (input->tensor.type == SNUG_INT64) how = NEVER_ACCUMULATES;
     uint32_t rows =
         outermost_reduced && how == NEVER_ACCUMULATES ? 1 : snug_common_rows(input->rows, extents[axis_count - 1]);
     bool accumulates = outermost_reduced && rows > 1;
@@ -162,13 +196,15 @@ static snug_status emit_quantized_total(snug_node *node, reduction_node *reducti
 
 static snug_status prepare_mean(snug_node *node) {
     static const snug_typed_kernel kernels[] = {QUANTIZED_SUM_KERNELS, SNUG_TYPED(FLOAT32, snug_mean_f32),
-                                                SNUG_TYPED(INT32, snug_mean_s32), SNUG_NO_MORE_TYPES};
+                                                SNUG_TYPED(INT32, snug_mean_s32), SNUG_TYPED(INT64, snug_mean_s64),
+                                                SNUG_NO_MORE_TYPES};
     reduction_node reduction;
     SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
     uint32_t divisor = reduction.input.tensor.count ? reduction.count : 1;
     snug_type type = reduction.input.tensor.type;
     if (snug_is_quantized_type(type)) return emit_quantized_total(node, &reduction, divisor);
     if (type == SNUG_INT32) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &divisor, sizeof divisor);
+    if (type == SNUG_INT64) return emit_reduction(node, &reduction, NEVER_ACCUMULATES, NULL, 0);
     /* Volatile keeps GCC 12 from making this a `vcvtne` at -Os, which binutils 2.40 cannot assemble for Helium. */
     volatile uint32_t exact_divisor = divisor;
     float real_divisor = (float)exact_divisor;
@@ -177,11 +213,29 @@ static snug_status prepare_mean(snug_node *node) {
 
 static snug_status prepare_sum(snug_node *node) {
     static const snug_typed_kernel kernels[] = {QUANTIZED_SUM_KERNELS, SNUG_TYPED(FLOAT32, snug_sum_f32),
-                                                SNUG_TYPED(INT32, snug_sum_s32), SNUG_NO_MORE_TYPES};
+                                                SNUG_TYPED(INT32, snug_sum_s32), SNUG_TYPED(INT64, snug_sum_s64),
+                                                SNUG_NO_MORE_TYPES};
     reduction_node reduction;
     SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
     if (snug_is_quantized_type(reduction.input.tensor.type)) return emit_quantized_total(node, &reduction, 1);
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, NULL, 0);
+}
+
+/* As in LiteRT, each factor takes an equal share of the output's scale. */
+static snug_status prepare_product(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {
+        SNUG_TYPED(FLOAT32, snug_product_f32), SNUG_TYPED(INT8, snug_product_s8),   SNUG_TYPED(INT16, snug_product_s16),
+        SNUG_TYPED(INT32, snug_product_s32),   SNUG_TYPED(INT64, snug_product_s64), SNUG_NO_MORE_TYPES};
+    _Static_assert(sizeof(snug_product_params) <= sizeof(snug_sum_params), "emit_reduction has room for the latter");
+    reduction_node reduction;
+    SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
+    const snug_model_tensor *input = &reduction.input.tensor, *output = &reduction.output.tensor;
+    if (!snug_is_quantized_type(input->type)) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, NULL, 0);
+    SNUG_TRY(snug_require_input_scale(node, &reduction.input));
+    SNUG_TRY(snug_require_scale(node, &reduction.output));
+    double scale = reduction.count ? input->scale / pow(output->scale, 1.0 / reduction.count) : 1.0 / output->scale;
+    snug_product_params product = {snug_make_multiplier(scale), input->zero_point, output->zero_point};
+    return emit_reduction(node, &reduction, NEVER_ACCUMULATES, &product, sizeof product);
 }
 
 static snug_status prepare_plain_reduction(snug_node *node, const snug_typed_kernel *kernels) {
@@ -193,19 +247,23 @@ static snug_status prepare_plain_reduction(snug_node *node, const snug_typed_ker
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, NULL, 0);
 }
 
+static snug_status settle_searched_axis(snug_node *node, reduction_node *reduction) {
+    snug_arg list = snug_node_input(node, 1);
+    if (list.tensor.count == 1 && infer_reduced_axes(reduction, &list)) return SNUG_OK;
+    if (list.tensor.count == 1 && has_several_choices_of_axes(reduction, &list))
+        return group_reduced_axes(node, reduction, &list);
+    int32_t axis, rank = reduction->input.tensor.shape.rank;
+    SNUG_TRY(snug_read_axis(node, 1, rank, &axis));
+    reduction->axes = 1u << axis;
+    /* Some converters keep the axis, with an extent of 1. */
+    return settle_reduced_shape(node, reduction, reduction->output.tensor.shape.rank == rank);
+}
+
 static snug_status prepare_position(snug_node *node, const snug_typed_kernel *kernels) {
     reduction_node reduction;
     SNUG_TRY(open_reduction(node, kernels, &reduction));
     if (reduction.output.tensor.type != SNUG_INT64) SNUG_TRY(snug_require_type(node, &reduction.output, SNUG_INT32));
-    snug_arg list = snug_node_input(node, 1);
-    if (list.tensor.count == 1 && infer_reduced_axes(&reduction, &list))
-        return emit_reduction(node, &reduction, NEVER_ACCUMULATES, NULL, 0);
-    int32_t axis;
-    SNUG_TRY(snug_read_axis(node, 1, reduction.input.tensor.shape.rank, &axis));
-    reduction.axes = 1u << axis;
-    /* Some converters keep the axis, with an extent of 1. */
-    SNUG_TRY(settle_reduced_shape(node, &reduction,
-                                  reduction.output.tensor.shape.rank == reduction.input.tensor.shape.rank));
+    SNUG_TRY(settle_searched_axis(node, &reduction));
     return emit_reduction(node, &reduction, NEVER_ACCUMULATES, NULL, 0);
 }
 
@@ -219,14 +277,16 @@ static snug_status prepare_position(snug_node *node, const snug_typed_kernel *ke
 
 const snug_operator snug_op_mean = {SNUG_TAKES(2, MEAN, prepare_mean), .options = SNUG_OPTIONS_REDUCER};
 const snug_operator snug_op_sum = {SNUG_TAKES(2, SUM, prepare_sum), .options = SNUG_OPTIONS_REDUCER};
+const snug_operator snug_op_reduce_prod = {SNUG_TAKES(2, REDUCE_PROD, prepare_product),
+                                           .options = SNUG_OPTIONS_REDUCER};
 REDUCTION_OPERATOR(reduce_max, REDUCE_MAX, prepare_plain_reduction, SNUG_TYPED(FLOAT32, snug_reduce_max_f32),
                    SNUG_TYPED(INT8, snug_reduce_max_s8), SNUG_TYPED(UINT8, snug_reduce_max_u8),
-                   SNUG_TYPED(INT16, snug_reduce_max_s16), SNUG_TYPED(INT32, snug_reduce_max_s32));
+                   SNUG_TYPED(INT16, snug_reduce_max_s16), SNUG_TYPED(INT32, snug_reduce_max_s32),
+                   SNUG_TYPED(INT64, snug_reduce_max_s64));
 REDUCTION_OPERATOR(reduce_min, REDUCE_MIN, prepare_plain_reduction, SNUG_TYPED(FLOAT32, snug_reduce_min_f32),
                    SNUG_TYPED(INT8, snug_reduce_min_s8), SNUG_TYPED(UINT8, snug_reduce_min_u8),
-                   SNUG_TYPED(INT16, snug_reduce_min_s16), SNUG_TYPED(INT32, snug_reduce_min_s32));
-REDUCTION_OPERATOR(reduce_prod, REDUCE_PROD, prepare_plain_reduction, SNUG_TYPED(FLOAT32, snug_product_f32),
-                   SNUG_TYPED(INT32, snug_product_s32));
+                   SNUG_TYPED(INT16, snug_reduce_min_s16), SNUG_TYPED(INT32, snug_reduce_min_s32),
+                   SNUG_TYPED(INT64, snug_reduce_min_s64));
 REDUCTION_OPERATOR(reduce_all, REDUCE_ALL, prepare_plain_reduction, SNUG_TYPED(BOOL, snug_reduce_all));
 REDUCTION_OPERATOR(reduce_any, REDUCE_ANY, prepare_plain_reduction, SNUG_TYPED(BOOL, snug_reduce_max_u8));
 REDUCTION_OPERATOR(arg_max, ARG_MAX, prepare_position, SNUG_TYPED(FLOAT32, snug_arg_max_f32),

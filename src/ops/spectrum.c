@@ -57,12 +57,19 @@ static snug_status prepare_auto_scale(snug_node *node) {
     return snug_forward(node, &headroom, &bits);
 }
 
+/* As in TFLM, an output may declare any length that holds the channels which are written. */
+static uint32_t declared_channels(snug_node *node, uint32_t otherwise) {
+    snug_arg output = snug_node_output(node, 0);
+    return snug_shape_is_open(&output.tensor) ? otherwise : output.tensor.count;
+}
+
 static snug_status prepare_energy(snug_node *node) {
     snug_arg input = spectrum_vector(node, 0, SNUG_INT16);
-    snug_energy_params params = {.count = input.tensor.count / 2};
+    snug_energy_params params = {.count = declared_channels(node, input.tensor.count / 2)};
     snug_arg output = spectrum_output(node, 0, SNUG_UINT32, params.count);
-    params.first = (uint32_t)snug_named_int(node, "start_index", 0, (int32_t)params.count);
-    params.end = (uint32_t)snug_named_int(node, "end_index", 0, (int32_t)params.count);
+    int32_t bins = snug_min((int32_t)params.count, (int32_t)input.tensor.count / 2);
+    params.first = (uint32_t)snug_named_int(node, "start_index", 0, bins);
+    params.end = (uint32_t)snug_named_int(node, "end_index", 0, bins);
     begin_spectrum_step(node, SNUG_KERNEL(snug_bin_energies), 1, &output, &input);
     return snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE);
 }
@@ -74,23 +81,22 @@ static snug_status read_slope_table(snug_node *node, uint32_t operand, uint32_t 
     snug_arg table = bank_table(node, operand);
     SNUG_TRY(snug_node_status(node));
     *values = table.tensor.data;
-    SNUG_SUPPORT(node, *values, "tensor %d lays out the bands, so it must be a constant", (int)table.index);
     SNUG_REQUIRE(node, table.tensor.count >= slopes, "tensor %d has %u elements; expected %u", (int)table.index,
                  (unsigned)table.tensor.count, (unsigned)slopes);
-    for (uint32_t i = 0; i < slopes; i++)
+    for (uint32_t i = 0; *values && i < slopes; i++)
         SNUG_REQUIRE(node, (*values)[i] >= 0, "tensor %d holds %d; expected nothing negative", (int)table.index,
                      (*values)[i]);
     return SNUG_OK;
 }
 
-static snug_status check_slopes(snug_node *node, uint32_t slopes) {
+/* Stores whether the layout is constant. Otherwise its values are left for the kernel to check. */
+static snug_status check_slopes(snug_node *node, uint32_t slopes, int32_t weights, bool *constant) {
     const int16_t *first_bins, *first_weights, *widths;
     SNUG_TRY(read_slope_table(node, SNUG_BANK_FIRST_BINS, slopes, &first_bins));
     SNUG_TRY(read_slope_table(node, SNUG_BANK_FIRST_WEIGHTS, slopes, &first_weights));
     SNUG_TRY(read_slope_table(node, SNUG_BANK_WIDTHS, slopes, &widths));
-    int32_t weights = snug_min((int32_t)bank_table(node, SNUG_BANK_FALLING_WEIGHTS).tensor.count,
-                               (int32_t)bank_table(node, SNUG_BANK_RISING_WEIGHTS).tensor.count);
-    for (uint32_t i = 0; i < slopes; i++)
+    *constant = first_bins && first_weights && widths;
+    for (uint32_t i = 0; *constant && i < slopes; i++)
         SNUG_REQUIRE(node, !widths[i] || first_weights[i] + widths[i] <= weights,
                      "channel %u needs %d weights, but there are %d", (unsigned)i, first_weights[i] + widths[i],
                      (int)weights);
@@ -99,13 +105,16 @@ static snug_status check_slopes(snug_node *node, uint32_t slopes) {
 
 static snug_status prepare_filter_bank(snug_node *node) {
     snug_arg input = spectrum_vector(node, 0, SNUG_UINT32);
-    snug_filter_bank_params params = {(uint32_t)snug_named_int(node, "num_channels", 0, INT16_MAX), input.tensor.count};
+    snug_filter_bank_params params = {(uint32_t)snug_named_int(node, "num_channels", 0, INT16_MAX), input.tensor.count,
+                                      snug_min((int32_t)bank_table(node, SNUG_BANK_FALLING_WEIGHTS).tensor.count,
+                                               (int32_t)bank_table(node, SNUG_BANK_RISING_WEIGHTS).tensor.count)};
     snug_arg output = spectrum_output(node, 0, SNUG_UINT64, params.bands);
-    SNUG_TRY(check_slopes(node, params.bands + 1));
-    snug_begin_step(node, SNUG_KERNEL(snug_sum_bands), 1);
+    bool constant = false;
+    SNUG_TRY(check_slopes(node, params.bands + 1, params.weights, &constant));
+    snug_begin_step(node, constant ? SNUG_KERNEL(snug_sum_bands) : SNUG_KERNEL(snug_check_and_sum_bands), 1);
     snug_write(node, &output);
     snug_read_inputs(node, 0, SNUG_BANK_WIDTHS);
-    return snug_end_step(node, &params, sizeof params, 0);
+    return snug_end_step(node, &params, constant ? offsetof(snug_filter_bank_params, weights) : sizeof params, 0);
 }
 
 static snug_status prepare_band_roots(snug_node *node) {
@@ -124,10 +133,10 @@ static uint32_t share_option(snug_node *node, const char *name) {
 
 static snug_status prepare_spectral_subtraction(snug_node *node) {
     snug_arg input = spectrum_vector(node, 0, SNUG_UINT32);
-    snug_denoise_params params = {.count = input.tensor.count};
+    snug_denoise_params params = {.count =
+                                      (uint32_t)snug_named_int(node, "num_channels", 0, (int32_t)input.tensor.count)};
     snug_arg output = spectrum_output(node, 0, SNUG_UINT32, params.count);
     snug_arg noise = spectrum_output(node, 1, SNUG_UINT32, params.count);
-    snug_named_int(node, "num_channels", (int32_t)params.count, (int32_t)params.count);
     params.signal_share[0] = share_option(node, "smoothing");
     params.signal_share[1] = share_option(node, "alternate_smoothing");
     params.noise_share[0] = share_option(node, "one_minus_smoothing");
@@ -136,7 +145,7 @@ static snug_status prepare_spectral_subtraction(snug_node *node) {
     params.noise_bits = (uint8_t)snug_named_int(node, "smoothing_bits", 0, 31);
     params.share_bits = (uint8_t)snug_named_int(node, "spectral_subtraction_bits", 0, 63);
     params.caps_noise = (uint16_t)snug_named_int(node, "clamping", 0, 1);
-    snug_ref estimate = snug_new_state(node, input.tensor.bytes, 0);
+    snug_ref estimate = snug_new_state(node, output.tensor.bytes, 0);
     snug_begin_step(node, SNUG_KERNEL(snug_subtract_noise), 1);
     snug_write(node, &output);
     snug_write(node, &noise);

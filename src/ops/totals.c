@@ -1,8 +1,8 @@
 /* ADD_N and CUMSUM. */
 #include "kernels/portable/totals.h"
 
-#include "ops/arguments.h"
 #include "ops/elementwise.h"
+#include "ops/move.h"
 
 /* Stores how much of `*scale` the kernel needs: all of it for int8, and otherwise none. */
 static snug_status settle_total_scale(snug_node *node, const snug_unary *unary, snug_total_scale *scale,
@@ -48,20 +48,37 @@ static snug_status prepare_add_n(snug_node *node) {
     return snug_end_step(node, &add, (uint32_t)offsetof(snug_add_many_params, scale) + scale_bytes, SNUG_IN_PLACE);
 }
 
+static snug_status emit_steered_cumsum(snug_node *node, snug_unary *unary, const snug_running_params *running) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_running_sum_steered_f32),
+                                                SNUG_TYPED(INT32, snug_running_sum_steered_s32),
+                                                SNUG_TYPED(INT64, snug_running_sum_steered_s64),
+                                                SNUG_TYPED(INT8, snug_running_sum_steered_s8), SNUG_NO_MORE_TYPES};
+    snug_arg axis = snug_node_input(node, 1);
+    snug_steered_running_params params = {.running = *running};
+    SNUG_TRY(snug_require_scalar(node, &axis, axis.tensor.type));
+    if (!unary->output.tensor.count) return snug_empty_output(node, &unary->output);
+    SNUG_TRY(snug_describe_listed_axes(node, &unary->input, &params.input));
+    SNUG_TRY(snug_kernel_for_type(node, &unary->input, kernels, &unary->kernel));
+    snug_begin_unary(node, unary, 1);
+    snug_read(node, &axis);
+    return snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE);
+}
+
 static snug_status prepare_cumsum(snug_node *node) {
     static const snug_typed_kernel kernels[] = {
         SNUG_TYPED(FLOAT32, snug_running_sum_f32), SNUG_TYPED(INT32, snug_running_sum_s32),
         SNUG_TYPED(INT64, snug_running_sum_s64), SNUG_TYPED(INT8, snug_running_sum_s8), SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
-    snug_shape *shape = &unary.input.tensor.shape;
-    int32_t axis;
-    SNUG_TRY(snug_read_axis(node, 1, shape->rank, &axis));
-    snug_running_params running = {.stride = snug_shape_span(shape, axis + 1, shape->rank),
-                                   .exclusive = snug_field_u8(&node->source.options, 0, 0),
+    snug_running_params running = {.exclusive = snug_field_u8(&node->source.options, 0, 0),
                                    .reverse = snug_field_u8(&node->source.options, 1, 0)};
     uint32_t scale_bytes;
     SNUG_TRY(settle_total_scale(node, &unary, &running.scale, &scale_bytes));
+    if (snug_is_computed(node, 1)) return emit_steered_cumsum(node, &unary, &running);
+    snug_shape *shape = &unary.input.tensor.shape;
+    int32_t axis;
+    SNUG_TRY(snug_read_axis(node, 1, shape->rank, &axis));
+    running.stride = snug_shape_span(shape, axis + 1, shape->rank);
     shape->dims[axis] *= (int32_t)running.stride;
     shape->rank = axis + 1;
     return snug_emit_vectors(node, &unary, &running.vectors,

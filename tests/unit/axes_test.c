@@ -54,6 +54,8 @@ static void reduced_axes_are_dropped_unless_kept(void **state) {
     assert_passes(ALONG(reduce_prod, input, AXES(1, 2), SNUG_TENSOR(int32_t, SNUG_SHAPE(1, 2), -15, -48)));
     assert_passes(ALONG(reduce_min, input, AXES(-1), SNUG_TENSOR(int32_t, SNUG_SHAPE(1, 3, 1), -2, 3, -5)));
     assert_passes(ALONG(reduce_max, input, AXES(0, 1, 2, 3), SNUG_TENSOR(int32_t, SNUG_SCALAR, 6)));
+    snug_test_tensor repeated = snug_test_constant(snug_test_stored(SNUG_INT32, SNUG_SHAPE(40), NULL));
+    assert_passes(ALONG(sum, LIST(int32_t, 1, 2), repeated, SNUG_TENSOR(int32_t, SNUG_SCALAR, 3)));
     snug_test_tensor bytes = snug_test_scaled(SNUG_TENSOR(uint8_t, SNUG_SHAPE(2, 2), 10, 200, 30, 250), 1, 100);
     assert_passes(ALONG(mean, bytes, AXES(0), snug_test_scaled(LIST(uint8_t, 20, 225), 1, 100)));
     assert_passes(ALONG(reduce_min, bytes, AXES(0), snug_test_scaled(LIST(uint8_t, 10, 200), 1, 100)));
@@ -64,6 +66,9 @@ static void reducing_nothing_gives_the_identity(void **state) {
     snug_test_tensor reals = snug_test_float(SNUG_SHAPE(0, 2), NULL), flags = snug_test_bool(SNUG_SHAPE(0, 2), NULL);
     assert_passes(ALONG(mean, reals, AXES(0), LIST(float, 0, 0)));
     assert_passes(ALONG(reduce_prod, reals, AXES(0), LIST(float, 1, 1)));
+    assert_passes(ALONG(mean, snug_test_stored(SNUG_INT64, SNUG_SHAPE(0, 2), NULL), AXES(0), LIST(int64_t, 0, 0)));
+    assert_passes(ALONG(reduce_prod, snug_test_quantized(SNUG_INT8, SNUG_SHAPE(0, 2), NULL, 3, 0), AXES(0),
+                        snug_test_scaled(LIST(int8_t, 9, 9), 0.25f, 5)));
     assert_passes(ALONG(reduce_all, flags, AXES(0), LIST(bool, true, true)));
     assert_passes(ALONG(reduce_any, flags, AXES(0), LIST(bool, false, false)));
     assert_passes(ALONG(sum, reals, AXES(1), snug_test_float(SNUG_SHAPE(0), NULL)));
@@ -229,7 +234,7 @@ static void computed_axes_follow_from_the_declared_shapes(void **state) {
     test.inputs.at[0] = SNUG_TENSOR(float, SNUG_SHAPE(2, 2), 1, 3, 5, 9);
     test.outputs.at[0] = SNUG_TENSOR(float, SNUG_SHAPE(2, 1), 2, 7);
     assert_passes(&test);
-    const snug_test_shape undecided[] = {SNUG_SHAPE(2), SNUG_SHAPE(3), SNUG_SHAPE(2, 3), SNUG_SCALAR};
+    const snug_test_shape undecided[] = {SNUG_SHAPE(3), SNUG_SHAPE(2, 3), SNUG_SCALAR};
     for (size_t i = 0; i < sizeof undecided / sizeof *undecided; i++) {
         test.outputs.at[0] = snug_test_float(undecided[i], NULL);
         assert_refused(&test, SNUG_ERROR_DYNAMIC_SHAPE, NULL);

@@ -22,6 +22,18 @@ static void views_keep_their_elements(void **state) {
     assert_refused(&too_few, SNUG_ERROR_MALFORMED, "5 elements, expected 6");
 }
 
+static void declared_shapes_may_differ_by_axes_of_one(void **state) {
+    (void)state;
+    snug_test test = {.op = &snug_op_gather,
+                      .inputs = SNUG_TENSORS(TWO_BY_THREE, SNUG_TENSOR(int32_t, SNUG_SCALAR, 1)),
+                      .outputs = SNUG_TENSORS(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 3), 4, 5, 6))};
+    assert_passes(&test);
+    test.inputs.at[1].kind = SNUG_TEST_CONSTANT;
+    assert_passes(&test);
+    test.outputs.at[0] = ANY_INT8(2, 3);
+    assert_refused(&test, SNUG_ERROR_MALFORMED, "declared as [2,3]");
+}
+
 static void shapes_are_computed(void **state) {
     (void)state;
     assert_passes(&(snug_test){.op = &snug_op_shape,
@@ -328,6 +340,7 @@ static void resizes_place_their_samples(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(views_keep_their_elements),
+        cmocka_unit_test(declared_shapes_may_differ_by_axes_of_one),
         cmocka_unit_test(shapes_are_computed),
         cmocka_unit_test(fills_repeat_one_element),
         cmocka_unit_test(strided_slices_follow_their_masks),

@@ -107,8 +107,34 @@ static void filter_bank_stays_within_its_tables(void **state) {
     assert_refused(&test, SNUG_ERROR_MALFORMED, "holds -1");
     test.outputs.at[0] = BLANK(uint64_t, 2);
     assert_refused(with(&test, "num_channels=2"), SNUG_ERROR_MALFORMED, "2 elements; expected 3");
+
+    test.outputs.at[0] = VECTOR(uint64_t, 365);
     test.inputs.at[3].kind = SNUG_TEST_ACTIVATION;
-    assert_refused(&test, SNUG_ERROR_UNSUPPORTED, "must be a constant");
+    first_bins[0] = 0;
+    assert_refused(with(&test, "num_channels=1"), SNUG_ERROR_INDEX, NULL);
+    widths[1] = 2;
+    assert_passes(&test);
+    first_bins[1] = -1;
+    assert_refused(&test, SNUG_ERROR_INDEX, NULL);
+}
+
+static void bands_may_be_fewer_than_the_input_holds(void **state) {
+    (void)state;
+    snug_test test = {.op = &snug_op_signal_energy,
+                      .inputs = SNUG_TENSORS(VECTOR(int16_t, 1, 2, 3, 4)),
+                      .outputs = SNUG_TENSORS(VECTOR(uint32_t, 5))};
+    assert_passes(with(&test, "start_index=0 end_index=1"));
+    assert_refused(with(&test, "start_index=0 end_index=2"), SNUG_ERROR_MALFORMED, "expected 0 to 1");
+    test.outputs.at[0] = VECTOR(uint32_t, 5, 25, 0);
+    assert_passes(&test);
+    assert_refused(with(&test, "start_index=0 end_index=3"), SNUG_ERROR_MALFORMED, "expected 0 to 2");
+
+    test = (snug_test){.op = &snug_op_signal_filter_bank_spectral_subtraction,
+                       .inputs = SNUG_TENSORS(VECTOR(uint32_t, 8, 100)),
+                       .outputs = SNUG_TENSORS(VECTOR(uint32_t, 6), VECTOR(uint32_t, 2))};
+    assert_passes(with(&test, "num_channels=1 smoothing=1 one_minus_smoothing=3 alternate_smoothing=0 "
+                              "alternate_one_minus_smoothing=0 min_signal_remaining=0 smoothing_bits=0 "
+                              "spectral_subtraction_bits=2 clamping=0"));
 }
 
 static void bands_refuse_what_would_stray(void **state) {
@@ -223,6 +249,7 @@ int main(void) {
         cmocka_unit_test(transforms_go_frame_by_frame),
         cmocka_unit_test(energy_is_zero_outside_its_range),
         cmocka_unit_test(filter_bank_stays_within_its_tables),
+        cmocka_unit_test(bands_may_be_fewer_than_the_input_holds),
         cmocka_unit_test(bands_refuse_what_would_stray),
         cmocka_unit_test(framer_is_ready_once_full),
         cmocka_unit_test(stacker_waits_for_context_and_steps),

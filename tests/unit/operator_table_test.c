@@ -57,18 +57,18 @@ static void note_traits(void *user, const snug_builder *builder) {
     }
 }
 
-/* The last of `tensors` is the node's output. */
+/* `tensors` ends with the node's output, or with both if it has two. */
 static findings load_node(const snug_operator *op, snug_test_tensors tensors, snug_test_fields options) {
     enum { MOST_TENSORS = 24, ARENA_BYTES = 1 << 16 };
-    int32_t operands[MOST_TENSORS], inputs[MOST_TENSORS], output = (int32_t)tensors.count - 1;
+    int32_t operands[MOST_TENSORS], inputs[MOST_TENSORS], output = (int32_t)tensors.count - (op->outputs == 2 ? 2 : 1);
+    snug_draft_indices outputs = {(int32_t[]){output, output + 1}, tensors.count - (size_t)output};
     size_t input_count = 0;
     for (int32_t i = 0; i < output; i++) {
         operands[i] = tensors.at[i].kind == SNUG_TEST_OMITTED ? -1 : i;
         if (tensors.at[i].kind == SNUG_TEST_ACTIVATION) inputs[input_count++] = i;
     }
-    snug_draft_operator node = {
-        .op = op, .inputs = {operands, (size_t)output}, .outputs = {&output, 1}, .options = options};
-    block model = write_graph(&(snug_draft_subgraph){tensors, {inputs, input_count}, {&output, 1}, {&node, 1}});
+    snug_draft_operator node = {.op = op, .inputs = {operands, (size_t)output}, .outputs = outputs, .options = options};
+    block model = write_graph(&(snug_draft_subgraph){tensors, {inputs, input_count}, outputs, {&node, 1}});
     block arena = junk_block(ARENA_BYTES);
     findings found = {0};
     snug_build_request request = {.model = model.data,
@@ -182,6 +182,10 @@ static findings probe(const snug_operator *op, snug_type type) {
     case SNUG_CODE_DYNAMIC_UPDATE_SLICE: return NODE(x, DATA(type, 1, 1, 4, 4), INTS(0, 1, 0, 0), y);
     case SNUG_CODE_SLICE: return NODE(x, INTS(0, 1, 0, 0), INTS(1, 2, 4, 4), y);
     case SNUG_CODE_STRIDED_SLICE: return NODE(x, INTS(0, 1, 0, 0), INTS(1, 3, 4, 4), INTS(1, 1, 1, 1), y);
+    case SNUG_CODE_RANGE:
+        return NODE(WEIGHTS(type, 1), WEIGHTS(type, 1), snug_test_constant(snug_test_stored(type, SNUG_SHAPE(1), "nonzero")), y);
+    case SNUG_CODE_SCATTER_ND: return NODE(DATA(SNUG_INT32, 1, 1), snug_test_scaled(x, 1, 0), INTS(2, 4, 4, 4), y);
+    case SNUG_CODE_TOPK_V2: return NODE(x, INTS(2), y, index);
     case SNUG_CODE_SPLIT: return NODE(INTS(1), x, y);
     case SNUG_CODE_SPLIT_V: return NODE(x, INTS(4), INTS(1), y);
     case SNUG_CODE_SPACE_TO_BATCH_ND: case SNUG_CODE_BATCH_TO_SPACE_ND:

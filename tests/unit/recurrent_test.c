@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum { SEQUENCES = 2, STEPS = 4, DEPTH = 11, UNITS = 5, GATES = 4, VECTORS = SEQUENCES * STEPS };
-enum { WEIGHTS_AT = 1, PEEPHOLES_AT = 9, BIASES_AT = 12, HIDDEN_AT = 18, CELL_AT = 19, LSTM_INPUTS = 24, TANH = 4 };
+enum { WEIGHTS_AT = 1, PEEPHOLES_AT = 9, BIASES_AT = 12, PROJECTION_BIAS_AT = 17, HIDDEN_AT = 18, CELL_AT = 19 };
+enum { LSTM_INPUTS = 24, TANH = 4 };
 
 static const float cell_clip = 0.5f;
 
@@ -127,6 +128,18 @@ static void lstm_follows_its_equations_and_keeps_its_state(void **state) {
     }
 }
 
+/* Peepholes of zeros change nothing, but need the kernel that takes every form. */
+static void extended_lstm_agrees_with_the_plain_one(void **state) {
+    (void)state;
+    for (int hybrid = 0; hybrid < 2; hybrid++) {
+        lstm_case c;
+        snug_type weight_type = hybrid ? SNUG_INT8 : SNUG_FLOAT32;
+        make_lstm_case(&c, SNUG_FLOAT32, weight_type, hybrid);
+        c.inputs[PEEPHOLES_AT] = snug_test_constant(tensor_in(weight_type, SNUG_SHAPE(UNITS), NULL, 1, 0));
+        assert_passes(&c.test);
+    }
+}
+
 static void lstm_refuses_other_forms(void **state) {
     (void)state;
     lstm_case c;
@@ -135,8 +148,25 @@ static void lstm_refuses_other_forms(void **state) {
     assert_refused(&c.test, SNUG_ERROR_MALFORMED, "variable");
     c.inputs[WEIGHTS_AT + GATES] = c.inputs[WEIGHTS_AT];
     assert_refused(&c.test, SNUG_ERROR_MALFORMED, "expected 5 by 5");
+    make_lstm_case(&c, SNUG_INT8, SNUG_INT8, false);
     c.inputs[PEEPHOLES_AT] = c.inputs[BIASES_AT];
     assert_refused(&c.test, SNUG_ERROR_UNSUPPORTED, "peepholes");
+    c.options[0] = snug_test_option(0, 0);
+    assert_refused(&c.test, SNUG_ERROR_UNSUPPORTED, "other than tanh");
+}
+
+static void lstm_checks_the_tensors_of_its_extensions(void **state) {
+    (void)state;
+    lstm_case c;
+    for (int position = PEEPHOLES_AT; position < LSTM_INPUTS; position++) {
+        make_lstm_case(&c, SNUG_FLOAT32, SNUG_FLOAT32, false);
+        if (c.inputs[position].kind != SNUG_TEST_OMITTED) continue;
+        c.inputs[position] = snug_test_constant(snug_test_float(SNUG_SHAPE(UNITS, 2), NULL));
+        assert_refused(&c.test, SNUG_ERROR_MALFORMED, "has 10 elements");
+    }
+    make_lstm_case(&c, SNUG_FLOAT32, SNUG_FLOAT32, false);
+    c.inputs[PROJECTION_BIAS_AT] = c.inputs[BIASES_AT];
+    assert_refused(&c.test, SNUG_ERROR_UNSUPPORTED, "input 16 is omitted");
 }
 
 static void svdf_remembers_earlier_inputs(void **state) {
@@ -149,7 +179,9 @@ static void svdf_remembers_earlier_inputs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lstm_follows_its_equations_and_keeps_its_state),
+        cmocka_unit_test(extended_lstm_agrees_with_the_plain_one),
         cmocka_unit_test(lstm_refuses_other_forms),
+        cmocka_unit_test(lstm_checks_the_tensors_of_its_extensions),
         cmocka_unit_test(svdf_remembers_earlier_inputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

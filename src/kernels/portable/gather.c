@@ -27,12 +27,8 @@ snug_status snug_gather(const snug_call *call) {
 
 static snug_block_run find_gather_nd_run(const void *params, const void *indices, uint32_t position) {
     const snug_gather_nd_params *p = params;
-    uint32_t first_index = position / p->block_bytes * p->rank, source = 0;
-    for (uint32_t axis = 0; axis < p->rank; axis++) {
-        uint32_t index = (uint32_t)snug_index_at(indices, p->index_bytes, first_index + axis);
-        if (index >= p->extents[axis]) return bad_index_run;
-        source = source * p->extents[axis] + index;
-    }
+    uint32_t source = snug_indexed_block(indices, p->index_bytes, position / p->block_bytes, p->extents, p->rank);
+    if (source == SNUG_NO_BLOCK) return bad_index_run;
     return snug_rest_of_block(source, p->block_bytes, position % p->block_bytes);
 }
 

@@ -9,6 +9,20 @@ enum { SNUG_MAX_INDEXED_AXES = 8 };
 /* An element of an int16, int32 or int64 tensor, saturated to 32 bits. */
 int32_t snug_index_at(const void *indices, uint32_t index_bytes, uint32_t position);
 
+#define SNUG_NO_BLOCK UINT32_MAX
+
+/* The block that one list of `rank` indices picks among axes of these extents, or SNUG_NO_BLOCK if it is outside. */
+static inline uint32_t snug_indexed_block(const void *indices, uint32_t index_bytes, uint32_t list,
+                                          const uint32_t *extents, uint32_t rank) {
+    uint32_t block = 0;
+    for (uint32_t axis = 0; axis < rank; axis++) {
+        uint32_t index = (uint32_t)snug_index_at(indices, index_bytes, list * rank + axis);
+        if (index >= extents[axis]) return SNUG_NO_BLOCK;
+        block = block * extents[axis] + index;
+    }
+    return block;
+}
+
 /* The input is [batches, outer, extent, block] and the indices are [batches, picks]. */
 typedef struct snug_gather_params {
     snug_move move;

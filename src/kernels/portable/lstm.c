@@ -1,6 +1,7 @@
 #include "kernels/portable/lstm.h"
 
 #include "kernels/elements.h"
+#include "kernels/portable/squash.h"
 #include "kernels/scales.h"
 #include "kernels/sigmoid.h"
 #include <math.h>
@@ -34,8 +35,6 @@ static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes
     return SNUG_OK;
 }
 
-static float real_gate(float x) { return 1 / (1 + expf(-x)); }
-
 SNUG_SPECIALIZED float weigh_real_vector(snug_type weight_type, const snug_call *call, uint32_t weights, uint32_t unit,
                                          const float *values, uint32_t count) {
     const snug_real_lstm_params *p = call->params;
@@ -57,10 +56,10 @@ SNUG_SPECIALIZED void advance_real_lstm(snug_type weight_type, const snug_call *
                          ((const float *)snug_operand(call, SNUG_LSTM_BIASES + gate))[unit] +
                          weigh_real_vector(weight_type, call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden,
                                            p->shape.units);
-        float cell = real_gate(sums[SNUG_FORGET_GATE]) * cells[unit] +
-                     real_gate(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
+        float cell = snug_real_gate(sums[SNUG_FORGET_GATE]) * cells[unit] +
+                     snug_real_gate(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
         cells[unit] = cell > p->cell_clip ? p->cell_clip : cell < -p->cell_clip ? -p->cell_clip : cell;
-        output[unit] = real_gate(sums[SNUG_OUTPUT_GATE]) * tanhf(cells[unit]);
+        output[unit] = snug_real_gate(sums[SNUG_OUTPUT_GATE]) * tanhf(cells[unit]);
     }
 }
 
@@ -82,9 +81,18 @@ static snug_multiplier lstm_multiplier(const snug_integer_lstm_params *p, uint32
     return (snug_multiplier){p->mantissas[which], p->shifts[which]};
 }
 
+/* What a zero point in the weights adds to each of their sums with these values. */
+static int64_t weight_offset_sum(snug_type type, const void *values, int32_t zero_point, uint32_t count,
+                                 int32_t weight_zero_point) {
+    int64_t sum = 0;
+    for (uint32_t i = 0; i < count; i++) sum += snug_get_stored(type, values, i) - zero_point;
+    return -sum * weight_zero_point;
+}
+
 /* Adds one set of weights' part to a gate's inputs for some units, in Q12. Only the input's part has the bias. */
-SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, const snug_call *call, const lstm_moment *moment,
-                                           uint32_t set, uint32_t unit, int16_t (*gates)[SNUG_GATES]) {
+SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, bool asymmetric, const snug_call *call,
+                                           const lstm_moment *moment, uint32_t set, uint32_t unit,
+                                           int16_t (*gates)[SNUG_GATES]) {
     const snug_integer_lstm_params *p = call->params;
     bool of_input = set < SNUG_GATES;
     const void *values = of_input ? moment->input : moment->hidden;
@@ -94,15 +102,18 @@ SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, const snug_call *call
     int32_t zero_point = of_input ? p->input_zero_point : p->hidden_zero_point;
     const int8_t *weights = (const int8_t *)snug_operand(call, SNUG_LSTM_INPUT_WEIGHTS + set) + (size_t)unit * count;
     if (type == SNUG_INT8) moment->dots(values, zero_point, weights, count, lanes, sums);
+    uint64_t offset =
+        asymmetric ? (uint64_t)weight_offset_sum(type, values, zero_point, count, p->weight_zero_points[set]) : 0;
     snug_multiplier multiplier = lstm_multiplier(p, set);
     for (uint32_t lane = 0; lane < lanes; lane++, unit++, weights += count) {
         int32_t part;
         if (type == SNUG_INT8) {
-            part = snug_rescale((int32_t)(sums[lane] + (biases ? ((const uint32_t *)biases)[unit] : 0)), multiplier);
+            part = snug_rescale(
+                (int32_t)(sums[lane] + (uint32_t)offset + (biases ? ((const uint32_t *)biases)[unit] : 0)), multiplier);
         } else {
             uint64_t bias = biases ? (uint64_t)snug_join_words(((const snug_words *)biases)[unit]) : 0;
-            part =
-                snug_rescale_wide((int64_t)(snug_dot_s16_by_s8(values, zero_point, weights, count) + bias), multiplier);
+            part = snug_rescale_wide((int64_t)(snug_dot_s16_by_s8(values, zero_point, weights, count) + offset + bias),
+                                     multiplier);
         }
         int16_t *gate = &gates[lane][set % SNUG_GATES];
         *gate = (int16_t)snug_saturate(SNUG_INT16, *gate + snug_saturate(SNUG_INT16, part));
@@ -129,11 +140,13 @@ static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int1
     return snug_wrapping_add(shown, p->hidden_zero_point);
 }
 
-SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, const snug_call *call, const lstm_moment *moment) {
+SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, bool asymmetric, const snug_call *call,
+                                           const lstm_moment *moment) {
     const snug_integer_lstm_params *p = call->params;
     for (uint32_t unit = 0; unit < p->shape.units;) {
         int16_t gates[SNUG_DOT_LANES][SNUG_GATES] = {0};
-        for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) weigh_integer_vector(type, call, moment, set, unit, gates);
+        for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
+            weigh_integer_vector(type, asymmetric, call, moment, set, unit, gates);
         for (uint32_t lane = 0; lane < SNUG_DOT_LANES && unit < p->shape.units; lane++, unit++) {
             int32_t hidden = update_integer_cell(p, gates[lane], (int16_t *)moment->cell + unit);
             snug_put_stored(type, moment->output, unit, snug_saturate(type, hidden));
@@ -142,10 +155,16 @@ SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, const snug_call *call
 }
 
 static void advance_lstm_s8(const snug_call *call, const lstm_moment *moment) {
-    advance_integer_lstm(SNUG_INT8, call, moment);
+    advance_integer_lstm(SNUG_INT8, false, call, moment);
 }
 static void advance_lstm_s16(const snug_call *call, const lstm_moment *moment) {
-    advance_integer_lstm(SNUG_INT16, call, moment);
+    advance_integer_lstm(SNUG_INT16, false, call, moment);
+}
+static void advance_lstm_asymmetric_s8(const snug_call *call, const lstm_moment *moment) {
+    advance_integer_lstm(SNUG_INT8, true, call, moment);
+}
+static void advance_lstm_asymmetric_s16(const snug_call *call, const lstm_moment *moment) {
+    advance_integer_lstm(SNUG_INT16, true, call, moment);
 }
 
 snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots) {
@@ -154,4 +173,10 @@ snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots) {
 snug_status snug_lstm_s8(const snug_call *call) { return snug_lstm_s8_with(call, snug_row_dots_s8); }
 snug_status snug_lstm_s16(const snug_call *call) {
     return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_s16, NULL);
+}
+snug_status snug_lstm_asymmetric_s8(const snug_call *call) {
+    return advance_lstm_rows(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_asymmetric_s8, snug_row_dots_s8);
+}
+snug_status snug_lstm_asymmetric_s16(const snug_call *call) {
+    return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_asymmetric_s16, NULL);
 }

@@ -42,10 +42,12 @@ typedef struct snug_integer_lstm_params {
     int8_t shifts[SNUG_LSTM_MULTIPLIERS];
     int8_t cell_shift; /* left, to Q12; in [-30, 12] */
     int16_t cell_min, cell_max, input_zero_point, hidden_zero_point;
+    int8_t weight_zero_points[2 * SNUG_GATES]; /* only stored for the asymmetric kernels */
 } snug_integer_lstm_params;
 
 /* Weights are int8. Biases are int32 for the first and int64 for the second. */
 snug_kernel snug_lstm_s8, snug_lstm_s16;
+snug_kernel snug_lstm_asymmetric_s8, snug_lstm_asymmetric_s16;
 
 /* snug_lstm_s8 over a back end's own sums. */
 snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots);

@@ -15,20 +15,6 @@ typedef struct reducer {
     uint8_t params_bytes, input_bytes;
 } reducer;
 
-enum { KEPT_AXES, REDUCED_AXES };
-
-/* The offset, in elements, of a position among the further axes of one kind. */
-static uint32_t reduction_offset(const snug_reduction *layout, uint32_t kind, uint32_t position) {
-    const uint32_t *extents = (const uint32_t *)(layout + 1);
-    uint32_t offset = 0, stride = layout->inner * layout->run;
-    for (uint32_t i = 0; i < layout->further_count; stride *= extents[i++]) {
-        if (i % 2 != kind) continue;
-        offset += position % extents[i] * stride;
-        position /= extents[i];
-    }
-    return offset + position * stride;
-}
-
 static void store_total(void *out, uint32_t bytes, reduction_total total) {
     switch (bytes) {
     case 1: *(uint8_t *)out = (uint8_t)total.integer; break;
@@ -52,10 +38,12 @@ static snug_status run_reduction(const snug_call *call, const reducer *how, redu
 
     for (uint32_t i = 0; i < outputs; i++, out += layout->output_bytes) {
         reduction_total total = !resumes ? start : carry ? carry[i] : how->fold(start, out, 1, 1);
-        uint32_t first =
-            outputs == layout->inner ? i : i % layout->inner + reduction_offset(layout, KEPT_AXES, i / layout->inner);
+        uint32_t first = outputs == layout->inner
+                             ? i
+                             : i % layout->inner + snug_reduction_offset(layout, SNUG_KEPT_AXES, i / layout->inner);
         for (uint32_t done = 0; done < each; done += run) {
-            uint32_t at = (first + (done ? reduction_offset(layout, REDUCED_AXES, done / run) : 0)) * how->input_bytes;
+            uint32_t at =
+                (first + (done ? snug_reduction_offset(layout, SNUG_REDUCED_AXES, done / run) : 0)) * how->input_bytes;
             total = how->fold(total, in + at, run, layout->inner);
         }
         if (carry && !finishes) {

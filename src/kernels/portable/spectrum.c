@@ -37,12 +37,14 @@ snug_status snug_fill_headroom(const snug_call *call) {
     return SNUG_OK;
 }
 
+static uint32_t bin_energy(const int16_t *bin) { return (uint32_t)(bin[0] * bin[0]) + (uint32_t)(bin[1] * bin[1]); }
+
 snug_status snug_bin_energies(const snug_call *call) {
     const snug_energy_params *p = call->params;
     uint32_t *output = snug_first_row(call, 0, 4 * p->count);
-    const int16_t *bin = snug_first_row(call, 1, 4 * p->count);
-    for (uint32_t i = 0; i < p->count; i++, bin += 2)
-        output[i] = i >= p->first && i < p->end ? (uint32_t)(bin[0] * bin[0]) + (uint32_t)(bin[1] * bin[1]) : 0;
+    const int16_t *bins = snug_first_row(call, 1, 4 * p->count);
+    for (uint32_t i = 0; i < p->count; i++)
+        output[i] = i >= p->first && i < p->end ? bin_energy(bins + 2 * (size_t)i) : 0;
     return SNUG_OK;
 }
 
@@ -67,6 +69,18 @@ snug_status snug_sum_bands(const snug_call *call) {
         if (slope) output[slope - 1] = snug_split_words(band);
     }
     return SNUG_OK;
+}
+
+snug_status snug_check_and_sum_bands(const snug_call *call) {
+    const snug_filter_bank_params *p = call->params;
+    const int16_t *first_bins = snug_operand(call, SNUG_BANK_FIRST_BINS),
+                  *first_weights = snug_operand(call, SNUG_BANK_FIRST_WEIGHTS),
+                  *widths = snug_operand(call, SNUG_BANK_WIDTHS);
+    for (uint32_t i = 0; i <= p->bands; i++)
+        if (first_bins[i] < 0 || first_weights[i] < 0 || widths[i] < 0 ||
+            (widths[i] && first_weights[i] + widths[i] > p->weights))
+            return SNUG_ERROR_INDEX;
+    return snug_sum_bands(call);
 }
 
 /* The nearest root that has no more than half the bits of x's type, which counts as 32 bits wide if x fits that. */

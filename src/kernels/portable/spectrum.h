@@ -35,6 +35,7 @@ snug_kernel snug_bin_energies;
 
 typedef struct snug_filter_bank_params {
     uint32_t bands, bins;
+    int32_t weights; /* in the shorter table; only stored for snug_check_and_sum_bands */
 } snug_filter_bank_params;
 
 /* The spectrum is cut into bands + 1 slopes, and a band rises over one and falls over the next. The last three operands
@@ -49,6 +50,7 @@ enum {
     SNUG_BANK_WIDTHS
 };
 snug_kernel snug_sum_bands;
+snug_kernel snug_check_and_sum_bands; /* for slopes that arrive as the model runs, and may break those rules */
 
 typedef struct snug_denoise_params {
     uint32_t count;

@@ -11,26 +11,40 @@ static void *age_svdf_state(const snug_call *call, uint32_t element_bytes) {
     return memmove(state, state + element_bytes, (count - 1) * element_bytes);
 }
 
-snug_status snug_svdf_f32(const snug_call *call) {
+SNUG_SPECIALIZED float weigh_by_filter(snug_type weight_type, const float *values, const uint8_t *weights,
+                                       uint32_t count, const float *scale) {
+    if (weight_type == SNUG_FLOAT32) return snug_dot_f32(values, (const void *)weights, count);
+    return snug_dot_f32_by_s8(values, (const void *)weights, count) * *scale;
+}
+
+SNUG_SPECIALIZED snug_status run_real_svdf(snug_type weight_type, bool only_clamps, const snug_call *call) {
     const snug_real_svdf_params *p = call->params;
     const snug_svdf_shape *shape = &p->shape;
+    size_t weight_bytes = weight_type == SNUG_FLOAT32 ? sizeof(float) : sizeof(int8_t);
     float *output = snug_operand(call, SNUG_SVDF_OUTPUT), *history = age_svdf_state(call, sizeof(float));
     const float *input = snug_operand(call, SNUG_SVDF_INPUT), *bias = snug_operand(call, SNUG_SVDF_BIAS);
     for (uint32_t batch = 0; batch < shape->batches; batch++, input += shape->depth) {
-        const float *feature = snug_operand(call, SNUG_SVDF_FEATURE_WEIGHTS),
-                    *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
+        const uint8_t *feature = snug_operand(call, SNUG_SVDF_FEATURE_WEIGHTS),
+                      *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
         for (uint32_t unit = 0; unit < shape->units; unit++) {
             float sum = bias ? bias[unit] : 0;
-            for (uint32_t left = shape->rank; left;
-                 left--, feature += shape->depth, time += shape->memory, history += shape->memory) {
-                history[shape->memory - 1] = snug_dot_f32(input, feature, shape->depth);
-                sum += snug_dot_f32(history, time, shape->memory);
+            for (uint32_t left = shape->rank; left; left--, history += shape->memory) {
+                history[shape->memory - 1] =
+                    weigh_by_filter(weight_type, input, feature, shape->depth, &p->feature_scale);
+                sum += weigh_by_filter(weight_type, history, time, shape->memory, &p->time_scale);
+                feature += shape->depth * weight_bytes;
+                time += shape->memory * weight_bytes;
             }
-            *output++ = sum < p->min ? p->min : sum > p->max ? p->max : sum;
+            *output++ = only_clamps ? snug_clamp_real(sum, p->activation.min, p->activation.max)
+                                    : snug_apply_squash(&p->activation, sum);
         }
     }
     return SNUG_OK;
 }
+
+snug_status snug_svdf_f32(const snug_call *call) { return run_real_svdf(SNUG_FLOAT32, true, call); }
+snug_status snug_svdf_squashed_f32(const snug_call *call) { return run_real_svdf(SNUG_FLOAT32, false, call); }
+snug_status snug_svdf_hybrid(const snug_call *call) { return run_real_svdf(SNUG_INT8, false, call); }
 
 /* Fills the last element of each filter's memory, for one input vector. */
 SNUG_SPECIALIZED void remember_svdf_features(snug_type state_type, const snug_call *call, snug_row_dots *dots,

@@ -6,6 +6,7 @@
 #include "kernels/call.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/dot.h"
+#include "kernels/portable/squash.h"
 
 /* Operands. The bias may be absent. */
 enum {
@@ -24,10 +25,15 @@ typedef struct snug_svdf_shape {
 
 typedef struct snug_real_svdf_params {
     snug_svdf_shape shape;
-    float min, max;
+    snug_squash activation;
+    float feature_scale, time_scale;
 } snug_real_svdf_params;
 
+/* This one only clamps, and its parameters end with the clamp. */
 snug_kernel snug_svdf_f32;
+
+/* These take any activation. Both sets of weights are float for the first, and int8 for the second. */
+snug_kernel snug_svdf_squashed_f32, snug_svdf_hybrid;
 
 typedef struct snug_integer_svdf_params {
     snug_svdf_shape shape;

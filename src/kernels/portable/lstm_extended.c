@@ -1,0 +1,95 @@
+#include "kernels/portable/lstm_extended.h"
+
+/* One time step of one sequence. */
+typedef struct extended_moment {
+    const snug_call *call;
+    const float *input;
+    float *hidden, *cell, *output;
+} extended_moment;
+
+/* The values times one row of an operand's weights. */
+static float weigh_by_row(const snug_call *call, uint32_t operand, uint32_t row, const float *values, uint32_t count) {
+    const snug_extended_lstm_params *p = call->params;
+    const void *weights = snug_operand(call, operand);
+    size_t first = (size_t)row * count;
+    if (!p->int8_weights) return snug_dot_f32(values, (const float *)weights + first, count);
+    return snug_dot_f32_by_s8(values, (const int8_t *)weights + first, count) * p->weight_scales[operand];
+}
+
+static void normalize_gate(float *sums, const float *gains, uint32_t units) {
+    float mean = 0, variance = 0;
+    for (uint32_t unit = 0; unit < units; unit++) mean += sums[unit] / (float)units;
+    for (uint32_t unit = 0; unit < units; unit++) variance += (sums[unit] - mean) * (sums[unit] - mean) / (float)units;
+    float inverse_spread = 1 / sqrtf(variance + 1e-8f);
+    for (uint32_t unit = 0; unit < units; unit++) sums[unit] = (sums[unit] - mean) * inverse_spread * gains[unit];
+}
+
+static void open_gate(const extended_moment *moment, uint32_t gate, float *values) {
+    const snug_call *call = moment->call;
+    const snug_extended_lstm_params *p = call->params;
+    uint32_t peephole = SNUG_LSTM_PEEPHOLES + gate - (gate == SNUG_OUTPUT_GATE);
+    bool peeps = gate != SNUG_CELL_GATE && snug_operand(call, peephole);
+    for (uint32_t unit = 0; unit < p->shape.units; unit++) {
+        values[unit] = weigh_by_row(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input, p->shape.depth) +
+                       weigh_by_row(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden, p->width);
+        if (peeps) values[unit] += weigh_by_row(call, peephole, unit, moment->cell + unit, 1);
+    }
+    const float *gains = snug_operand(call, SNUG_LSTM_NORMS + gate),
+                *bias = snug_operand(call, SNUG_LSTM_BIASES + gate);
+    if (gains) normalize_gate(values, gains, p->shape.units);
+    for (uint32_t unit = 0; unit < p->shape.units; unit++) {
+        float sum = values[unit] + bias[unit];
+        values[unit] = gate == SNUG_CELL_GATE ? snug_apply_squash(&p->activation, sum) : snug_real_gate(sum);
+    }
+}
+
+/* `gate` and `added` are scratch. */
+static void update_cells(const extended_moment *moment, float *gate, float *added) {
+    const snug_extended_lstm_params *p = moment->call->params;
+    bool coupled = !snug_operand(moment->call, SNUG_LSTM_INPUT_WEIGHTS + SNUG_INPUT_GATE);
+    open_gate(moment, SNUG_CELL_GATE, added);
+    if (!coupled) {
+        open_gate(moment, SNUG_INPUT_GATE, gate);
+        for (uint32_t unit = 0; unit < p->shape.units; unit++) added[unit] *= gate[unit];
+    }
+    open_gate(moment, SNUG_FORGET_GATE, gate);
+    for (uint32_t unit = 0; unit < p->shape.units; unit++) {
+        float cell = gate[unit] * moment->cell[unit] + (coupled ? 1 - gate[unit] : 1) * added[unit];
+        moment->cell[unit] = snug_clamp_real(cell, -p->cell_clip, p->cell_clip);
+    }
+}
+
+/* `shown` is scratch. */
+static void show_cells(const extended_moment *moment, float *shown) {
+    const snug_call *call = moment->call;
+    const snug_extended_lstm_params *p = call->params;
+    open_gate(moment, SNUG_OUTPUT_GATE, shown);
+    for (uint32_t unit = 0; unit < p->shape.units; unit++)
+        shown[unit] *= snug_apply_squash(&p->activation, moment->cell[unit]);
+    bool projects = snug_operand(call, SNUG_LSTM_PROJECTION);
+    const float *bias = snug_operand(call, SNUG_LSTM_PROJECTION_BIAS);
+    for (uint32_t i = 0; i < p->width; i++) {
+        float value = projects ? weigh_by_row(call, SNUG_LSTM_PROJECTION, i, shown, p->shape.units) : shown[i];
+        if (projects) value = snug_clamp_real(value + (bias ? bias[i] : 0), -p->projection_clip, p->projection_clip);
+        moment->hidden[i] = moment->output[i] = value;
+    }
+}
+
+snug_status snug_lstm_extended(const snug_call *call) {
+    const snug_extended_lstm_params *p = call->params;
+    const snug_lstm_shape *shape = &p->shape;
+    uint32_t column_bytes = shape->row_vectors * (uint32_t)sizeof(float);
+    float *scratch = snug_operand(call, SNUG_LSTM_SCRATCH);
+    extended_moment moment = {.call = call,
+                              .input = snug_first_row(call, SNUG_LSTM_INPUT, column_bytes * shape->depth),
+                              .output = snug_first_row(call, SNUG_LSTM_OUTPUT, column_bytes * p->width)};
+    for (uint32_t vector = call->first_row * shape->row_vectors; vector < call->end_row * shape->row_vectors;
+         vector++, moment.input += shape->depth, moment.output += p->width) {
+        size_t sequence = vector / shape->sequence_run % shape->sequences;
+        moment.hidden = (float *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * p->width;
+        moment.cell = (float *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units;
+        update_cells(&moment, scratch, scratch + shape->units);
+        show_cells(&moment, scratch);
+    }
+    return SNUG_OK;
+}
