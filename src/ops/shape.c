@@ -38,10 +38,21 @@ static void infer_free_extent(snug_shape *shape, uint32_t count) {
     }
 }
 
+/* Early converters wrote a scalar's shape as [0]. */
+static snug_status forward_as_early_scalar(snug_node *node, const snug_arg *input) {
+    snug_arg output = snug_node_output(node, 0);
+    output.tensor.table = (snug_table){0}; /* which leaves its shape open */
+    SNUG_TRY(snug_require_type(node, &output, input->tensor.type));
+    SNUG_TRY(snug_settle_shape(node, &output, &(snug_shape){0}));
+    return snug_forward(node, input, &output);
+}
+
 /* As in TFLM, a declared shape that fits wins over the request, which then need not be constant. */
 static snug_status prepare_reshape(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     snug_shape shape = snug_node_output(node, 0).tensor.shape;
+    if (snug_input_total(node) == 1 && input.tensor.count == 1 && shape.rank == 1 && shape.dims[0] == 0)
+        return forward_as_early_scalar(node, &input);
     bool fits = snug_shape_count(&shape) == input.tensor.count;
     if (!fits || (shape.rank == 0 && snug_node_input(node, 1).tensor.data)) {
         SNUG_TRY(read_requested_shape(node, &shape));
