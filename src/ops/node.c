@@ -142,7 +142,7 @@ static snug_ref unwritten_ref(snug_node *node, uint32_t depth, const snug_arg *a
     snug_binding_of(node->builder, depth, arg->index)->demands |= SNUG_READ_AS_CONSTANT;
     /* An empty constant has no bytes in the file, and a sparse one may have none. */
     if (!tensor->data && (!tensor->count || tensor->sparsity.file)) return snug_make_ref(SNUG_REGION_MODEL, 0);
-    if (tensor->data_bytes >= tensor->bytes || tensor->sparsity.file)
+    if (tensor->data && (tensor->data_bytes >= tensor->bytes || tensor->sparsity.file))
         return snug_make_ref(SNUG_REGION_MODEL,
                              (int32_t)((const uint8_t *)tensor->data - node->builder->model.file.bytes));
     snug_refuse(node, SNUG_ERROR_MALFORMED,
