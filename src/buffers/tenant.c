@@ -25,11 +25,15 @@ static void cancel_tenant(snug_net *net) {
     end_lease(net, false);
 }
 
+/* Of a ref that is not absent. */
+static uint32_t base_of_ref(const snug_net *net, snug_ref ref) {
+    if (snug_ref_region(ref) != SNUG_REGION_PLACE) return snug_ref_region(ref);
+    return ((const snug_place *)snug_table_data(net->program, snug_ref_offset(ref)))->base;
+}
+
 static bool lies_in_head(const snug_net *net, snug_ref ref) {
-    uint32_t base = snug_ref_region(ref);
-    if (base == SNUG_REGION_ABSENT) return false;
-    if (base == SNUG_REGION_PLACE)
-        base = ((const snug_place *)snug_table_data(net->program, snug_ref_offset(ref)))->base;
+    if (ref == SNUG_ABSENT) return false;
+    uint32_t base = base_of_ref(net, ref);
     return base == SNUG_REGION_HEAD || base - SNUG_REGION_COUNT < snug_extras_of(net->program->layout)->region_count;
 }
 
@@ -38,6 +42,8 @@ static const snug_tensor_record *visible_records(const snug_net *net) {
 }
 
 static void *locate_for_tenant(const snug_net *net, const snug_tensor_record *record) {
+    /* An external tensor has no base between requests, and C allows no offset from NULL, not even 0. */
+    if (record->data == SNUG_ABSENT || !snug_tenant_bases(net)[base_of_ref(net, record->data)]) return NULL;
     if (lies_in_head(net, record->data)) {
         const snug_shared *shared = snug_tenant_of(net)->shared;
         bool is_input = record < visible_records(net) + net->program->layout->input_count;

@@ -3,11 +3,13 @@
 #include "support/fence.h"
 #include "support/random.h"
 #include <malloc.h>
+#include <snug/buffers.h>
+#include <snug/kernel.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FUZZ_ARENA_CAP = 96 << 10, MOST_CALLS = 20000, LOOP_LIMIT = 40, INVOKES = 2 };
+enum { FUZZ_ARENA_CAP = 96 << 10, MOST_CALLS = 20000, LOOP_LIMIT = 40, INVOKES = 2, MOST_EXTERNALS = 8 };
 
 #define PROMISE(condition) ((condition) ? (void)0 : broken_promise(#condition))
 
@@ -20,35 +22,6 @@ static void *exact_block(size_t bytes) {
     void *block = memalign(16, bytes ? bytes : 1);
     if (!block) abort();
     return block;
-}
-
-static uint32_t take_choice(uint32_t *choices, uint32_t count) {
-    uint32_t choice = *choices % count;
-    *choices /= count;
-    return choice;
-}
-
-static void choose_request(snug_build_request *request, uint32_t *choices) {
-    snug_options *options = &request->options;
-    options->optimize = take_choice(choices, 2) ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM;
-    request->compile = take_choice(choices, 2);
-    switch (take_choice(choices, 8)) {
-    case 4:
-    case 5: request->target.backend = SNUG_PORTABLE; break;
-    case 6: request->target = (snug_target){SNUG_ARM_DSP, 4}; break;
-    case 7: request->target = (snug_target){SNUG_HELIUM, 4}; break;
-    default: break;
-    }
-    uint32_t budget = take_choice(choices, 256);
-    switch (take_choice(choices, 16)) {
-    case 10: options->keep_inputs = true; break;
-    case 11: options->keep_tensors = true; break;
-    case 12: options->stream_input = true; break;
-    case 13: options->offline_plan = true; break;
-    case 14: options->signature = "serving_default"; break;
-    case 15: options->budget_bytes = (size_t)budget * budget; break;
-    default: break;
-    }
 }
 
 /* Noise is nearly always out of range as an index, so small numbers and extremes have turns too. */
@@ -87,25 +60,89 @@ static uint64_t digest_tensor(const snug_tensor *tensor, uint64_t digest) {
     return digest;
 }
 
+/* A custom operator that touches all that it is shown. */
+static snug_status invoke_probe(snug_context *context) {
+    snug_tensor options = {.name = "", .type = SNUG_UINT8};
+    options.data = (void *)snug_context_options(context, &options.bytes);
+    uint64_t digest = digest_tensor(&options, 0);
+    for (size_t i = 0; i < snug_context_input_count(context) + snug_context_intermediate_count(context); i++) {
+        size_t inputs = snug_context_input_count(context);
+        snug_tensor tensor =
+            i < inputs ? snug_context_input(context, i) : snug_context_intermediate(context, i - inputs);
+        if (tensor.name) digest = digest_tensor(&tensor, digest);
+    }
+    for (size_t i = 0; i < snug_context_output_count(context); i++) {
+        snug_tensor output = snug_context_output(context, i);
+        PROMISE(!output.bytes || (uintptr_t)output.data % 16 == 0);
+        fill_input(output.data, output.bytes, output.type, digest + i);
+    }
+    return SNUG_OK;
+}
+
+/* An operator whose code was damaged into CUSTOM has no name. */
+static const snug_custom_operator probe = {.name = "", .invoke = invoke_probe}, *const probes[] = {&probe};
+
+static uint32_t take_choice(uint32_t *choices, uint32_t count) {
+    uint32_t choice = *choices % count;
+    *choices /= count;
+    return choice;
+}
+
+static void choose_request(snug_build_request *request, uint32_t *choices) {
+    snug_options *options = &request->options;
+    options->optimize = take_choice(choices, 2) ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM;
+    request->compile = take_choice(choices, 2);
+    switch (take_choice(choices, 8)) {
+    case 4:
+    case 5: request->target.backend = SNUG_PORTABLE; break;
+    case 6: request->target = (snug_target){SNUG_ARM_DSP, 4}; break;
+    case 7: request->target = (snug_target){SNUG_HELIUM, 4}; break;
+    default: break;
+    }
+    uint32_t budget = take_choice(choices, 256);
+    switch (take_choice(choices, 16)) {
+    case 9: options->custom_operators = probes, options->custom_operator_count = 1; break;
+    case 10: options->keep_inputs = true; break;
+    case 11: options->keep_tensors = true; break;
+    case 12: options->stream_input = true; break;
+    case 13: options->offline_plan = true; break;
+    case 14: options->signature = "serving_default"; break;
+    case 15: options->budget_bytes = (size_t)budget * budget; break;
+    default: break;
+    }
+}
+
 typedef struct outcome {
     bool invoked;
     snug_status status;
     uint64_t digest; /* of the outputs */
+    size_t input_count, output_count;
 } outcome;
 
-static outcome invoke_net(snug_net *net, uint64_t seed) {
+/* A tensor in the arena, or in the memory that a request gives it. */
+static snug_tensor located(snug_tensor tensor, const snug_argument *arguments, size_t count, size_t position) {
+    if (position < count && arguments[position].memory) tensor.data = arguments[position].memory;
+    return tensor;
+}
+
+/* With a request it pauses too. */
+static outcome invoke_net(snug_net *net, const snug_request *request, uint64_t seed) {
     static const snug_hooks hooks = {.read_rows = stream_rows};
     snug_set_hooks(net, &hooks);
-    outcome result = {.invoked = true};
+    outcome result = {.invoked = true, .input_count = snug_input_count(net), .output_count = snug_output_count(net)};
+    snug_request given = request ? *request : (snug_request){0};
     for (int turn = 0; turn < INVOKES && result.status == SNUG_OK; turn++) {
         for (size_t i = 0; i < snug_input_count(net); i++) {
-            snug_tensor input = snug_input(net, i);
-            if (input.data) fill_input(input.data, input.bytes, input.type, seed++);
+            snug_tensor input = located(snug_input(net, i), given.inputs, given.input_count, i);
+            if (input.data) fill_input(input.data, input.bytes, input.type, seed + i);
         }
-        result.status = snug_invoke(net);
+        seed += snug_input_count(net);
+        PROMISE(!request || snug_bind_request(net, request, NULL) == SNUG_OK);
+        do result.status = request ? snug_invoke_rows(net, 1 + (uint32_t)seed % 5) : snug_invoke(net);
+        while (result.status == SNUG_PAUSED);
         PROMISE(result.status != SNUG_JUMP && (result.status == SNUG_OK) == (snug_failed_operator(net) < 0));
         for (size_t i = 0; i < snug_output_count(net); i++) {
-            snug_tensor output = snug_output(net, i);
+            snug_tensor output = located(snug_output(net, i), given.outputs, given.output_count, i);
             result.digest = digest_tensor(&output, result.digest);
         }
     }
@@ -147,11 +184,68 @@ static outcome plan_and_invoke(snug_build_request request, uint64_t seed, size_t
             PROMISE(snug_build(&request, arena, needed, &built) == SNUG_OK);
         if (built.net) {
             fence_net(&fence, built.net);
-            result = invoke_net(built.net, seed);
+            result = invoke_net(built.net, NULL, seed);
         }
         free(arena);
     }
     free_fence(&fence);
+    return result;
+}
+
+/* The last of `regions` holds the tails. */
+static snug_net *load_shared(const snug_build_request *request, snug_region *regions, size_t count,
+                             snug_externals externals, snug_shared **shared) {
+    for (size_t i = 0; i < count; i++)
+        regions[i].memory = memset(exact_block(regions[i].bytes), 0x5c, regions[i].bytes);
+    PROMISE(snug_shared_create_regions(regions, count - 1, &regions[count - 1], shared) == SNUG_OK);
+    snug_net *net;
+    check_message(request->options.error,
+                  snug_shared_load(*shared, request->model, request->model_bytes, &request->options, &externals, &net));
+    return net;
+}
+
+static void free_regions(const snug_region *regions, size_t count) {
+    for (size_t i = 0; i < count; i++) free(regions[i].memory);
+}
+
+static outcome invoke_with_externals(snug_net *net, snug_externals externals, uint64_t seed) {
+    snug_argument inputs[MOST_EXTERNALS] = {0}, outputs[MOST_EXTERNALS] = {0};
+    snug_request request = {.inputs = inputs, .outputs = outputs};
+    for (size_t i = 0; i < MOST_EXTERNALS; i++) {
+        inputs[i].bytes = snug_input(net, i).bytes;
+        outputs[i].bytes = snug_output(net, i).bytes;
+        if (externals.inputs >> i & 1) inputs[i].memory = exact_block(inputs[i].bytes), request.input_count = i + 1;
+        if (externals.outputs >> i & 1) outputs[i].memory = exact_block(outputs[i].bytes), request.output_count = i + 1;
+    }
+    outcome result = invoke_net(net, &request, seed);
+    for (size_t i = 0; i < MOST_EXTERNALS; i++) free(inputs[i].memory), free(outputs[i].memory);
+    return result;
+}
+
+static uint32_t some_positions(size_t count, uint64_t *seed) {
+    return (random_bits(seed) | random_bits(seed)) % (1u << (count < MOST_EXTERNALS ? count : MOST_EXTERNALS));
+}
+
+/* Runs again in a shared arena of exactly the sizes that it reports, with some regions and some external tensors. */
+static outcome share_and_invoke(const snug_build_request *request, const outcome *alone, uint64_t seed,
+                                size_t arena_cap) {
+    uint64_t dice = seed;
+    snug_externals externals = {some_positions(alone->input_count, &dice), some_positions(alone->output_count, &dice)};
+    snug_region regions[SNUG_MAX_REGIONS + 1];
+    size_t fast = random_bits(&dice) % SNUG_MAX_REGIONS, count = fast + 2;
+    for (size_t i = 0; i < count; i++)
+        regions[i].bytes = i < fast ? random_bits(&dice) % (64u << 3 * i) : arena_cap / 2;
+    snug_shared *shared;
+    outcome result = {0};
+    if (load_shared(request, regions, count, externals, &shared)) {
+        regions[fast].bytes = snug_shared_working_bytes(shared);
+        regions[fast + 1].bytes = snug_shared_persistent_bytes(shared);
+        free_regions(regions, count);
+        snug_net *net = load_shared(request, regions, count, externals, &shared);
+        PROMISE(net);
+        result = invoke_with_externals(net, externals, seed);
+    }
+    free_regions(regions, count);
     return result;
 }
 
@@ -165,15 +259,22 @@ trial_result try_model(const uint8_t *bytes, size_t size, uint32_t choices, size
                                   .operator_count = snug_all_operator_count,
                                   .target = snug_native_target()};
     choose_request(&request, &choices);
-    bool compares_plans = take_choice(&choices, 4) == 3 && !request.options.budget_bytes;
+    uint32_t second_run = take_choice(&choices, 4);
     outcome planned = plan_and_invoke(request, choices, arena_cap);
     result.invoked = planned.invoked;
     result.invoke_status = planned.status;
-    if (compares_plans && planned.invoked && planned.status == SNUG_OK) {
-        request.skipped_passes = SNUG_ALL_PASSES;
+    if (planned.invoked && planned.status == SNUG_OK && !request.options.budget_bytes) {
         request.options.error = &(snug_error){0};
-        outcome plain = plan_and_invoke(request, choices, arena_cap);
-        PROMISE(!plain.invoked || plain.status != SNUG_OK || plain.digest == planned.digest);
+        outcome again = {0};
+        if (second_run == 3) {
+            request.skipped_passes = SNUG_ALL_PASSES;
+            again = plan_and_invoke(request, choices, arena_cap);
+        } else if (second_run && !request.compile && request.target.backend == snug_native_target().backend) {
+            again = share_and_invoke(&request, &planned, choices, arena_cap);
+            PROMISE(again.status == SNUG_OK);
+            result.shared = again.invoked;
+        }
+        PROMISE(!again.invoked || again.status != SNUG_OK || again.digest == planned.digest);
     }
     free(model);
     return result;

@@ -7,6 +7,7 @@
 typedef struct trial_result {
     snug_error error; /* of the load */
     bool invoked;
+    bool shared; /* it ran in a shared arena too */
     snug_status invoke_status;
 } trial_result;
 

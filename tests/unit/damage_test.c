@@ -16,7 +16,7 @@ static void damaged_fixtures_run_or_are_refused(void **state) {
     static _Alignas(16) uint8_t damaged[2 * MOST_MODEL_BYTES];
     glob_t files;
     assert_int_equal(glob(SNUG_FIXTURES "/cases/*/model.tflite", 0, NULL, &files), 0);
-    size_t invoked = 0, refused = 0;
+    size_t invoked = 0, refused = 0, shared = 0;
     for (size_t i = 0; i < files.gl_pathc; i++) {
         block model = read_file("%s", files.gl_pathv[i]);
         uint64_t seed = model.bytes;
@@ -28,6 +28,7 @@ static void damaged_fixtures_run_or_are_refused(void **state) {
                 size = damage_meaning(damaged, size, sizeof damaged, &seed);
             trial_result result = try_model(damaged, size, random_bits(&seed), ARENA_BYTES);
             invoked += result.invoked;
+            shared += result.shared;
             refused += result.error.status != SNUG_OK;
         }
         free(model.data);
@@ -35,6 +36,7 @@ static void damaged_fixtures_run_or_are_refused(void **state) {
     /* Damage that is always fatal, or never, would test little. */
     assert_in_range(invoked, files.gl_pathc * TRIALS_PER_MODEL / 8, SIZE_MAX);
     assert_in_range(refused, files.gl_pathc * TRIALS_PER_MODEL / 8, SIZE_MAX);
+    assert_in_range(shared, invoked / 20, SIZE_MAX);
     globfree(&files);
 }
 
