@@ -6,11 +6,13 @@ embed_runtime_sources()
 file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ports/*.[ch] ${PROJECT_SOURCE_DIR}/ports/*.ld
   bench/firmware/*)
 embed_sources(bench ${bench_sources})
+include(bench/boards.cmake)
+write_board_table()
 
 file(GLOB tool_sources CONFIGURE_DEPENDS */*.c)
 add_library(snug_tools STATIC ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c
   ${CMAKE_CURRENT_BINARY_DIR}/bench_sources.c)
-target_include_directories(snug_tools PUBLIC .)
+target_include_directories(snug_tools PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(snug_tools PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries csv)
 

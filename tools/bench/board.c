@@ -9,43 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct toolchain {
-    const char *compiler, *packages;
-    const char *folder, *start_up; /* under ports/ */
-    const char *link_flags;
-    const char *emulator, *emulator_package;
-} toolchain;
-
-static const toolchain arm = {"arm-none-eabi-gcc",
-                              "gcc-arm-none-eabi and libnewlib-arm-none-eabi",
-                              "cortex-m",
-                              "ports/cortex-m/start.c",
-                              "--specs=rdimon.specs -nostartfiles",
-                              "qemu-system-arm -icount shift=7,align=off,sleep=off",
-                              "qemu-system-arm"};
-static const toolchain risc_v = {"riscv64-unknown-elf-gcc",
-                                 "gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
-                                 "rv32",
-                                 "",
-                                 "--oslib=semihost --crt0=semihost",
-                                 "qemu-system-riscv32 -bios none -icount shift=0,align=off,sleep=off",
-                                 "qemu-system-misc"};
-
 typedef struct board {
     const char *target;
-    const toolchain *tools;
-    const char *processor_flags, *port, *machine;
+    const char *compiler, *compiler_packages;
+    const char *processor_flags, *link_flags;
+    const char *folder, *port, *start_up;    /* under ports/ */
+    const char *emulator, *emulator_package; /* the command needs only an image after it */
 } board;
 
-/* The M7's board has the M4's memory map and timer, and the M55 runs the M33's instructions. */
+/* boards.cmake makes the rows from ports/toolchains. */
 static const board boards[] = {
-    {"cortex-m0", &arm, "-mcpu=cortex-m0 -mfloat-abi=soft", "microbit",
-     "microbit -global nrf51-soc.flash-size=4194304 -global nrf51-soc.sram-size=4194304"},
-    {"cortex-m4", &arm, "-mcpu=cortex-m4 -mfloat-abi=hard", "mps2-an386", "mps2-an386"},
-    {"cortex-m7", &arm, "-mcpu=cortex-m7 -mfloat-abi=hard", "mps2-an386", "mps2-an500"},
-    {"cortex-m33", &arm, "-mcpu=cortex-m33 -mfloat-abi=hard", "mps3-an547", "mps3-an547"},
-    {"cortex-m55", &arm, "-mcpu=cortex-m55 -mfloat-abi=hard", "mps3-an547", "mps3-an547"},
-    {"rv32", &risc_v, "-march=rv32imac -misa-spec=2.2 -mabi=ilp32 --specs=picolibc.specs", "virt", "virt"},
+#include "boards.inc"
 };
 
 static const board *find_board(const char *target) {
@@ -81,7 +55,7 @@ static bool write_sources(const compiled_model *model, const char *folder) {
 }
 
 static const char *compiler_words(const board *chosen) {
-    return format_text("%s %s -O2 -ffunction-sections -fdata-sections -Inet -Iports", chosen->tools->compiler,
+    return format_text("%s %s -O2 -ffunction-sections -fdata-sections -Inet -Iports", chosen->compiler,
                        chosen->processor_flags);
 }
 
@@ -93,27 +67,26 @@ static bool build_model(const board *chosen, const char *folder, buffer *objects
         const char *command =
             format_text("%s -c %s -o %zu.o", compiler_words(chosen), found_sources.words[i] + strlen(folder) + 1, i);
         buffer output;
-        if (!run_program(split_words(command), folder, chosen->tools->packages, &output)) return false;
+        if (!run_program(split_words(command), folder, chosen->compiler_packages, &output)) return false;
         append_text(objects, " %zu.o", i);
     }
     return true;
 }
 
 static bool link_image(const board *chosen, const char *folder, const char *more) {
-    const toolchain *tools = chosen->tools;
     const char *command = format_text("%s %s -Wl,--gc-sections -Lports/%s -Tports/%s/%s.ld %s ports/%s/%s.c %s -lm",
-                                      compiler_words(chosen), tools->link_flags, tools->folder, tools->folder,
-                                      chosen->port, tools->start_up, tools->folder, chosen->port, more);
+                                      compiler_words(chosen), chosen->link_flags, chosen->folder, chosen->folder,
+                                      chosen->port, chosen->start_up, chosen->folder, chosen->port, more);
     buffer output;
-    return run_program(split_words(command), folder, tools->packages, &output);
+    return run_program(split_words(command), folder, chosen->compiler_packages, &output);
 }
 
 static bool image_bytes(const board *chosen, const char *folder, const char *flags, uint64_t *bytes) {
-    const char *compiler = chosen->tools->compiler;
+    const char *compiler = chosen->compiler;
     word_list size = split_words(format_text("%.*ssize size.elf", (int)(strlen(compiler) - strlen("gcc")), compiler));
     buffer table;
     if (!link_image(chosen, folder, format_text("-o size.elf tools/bench/firmware/empty.c %s", flags)) ||
-        !run_program(size, folder, chosen->tools->packages, &table))
+        !run_program(size, folder, chosen->compiler_packages, &table))
         return false;
     char *figures = strchr(text_of(&table), '\n');
     if (!figures) return REFUSE("%s printed '%s'", size.words[0], printable(text_of(&table)));
@@ -137,11 +110,8 @@ static bool measure_flash(const board *chosen, const char *folder, const char *o
 
 static bool run_firmware(const board *chosen, const char *folder, json_t **result) {
     buffer output;
-    word_list words =
-        split_words(format_text("%s -M %s -display none -serial none -monitor none -chardev stdio,id=console "
-                                "-semihosting-config enable=on,target=native,chardev=console -kernel net.elf",
-                                chosen->tools->emulator, chosen->machine));
-    if (!run_program(words, folder, chosen->tools->emulator_package, &output)) return false;
+    word_list words = split_words(format_text("%s net.elf", chosen->emulator));
+    if (!run_program(words, folder, chosen->emulator_package, &output)) return false;
     *result = json_loads(text_of(&output), 0, NULL);
     return *result || REFUSE("the board printed '%s'", printable(text_of(&output)));
 }
