@@ -12,13 +12,16 @@ SNUG = Path(os.environ.get("SNUG", ROOT / "build/snug")).resolve()
 CASES = ROOT / "tests/fixtures/cases"
 CNN = CASES / "keyword_dscnn_int8"
 
+# Root without its capabilities is held to files' modes like any user, and still reaches a checkout in its own home.
+UNPRIVILEGED = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if os.geteuid() == 0 else ()
 
-def attempt(*words: object, file_limit: int | None = None) -> subprocess.CompletedProcess[str]:
+
+def attempt(*words: object, file_limit: int | None = None, privileged: bool = True) -> subprocess.CompletedProcess[str]:
     def limit_files() -> None:
         if file_limit is not None:
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
 
-    command = [str(word) for word in (SNUG, *words)]
+    command = [str(word) for word in (*(() if privileged else UNPRIVILEGED), SNUG, *words)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, preexec_fn=limit_files)
 
 
@@ -32,10 +35,10 @@ def report(*words: object) -> Any:
     return json.loads(snug(*words, "--json"))
 
 
-def refusal(*words: object, file_limit: int | None = None) -> str:
+def refusal(*words: object, file_limit: int | None = None, privileged: bool = True) -> str:
     """The one line with which the command fails, having left every file as it was."""
     before = snapshot()
-    done = attempt(*words, file_limit=file_limit)
+    done = attempt(*words, file_limit=file_limit, privileged=privileged)
     assert done.returncode in (1, 2), done.stderr
     assert done.stderr.startswith("snug: ")
     assert done.stderr.count("\n") == 1, done.stderr

@@ -1,6 +1,5 @@
 """snug run: frames, arenas, results and output files."""
 
-import os
 from pathlib import Path
 
 import models
@@ -101,10 +100,13 @@ def test_a_failed_write_leaves_earlier_files_whole() -> None:
     assert "given for outputs 0 and 1" in refusal(*run, "first.bin")
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can write anywhere")
 def test_an_unwritable_folder_is_refused() -> None:
-    Path("locked").mkdir(0o500)
-    assert "Permission denied" in refusal(*RUN_CNN[:-1], "locked/out.bin")
+    Path("locked").mkdir()
+    write("locked/old.bin", "old")
+    Path("locked").chmod(0o500)
+    assert attempt(*RUN_CNN, privileged=False).returncode == 0
+    for name in ("locked/new.bin", "locked/old.bin"):
+        assert f"cannot write {name}: Permission denied" in refusal(*RUN_CNN[:-1], name, privileged=False)
 
 
 def test_an_output_is_written_through_a_link_and_keeps_its_mode() -> None:
