@@ -1,16 +1,14 @@
 """Trains the cascade, and writes detector.tflite, classifier.tflite and frames.inc beside this script.
 
-Needs the packages in ../digits/requirements.txt. README.md credits the data.
+README.md says how to run it, and credits the data.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
-from numpy.typing import NDArray
-from sklearn.datasets import load_digits
-from sklearn.model_selection import train_test_split
+
+from examples.digit_training import Batch, enlarged, quantized, split_digits
 
 HERE = Path(__file__).parent
 SIDE = 16
@@ -18,16 +16,11 @@ FEATURES = (SIDE // 2, SIDE // 2, 8)
 SHOWN = (4, None, 2, 7, None, 0)  # None is a frame of noise
 INKS = " .:-=+*#%@"
 
-Batch = NDArray[np.float32]
 layers = tf.keras.layers
 
 
-def enlarged(images: NDArray[np.float64]) -> Batch:
-    return np.asarray(tf.image.resize(images[..., np.newaxis] / 16, (SIDE, SIDE)), np.float32)
-
-
 def noise(count: int, random: np.random.Generator) -> Batch:
-    return enlarged(random.uniform(0, 16, (count, 8, 8)) * random.uniform(0, 1, (count, 1, 1)))
+    return enlarged(random.uniform(0, 16, (count, 8, 8)) * random.uniform(0, 1, (count, 1, 1)), SIDE)
 
 
 def detector() -> tf.keras.Model:
@@ -50,19 +43,6 @@ def classifier() -> tf.keras.Model:
     )
 
 
-def quantized(model: tf.keras.Model, samples: Batch) -> bytes:
-    def calibration() -> Iterator[list[Batch]]:
-        return ([sample[np.newaxis]] for sample in samples)
-
-    single = tf.keras.Input(samples.shape[1:], batch_size=1)
-    converter = tf.lite.TFLiteConverter.from_keras_model(tf.keras.Model(single, model(single)))
-    converter.optimizations = [tf.lite.Optimize.DEFAULT]
-    converter.representative_dataset = calibration
-    converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
-    converter.inference_input_type = converter.inference_output_type = tf.int8
-    return bytes(converter.convert())
-
-
 def feature_scale(model: bytes) -> float:
     interpreter = tf.lite.Interpreter(model_content=model)
     tensors = interpreter.get_input_details() + interpreter.get_output_details()
@@ -77,10 +57,7 @@ def as_c(frame: Batch) -> str:
 def main() -> None:
     tf.keras.utils.set_random_seed(1)
     random = np.random.default_rng(1)
-    digits = load_digits()
-    images, held_images, labels, held_labels = train_test_split(
-        enlarged(digits.images), digits.target, test_size=0.2, random_state=1
-    )
+    images, held_images, labels, held_labels = split_digits(SIDE)
     first, second = detector(), classifier()
     presence, features = first.outputs
     both = tf.keras.Model(first.input, [presence, second(features)])
