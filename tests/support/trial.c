@@ -223,7 +223,8 @@ static outcome invoke_with_externals(snug_net *net, snug_externals externals, ui
 }
 
 static uint32_t some_positions(size_t count, uint64_t *seed) {
-    return (random_bits(seed) | random_bits(seed)) % (1u << (count < MOST_EXTERNALS ? count : MOST_EXTERNALS));
+    uint32_t all = (1u << (count < MOST_EXTERNALS ? count : MOST_EXTERNALS)) - 1;
+    return random_bits(seed) % 2 ? all : all & random_bits(seed);
 }
 
 /* Runs again in a shared arena of exactly the sizes that it reports, with some regions and some external tensors. */
