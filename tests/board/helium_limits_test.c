@@ -52,6 +52,20 @@ static void make_large_window(tuned_case *test, snug_type type) {
                     SNUG_SHAPE(1, (height + stride - 1) / stride, (width + stride - 1) / stride, outputs));
 }
 
+/* No true sum overflows, but a bias with the input's zero point folded in does. */
+static void make_brimming_depthwise(tuned_case *test, snug_type type) {
+    int32_t channels = between(2, 20), sign = one_in(2) ? 1 : -1;
+    test->op = &snug_op_depthwise_conv_2d;
+    for (int i = 0; i < 4; i++) add_option(test, 1);
+    set_large_layer(test, type, SNUG_SHAPE(1, 1, 2, channels), SNUG_SHAPE(1, 1, 1, channels), 3,
+                    SNUG_SHAPE(1, 1, 2, channels));
+    test->input_count = 3;
+    test->inputs[0].zero_point = INT8_MIN;
+    memset((void *)test->inputs[0].stored, INT8_MIN, 2 * (size_t)channels);
+    for (int32_t channel = 0; channel < channels; channel++)
+        ((int32_t *)test->inputs[2].stored)[channel] = sign * INT32_MAX;
+}
+
 static void make_large_dense(tuned_case *test, snug_type type) {
     int32_t rows = between(1, 6), columns = between(1, 150), units = between(1, rows * columns > 300 ? 50 : 160);
     test->op = &snug_op_fully_connected;
@@ -107,6 +121,7 @@ static void make_requantization(tuned_case *test, snug_type type) {
 int main(void) {
     int failures = count_disagreements("window", make_large_window, SNUG_INT8, 60);
     failures += count_disagreements("window", make_large_window, SNUG_INT16, 12);
+    failures += count_disagreements("brimming depthwise", make_brimming_depthwise, SNUG_INT8, 4);
     failures += count_disagreements("dense", make_large_dense, SNUG_INT8, 30);
     failures += count_disagreements("dense", make_large_dense, SNUG_INT16, 10);
     failures += count_disagreements("total", make_global_total, SNUG_INT8, 40);

@@ -1,6 +1,6 @@
 /* The inner loops of depthwise convolution, over blocks of 16 channels. A block is:
  * - if it is spread, a byte for each channel: the input channel that it reads;
- * - 16 int32 biases, with the input's zero point folded in;
+ * - 16 int32 biases, with the input's zero point folded in, and so small that no sum overflows;
  * - a vector of weights for each tap, none of them -128, with one of zeros if that makes their number odd;
  * - 16 int32 mantissas, then 16 int8 shifts. */
 #ifndef SNUG_KERNELS_HELIUM_TAPS_H

@@ -53,6 +53,15 @@ static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug
     snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
 }
 
+/* Half the lanes accumulate with saturation, so no sum may wrap on its way, even one that would wrap back. */
+static bool biases_leave_room(const snug_layer *layer) {
+    enum { MOST_BIAS = INT32_MAX - SNUG_HELIUM_MOST_TAPS * 2 * -INT8_MIN * INT8_MAX };
+    const int32_t *biases = layer->bias.tensor.data;
+    for (uint32_t channel = 0; channel < layer->bias.tensor.count; channel++)
+        if (biases[channel] < -MOST_BIAS || biases[channel] > MOST_BIAS) return false;
+    return true;
+}
+
 bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     if (!snug_helium_takes(node, layer)) return false;
@@ -63,7 +72,7 @@ bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
         .window = *window, .levels = snug_helium_levels_of(layer), .form = depthwise_form(window)};
     if (snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
         (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
-        memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes))
+        memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes) || !biases_leave_room(layer))
         return false;
     while (params.first_clear < window->out_width && !snug_helium_clear_pixels(window, params.first_clear))
         params.first_clear++;
