@@ -61,9 +61,11 @@ static snug_status settle_dense_shape(snug_node *node, snug_layer *layer) {
 static snug_status settle_dense(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     SNUG_SUPPORT(node, !snug_field_u8(options, DENSE_WEIGHTS_FORMAT, 0), "shuffled weights are not taken");
-    SNUG_TRY(snug_require_rank(node, &layer->filter, 2));
-    layer->units = (uint32_t)layer->filter.tensor.shape.dims[0];
-    layer->depth = (uint32_t)layer->filter.tensor.shape.dims[1];
+    const snug_shape *filter = &layer->filter.tensor.shape;
+    SNUG_REQUIRE(node, filter->rank >= 2 && snug_shape_span(filter, 0, filter->rank - 2) == 1,
+                 "its filter, of rank %d, is not one matrix", (int)filter->rank);
+    layer->units = (uint32_t)filter->dims[filter->rank - 2];
+    layer->depth = (uint32_t)filter->dims[filter->rank - 1];
     SNUG_REQUIRE(node, layer->depth && layer->input.tensor.count % layer->depth == 0,
                  "an input of %u values is not made of vectors of %u", (unsigned)layer->input.tensor.count,
                  (unsigned)layer->depth);

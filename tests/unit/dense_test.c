@@ -42,6 +42,20 @@ static void takes_vectors_that_straddle_the_inputs_rows(void **state) {
                      .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(2, 1), 123, 456))});
 }
 
+static void takes_a_filter_with_leading_ones(void **state) {
+    (void)state;
+    snug_test test = {.op = &snug_op_fully_connected,
+                      .inputs =
+                          SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 2), 3, 4),
+                                       snug_test_constant(SNUG_TENSOR(float, SNUG_SHAPE(1, 1, 2, 2), 10, 1, 1, -1))),
+                      .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 2), 34, -1))};
+    assert_passes(&test);
+    test.inputs.at[1].shape = SNUG_SHAPE(2, 1, 2);
+    assert_refused(&test, SNUG_ERROR_MALFORMED, "of rank 3, is not one matrix");
+    test.inputs.at[1].shape = SNUG_SHAPE(4);
+    assert_refused(&test, SNUG_ERROR_MALFORMED, "of rank 1, is not one matrix");
+}
+
 /* Multiplying the two scales in double precision, as convolutions do, would give 48. */
 static void multiplies_scales_in_single_precision(void **state) {
     (void)state;
@@ -95,6 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(accumulates_over_the_rows_of_an_image),
         cmocka_unit_test(takes_vectors_that_straddle_the_inputs_rows),
+        cmocka_unit_test(takes_a_filter_with_leading_ones),
         cmocka_unit_test(multiplies_scales_in_single_precision),
         cmocka_unit_test(broadcasts_both_batches),
         cmocka_unit_test(reads_transposed_matrices_in_place),
