@@ -6,6 +6,7 @@
 
 /* A band should stay in the first-level cache, yet have enough pixels to fill most of its tiles. */
 enum { AVX2_BAND_BYTES = 16384, AVX2_BAND_PIXELS = 36, AVX2_MAX_BYTES = 1 << 25, AVX2_MAX_MERGED_CHANNELS = 128 };
+enum { AVX2_BAND_GROWTH = 8 };
 
 typedef struct avx2_packer {
     snug_node *node;
@@ -28,6 +29,13 @@ static bool is_plain_pointwise(const snug_window *window) {
            window->in_height == window->out_height && window->in_width == window->out_width;
 }
 
+/* A band holds the padding too, which a dilated or overhanging filter can make far larger than the image. */
+static bool band_is_in_proportion(const avx2_packer *packer) {
+    uint64_t image_bytes = (uint64_t)packer->layer->input.tensor.count * packer->params.repeats * packer->value_bytes;
+    return packer->band_bytes <= AVX2_MAX_BYTES &&
+           packer->band_bytes <= AVX2_BAND_GROWTH * (image_bytes + AVX2_BAND_BYTES);
+}
+
 static bool settle_avx2_band(avx2_packer *packer) {
     snug_avx2_packed_params *params = &packer->params;
     const snug_window *window = &params->window;
@@ -46,7 +54,7 @@ static bool settle_avx2_band(avx2_packer *packer) {
     params->band_rows = (window->out_height + bands - 1) / bands;
     packer->band_bytes = ((params->band_rows - 1) * params->row_pitch + height) * packer->row_bytes;
     if (packer->real && !packer->depthwise && is_plain_pointwise(window)) params->staged_width = 0;
-    return true;
+    return !params->staged_width || band_is_in_proportion(packer);
 }
 
 /* Adjacent depthwise pixels can pass for one that fills its blocks. */
