@@ -17,10 +17,21 @@ list(FILTER shared_sources EXCLUDE REGEX "_test\\.c$")
 add_library(board_test_support STATIC ${shared_sources})
 target_link_libraries(board_test_support PUBLIC snug_runtime snug_board)
 
+# Tests of tuned kernels run them behind the MPU, and learn the sizes of constants by wrapping the calls that make them.
+if(SNUG_TARGET MATCHES "^cortex-m(4|55)$")
+  add_library(board_fence OBJECT mpu/fence_mpu.c ../support/damage.c ../support/fence.c ../support/trial.c)
+  target_link_libraries(board_fence PUBLIC snug_runtime)
+  target_link_options(board_fence INTERFACE
+    LINKER:--wrap=snug_build,--wrap=snug_new_table,--wrap=snug_share_table,--wrap=snug_model_bytes)
+endif()
+
 foreach(source IN LISTS board_tests)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE board_test_support snug_board)
+  if(name MATCHES "^(tuned|helium)_")
+    target_link_libraries(${name} PRIVATE board_fence)
+  endif()
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()

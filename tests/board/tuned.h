@@ -2,17 +2,18 @@
 #ifndef SNUG_TESTS_BOARD_TUNED_H
 #define SNUG_TESTS_BOARD_TUNED_H
 
-#include "../support/random.h"
-#include "load/load.h"
+#include "support/fence.h"
+#include "support/random.h"
 #include "testing/model_writer.h"
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifndef TUNED_ROOM
 #define TUNED_ROOM 1 /* a host can afford more */
 #endif
-enum { TUNED_MEMORY = 600000 * TUNED_ROOM, TUNED_MODEL = 150000 * TUNED_ROOM, TUNED_VALUES = 100000 * TUNED_ROOM };
-enum { TUNED_ARGUMENTS = 3 };
+enum { TUNED_MEMORY = 600000 * TUNED_ROOM, TUNED_MODEL = 150000 * TUNED_ROOM, TUNED_VALUES = 200000 * TUNED_ROOM };
+enum { TUNED_ARGUMENTS = 3, TUNED_MOST_CALLS = 12 };
 
 typedef struct tuned_case {
     const snug_operator *op;
@@ -20,6 +21,7 @@ typedef struct tuned_case {
     size_t option_count;
     snug_test_tensor inputs[TUNED_ARGUMENTS], output; /* the first input is an activation; all have values */
     size_t input_count;
+    const int32_t *borders; /* if not NULL, a PAD with these eight widths gives the first input its shape */
 } tuned_case;
 
 typedef struct tuned_state {
@@ -39,6 +41,7 @@ static inline bool one_in(int32_t chances) { return between(1, chances) == 1; }
 static inline void *case_bytes(size_t bytes) {
     void *start = tuned.values + tuned.used;
     tuned.used += (bytes + 15) / 16 * 16;
+    if (tuned.used > TUNED_VALUES) abort();
     random_bytes(&tuned.seed, start, bytes);
     return start;
 }
@@ -71,60 +74,105 @@ static inline bool agrees_alone(tuned_case *test) {
     return snug_test_passes(&kit, tuned.memory, TUNED_MEMORY, &tuned.error);
 }
 
-static inline bool run_written_model(size_t model_bytes, bool portable, bool compile, snug_tensor *output) {
+/* Half the time in calls of a few rows. */
+static inline snug_status invoke_in_pieces(snug_net *net) {
+    snug_status status = SNUG_PAUSED;
+    for (int calls = one_in(2) ? TUNED_MOST_CALLS : 0; calls && status == SNUG_PAUSED; calls--)
+        status = snug_invoke_rows(net, (uint32_t)between(1, 3));
+    while (status == SNUG_PAUSED) status = snug_invoke_rows(net, INT32_MAX);
+    return status;
+}
+
+enum { TUNED_COMPILED = 1, TUNED_FOR_SPEED = 2, TUNED_REFERENCE = 4 };
+
+static inline bool run_written_model(size_t model_bytes, unsigned mode, snug_tensor *output) {
     snug_build_request request = {.model = tuned.model,
                                   .model_bytes = model_bytes,
                                   .options.error = &tuned.error,
+                                  .options.optimize = mode & TUNED_FOR_SPEED ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM,
                                   .operators = snug_all_operators,
                                   .operator_count = snug_all_operator_count,
                                   .target = snug_native_target(),
-                                  .compile = compile};
-    if (portable && tuned.inexact) request.skipped_passes = SNUG_ALL_PASSES;
-    if (portable && !tuned.inexact) request.target.backend = SNUG_PORTABLE;
+                                  .compile = mode & TUNED_COMPILED};
+    if (mode == TUNED_REFERENCE && tuned.inexact) request.skipped_passes = SNUG_ALL_PASSES;
+    if (mode == TUNED_REFERENCE && !tuned.inexact) request.target.backend = SNUG_PORTABLE;
+    fence fence = {0};
+    watch_build(&fence, &request);
     snug_built built;
-    if (snug_build(&request, tuned.memory, TUNED_MEMORY, &built)) return false;
-    if (compile && snug_start(built.program, tuned.arena, sizeof tuned.arena, &built.net)) return false;
-    snug_tensor input = snug_input(built.net, 0);
-    memcpy(input.data, tuned.values, input.bytes);
-    if (snug_invoke(built.net)) return false;
-    *output = snug_output(built.net, 0);
-    return true;
+    snug_status status = snug_build(&request, tuned.memory, TUNED_MEMORY, &built);
+    if (!status && request.compile) status = snug_start(built.program, tuned.arena, TUNED_VALUES, &built.net);
+    if (!status) {
+        snug_tensor input = snug_input(built.net, 0);
+        memcpy(input.data, tuned.values, input.bytes);
+        fence_net(&fence, built.net);
+        status = invoke_in_pieces(built.net);
+        *output = snug_output(built.net, 0);
+    }
+    free_fence(&fence);
+    if (status && !tuned.error.status) snug_fail(&tuned.error, status, "mode %u: %s", mode, snug_status_text(status));
+    return !status;
 }
 
-/* Feeds the operator from a sum of a thin input and a constant. The least RAM then lies in fusing the two, so the
- * operator reads a ring, a few rows to a call. */
-static inline bool agrees_fused(tuned_case *test) {
-    enum { THIN, ADDEND, OUTPUT, ARGUMENTS };
-    snug_test_tensor tensors[ARGUMENTS + TUNED_ARGUMENTS] = {test->inputs[0], snug_test_constant(test->inputs[0]),
-                                                             test->output};
-    tensors[THIN].shape.dims[tensors[THIN].shape.rank - 1] = 1;
+/* If `fused`, feeds the operator from a sum of a thin input and a constant. The least RAM then lies in fusing the two,
+ * so the operator reads a ring, a few rows to a call. */
+static inline bool write_case(const tuned_case *test, bool fused, size_t *bytes) {
+    enum { THIN, ADDEND, UNPADDED, BORDERS, OUTPUT, OUTPUT_SHAPE, ARGUMENTS };
+    snug_test_tensor unpadded = test->inputs[0];
+    const int32_t *borders = test->borders;
+    for (size_t axis = 0; borders && axis < 4; axis++)
+        unpadded.shape.dims[axis] -= borders[2 * axis] + borders[2 * axis + 1];
+    snug_test_tensor tensors[ARGUMENTS + TUNED_ARGUMENTS] = {
+        unpadded,
+        fused ? snug_test_constant(unpadded) : unpadded,
+        unpadded,
+        snug_test_constant(snug_test_stored(SNUG_INT32, SNUG_SHAPE(borders ? 4 : 0, 2), borders)),
+        test->output,
+        snug_test_constant(snug_test_stored(SNUG_INT32, SNUG_SHAPE(test->output.shape.rank), test->output.shape.dims))};
+    tensors[THIN].shape.dims[unpadded.shape.rank - 1] = 1;
     tensors[THIN].scale /= 4;
     for (size_t i = 0; i < test->input_count; i++)
         tensors[ARGUMENTS + i] = i ? snug_test_constant(test->inputs[i]) : test->inputs[i];
-    static const int32_t arguments[] = {ARGUMENTS, ARGUMENTS + 1, ARGUMENTS + 2};
-    snug_draft_subgraph graph = {
-        .tensors = {tensors, ARGUMENTS + test->input_count},
-        .inputs = SNUG_INDICES(THIN),
-        .outputs = SNUG_INDICES(OUTPUT),
-        .operators = SNUG_DRAFT_OPERATORS(
-            {.op = &snug_op_add, .inputs = SNUG_INDICES(THIN, ADDEND), .outputs = SNUG_INDICES(ARGUMENTS)},
-            {.op = test->op,
-             .inputs = {arguments, test->input_count},
-             .outputs = SNUG_INDICES(OUTPUT),
-             .options = {test->options, test->option_count}})};
+
+    const int32_t source = borders ? UNPADDED : ARGUMENTS;
+    snug_draft_indices arguments = SNUG_INDICES(ARGUMENTS, ARGUMENTS + 1, ARGUMENTS + 2);
+    snug_draft_indices transposed = SNUG_INDICES(OUTPUT_SHAPE, ARGUMENTS + 1, ARGUMENTS, ARGUMENTS + 2);
+    arguments.count = test->input_count, transposed.count = test->input_count + 1;
+    const snug_draft_operator sum = {.op = &snug_op_add, .inputs = SNUG_INDICES(THIN, ADDEND), .outputs = {&source, 1}};
+    const snug_draft_operator pad = {
+        .op = &snug_op_pad, .inputs = SNUG_INDICES(UNPADDED, BORDERS), .outputs = SNUG_INDICES(ARGUMENTS)};
+    snug_draft_operator operators[3];
+    size_t count = 0;
+    if (fused) operators[count++] = sum;
+    if (borders) operators[count++] = pad;
+    operators[count++] = (snug_draft_operator){.op = test->op,
+                                               .inputs = test->op == &snug_op_transpose_conv ? transposed : arguments,
+                                               .outputs = SNUG_INDICES(OUTPUT),
+                                               .options = {(snug_test_field *)test->options, test->option_count}};
+    snug_draft_subgraph graph = {.tensors = {tensors, ARGUMENTS + test->input_count},
+                                 .inputs = SNUG_INDICES(fused ? THIN : source),
+                                 .outputs = SNUG_INDICES(OUTPUT),
+                                 .operators = {operators, count}};
+    return !snug_write_model(&(snug_draft_model){.subgraphs = &graph, .subgraph_count = 1}, tuned.model, TUNED_MODEL,
+                             bytes);
+}
+
+/* Loaded and compiled, behind the fence. Only plans for RAM fuse, or round floats as the reference does. */
+static inline bool agrees_fenced(tuned_case *test, bool fused) {
     size_t bytes;
     snug_tensor output;
-    if (snug_write_model(&(snug_draft_model){.subgraphs = &graph, .subgraph_count = 1}, tuned.model, TUNED_MODEL,
-                         &bytes) ||
-        !run_written_model(bytes, true, false, &output))
-        return false;
+    snug_fail(&tuned.error, SNUG_ERROR_ARENA, "the model is too large to write");
+    if (!write_case(test, fused, &bytes) || !run_written_model(bytes, TUNED_REFERENCE, &output)) return false;
     void *expected = memcpy((void *)test->output.stored, output.data, output.bytes);
-    for (int compile = 0; compile < 2; compile++) {
-        if (!run_written_model(bytes, false, compile, &output)) return false;
-        snug_fail(&tuned.error, SNUG_ERROR_ARGUMENT, "differs when fused and %s", compile ? "compiled" : "loaded");
+    for (unsigned mode = 0; mode < (fused || tuned.inexact ? TUNED_FOR_SPEED : TUNED_REFERENCE); mode++) {
+        if (!run_written_model(bytes, mode, &output)) return false;
+        snug_fail(&tuned.error, SNUG_ERROR_ARGUMENT, "differs in mode %u%s", mode, fused ? ", fused" : "");
         if (memcmp(expected, output.data, output.bytes) != 0) return false;
     }
     return true;
+}
+
+static inline bool agrees_in_every_way(tuned_case *test) {
+    return (tuned.inexact || agrees_alone(test)) && agrees_fenced(test, true);
 }
 
 static inline void print_case(const tuned_case *test) {
@@ -137,9 +185,11 @@ static inline void print_case(const tuned_case *test) {
     printf(": %s\n", tuned.error.message);
 }
 
-/* Returns how many of `count` seeded cases disagree. */
-static inline int count_disagreements(const char *name, void (*make)(tuned_case *, snug_type), snug_type type,
-                                      int count) {
+typedef void case_maker(tuned_case *test, snug_type type);
+
+/* Returns how many of `count` seeded cases fail. */
+static inline int count_failures(const char *name, case_maker *make, snug_type type, int count,
+                                 bool (*passes)(tuned_case *)) {
     int failures = 0;
     for (int seed = 0; seed < count; seed++) {
         tuned_case test = {0};
@@ -147,12 +197,16 @@ static inline int count_disagreements(const char *name, void (*make)(tuned_case 
         tuned.used = 0;
         tuned.inexact = false;
         make(&test, type);
-        if ((tuned.inexact || agrees_alone(&test)) && agrees_fused(&test)) continue;
+        if (passes(&test)) continue;
         printf("%s %s, seed %d:", snug_type_name(type), name, seed);
         print_case(&test);
         failures++;
     }
     return failures;
+}
+
+static inline int count_disagreements(const char *name, case_maker *make, snug_type type, int count) {
+    return count_failures(name, make, type, count, agrees_in_every_way);
 }
 
 /* One axis of a sliding window. */

@@ -1,6 +1,5 @@
-/* Makes AddressSanitizer see inside an arena: while a kernel runs, every activation, scratch and variable that its call
- * may not touch is poisoned. Nothing stays poisoned between calls. AddressSanitizer works in units of 8 bytes, so up to
- * 7 bytes before a row may escape it, but none after.
+/* Holds each kernel to the operands and rows that its step declared. On a host AddressSanitizer does the watching
+ * (fence_poison.c), and on a Cortex-M4 or M55 the MPU does (board/mpu/fence_mpu.c).
  *
  *     fence fence = {0};
  *     watch_build(&fence, &request);

@@ -173,7 +173,7 @@ static outcome plan_and_invoke(snug_build_request request, uint64_t seed, size_t
     snug_status status = snug_build(&request, working, working_bytes, &built);
     check_message(request.options.error, status);
     outcome result = {0};
-    bool runs_here = request.target.backend != SNUG_ARM_DSP && request.target.backend != SNUG_HELIUM;
+    bool runs_here = request.target.backend == SNUG_PORTABLE || request.target.backend == snug_native_target().backend;
     size_t needed = status == SNUG_OK ? built.program->layout->arena_bytes : 0;
     if (status == SNUG_OK && runs_here && needed <= arena_cap) {
         PROMISE(!request.options.budget_bytes || needed <= request.options.budget_bytes);

@@ -1,11 +1,9 @@
 /* The AVX2 kernels give the portable kernels' bytes, on random shapes. Without AVX2 there is nothing to compare. */
 #define TUNED_ROOM 16
-#include "board/tuned_layers.h"
+#include "board/tuned_extremes.h"
 #include "board/tuned_twins.h"
 #include "support/kit.h"
 #include <math.h>
-
-typedef void case_maker(tuned_case *test, snug_type type);
 
 /* Images of several bands, and groups. */
 static void make_large(tuned_case *test, snug_type type) {
@@ -81,6 +79,31 @@ static void twins_agree(void **state) {
     assert_agrees("arithmetic", make_arithmetic, 150);
 }
 
+/* The portable kernels, which give the reference, meet the sanitizers here too. */
+static void extreme_layers_agree(void **state) {
+    (void)state;
+    assert_int_equal(count_extreme_failures(TUNED_SCALE * 60), 0);
+    make_shapes = make_extreme_layer;
+    assert_int_equal(count_failures("extreme layer", make_floats, SNUG_FLOAT32, TUNED_SCALE * 60, agrees_at_extremes),
+                     0);
+}
+
+/* Staged with its padding, this image of 1 KB would pass the limit on scratch. */
+static void a_widely_dilated_filter_needs_no_band(void **state) {
+    (void)state;
+    enum { ROWS = 36, CHANNELS = 32 };
+    static const int8_t zeros[ROWS * CHANNELS];
+    snug_test_tensor image =
+        snug_test_scaled(snug_test_stored(SNUG_INT8, SNUG_SHAPE(1, ROWS, 1, CHANNELS), zeros), 1, 0);
+    snug_test_tensor filter = snug_test_constant(image);
+    filter.shape = SNUG_SHAPE(1, 4, 2, CHANNELS);
+    assert_passes(&(snug_test){.op = &snug_op_depthwise_conv_2d,
+                               .options = SNUG_OPTIONS(snug_test_option(1, 1), snug_test_option(2, 1),
+                                                       snug_test_option(5, 65534), snug_test_option(6, 2)),
+                               .inputs = SNUG_TENSORS(image, filter),
+                               .outputs = SNUG_TENSORS(image)});
+}
+
 /* -128 times 127 in every lane is the nearest that pairs of byte products come to saturating. */
 static void extreme_bytes_do_not_saturate(void **state) {
     (void)state;
@@ -112,8 +135,12 @@ static void nan_passes_through_an_activation(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(convolutions_agree), cmocka_unit_test(dense_layers_agree),
-                                       cmocka_unit_test(twins_agree), cmocka_unit_test(extreme_bytes_do_not_saturate),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(convolutions_agree),
+                                       cmocka_unit_test(dense_layers_agree),
+                                       cmocka_unit_test(twins_agree),
+                                       cmocka_unit_test(extreme_layers_agree),
+                                       cmocka_unit_test(a_widely_dilated_filter_needs_no_band),
+                                       cmocka_unit_test(extreme_bytes_do_not_saturate),
                                        cmocka_unit_test(nan_passes_through_an_activation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
