@@ -22,8 +22,8 @@ typedef struct snug_binding {
     uint8_t kind;
     uint8_t demands; /* the flags below, and the SNUG_ABSORBS_ flags that some consumer lacks */
 } snug_binding;
-enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING | SNUG_ABSORBS_SLICING };
-enum { SNUG_NEEDED = 8, SNUG_READ_AS_CONSTANT = 16, SNUG_AT_BOUNDARY = 32 };
+enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING | SNUG_ABSORBS_SLICING | SNUG_ABSORBS_HALVES };
+enum { SNUG_NEEDED = 16, SNUG_READ_AS_CONSTANT = 32, SNUG_AT_BOUNDARY = 64 };
 
 typedef struct snug_state_block {
     snug_state_record record;

@@ -115,8 +115,9 @@ static snug_status prepare_dequantize(snug_node *node) {
     snug_quantize_params dequantize = {.scale = input->scale, .zero_point = input->zero_point};
     if (input->data && !has_channels && unary.output.tensor.is_variable)
         return emit_starting_values(node, &unary, &dequantize);
-    if ((input->data || unary.input.deferred) && unary.output.absorbed & SNUG_ABSORBS_ENCODING)
-        return snug_defer(node, &unary.output);
+    bool is_dense_half = input->type == SNUG_FLOAT16 && input->data && !input->sparsity.file;
+    uint32_t takers = SNUG_ABSORBS_ENCODING | (is_dense_half ? SNUG_ABSORBS_HALVES : 0u);
+    if ((input->data || unary.input.deferred) && unary.output.absorbed & takers) return snug_defer(node, &unary.output);
     if (unary.input.deferred) unary.input = snug_expand_deferred(node, &unary.input);
     SNUG_TRY(snug_node_status(node));
     if (has_channels) return emit_channel_dequantize(node, &unary);

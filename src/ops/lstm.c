@@ -24,7 +24,13 @@ enum {
     LSTM_INPUTS = 24
 };
 
-enum { LSTM_ACTIVATION_SLOT, LSTM_CELL_CLIP_SLOT, LSTM_PROJECTION_CLIP_SLOT, LSTM_TIME_MAJOR_SLOT };
+enum {
+    LSTM_ACTIVATION_SLOT,
+    LSTM_CELL_CLIP_SLOT,
+    LSTM_PROJECTION_CLIP_SLOT,
+    LSTM_TIME_MAJOR_SLOT,
+    LSTM_ASYMMETRIC_SLOT
+};
 
 typedef struct lstm_layer {
     snug_arg input, hidden, cell, output;
@@ -115,7 +121,14 @@ static void begin_lstm_step(snug_node *node, const lstm_layer *lstm, snug_kernel
     snug_read_rows(node, &lstm->input);
     snug_update(node, &lstm->hidden);
     snug_update(node, &lstm->cell);
-    snug_read_inputs(node, LSTM_WEIGHTS_AT, 2 * SNUG_GATES);
+    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
+        snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + set);
+        if (weights.deferred) {
+            snug_node dequantize = snug_producer(node, &weights);
+            weights = snug_node_input(&dequantize, 0);
+        }
+        snug_read(node, &weights);
+    }
     snug_read_inputs(node, LSTM_BIASES_AT, SNUG_GATES);
 }
 
@@ -129,13 +142,12 @@ static float lstm_weight_scale(snug_node *node, uint32_t set) {
     return snug_node_input(node, LSTM_WEIGHTS_AT + set).tensor.scale;
 }
 
-static snug_status emit_real_lstm(snug_node *node, const lstm_layer *lstm) {
-    snug_real_lstm_params params = {.shape = lstm->shape, .cell_clip = lstm->cell_clip};
-    if (lstm->weight_type == SNUG_FLOAT32)
-        return emit_lstm(node, lstm, SNUG_KERNEL(snug_lstm_f32), &params,
-                         offsetof(snug_real_lstm_params, weight_scales));
-    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) params.weight_scales[set] = lstm_weight_scale(node, set);
-    return emit_lstm(node, lstm, SNUG_KERNEL(snug_lstm_hybrid), &params, sizeof params);
+/* As snug_extended_lstm_params has it. */
+static uint16_t lstm_half_weights(snug_node *node) {
+    uint32_t operands = 0;
+    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
+        operands |= (uint32_t)snug_node_input(node, LSTM_WEIGHTS_AT + set).deferred << (SNUG_LSTM_INPUT_WEIGHTS + set);
+    return (uint16_t)operands;
 }
 
 static snug_status check_lstm_extensions(snug_node *node, const lstm_layer *lstm) {
@@ -157,7 +169,10 @@ static snug_status emit_extended_lstm(snug_node *node, const lstm_layer *lstm) {
                                         .width = lstm->width,
                                         .cell_clip = lstm->cell_clip,
                                         .projection_clip = read_lstm_clip(node, LSTM_PROJECTION_CLIP_SLOT),
-                                        .int8_weights = lstm->weight_type == SNUG_INT8};
+                                        .half_weights = lstm_half_weights(node),
+                                        .int8_weights = lstm->weight_type == SNUG_INT8,
+                                        .asymmetric =
+                                            snug_field_u8(&node->source.options, LSTM_ASYMMETRIC_SLOT, 0) != 0};
     SNUG_TRY(snug_settle_squash(node, lstm_activation(node), &params.activation));
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
         params.weight_scales[SNUG_LSTM_INPUT_WEIGHTS + set] = lstm_weight_scale(node, set);
@@ -169,7 +184,8 @@ static snug_status emit_extended_lstm(snug_node *node, const lstm_layer *lstm) {
     snug_read_inputs(node, LSTM_PEEPHOLES_AT, PEEPHOLES);
     snug_read_inputs(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT - LSTM_PROJECTION_AT);
     snug_read_inputs(node, LSTM_NORMS_AT, SNUG_GATES);
-    snug_use_scratch(node, 2 * sizeof(float) * (uint64_t)snug_max((int32_t)lstm->shape.units, 1));
+    uint64_t gate_values = 2 * (uint64_t)snug_max((int32_t)lstm->shape.units, 1);
+    snug_use_scratch(node, sizeof(float) * (gate_values + (params.int8_weights ? lstm->shape.depth : 0)));
     return snug_end_step(node, &params,
                          params.int8_weights ? sizeof params : offsetof(snug_extended_lstm_params, weight_scales), 0);
 }
@@ -234,8 +250,10 @@ static snug_status prepare_lstm(snug_node *node) {
     SNUG_SUPPORT(node, real || !extension, "an LSTM with %s needs float32 activations", extension);
     SNUG_TRY(settle_lstm_shape(node, &lstm));
     SNUG_TRY(check_lstm_tensors(node, &lstm));
-    if (extension) return emit_extended_lstm(node, &lstm);
-    return real ? emit_real_lstm(node, &lstm) : emit_integer_lstm(node, &lstm);
+    if (!real) return emit_integer_lstm(node, &lstm);
+    if (extension || lstm.weight_type == SNUG_INT8 || lstm_half_weights(node)) return emit_extended_lstm(node, &lstm);
+    snug_real_lstm_params params = {lstm.shape, lstm.cell_clip};
+    return emit_lstm(node, &lstm, SNUG_KERNEL(snug_lstm_f32), &params, sizeof params);
 }
 
 const snug_operator snug_op_unidirectional_sequence_lstm = {.prepare = prepare_lstm,
@@ -244,4 +262,5 @@ const snug_operator snug_op_unidirectional_sequence_lstm = {.prepare = prepare_l
                                                             .min_inputs = 1,
                                                             .max_inputs = LSTM_INPUTS,
                                                             .outputs = 1,
+                                                            .absorbs = SNUG_ABSORBS_HALVES,
                                                             .stateful = true};

@@ -183,6 +183,7 @@ uint32_t snug_absorbed_at(const snug_operator *op, uint32_t position) {
     if (!op) return 0;
     if (op->max_inputs == 1) return op->absorbs;
     uint32_t by_position = position == 0 ? SNUG_ABSORBS_PADDING : position <= 2 ? SNUG_ABSORBS_ENCODING : 0;
+    if (position >= 1 && position <= 8) by_position |= SNUG_ABSORBS_HALVES;
     return op->absorbs & (by_position | SNUG_ABSORBS_SLICING);
 }
 

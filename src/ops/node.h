@@ -23,6 +23,7 @@ enum {
     SNUG_ABSORBS_ENCODING =
         2,                    /* inputs 1 and 2 (input 0 of a unary operator) may be a deferred DEQUANTIZE or DENSIFY */
     SNUG_ABSORBS_SLICING = 4, /* any input may be a deferred SLICE whose shape varies as the model runs */
+    SNUG_ABSORBS_HALVES = 8,  /* inputs 1 to 8 may be a deferred DEQUANTIZE of a dense float16 constant */
 };
 
 #define SNUG_ANY_NUMBER 0xff

@@ -11,7 +11,7 @@ enum { LSTM_INPUTS = 24, TANH = 4 };
 static const float cell_clip = 0.5f;
 
 typedef struct lstm_case {
-    bool time_major;
+    bool time_major, rounds;
     float input[VECTORS][DEPTH], output[VECTORS][UNITS];
     float input_weights[GATES][UNITS][DEPTH], hidden_weights[GATES][UNITS][UNITS], biases[GATES][UNITS];
     float hidden[SEQUENCES][UNITS], cell[SEQUENCES][UNITS];
@@ -22,6 +22,13 @@ typedef struct lstm_case {
 
 static float logistic(float x) { return 1 / (1 + expf(-x)); }
 
+/* A dynamic-range layer sees 255 levels across each vector's largest magnitude. */
+static float seen_value(const lstm_case *c, const float *vector, int count, int at) {
+    float largest = 0;
+    for (int i = 0; i < count; i++) largest = fmaxf(largest, fabsf(vector[i]));
+    return c->rounds && largest > 0 ? roundf(vector[at] * (127 / largest)) * largest / 127 : vector[at];
+}
+
 /* Sets the expected output to that of one more invoke. */
 static void advance_reference(lstm_case *c) {
     for (int v = 0; v < VECTORS; v++) {
@@ -30,8 +37,10 @@ static void advance_reference(lstm_case *c) {
             float sums[GATES], *cell = &c->cell[sequence][u];
             for (int g = 0; g < GATES; g++) {
                 sums[g] = c->biases[g][u];
-                for (int i = 0; i < DEPTH; i++) sums[g] += c->input_weights[g][u][i] * c->input[v][i];
-                for (int i = 0; i < UNITS; i++) sums[g] += c->hidden_weights[g][u][i] * c->hidden[sequence][i];
+                for (int i = 0; i < DEPTH; i++)
+                    sums[g] += c->input_weights[g][u][i] * seen_value(c, c->input[v], DEPTH, i);
+                for (int i = 0; i < UNITS; i++)
+                    sums[g] += c->hidden_weights[g][u][i] * seen_value(c, c->hidden[sequence], UNITS, i);
             }
             *cell = fmaxf(-cell_clip, fminf(cell_clip, logistic(sums[1]) * *cell + logistic(sums[0]) * tanhf(sums[2])));
             c->output[v][u] = logistic(sums[3]) * tanhf(*cell);
@@ -54,7 +63,7 @@ static snug_test_tensor tensor_in(snug_type type, snug_test_shape shape, const v
 
 static void make_lstm_case(lstm_case *c, snug_type type, snug_type weight_type, bool time_major) {
     uint64_t seed = 7;
-    *c = (lstm_case){.time_major = time_major};
+    *c = (lstm_case){.time_major = time_major, .rounds = type == SNUG_FLOAT32 && weight_type == SNUG_INT8};
     draw_exact_values(&seed, c->input, sizeof c->input);
     draw_exact_values(&seed, c->input_weights, sizeof c->input_weights);
     draw_exact_values(&seed, c->hidden_weights, sizeof c->hidden_weights);

@@ -4,17 +4,17 @@
 #include <float.h>
 #include <math.h>
 
-static void round_vector_to_range(const snug_dynamic_range_params *params, const float *in, float *out) {
+void snug_round_vector(const float *in, float *out, uint32_t count, bool asymmetric) {
     float least = 0, most = 0;
-    for (uint32_t i = 0; i < params->vector_values; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (in[i] < least) least = in[i];
         if (in[i] > most) most = in[i];
     }
-    float range = params->asymmetric ? most - least : most > -least ? most : -least;
-    float steps = params->asymmetric ? UINT8_MAX : INT8_MAX, scale = range / steps;
-    float inverse = scale < FLT_MIN ? 0 : params->asymmetric ? 1 / scale : steps / range;
-    float zero_point = params->asymmetric ? roundf(INT8_MIN - least * inverse) : 0;
-    for (uint32_t i = 0; i < params->vector_values; i++)
+    float range = asymmetric ? most - least : most > -least ? most : -least;
+    float steps = asymmetric ? UINT8_MAX : INT8_MAX, scale = range / steps;
+    float inverse = scale < FLT_MIN ? 0 : asymmetric ? 1 / scale : steps / range;
+    float zero_point = asymmetric ? roundf(INT8_MIN - least * inverse) : 0;
+    for (uint32_t i = 0; i < count; i++)
         out[i] = (snug_clamp_real(roundf(zero_point + in[i] * inverse), INT8_MIN, INT8_MAX) - zero_point) * scale;
 }
 
@@ -24,6 +24,6 @@ snug_status snug_round_to_dynamic_range(const snug_call *call) {
     float *out = snug_first_row(call, 0, row_bytes);
     const float *in = snug_first_row(call, 1, row_bytes);
     for (uint32_t at = 0; at < snug_row_count(call) * params->row_values; at += params->vector_values)
-        round_vector_to_range(params, in + at, out + at);
+        snug_round_vector(in + at, out + at, params->vector_values, params->asymmetric);
     return SNUG_OK;
 }

@@ -12,4 +12,7 @@ typedef struct snug_dynamic_range_params {
 
 snug_kernel snug_round_to_dynamic_range;
 
+/* The same for one vector. `out` may be `in`. */
+void snug_round_vector(const float *in, float *out, uint32_t count, bool asymmetric);
+
 #endif

@@ -35,27 +35,20 @@ static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes
     return SNUG_OK;
 }
 
-SNUG_SPECIALIZED float weigh_real_vector(snug_type weight_type, const snug_call *call, uint32_t weights, uint32_t unit,
-                                         const float *values, uint32_t count) {
-    const snug_real_lstm_params *p = call->params;
-    const void *matrix = snug_operand(call, weights);
-    size_t first = (size_t)unit * count;
-    if (weight_type == SNUG_FLOAT32) return snug_dot_f32(values, (const float *)matrix + first, count);
-    return snug_dot_f32_by_s8(values, (const int8_t *)matrix + first, count) *
-           p->weight_scales[weights - SNUG_LSTM_INPUT_WEIGHTS];
+static float weigh_real_vector(const snug_call *call, uint32_t weights, uint32_t unit, const float *values,
+                               uint32_t count) {
+    return snug_dot_f32(values, (const float *)snug_operand(call, weights) + (size_t)unit * count, count);
 }
 
-SNUG_SPECIALIZED void advance_real_lstm(snug_type weight_type, const snug_call *call, const lstm_moment *moment) {
+static void advance_real_lstm(const snug_call *call, const lstm_moment *moment) {
     const snug_real_lstm_params *p = call->params;
     float *cells = moment->cell, *output = moment->output;
     for (uint32_t unit = 0; unit < p->shape.units; unit++) {
         float sums[SNUG_GATES];
         for (uint32_t gate = 0; gate < SNUG_GATES; gate++)
-            sums[gate] = weigh_real_vector(weight_type, call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input,
-                                           p->shape.depth) +
+            sums[gate] = weigh_real_vector(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input, p->shape.depth) +
                          ((const float *)snug_operand(call, SNUG_LSTM_BIASES + gate))[unit] +
-                         weigh_real_vector(weight_type, call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden,
-                                           p->shape.units);
+                         weigh_real_vector(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden, p->shape.units);
         float cell = snug_real_gate(sums[SNUG_FORGET_GATE]) * cells[unit] +
                      snug_real_gate(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
         cells[unit] = cell > p->cell_clip ? p->cell_clip : cell < -p->cell_clip ? -p->cell_clip : cell;
@@ -63,18 +56,8 @@ SNUG_SPECIALIZED void advance_real_lstm(snug_type weight_type, const snug_call *
     }
 }
 
-static void advance_lstm_f32(const snug_call *call, const lstm_moment *moment) {
-    advance_real_lstm(SNUG_FLOAT32, call, moment);
-}
-static void advance_lstm_hybrid(const snug_call *call, const lstm_moment *moment) {
-    advance_real_lstm(SNUG_INT8, call, moment);
-}
-
 snug_status snug_lstm_f32(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_f32, NULL);
-}
-snug_status snug_lstm_hybrid(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_lstm_hybrid, NULL);
+    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_real_lstm, NULL);
 }
 
 static snug_multiplier lstm_multiplier(const snug_integer_lstm_params *p, uint32_t which) {

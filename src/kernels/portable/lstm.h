@@ -27,10 +27,10 @@ typedef struct snug_lstm_shape {
 typedef struct snug_real_lstm_params {
     snug_lstm_shape shape;
     float cell_clip;
-    float weight_scales[2 * SNUG_GATES]; /* in the operands' order; only stored for int8 weights */
+
 } snug_real_lstm_params;
 
-snug_kernel snug_lstm_f32, snug_lstm_hybrid;
+snug_kernel snug_lstm_f32;
 
 /* Multipliers: for the sums of each set of weights, in the operands' order, and then for three products. */
 enum { SNUG_LSTM_KEPT = 2 * SNUG_GATES, SNUG_LSTM_ADDED, SNUG_LSTM_SHOWN, SNUG_LSTM_MULTIPLIERS };

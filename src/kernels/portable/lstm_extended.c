@@ -1,5 +1,8 @@
 #include "kernels/portable/lstm_extended.h"
 
+#include "kernels/half.h"
+#include "kernels/portable/dynamic_range.h"
+
 /* One time step of one sequence. */
 typedef struct extended_moment {
     const snug_call *call;
@@ -7,11 +10,18 @@ typedef struct extended_moment {
     float *hidden, *cell, *output;
 } extended_moment;
 
+static float dot_with_halves(const float *values, const uint16_t *weights, uint32_t count) {
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++) sum += values[i] * snug_half_to_float(weights[i]);
+    return sum;
+}
+
 /* The values times one row of an operand's weights. */
 static float weigh_by_row(const snug_call *call, uint32_t operand, uint32_t row, const float *values, uint32_t count) {
     const snug_extended_lstm_params *p = call->params;
     const void *weights = snug_operand(call, operand);
     size_t first = (size_t)row * count;
+    if (p->half_weights >> operand & 1) return dot_with_halves(values, (const uint16_t *)weights + first, count);
     if (!p->int8_weights) return snug_dot_f32(values, (const float *)weights + first, count);
     return snug_dot_f32_by_s8(values, (const int8_t *)weights + first, count) * p->weight_scales[operand];
 }
@@ -67,6 +77,7 @@ static void show_cells(const extended_moment *moment, float *shown) {
     for (uint32_t unit = 0; unit < p->shape.units; unit++)
         shown[unit] *= snug_apply_squash(&p->activation, moment->cell[unit]);
     bool projects = snug_operand(call, SNUG_LSTM_PROJECTION);
+    if (projects && p->int8_weights) snug_round_vector(shown, shown, p->shape.units, p->asymmetric);
     const float *bias = snug_operand(call, SNUG_LSTM_PROJECTION_BIAS);
     for (uint32_t i = 0; i < p->width; i++) {
         float value = projects ? weigh_by_row(call, SNUG_LSTM_PROJECTION, i, shown, p->shape.units) : shown[i];
@@ -75,19 +86,28 @@ static void show_cells(const extended_moment *moment, float *shown) {
     }
 }
 
+/* The hidden state is about to be replaced, so it is rounded where it is. */
+static void round_moment(extended_moment *moment, float *input_copy) {
+    const snug_extended_lstm_params *p = moment->call->params;
+    snug_round_vector(moment->input, input_copy, p->shape.depth, p->asymmetric);
+    snug_round_vector(moment->hidden, moment->hidden, p->width, p->asymmetric);
+    moment->input = input_copy;
+}
+
 snug_status snug_lstm_extended(const snug_call *call) {
     const snug_extended_lstm_params *p = call->params;
     const snug_lstm_shape *shape = &p->shape;
     uint32_t column_bytes = shape->row_vectors * (uint32_t)sizeof(float);
     float *scratch = snug_operand(call, SNUG_LSTM_SCRATCH);
-    extended_moment moment = {.call = call,
-                              .input = snug_first_row(call, SNUG_LSTM_INPUT, column_bytes * shape->depth),
-                              .output = snug_first_row(call, SNUG_LSTM_OUTPUT, column_bytes * p->width)};
+    const float *input = snug_first_row(call, SNUG_LSTM_INPUT, column_bytes * shape->depth);
+    extended_moment moment = {.call = call, .output = snug_first_row(call, SNUG_LSTM_OUTPUT, column_bytes * p->width)};
     for (uint32_t vector = call->first_row * shape->row_vectors; vector < call->end_row * shape->row_vectors;
-         vector++, moment.input += shape->depth, moment.output += p->width) {
+         vector++, input += shape->depth, moment.output += p->width) {
         size_t sequence = vector / shape->sequence_run % shape->sequences;
+        moment.input = input;
         moment.hidden = (float *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * p->width;
         moment.cell = (float *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units;
+        if (p->int8_weights) round_moment(&moment, scratch + 2 * (size_t)shape->units);
         update_cells(&moment, scratch, scratch + shape->units);
         show_cells(&moment, scratch);
     }
