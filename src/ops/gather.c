@@ -142,14 +142,13 @@ static snug_status prepare_gather_nd(snug_node *node) {
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
 
-    snug_gather_nd_params params = {.block_bytes =
-                                        snug_shape_span(from, indexed, from->rank) * snug_element_bytes(&input),
-                                    .rank = (uint16_t)indexed,
-                                    .index_bytes = (uint16_t)snug_element_bytes(&indices)};
-    for (int32_t axis = 0; axis < indexed; axis++) params.extents[axis] = (uint32_t)from->dims[axis];
+    snug_gather_nd_params params = {
+        .block_bytes = snug_shape_span(from, indexed, from->rank) * snug_element_bytes(&input),
+        .axes = {.rank = (uint16_t)indexed, .index_bytes = (uint16_t)snug_element_bytes(&indices)}};
+    for (int32_t axis = 0; axis < indexed; axis++) params.axes.extents[axis] = (uint32_t)from->dims[axis];
     snug_begin_move(node, SNUG_KERNEL(snug_gather_nd), &input, &output, &params.move, NULL);
     snug_read(node, &indices);
-    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, extents, indexed), 0);
+    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes.extents, indexed), 0);
 }
 
 static snug_status prepare_one_hot(snug_node *node) {

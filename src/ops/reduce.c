@@ -226,7 +226,8 @@ static snug_status prepare_product(snug_node *node) {
     static const snug_typed_kernel kernels[] = {
         SNUG_TYPED(FLOAT32, snug_product_f32), SNUG_TYPED(INT8, snug_product_s8),   SNUG_TYPED(INT16, snug_product_s16),
         SNUG_TYPED(INT32, snug_product_s32),   SNUG_TYPED(INT64, snug_product_s64), SNUG_NO_MORE_TYPES};
-    _Static_assert(sizeof(snug_product_params) <= sizeof(snug_sum_params), "emit_reduction has room for the latter");
+    _Static_assert(sizeof(snug_quantized_product_params) <= sizeof(snug_sum_params),
+                   "emit_reduction has room for the latter");
     reduction_node reduction;
     SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
     const snug_model_tensor *input = &reduction.input.tensor, *output = &reduction.output.tensor;
@@ -234,7 +235,7 @@ static snug_status prepare_product(snug_node *node) {
     SNUG_TRY(snug_require_input_scale(node, &reduction.input));
     SNUG_TRY(snug_require_scale(node, &reduction.output));
     double scale = reduction.count ? input->scale / pow(output->scale, 1.0 / reduction.count) : 1.0 / output->scale;
-    snug_product_params product = {snug_make_multiplier(scale), input->zero_point, output->zero_point};
+    snug_quantized_product_params product = {snug_make_multiplier(scale), input->zero_point, output->zero_point};
     return emit_reduction(node, &reduction, NEVER_ACCUMULATES, &product, sizeof product);
 }
 

@@ -26,21 +26,21 @@ static snug_status prepare_scatter(snug_node *node) {
                  (int)shape.rank);
     SNUG_TRY(snug_moved_output(node, 0, &updates, &shape, &output));
 
-    snug_scatter_params params = {.output_bytes = output.tensor.bytes,
-                                  .blocks = snug_shape_span(picks, 0, picks->rank - 1),
-                                  .block_elements = snug_shape_span(&shape, indexed, shape.rank),
-                                  .rank = (uint16_t)indexed,
-                                  .index_bytes = (uint16_t)snug_element_bytes(&indices)};
+    snug_scatter_params params = {
+        .output_bytes = output.tensor.bytes,
+        .blocks = snug_shape_span(picks, 0, picks->rank - 1),
+        .block_elements = snug_shape_span(&shape, indexed, shape.rank),
+        .axes = {.rank = (uint16_t)indexed, .index_bytes = (uint16_t)snug_element_bytes(&indices)}};
     SNUG_REQUIRE(node, updates.tensor.count == (uint64_t)params.blocks * params.block_elements,
                  "there are %u updates, expected %u blocks of %u", (unsigned)updates.tensor.count,
                  (unsigned)params.blocks, (unsigned)params.block_elements);
     if (!output.tensor.count) return snug_empty_output(node, &output);
-    for (int32_t axis = 0; axis < indexed; axis++) params.extents[axis] = (uint32_t)shape.dims[axis];
+    for (int32_t axis = 0; axis < indexed; axis++) params.axes.extents[axis] = (uint32_t)shape.dims[axis];
     snug_begin_step(node, kernel, 1);
     snug_write(node, &output);
     snug_read(node, &updates);
     snug_read(node, &indices);
-    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, extents, indexed), 0);
+    return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes.extents, indexed), 0);
 }
 
 const snug_operator snug_op_scatter_nd = {SNUG_TAKES(3, SCATTER_ND, prepare_scatter)};

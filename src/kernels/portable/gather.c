@@ -27,8 +27,8 @@ snug_status snug_gather(const snug_call *call) {
 
 static snug_block_run find_gather_nd_run(const void *params, const void *indices, uint32_t position) {
     const snug_gather_nd_params *p = params;
-    uint32_t source = snug_indexed_block(indices, p->index_bytes, position / p->block_bytes, p->extents, p->rank);
-    if (source == SNUG_NO_BLOCK) return bad_index_run;
+    uint32_t source;
+    if (!snug_find_indexed_block(&p->axes, indices, position / p->block_bytes, &source)) return bad_index_run;
     return snug_rest_of_block(source, p->block_bytes, position % p->block_bytes);
 }
 

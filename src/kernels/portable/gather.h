@@ -9,18 +9,23 @@ enum { SNUG_MAX_INDEXED_AXES = 8 };
 /* An element of an int16, int32 or int64 tensor, saturated to 32 bits. */
 int32_t snug_index_at(const void *indices, uint32_t index_bytes, uint32_t position);
 
-#define SNUG_NO_BLOCK UINT32_MAX
+/* The outer axes of a tensor, among which each `rank` indices in turn pick one block. */
+typedef struct snug_indexed_axes {
+    uint16_t rank, index_bytes;
+    uint32_t extents[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored */
+} snug_indexed_axes;
 
-/* The block that one list of `rank` indices picks among axes of these extents, or SNUG_NO_BLOCK if it is outside. */
-static inline uint32_t snug_indexed_block(const void *indices, uint32_t index_bytes, uint32_t list,
-                                          const uint32_t *extents, uint32_t rank) {
-    uint32_t block = 0;
-    for (uint32_t axis = 0; axis < rank; axis++) {
-        uint32_t index = (uint32_t)snug_index_at(indices, index_bytes, list * rank + axis);
-        if (index >= extents[axis]) return SNUG_NO_BLOCK;
-        block = block * extents[axis] + index;
+/* Stores the block that one list of indices picks. False if it is outside. */
+static inline bool snug_find_indexed_block(const snug_indexed_axes *axes, const void *indices, uint32_t list,
+                                           uint32_t *block) {
+    uint32_t first = list * axes->rank;
+    *block = 0;
+    for (uint32_t axis = 0; axis < axes->rank; axis++) {
+        uint32_t index = (uint32_t)snug_index_at(indices, axes->index_bytes, first + axis);
+        if (index >= axes->extents[axis]) return false;
+        *block = *block * axes->extents[axis] + index;
     }
-    return block;
+    return true;
 }
 
 /* The input is [batches, outer, extent, block] and the indices are [batches, picks]. */
@@ -31,12 +36,10 @@ typedef struct snug_gather_params {
 
 snug_kernel snug_gather;
 
-/* Each `rank` indices in turn pick one block. */
 typedef struct snug_gather_nd_params {
     snug_move move;
     uint32_t block_bytes;
-    uint16_t rank, index_bytes;
-    uint32_t extents[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored */
+    snug_indexed_axes axes;
 } snug_gather_nd_params;
 
 snug_kernel snug_gather_nd;

@@ -15,6 +15,17 @@ typedef struct reducer {
     uint8_t params_bytes, input_bytes;
 } reducer;
 
+uint32_t snug_reduction_offset(const snug_reduction *layout, uint32_t kind, uint32_t position) {
+    const uint32_t *extents = (const uint32_t *)(layout + 1);
+    uint32_t offset = 0, stride = layout->inner * layout->run;
+    for (uint32_t i = 0; i < layout->further_count; stride *= extents[i++]) {
+        if (i % 2 != kind) continue;
+        offset += position % extents[i] * stride;
+        position /= extents[i];
+    }
+    return offset + position * stride;
+}
+
 static void store_total(void *out, uint32_t bytes, reduction_total total) {
     switch (bytes) {
     case 1: *(uint8_t *)out = (uint8_t)total.integer; break;

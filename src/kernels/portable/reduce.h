@@ -22,16 +22,7 @@ typedef struct snug_reduction {
 enum { SNUG_KEPT_AXES, SNUG_REDUCED_AXES };
 
 /* The offset, in elements, of a position among the further axes of one kind. */
-static inline uint32_t snug_reduction_offset(const snug_reduction *layout, uint32_t kind, uint32_t position) {
-    const uint32_t *extents = (const uint32_t *)(layout + 1);
-    uint32_t offset = 0, stride = layout->inner * layout->run;
-    for (uint32_t i = 0; i < layout->further_count; stride *= extents[i++]) {
-        if (i % 2 != kind) continue;
-        offset += position % extents[i] * stride;
-        position /= extents[i];
-    }
-    return offset + position * stride;
-}
+uint32_t snug_reduction_offset(const snug_reduction *layout, uint32_t kind, uint32_t position);
 
 /* These keep partial results in the output, and take an absent carry. Integers wrap. */
 snug_kernel snug_sum_f32, snug_sum_s32, snug_product_f32, snug_product_s32, snug_reduce_all;

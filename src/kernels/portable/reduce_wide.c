@@ -60,12 +60,12 @@ INT64_REDUCTION(snug_reduce_max_s64, INT64_MIN, x > total ? x : total);
 INT64_REDUCTION(snug_reduce_min_s64, INT64_MAX, x < total ? x : total);
 WIDE_REDUCTION_KERNEL(snug_mean_s64, snug_sum_s64_take, store_wide_mean, 0, 0);
 
-static int64_t take_factor(const snug_product_params *p, int64_t total, int32_t stored, uint32_t ordinal) {
+static int64_t take_factor(const snug_quantized_product_params *p, int64_t total, int32_t stored, uint32_t ordinal) {
     int32_t factor = stored - p->input_zero_point;
     return ordinal ? snug_rescale_wide(total * factor, p->multiplier) : factor;
 }
 
-static int32_t finish_product(const snug_product_params *p, int64_t total) {
+static int32_t finish_quantized_product(const snug_quantized_product_params *p, int64_t total) {
     return snug_wrapping_add(snug_rescale_wide(total, p->multiplier), p->output_zero_point);
 }
 
@@ -75,9 +75,9 @@ static int32_t finish_product(const snug_product_params *p, int64_t total) {
     }                                                                                                      \
     static void name##_store(const void *params, int64_t total, uint32_t taken, void *output) {            \
         (void)taken;                                                                                       \
-        snug_put_stored(type, output, 0, snug_saturate(type, finish_product(params, total)));              \
+        snug_put_stored(type, output, 0, snug_saturate(type, finish_quantized_product(params, total)));    \
     }                                                                                                      \
-    WIDE_REDUCTION_KERNEL(name, name##_take, name##_store, sizeof(snug_product_params), 1)
+    WIDE_REDUCTION_KERNEL(name, name##_take, name##_store, sizeof(snug_quantized_product_params), 1)
 
 QUANTIZED_PRODUCT(snug_product_s8, SNUG_INT8);
 QUANTIZED_PRODUCT(snug_product_s16, SNUG_INT16);

@@ -9,10 +9,10 @@
 snug_kernel snug_sum_s64, snug_mean_s64, snug_product_s64, snug_reduce_max_s64, snug_reduce_min_s64;
 
 /* A quantized product is rescaled once for each factor, so that it stays in range. */
-typedef struct snug_product_params {
+typedef struct snug_quantized_product_params {
     snug_multiplier multiplier;
     int32_t input_zero_point, output_zero_point;
-} snug_product_params;
+} snug_quantized_product_params;
 
 snug_kernel snug_product_s8, snug_product_s16;
 

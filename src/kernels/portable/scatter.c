@@ -10,8 +10,8 @@ static snug_status scatter_blocks(const snug_call *call, element_adder *add) {
     void *output = memset(snug_operand(call, 0), 0, p->output_bytes);
     const void *updates = snug_operand(call, 1), *indices = snug_operand(call, 2);
     for (uint32_t block = 0; block < p->blocks; block++) {
-        uint32_t place = snug_indexed_block(indices, p->index_bytes, block, p->extents, p->rank);
-        if (place == SNUG_NO_BLOCK) return SNUG_ERROR_INDEX;
+        uint32_t place;
+        if (!snug_find_indexed_block(&p->axes, indices, block, &place)) return SNUG_ERROR_INDEX;
         for (uint32_t i = 0; i < p->block_elements; i++)
             add(output, place * p->block_elements + i, updates, block * p->block_elements + i);
     }

@@ -4,11 +4,9 @@
 
 #include "kernels/portable/gather.h"
 
-/* Each `rank` indices in turn say where one block goes. */
 typedef struct snug_scatter_params {
     uint32_t output_bytes, blocks, block_elements;
-    uint16_t rank, index_bytes;
-    uint32_t extents[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored */
+    snug_indexed_axes axes;
 } snug_scatter_params;
 
 /* Integers wrap, so each serves both signs. */

@@ -28,12 +28,11 @@ SNUG_SPECIALIZED snug_status run_real_svdf(snug_type weight_type, bool only_clam
                       *time = snug_operand(call, SNUG_SVDF_TIME_WEIGHTS);
         for (uint32_t unit = 0; unit < shape->units; unit++) {
             float sum = bias ? bias[unit] : 0;
-            for (uint32_t left = shape->rank; left; left--, history += shape->memory) {
+            for (uint32_t left = shape->rank; left; left--, feature += shape->depth * weight_bytes,
+                          time += shape->memory * weight_bytes, history += shape->memory) {
                 history[shape->memory - 1] =
                     weigh_by_filter(weight_type, input, feature, shape->depth, &p->feature_scale);
                 sum += weigh_by_filter(weight_type, history, time, shape->memory, &p->time_scale);
-                feature += shape->depth * weight_bytes;
-                time += shape->memory * weight_bytes;
             }
             *output++ = only_clamps ? snug_clamp_real(sum, p->activation.min, p->activation.max)
                                     : snug_apply_squash(&p->activation, sum);
