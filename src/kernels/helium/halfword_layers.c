@@ -52,7 +52,7 @@ static inline void find_group_terms(const snug_call *call, uint32_t first, halfw
 /* Also clears the sums. */
 static inline void finish_halfword_group(const snug_helium_halfwords *layer, const halfword_group *group, int32_t *sums,
                                          int16_t *output) {
-    int32x4_t totals = vaddq_s32(vldrwq_s32(sums), vldrwq_s32(group->terms.bias));
+    int32x4_t totals = snug_helium_wrapping_add(vldrwq_s32(sums), vldrwq_s32(group->terms.bias));
     vstrwq_s32(sums, vdupq_n_s32(0));
     totals = finish_halfwords(layer, totals, vldrwq_s32(group->terms.mantissa), vldrbq_s32(group->terms.shift));
     vstrhq_p_s32(output, totals, vctp32q(group->count));
@@ -156,8 +156,8 @@ SNUG_SPECIALIZED void sum_halfword_block(const snug_helium_halfword_conv *conv, 
                 int16x8_t values = spreads ? vldrhq_gather_shifted_offset_z_s16(from, vldrhq_u16(block->inputs), lanes)
                                            : vldrhq_z_s16(from, lanes);
                 int16x8_t weights = vldrbq_z_s16(tap, lanes);
-                even = vaddq_s32(even, vmullbq_int_s16(values, weights));
-                odd = vaddq_s32(odd, vmulltq_int_s16(values, weights));
+                even = snug_helium_wrapping_add(even, vmullbq_int_s16(values, weights));
+                odd = snug_helium_wrapping_add(odd, vmulltq_int_s16(values, weights));
             }
         }
         int32x4x2_t mantissas = vld2q_s32(block->mantissas);

@@ -9,6 +9,11 @@
 #if SNUG_HAVE_HELIUM
 #include <arm_mve.h>
 
+/* GCC defines vaddq_s32 as a signed C addition, whose overflow is undefined. */
+static inline int32x4_t snug_helium_wrapping_add(int32x4_t a, int32x4_t b) {
+    return vreinterpretq_s32_u32(vaddq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
+}
+
 /* VRSHL rounds halves up. They round away from zero if negative lanes first lose 1, which they do when `shifts` is 1
  * rather than 0. */
 static inline int32x4_t snug_helium_before_shift(int32x4_t lanes, int32_t shifts) {

@@ -18,7 +18,7 @@ snug_status snug_helium_sum_pixels_s8(const snug_call *call) {
         int32x4_t totals = call->first_row ? vldrwq_z_s32(carry + channel, lanes) : vdupq_n_s32(sum->start);
         const int8_t *from = input + channel;
         for (uint32_t left = pixels; left; left--, from += channels)
-            totals = vaddq_s32(totals, vldrbq_z_s32(from, lanes));
+            totals = snug_helium_wrapping_add(totals, vldrbq_z_s32(from, lanes));
         if (call->end_row < layout->rows) {
             vstrwq_p_s32(carry + channel, totals, lanes);
             continue;
