@@ -1,7 +1,17 @@
 #include "support/fence_calls.h"
 
 #include "runtime/net.h"
+#include "testing/reached.h"
 #include <stdlib.h>
+
+typedef struct fenced_step {
+    int32_t record_at;
+    fenced_operand *operands;
+} fenced_step;
+
+static int compare_fenced_steps(const void *a, const void *b) {
+    return ((const fenced_step *)a)->record_at - ((const fenced_step *)b)->record_at;
+}
 
 /* Operands that name activations are in the order of the step's uses, among which only empty values are extra. */
 static fenced_operand *note_operands(const snug_graph *graph, const snug_graph_step *step, const snug_step *record) {
@@ -29,13 +39,14 @@ static void note_steps(void *user, const snug_builder *builder) {
     fence *fence = user;
     free_fence(fence);
     snug_graph graph = snug_declared_graph(builder);
-    fence->step_slots = builder->arena->tail_bytes / 4 + 1;
-    fence->steps = calloc(fence->step_slots, sizeof(fenced_operand *));
+    fence->steps = calloc(graph.step_count + 1u, sizeof *fence->steps);
     if (!fence->steps) abort();
     for (const snug_graph_step *step = graph.steps; step < graph.steps + graph.step_count; step++) {
         const void *record = builder->arena->tail_end + step->record_at;
-        if (step->record_at) fence->steps[-step->record_at / 4] = note_operands(&graph, step, record);
+        if (step->record_at)
+            fence->steps[fence->step_count++] = (fenced_step){step->record_at, note_operands(&graph, step, record)};
     }
+    qsort(fence->steps, fence->step_count, sizeof *fence->steps, compare_fenced_steps);
 }
 
 void watch_build(fence *fence, snug_build_request *request) {
@@ -44,29 +55,18 @@ void watch_build(fence *fence, snug_build_request *request) {
 }
 
 void free_fence(fence *fence) {
-    for (size_t i = 0; i < fence->step_slots; i++)
-        if (fence->steps[i]) free(fence->steps[i]);
-    free((void *)fence->steps);
+    for (size_t i = 0; i < fence->step_count; i++) free(fence->steps[i].operands);
+    free(fence->steps);
     fence->steps = NULL;
-    fence->step_slots = 0;
-}
-
-static int64_t first_row_reached(snug_span span, uint32_t row) {
-    int64_t scaled = (int64_t)row * span.stride + span.start;
-    return (scaled < 0 ? scaled - (span.divisor - 1) : scaled) / span.divisor;
-}
-
-static uint32_t row_within(snug_span span, int64_t row) {
-    return row < 0 ? 0 : row > span.rows ? span.rows : (uint32_t)row;
+    fence->step_count = 0;
 }
 
 fenced_rows rows_declared(const snug_call *call, const fenced_operand *operand) {
     snug_span span = operand->span;
     if (!span.rows) return (fenced_rows){0, 1, operand->bytes};
     if (operand->is_row_for_row) return (fenced_rows){call->first_row, call->end_row, operand->bytes / span.rows};
-    return (fenced_rows){row_within(span, first_row_reached(span, call->first_row)),
-                         row_within(span, first_row_reached(span, call->end_row - 1) + span.extent),
-                         operand->bytes / span.rows};
+    snug_row_range reached = snug_rows_reached(span, call->first_row, call->end_row);
+    return (fenced_rows){reached.first, reached.end, operand->bytes / span.rows};
 }
 
 static snug_status run_fenced(const snug_call *call) {
@@ -74,8 +74,10 @@ static snug_status run_fenced(const snug_call *call) {
     fence *fence = (void *)net->program;
     const snug_step *step = (const snug_step *)(const void *)call->operands - 1;
     if (fence->calls_left && !--fence->calls_left) return SNUG_ERROR_OVERRUN;
-    return call_behind_fence(fence->kernels[step->kernel], call, step,
-                             fence->steps[(net->program->tables - (const uint8_t *)step) / 4]);
+    fenced_step wanted = {.record_at = (int32_t)((const uint8_t *)step - net->program->tables)};
+    const fenced_step *noted = bsearch(&wanted, fence->steps, fence->step_count, sizeof wanted, compare_fenced_steps);
+    if (!noted) abort();
+    return call_behind_fence(fence->kernels[step->kernel], call, step, noted->operands);
 }
 
 void fence_net(fence *fence, snug_net *net) {

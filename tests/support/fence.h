@@ -15,9 +15,9 @@
 typedef struct fence {
     snug_program fenced; /* first, so that a call finds its fence through its net */
     snug_kernel *const *kernels;
-    uint32_t calls_left;           /* if not 0, the call that brings it to 0 fails with SNUG_ERROR_OVERRUN instead */
-    struct fenced_operand **steps; /* each step's operands, by the depth in words of its record in the tables */
-    size_t step_slots;
+    uint32_t calls_left;       /* if not 0, the call that brings it to 0 fails with SNUG_ERROR_OVERRUN instead */
+    struct fenced_step *steps; /* in the order of their records */
+    size_t step_count;
 } fence;
 
 /* Takes the request's `observe_steps` and `user`. */
