@@ -221,6 +221,14 @@ def find_positions(random: Random, x: Tensor) -> Tensor:
 
 
 @recipe
+def rank_and_scatter(random: Random, x: Tensor) -> Tensor:
+    if random.random() < 0.5:
+        largest, places = tf.math.top_k(x, random.randint(1, x.shape[-1]))
+        return random.choice([largest, tf.cast(places, tf.float32)])
+    return tf.scatter_nd([[random.randrange(5)] for _ in range(x.shape[0])], x, [5, *x.shape[1:]])
+
+
+@recipe
 def count_in_integers(random: Random, x: Tensor) -> Tensor:
     whole = tf.cast(x * 9, random.choice([tf.int32, tf.int64]))
     choices: list[Callable[[Tensor], Tensor]] = [tf.negative, tf.abs, tf.cumsum, lambda y: y * y - 3]

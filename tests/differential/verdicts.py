@@ -6,7 +6,6 @@ difference in one node neither hides nor accuses the others.
 """
 
 import copy
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,10 +29,8 @@ ONE_STEP_APART |= {"ABS int8"}
 ONE_STEP_APART |= {"EXP int16", "LOG int16"}
 # TFLM is wrong here (docs/operators.md), so LiteRT decides.
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
-# LiteRT takes these types, and runs with the infinite scales of a calibration that overflowed. Snug does neither.
-KNOWN_REFUSAL = re.compile(
-    r"\(REDUCE_PROD\): type int(8|16) |\((SUM|MEAN|REDUCE_MAX|FLOOR_MOD)\): type int64 |not finite"
-)
+# LiteRT runs with the infinite scales of a calibration that overflowed. Snug does not.
+KNOWN_REFUSAL = "not finite"
 
 
 @dataclass
@@ -161,7 +158,7 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
     try:
         by_target = [judge_target(case, target) for target in TARGETS]
     except RefusedError as error:
-        if peer != "tflm" and KNOWN_REFUSAL.search(str(error)):
+        if peer != "tflm" and KNOWN_REFUSAL in str(error):
             return Verdict("beyond Snug's known limits")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])
