@@ -28,7 +28,9 @@ static snug_status cover_byte(const snug_call *call) {
 
 static unsigned long count_caught(fence *fence, snug_net *net, snug_kernel *probe, int32_t byte) {
     unsigned long before = count_strays();
-    fence->kernels = (snug_kernel *[]){probe};
+    static snug_kernel *kernels[1];
+    kernels[0] = probe;
+    fence->kernels = kernels;
     probed_byte = byte;
     for (int call = 0; call < CALLS && count_strays() == before; call++) (void)snug_invoke(net);
     return count_strays() - before;
