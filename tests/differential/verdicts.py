@@ -47,7 +47,10 @@ class Verdict:
 
 
 def unpack(model: bytes) -> Any:
-    return schema.ModelT.InitFromPackedBuf(model, 0)
+    tree = schema.ModelT.InitFromPackedBuf(model, 0)
+    for node in (node for graph in tree.subgraphs for node in graph.operators or []):
+        node.inputs, node.outputs = ([] if indices is None else indices for indices in (node.inputs, node.outputs))
+    return tree
 
 
 def describe_node(tree: Any, subgraph: Any, node: Any) -> str:
@@ -120,6 +123,8 @@ def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
     findings = []
     for node in main.operators:
         kind = describe_node(tree, main, node)
+        if "VAR" in kind or kind == "CALL_ONCE":  # these mean nothing alone
+            continue
         model, inputs = isolate_node(tree, node, values)
         if not inputs or any(index not in values for index in node.outputs) or has_misread_bias(kind, main, node):
             continue
