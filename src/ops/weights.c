@@ -32,23 +32,29 @@ snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_
     return snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE);
 }
 
+/* As in TFLM, convolutions and filters with several scales take signed bytes to be symmetric. */
+static bool counts_filter_zero(const snug_layer_kernels kernels, const snug_model_tensor *filter) {
+    if (filter->type != SNUG_INT8 && filter->type != SNUG_INT4) return true;
+    return filter->zero_point && filter->scales.count == 1 && kernels[SNUG_LAYER_S8_ASYMMETRIC].run;
+}
+
 /* SNUG_LAYER_TYPES if no kernel could take this filter with this input. */
 static snug_layer_types classify_layer(const snug_layer_kernels kernels, const snug_layer *layer) {
     const snug_model_tensor *filter = &layer->filter.tensor;
     bool as_stored = !layer->filter.deferred && !filter->sparsity.file;
     bool small_signed = filter->type == SNUG_INT8 || filter->type == SNUG_INT4;
+    bool is_plain_bytes = as_stored && filter->type == SNUG_INT8;
     switch (layer->input.tensor.type) {
     case SNUG_FLOAT32: return as_stored && filter->type == SNUG_FLOAT32 ? SNUG_LAYER_F32 : SNUG_LAYER_F32_ENCODED;
     case SNUG_UINT8: return as_stored && filter->type == SNUG_UINT8 ? SNUG_LAYER_U8 : SNUG_LAYER_TYPES;
     case SNUG_INT8:
-        if (filter->type != SNUG_INT8) return small_signed ? SNUG_LAYER_S8_ENCODED : SNUG_LAYER_TYPES;
-        /* As in TFLM, convolutions and filters with several scales take their weights to be symmetric. */
-        if (filter->zero_point && filter->scales.count == 1 && kernels[SNUG_LAYER_S8_ASYMMETRIC].run)
-            return as_stored ? SNUG_LAYER_S8_ASYMMETRIC : SNUG_LAYER_S8_ASYMMETRIC_ENCODED;
-        return as_stored ? SNUG_LAYER_S8 : SNUG_LAYER_S8_ENCODED;
+        if (!small_signed) return SNUG_LAYER_TYPES;
+        if (counts_filter_zero(kernels, filter))
+            return is_plain_bytes ? SNUG_LAYER_S8_ASYMMETRIC : SNUG_LAYER_S8_ASYMMETRIC_ENCODED;
+        return is_plain_bytes ? SNUG_LAYER_S8 : SNUG_LAYER_S8_ENCODED;
     case SNUG_INT16:
         if (filter->type == SNUG_INT16) return as_stored ? SNUG_LAYER_S16_BY_S16 : SNUG_LAYER_S16_BY_S16_ENCODED;
-        if (as_stored && filter->type == SNUG_INT8) return SNUG_LAYER_S16;
+        if (is_plain_bytes && !counts_filter_zero(kernels, filter)) return SNUG_LAYER_S16;
         return small_signed ? SNUG_LAYER_S16_ENCODED : SNUG_LAYER_TYPES;
     default: return SNUG_LAYER_TYPES;
     }
@@ -142,7 +148,7 @@ snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kerne
         step->scales = snug_layer_scales(node, layer, &params->scales);
         params->input_zero = (int16_t)layer->input.tensor.zero_point;
         params->filter_zero =
-            types == SNUG_LAYER_S8 || types == SNUG_LAYER_S8_ENCODED ? 0 : (int16_t)layer->filter.tensor.zero_point;
+            counts_filter_zero(kernels, &layer->filter.tensor) ? (int16_t)layer->filter.tensor.zero_point : 0;
         params->output_zero = (int16_t)layer->output.tensor.zero_point;
         params->min = (int16_t)layer->clamp.min;
         params->max = (int16_t)layer->clamp.max;

@@ -139,7 +139,7 @@ snug_status snug_dense_s8_encoded(const snug_call *call) {
     return run_dense_rows(call, &snug_arithmetic_s8, snug_decode);
 }
 snug_status snug_dense_s16_encoded(const snug_call *call) {
-    return run_dense_rows(call, &snug_arithmetic_s16, snug_decode);
+    return run_dense_rows(call, &snug_arithmetic_s16_asymmetric, snug_decode);
 }
 snug_status snug_dense_s8_asymmetric_encoded(const snug_call *call) {
     return run_dense_rows(call, &snug_arithmetic_s8_asymmetric, snug_decode);
@@ -163,7 +163,7 @@ snug_status snug_matmul_s8_encoded(const snug_call *call) {
     return run_matmul_rows(call, &snug_arithmetic_s8_asymmetric, snug_decode);
 }
 snug_status snug_matmul_s16_encoded(const snug_call *call) {
-    return run_matmul_rows(call, &snug_arithmetic_s16, snug_decode);
+    return run_matmul_rows(call, &snug_arithmetic_s16_asymmetric, snug_decode);
 }
 snug_status snug_matmul_s16_by_s16_encoded(const snug_call *call) {
     return run_matmul_rows(call, &snug_arithmetic_s16_by_s16, snug_decode);

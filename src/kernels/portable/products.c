@@ -61,6 +61,7 @@ DEFINE_TILE_MULTIPLIER(multiply_tile_s8, int8_t, int8_t, uint32_t, narrow, SYMME
 DEFINE_TILE_MULTIPLIER(multiply_tile_s8_asymmetric, int8_t, int8_t, uint32_t, narrow, ASYMMETRIC_PRODUCT)
 DEFINE_TILE_MULTIPLIER(multiply_tile_u8, uint8_t, uint8_t, uint32_t, narrow, ASYMMETRIC_PRODUCT)
 DEFINE_TILE_MULTIPLIER(multiply_tile_s16, int16_t, int8_t, uint64_t, wide, WIDE_PRODUCT)
+DEFINE_TILE_MULTIPLIER(multiply_tile_s16_asymmetric, int16_t, int8_t, uint64_t, wide, WIDEST_PRODUCT)
 DEFINE_TILE_MULTIPLIER(multiply_tile_s16_by_s16, int16_t, int16_t, uint64_t, wide, WIDEST_PRODUCT)
 DEFINE_TILE_MULTIPLIER(multiply_tile_f32, float, float, float, real, REAL_PRODUCT)
 
@@ -124,6 +125,8 @@ const snug_arithmetic snug_arithmetic_s8_asymmetric = {multiply_tile_s8_asymmetr
                                                        finish_tile_8, 1, 4};
 const snug_arithmetic snug_arithmetic_u8 = {multiply_tile_u8, find_tile_multipliers, finish_tile_8, 1, 4};
 const snug_arithmetic snug_arithmetic_s16 = {multiply_tile_s16, find_tile_multipliers, finish_tile_16, 2, 8};
+const snug_arithmetic snug_arithmetic_s16_asymmetric = {multiply_tile_s16_asymmetric, find_tile_multipliers,
+                                                        finish_tile_16, 2, 8};
 const snug_arithmetic snug_arithmetic_s16_by_s16 = {multiply_tile_s16_by_s16, find_tile_multipliers, finish_tile_16, 2,
                                                     8};
 const snug_arithmetic snug_arithmetic_f32 = {multiply_tile_f32, NULL, finish_tile_f32, 4, 4};

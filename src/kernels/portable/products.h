@@ -86,7 +86,8 @@ typedef struct snug_arithmetic {
 
 /* Named for the values, and for the weights unless those are of the values' type or, for s8 and s16, symmetric int8. */
 extern const snug_arithmetic snug_arithmetic_s8, snug_arithmetic_s8_asymmetric, snug_arithmetic_u8;
-extern const snug_arithmetic snug_arithmetic_s16, snug_arithmetic_s16_by_s16, snug_arithmetic_f32;
+extern const snug_arithmetic snug_arithmetic_s16, snug_arithmetic_s16_asymmetric, snug_arithmetic_s16_by_s16,
+    snug_arithmetic_f32;
 
 /* For a full tile of a depthwise layer, where each lane has its own input and weight, next to the last lane's. */
 snug_tile_multiplier snug_multiply_lanes_s8, snug_multiply_lanes_u8, snug_multiply_lanes_s16, snug_multiply_lanes_f32;
