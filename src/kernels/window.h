@@ -2,6 +2,7 @@
 #ifndef SNUG_KERNELS_WINDOW_H
 #define SNUG_KERNELS_WINDOW_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Rows are numbered through the whole batch. A signal laid out along W arrives here turned on its side, with a width
@@ -14,6 +15,17 @@ typedef struct snug_window {
     uint16_t dilation_y, dilation_x;
     uint16_t pad_top, pad_left;
 } snug_window;
+
+/* The high bits of `in_width` and `out_width`, for a signal that is too long to turn. Only portable kernels take any.
+ */
+typedef struct snug_extra_width {
+    uint8_t in, out;
+} snug_extra_width;
+
+enum { SNUG_MAX_WIDTH = (1 << 24) - 1 };
+
+static inline uint32_t snug_full_width(uint16_t width, uint8_t extra) { return (uint32_t)extra << 16 | width; }
+static inline bool snug_has_extra_width(snug_extra_width extra) { return extra.in || extra.out; }
 
 /* Where an output row's window lies. Filter row k reads input row `image_row + top + k * dilation_y`, provided that
  * `top + k * dilation_y` is in [0, in_height). */

@@ -77,13 +77,14 @@ static snug_status settle_conv(snug_node *node, snug_layer *layer) {
     layer->rows = rows.rows;
     layer->input_rows = rows.input_rows;
     layer->reach = rows.reach;
+    layer->extra = rows.extra;
     SNUG_TRY(settle_conv_groups(node, layer));
     bool asymmetric =
         node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
     SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
     uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
     SNUG_TRY(snug_settle_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
-    layer->plain = layer->plain && layer->output.tensor.count;
+    layer->plain = layer->plain && layer->output.tensor.count && !snug_has_extra_width(rows.extra);
     return SNUG_OK;
 }
 
@@ -93,7 +94,8 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
     snug_conv_params params = {.window = *window,
                                .group_inputs = (uint16_t)(window->in_channels / layer->groups),
                                .group_outputs = (uint16_t)(window->out_channels / layer->groups),
-                               .form = node->op->variant};
+                               .form = node->op->variant,
+                               .extra = layer->extra};
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, conv_kernels, layer, &params.product, &step));
     if (step.kernel.run == snug_conv_s8) step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s8, step.kernel);

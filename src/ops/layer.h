@@ -25,6 +25,7 @@ typedef struct snug_layer {
 
     /* Convolution and depthwise. A depthwise layer's multiplier is out_channels / in_channels. */
     snug_window window;
+    snug_extra_width extra; /* none in a plain layer */
     uint32_t groups;
 
     /* Dense: `batches` vectors of `depth` values each give `units` values. With several batches, each of the `rows`

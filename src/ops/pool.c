@@ -81,8 +81,10 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     SNUG_TRY(settle_pool_clamp(node, &output, &params));
     if (!output.tensor.count) return snug_empty_output(node, &output);
 
-    params.accumulates = rows.rows == 1 && params.window.out_width == 1 && rows.input_rows > 1;
-    if (input.tensor.type == SNUG_INT8) kernel = tune_pool_s8(node, &params, kernel);
+    params.extra = rows.extra;
+    params.accumulates = output.tensor.count == params.window.out_channels && rows.input_rows > 1;
+    if (input.tensor.type == SNUG_INT8 && !snug_has_extra_width(rows.extra))
+        kernel = tune_pool_s8(node, &params, kernel);
     snug_begin_step(node, kernel, params.accumulates ? rows.input_rows : rows.rows);
     if (params.accumulates) {
         snug_write(node, &output);

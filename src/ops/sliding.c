@@ -1,13 +1,19 @@
 #include "ops/sliding.h"
 
 typedef struct settled_axis {
-    uint16_t in, out, filter, stride, dilation, pad;
+    uint32_t in, out;
+    uint16_t filter, stride, dilation, pad;
 } settled_axis;
 
-static snug_status require_window_extent(snug_node *node, const char *axis, const char *what, int64_t value) {
-    if (value <= UINT16_MAX) return SNUG_OK;
+static snug_status require_window_within(snug_node *node, const char *axis, const char *what, int64_t value,
+                                         uint32_t limit) {
+    if (value <= limit) return SNUG_OK;
     return snug_refuse(node, SNUG_ERROR_LIMIT, "the %s %s is %u, and the limit is %u", axis, what,
-                       (unsigned)(value < UINT32_MAX ? value : UINT32_MAX), (unsigned)UINT16_MAX);
+                       (unsigned)(value < UINT32_MAX ? value : UINT32_MAX), (unsigned)limit);
+}
+
+static snug_status require_window_extent(snug_node *node, const char *axis, const char *what, int64_t value) {
+    return require_window_within(node, axis, what, value, UINT16_MAX);
 }
 
 /* `size` is that of the image that the window slides over. */
@@ -18,7 +24,7 @@ static snug_status settle_window_axis(snug_node *node, const char *name, const s
                  (int)axis->filter, (int)axis->stride, (int)axis->dilation);
     int32_t dilation = axis->filter == 1 ? 1 : axis->dilation, stride = axis->stride;
     int32_t padded = size + axis->pad_before + axis->pad_after;
-    SNUG_TRY(require_window_extent(node, name, "image size", padded));
+    SNUG_TRY(require_window_within(node, name, "image size", padded, SNUG_MAX_WIDTH));
     SNUG_TRY(require_window_extent(node, name, "stride", stride));
     SNUG_TRY(require_window_extent(node, name, "window size", (int64_t)(axis->filter - 1) * dilation + 1));
 
@@ -27,7 +33,8 @@ static snug_status settle_window_axis(snug_node *node, const char *name, const s
     if (positions < 0) positions = 0;
     int32_t overhang = (positions - 1) * stride + span - padded;
     int32_t pad = (overhang > 0 ? overhang / 2 : 0) + axis->pad_before;
-    *settled = (settled_axis){(uint16_t)size,   (uint16_t)positions, (uint16_t)axis->filter,
+    SNUG_TRY(require_window_extent(node, name, "padding", pad));
+    *settled = (settled_axis){(uint32_t)size,   (uint32_t)positions, (uint16_t)axis->filter,
                               (uint16_t)stride, (uint16_t)dilation,  (uint16_t)pad};
     return SNUG_OK;
 }
@@ -73,11 +80,21 @@ static snug_status settle_window_axes(snug_node *node, const snug_sliding *slidi
     SNUG_TRY(settle_window_axis(node, "vertical", &sliding->y, sliding->padding, image[1], y));
     SNUG_TRY(settle_window_axis(node, "horizontal", &sliding->x, sliding->padding, image[2], x));
     if (sliding->transposed) {
-        SNUG_TRY(require_window_extent(node, "input's", "height or width", in[1] > in[2] ? in[1] : in[2]));
-        y->out = y->in, y->in = (uint16_t)in[1];
-        x->out = x->in, x->in = (uint16_t)in[2];
+        SNUG_TRY(
+            require_window_within(node, "input's", "height or width", in[1] > in[2] ? in[1] : in[2], SNUG_MAX_WIDTH));
+        y->out = y->in, y->in = (uint32_t)in[1];
+        x->out = x->in, x->in = (uint32_t)in[2];
     }
-    return snug_settle_shape(node, output, &(snug_shape){4, {in[0], y->out, x->out, sliding->out_channels}});
+    return snug_settle_shape(node, output,
+                             &(snug_shape){4, {in[0], (int32_t)y->out, (int32_t)x->out, sliding->out_channels}});
+}
+
+static bool is_single_position(const settled_axis *axis) {
+    return axis->in == 1 && axis->out == 1 && axis->filter == 1 && axis->pad == 0;
+}
+
+static uint64_t axis_rows(const settled_axis *axis, uint32_t batches) {
+    return (uint64_t)(batches ? batches : 1) * (axis->in > axis->out ? axis->in : axis->out);
 }
 
 snug_status snug_settle_window(snug_node *node, const snug_sliding *sliding, const snug_arg *input, snug_arg *output,
@@ -85,20 +102,30 @@ snug_status snug_settle_window(snug_node *node, const snug_sliding *sliding, con
     settled_axis y = {0}, x = {0};
     SNUG_TRY(settle_window_axes(node, sliding, input, output, &y, &x));
     uint32_t batches = (uint32_t)input->tensor.shape.dims[0];
-    bool is_signal = y.in == 1 && y.out == 1 && y.filter == 1 && y.pad == 0;
-    if (is_signal && batches * (x.in > x.out ? x.in : x.out) <= SNUG_MAX_ROWS) {
-        y = x;
-        x = (settled_axis){1, 1, 1, 1, 1, 0};
+    /* A signal's samples are rows, unless they are too many. */
+    if (is_single_position(&y) || is_single_position(&x)) {
+        settled_axis samples = is_single_position(&y) ? x : y;
+        x = y = (settled_axis){1, 1, 1, 1, 1, 0};
+        *(axis_rows(&samples, batches) <= SNUG_MAX_ROWS ? &y : &x) = samples;
     }
-    *window = (snug_window){y.in,     x.in,       (uint16_t)input->tensor.shape.dims[3],
-                            y.out,    x.out,      (uint16_t)sliding->out_channels,
-                            y.filter, x.filter,   y.stride,
-                            x.stride, y.dilation, x.dilation,
-                            y.pad,    x.pad};
+    SNUG_TRY(require_window_extent(node, "batch's", "row count", (int64_t)axis_rows(&y, batches)));
+    *window = (snug_window){(uint16_t)y.in,
+                            (uint16_t)x.in,
+                            (uint16_t)input->tensor.shape.dims[3],
+                            (uint16_t)y.out,
+                            (uint16_t)x.out,
+                            (uint16_t)sliding->out_channels,
+                            y.filter,
+                            x.filter,
+                            y.stride,
+                            x.stride,
+                            y.dilation,
+                            x.dilation,
+                            y.pad,
+                            x.pad};
+    rows->extra = (snug_extra_width){(uint8_t)(x.in >> 16), (uint8_t)(x.out >> 16)};
     rows->rows = batches * y.out;
     rows->input_rows = batches * y.in;
-    SNUG_TRY(require_window_extent(node, "batch's", "row count",
-                                   rows->rows > rows->input_rows ? rows->rows : rows->input_rows));
     rows->reach = window_reach(window, sliding->transposed, rows->rows);
     return SNUG_OK;
 }

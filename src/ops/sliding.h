@@ -23,6 +23,7 @@ typedef struct snug_sliding {
 typedef struct snug_window_rows {
     uint32_t rows, input_rows;
     snug_reach reach;
+    snug_extra_width extra;
 } snug_window_rows;
 
 /* Validates the geometry for an input of rank 4, and settles the output's shape. */

@@ -8,6 +8,13 @@ typedef struct conv_method {
     snug_decoder *decode;                 /* with an encoded one */
 } conv_method;
 
+static uint32_t conv_in_width(const snug_conv_params *params) {
+    return snug_full_width(params->window.in_width, params->extra.in);
+}
+static uint32_t conv_out_width(const snug_conv_params *params) {
+    return snug_full_width(params->window.out_width, params->extra.out);
+}
+
 /* Elements from one tap's weights to the next's, in the filter or in its expanded channel. */
 static uint32_t conv_tap_step(const snug_conv_params *params, const conv_method *method) {
     return params->form == SNUG_CONV_DEPTHWISE && !method->decode ? params->window.out_channels : params->group_inputs;
@@ -16,7 +23,7 @@ static uint32_t conv_tap_step(const snug_conv_params *params, const conv_method 
 static void set_conv_steps(snug_tile *tile, const snug_conv_params *params, uint32_t tap_step) {
     const snug_window *window = &params->window;
     tile->run_step = (uint32_t)window->dilation_x * window->in_channels;
-    tile->row_step = (uint32_t)window->dilation_y * window->in_width * window->in_channels;
+    tile->row_step = (uint32_t)window->dilation_y * conv_in_width(params) * window->in_channels;
     tile->filter_run_step = tap_step;
     tile->filter_row_step = tap_step * window->filter_width;
     tile->filter_lane_step = params->form == SNUG_CONV_DEPTHWISE ? 1 : tile->filter_row_step * window->filter_height;
@@ -43,7 +50,7 @@ static uint32_t set_conv_rows(snug_tile *tile, conv_rows *rows, const snug_call 
             ? snug_gather_taps(y + window->pad_top, window->in_height, window->filter_height, window->stride_y)
             : snug_clip_taps((int32_t)(y * window->stride_y) - window->pad_top, window->in_height,
                              window->filter_height, window->dilation_y);
-    uint32_t row_elements = (uint32_t)window->in_width * window->in_channels;
+    uint32_t row_elements = conv_in_width(params) * window->in_channels;
     uint32_t first = image * window->in_height + taps.first;
     snug_operand_rows(call, SNUG_LAYER_INPUT, row_elements * value_bytes, &rows->input);
     rows->first = first;
@@ -78,12 +85,11 @@ static void convolve_tile_row(snug_tile *tile, const conv_rows *rows, const snug
     snug_tile_multiplier *multiply = own_inputs ? method->multiply_lanes : arithmetic->multiply;
     size_t pixel_bytes = (size_t)window->out_channels * arithmetic->value_bytes;
     if (arithmetic->find_multipliers) arithmetic->find_multipliers(tile);
-    for (uint32_t x = 0; x < window->out_width; x++) {
-        snug_taps taps =
-            params->form == SNUG_CONV_TRANSPOSED
-                ? snug_gather_taps(x + window->pad_left, window->in_width, window->filter_width, window->stride_x)
-                : snug_clip_taps((int32_t)(x * window->stride_x) - window->pad_left, window->in_width,
-                                 window->filter_width, window->dilation_x);
+    for (uint32_t x = 0, in_width = conv_in_width(params), end = conv_out_width(params); x < end; x++) {
+        snug_taps taps = params->form == SNUG_CONV_TRANSPOSED
+                             ? snug_gather_taps(x + window->pad_left, in_width, window->filter_width, window->stride_x)
+                             : snug_clip_taps((int32_t)(x * window->stride_x) - window->pad_left, (int32_t)in_width,
+                                              window->filter_width, window->dilation_x);
         tile->run_at = taps.first * window->in_channels + input_channel;
         tile->filter_at = filter_at + taps.tap * tap_step;
         tile->runs = one_run ? 1 : taps.count;
@@ -101,7 +107,7 @@ static snug_status convolve_rows(const snug_call *call, const conv_method *metho
     const snug_window *window = &params->window;
     bool depthwise = params->form == SNUG_CONV_DEPTHWISE;
     uint32_t value_bytes = method->arithmetic->value_bytes, channels = window->out_channels;
-    uint32_t row_bytes = window->out_width * channels * value_bytes;
+    uint32_t row_bytes = conv_out_width(params) * channels * value_bytes;
     uint8_t *out = snug_first_row(call, SNUG_LAYER_OUTPUT, row_bytes);
     snug_tile tile;
     snug_start_tile(&tile, call, &params->product);

@@ -15,7 +15,8 @@ typedef struct snug_conv_params {
     snug_product_params product;
     snug_window window;
     uint16_t group_inputs, group_outputs; /* channels in one group */
-    uint32_t form;
+    uint16_t form;
+    snug_extra_width extra;
 } snug_conv_params;
 
 snug_kernel snug_conv_s8, snug_conv_u8, snug_conv_s16, snug_conv_f32;

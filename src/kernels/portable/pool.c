@@ -99,10 +99,11 @@ static void pool_pixel(const snug_pool_params *params, const snug_pool_method *m
 static void pool_output_row(const snug_pool_params *params, const snug_pool_method *method, const pool_rows *rows,
                             uint8_t *out) {
     const snug_window *window = &params->window;
-    for (int32_t x = 0; x < window->out_width; x++, out += (size_t)window->out_channels * method->value_bytes)
+    int32_t in_width = (int32_t)snug_full_width(window->in_width, params->extra.in);
+    int32_t out_width = (int32_t)snug_full_width(window->out_width, params->extra.out);
+    for (int32_t x = 0; x < out_width; x++, out += (size_t)window->out_channels * method->value_bytes)
         pool_pixel(params, method, rows,
-                   snug_clip_taps(x * window->stride_x - window->pad_left, window->in_width, window->filter_width, 1),
-                   out);
+                   snug_clip_taps(x * window->stride_x - window->pad_left, in_width, window->filter_width, 1), out);
 }
 
 snug_status snug_pool_with(const snug_call *call, const snug_pool_method *method) {
@@ -110,7 +111,7 @@ snug_status snug_pool_with(const snug_call *call, const snug_pool_method *method
     const snug_window *window = &params->window;
     uint32_t pixel_bytes = window->in_channels * method->value_bytes;
     pool_rows rows = {.carry = NULL};
-    snug_operand_rows(call, POOL_INPUT, window->in_width * pixel_bytes, &rows.input);
+    snug_operand_rows(call, POOL_INPUT, snug_full_width(window->in_width, params->extra.in) * pixel_bytes, &rows.input);
 
     if (params->accumulates) {
         rows.all = snug_clip_taps(-window->pad_top, window->in_height, window->filter_height, 1);
@@ -120,7 +121,7 @@ snug_status snug_pool_with(const snug_call *call, const snug_pool_method *method
         if (rows.first_row < rows.end_row) pool_output_row(params, method, &rows, snug_operand(call, POOL_OUTPUT));
         return SNUG_OK;
     }
-    uint32_t row_bytes = window->out_width * pixel_bytes;
+    uint32_t row_bytes = snug_full_width(window->out_width, params->extra.out) * pixel_bytes;
     uint8_t *out = snug_first_row(call, POOL_OUTPUT, row_bytes);
     for (uint32_t row = call->first_row; row < call->end_row; row++, out += row_bytes) {
         snug_window_origin origin = snug_window_at(window, row);

@@ -15,7 +15,8 @@ typedef struct snug_pool_params {
     snug_window window;
     snug_pool_value min, max;
     /* The output is one pixel, and the step's rows are its input's, which it reads row for row. */
-    uint32_t accumulates;
+    uint16_t accumulates;
+    snug_extra_width extra;
 } snug_pool_params;
 
 /* Channels pooled at a time. */
