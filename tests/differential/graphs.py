@@ -222,7 +222,7 @@ def find_positions(random: Random, x: Tensor) -> Tensor:
 
 @recipe
 def rank_and_scatter(random: Random, x: Tensor) -> Tensor:
-    if random.random() < 0.5:
+    if random.random() < 0.85:
         largest, places = tf.math.top_k(x, random.randint(1, x.shape[-1]))
         return random.choice([largest, tf.cast(places, tf.float32)])
     return tf.scatter_nd([[random.randrange(5)] for _ in range(x.shape[0])], x, [5, *x.shape[1:]])

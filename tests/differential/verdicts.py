@@ -29,8 +29,8 @@ ONE_STEP_APART |= {"ABS int8"}
 ONE_STEP_APART |= {"EXP int16", "LOG int16"}
 # TFLM is wrong here (docs/operators.md), so LiteRT decides.
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
-# LiteRT runs with the infinite scales of a calibration that overflowed. Snug does not.
-KNOWN_REFUSAL = "not finite"
+# LiteRT runs with the infinite scales of a calibration that overflowed, and scatters as if a zero point were 0.
+KNOWN_REFUSALS = ["not finite", "(SCATTER_ND): the updates have zero point"]
 
 
 @dataclass
@@ -163,7 +163,7 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
     try:
         by_target = [judge_target(case, target) for target in TARGETS]
     except RefusedError as error:
-        if peer != "tflm" and KNOWN_REFUSAL in str(error):
+        if peer != "tflm" and any(text in str(error) for text in KNOWN_REFUSALS):
             return Verdict("beyond Snug's known limits")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])
