@@ -82,6 +82,7 @@ extern "C" {
     X(pow) \
     X(prelu) \
     X(quantize) \
+    X(range) \
     X(read_variable) \
     X(reduce_all) \
     X(reduce_any) \
@@ -98,6 +99,7 @@ extern "C" {
     X(reverse_v2) \
     X(round) \
     X(rsqrt) \
+    X(scatter_nd) \
     X(select) \
     X(select_v2) \
     X(shape) \
@@ -134,16 +136,14 @@ extern "C" {
     X(tanh) \
     X(tflm_decode) \
     X(tile) \
+    X(topk_v2) \
     X(transpose) \
     X(transpose_conv) \
     X(unidirectional_sequence_lstm) \
     X(unpack) \
     X(var_handle) \
     X(while) \
-    X(zeros_like) \
-    X(range) \
-    X(scatter_nd) \
-    X(topk_v2)
+    X(zeros_like)
 /* clang-format on */
 
 #define SNUG_DECLARE_OPERATOR(name) extern const snug_operator snug_op_##name;

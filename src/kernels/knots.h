@@ -27,9 +27,10 @@ extern const int16_t snug_exp_knots[SNUG_KNOTS], snug_reciprocal_knots[SNUG_KNOT
 
 static inline uint32_t snug_knot_below(int32_t x) { return (uint32_t)(x - INT16_MIN) >> SNUG_KNOT_BITS; }
 
+/* As in the reference kernels, a rise of more than half the range wraps. Only a curve near a pole has one. */
 static inline int16_t snug_between_knots(int16_t below, int16_t above, int32_t x) {
     int32_t along = x & ((1 << SNUG_KNOT_BITS) - 1);
-    return (int16_t)(below + (((above - below) * along + (1 << (SNUG_KNOT_BITS - 1))) >> SNUG_KNOT_BITS));
+    return (int16_t)(below + (((int16_t)(above - below) * along + (1 << (SNUG_KNOT_BITS - 1))) >> SNUG_KNOT_BITS));
 }
 
 static inline int16_t snug_follow_knots(const int16_t *knots, int32_t x) {

@@ -6,6 +6,7 @@ difference in one node neither hides nor accuses the others.
 """
 
 import copy
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,7 @@ TYPE_NAMES = {code: name.lower() for name, code in vars(schema.TensorType).items
 PEERS = [tflm, litert, optimized_litert]
 TARGETS = ["portable", "host"]
 GOALS = ["ram", "speed"]
+COMPARISONS = {"EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"}
 FLOAT_TOLERANCE = 1e-4  # of the largest expected magnitude
 
 # The tflite-micro package derives these multipliers in double precision, and TFLM 90b983c2 in single.
@@ -109,11 +111,24 @@ def isolate_node(tree: Any, node: Any, values: dict[int, Array]) -> tuple[bytes,
     return bytes(builder.Output()), inputs
 
 
-def has_misread_bias(kind: str, subgraph: Any, node: Any) -> bool:
-    """The peers read the bias of these layers as int64 whatever its type."""
-    is_narrow = subgraph.tensors[node.inputs[-1]].type == schema.TensorType.INT32
-    is_wide = subgraph.tensors[node.outputs[0]].type == schema.TensorType.INT16
-    return is_narrow and is_wide and kind.split()[0] in ("DEPTHWISE_CONV_2D", "TRANSPOSE_CONV")
+def scale_of(tensor: Any) -> float:
+    """NaN for a tensor that has none, so that every comparison with it fails."""
+    scales = tensor.quantization and tensor.quantization.scale
+    return math.nan if scales is None else float(scales[0])
+
+
+def defeats_the_peers(kind: str, subgraph: Any, node: Any) -> bool:
+    """True if both peers abort or overflow on this node, which docs/operators.md lists."""
+    name, output = kind.split()[0], subgraph.tensors[node.outputs[0]]
+    inputs = [subgraph.tensors[index] for index in node.inputs if index >= 0]
+    is_wide = output.type == schema.TensorType.INT16
+    if scale_of(output) < np.finfo(np.float32).smallest_normal:
+        return True
+    if name in ("DEPTHWISE_CONV_2D", "TRANSPOSE_CONV"):
+        return bool(is_wide and inputs[-1].type == schema.TensorType.INT32)
+    if name in ("ADD", "SUB"):
+        return any(scale_of(tensor) >= scale_of(output) * 2 ** (14 if is_wide else 19) for tensor in inputs)
+    return name in COMPARISONS and any(scale_of(tensor) >= 1 for tensor in inputs)
 
 
 def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
@@ -126,7 +141,7 @@ def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
         if "VAR" in kind or kind == "CALL_ONCE":  # these mean nothing alone
             continue
         model, inputs = isolate_node(tree, node, values)
-        if not inputs or any(index not in values for index in node.outputs) or has_misread_bias(kind, main, node):
+        if not inputs or any(index not in values for index in node.outputs) or defeats_the_peers(kind, main, node):
             continue
         for peer in PEERS[kind in WRONG_IN_TFLM :]:
             if (expected := ask(peer, model, inputs)) is not None:
