@@ -8,7 +8,7 @@ static void *tail_record(const snug_builder *builder, int32_t at) { return build
 static bool is_pooled(const snug_value *root) { return root->flags & SNUG_VALUE_POOLED; }
 
 /* Gives each ring a snug_place, and returns where they start. A pooled root's `offset` then leads from there to its
- * place; another ring's `first_use` is its place's index, which nothing else needs any more. */
+ * place. */
 static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
     uint32_t plain_bytes = 0, bytes = 0;
     for (uint32_t i = 0; i < graph->value_count; i++) {
@@ -35,7 +35,7 @@ static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
     for (uint32_t i = 0, next = 0; i < graph->value_count; i++) {
         snug_value *root = &graph->values[i];
         if (!root->ring_rows || is_pooled(root)) continue;
-        root->first_use = (uint16_t)next;
+        root->place_index = (uint16_t)next;
         plain[next++] = (snug_place){root->offset, SNUG_REGION_HEAD, root->ring_rows};
     }
     return snug_ref_offset(ref);
@@ -48,7 +48,7 @@ static snug_ref planned_operand(const snug_graph *graph, int32_t index, uint32_t
     const snug_value *root = snug_root_of(graph, (uint32_t)index);
     if (is_pooled(root)) return snug_make_ref(SNUG_REGION_PLACE, rings_at + (int32_t)root->offset);
     if (root->ring_rows)
-        return snug_make_ref(SNUG_REGION_PLACE, rings_at + root->first_use * (int32_t)sizeof(snug_place));
+        return snug_make_ref(SNUG_REGION_PLACE, rings_at + root->place_index * (int32_t)sizeof(snug_place));
     return head_ref(snug_value_offset(graph, (uint32_t)index, run));
 }
 
@@ -87,11 +87,10 @@ static snug_entry write_entry(snug_builder *builder, const snug_graph *graph, ui
     return snug_ref_offset(ref) + SNUG_ENTRY_RUN;
 }
 
-/* Planning is over, so each run's `least_from` is free to hold the index of its entry, for jumps to find. */
 static void write_schedule(snug_builder *builder, snug_graph *graph, snug_layout *layout) {
     for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
         uint32_t flags = snug_step_at(graph, run)->flags;
-        graph->moments[run].least_from = layout->entry_count;
+        graph->moments[run].entry_index = layout->entry_count;
         if (has_entry(graph, run)) layout->entry_count++;
         if (flags & SNUG_STEP_AT_START) layout->reset_entry = layout->entry_count;
         if (flags & (SNUG_STEP_AT_START | SNUG_STEP_AT_RESET)) layout->invoke_entry = layout->entry_count;
@@ -104,7 +103,7 @@ static void write_schedule(snug_builder *builder, snug_graph *graph, snug_layout
         if (has_entry(graph, run)) *entries++ = write_entry(builder, graph, run);
         if (step->flags & SNUG_STEP_JUMPS) {
             uint32_t *target = (uint32_t *)snug_step_params(tail_record(builder, step->record_at));
-            *target = graph->moments[graph->steps[*target].time].least_from;
+            *target = graph->moments[graph->steps[*target].time].entry_index;
         }
     }
 }

@@ -30,9 +30,12 @@ typedef struct snug_value {
     uint16_t root;
     uint16_t producer;    /* the first step to write it */
     uint16_t first, last; /* a root's life: time 0 is before the first step, and step_count + 1 after the last */
-    uint16_t first_use;   /* heads the list of all uses of a root's buffer */
-    uint16_t rows;        /* in which it is written; 0 if whole. A ring keeps the last `ring_rows` of them */
-    uint16_t ring_rows;   /* 0 when the buffer is whole */
+    union {
+        uint16_t first_use;   /* heads the list of all uses of a root's buffer */
+        uint16_t place_index; /* of a ring that is not pooled, once it is linked */
+    };
+    uint16_t rows;      /* in which it is written; 0 if whole. A ring keeps the last `ring_rows` of them */
+    uint16_t ring_rows; /* 0 when the buffer is whole */
     uint8_t flags;
 } snug_value;
 
@@ -83,9 +86,12 @@ typedef struct snug_graph_step {
  * moment. Every step is in a run, if only of itself. */
 typedef struct snug_moment {
     uint16_t step;
-    uint16_t chunk;      /* rows to a turn */
-    uint16_t least_from; /* where the run that ends here starts, in the cutting with the lowest peak */
-    uint16_t run_end;    /* 0 inside a run */
+    uint16_t chunk; /* rows to a turn */
+    union {
+        uint16_t least_from;  /* where the run that ends here starts, in the cutting with the lowest peak */
+        uint16_t entry_index; /* in the schedule, of the run that starts here, once it is linked */
+    };
+    uint16_t run_end; /* 0 inside a run */
     /* The run's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes above the
      * output's start. With no gap it is already there. Both are roots, or SNUG_NONE. */
     uint16_t overlap_in, overlap_out;
