@@ -9,8 +9,9 @@
 /* Operators and operands that one search may look at, which keeps loading time linear. */
 enum { LINE_SEARCH_VISITS = 4096 };
 
-/* A separate window is made whole, where a concatenation could pass it on by rows. Only a small one is worth that. */
-enum { LARGEST_SEPARATE_WINDOW = 2048 };
+/* A separate window is made whole, beside all of the fresh rows, where a concatenation could pass them on or have them
+ * made in place. That is only worth the steps that it saves if those take arena, and if the fresh rows are few. */
+enum { LARGEST_SEPARATE_WINDOW = 2048, MOST_FRESH_BYTES = 256 };
 
 enum { LINE_LINKS = 3 };
 
@@ -138,7 +139,9 @@ uint32_t snug_claim_delay_line(snug_node *read, const char *name) {
 
     uint32_t history = snug_node_output(read, 0).tensor.bytes, window = snug_node_output(&join, 0).tensor.bytes;
     if (snug_frame_tensor(read, 0, chain.tensors[LINE_LINKS - 1]).tensor.bytes != history) return 0;
-    if (window != history && window > LARGEST_SEPARATE_WINDOW) return 0;
+    if (window != history &&
+        (read->compiled || window > LARGEST_SEPARATE_WINDOW || window - history > MOST_FRESH_BYTES))
+        return 0;
     for (uint32_t k = 1; k < LINE_LINKS; k++)
         snug_binding_of(read->builder, 0, chain.tensors[k])->demands &= (uint8_t)~SNUG_NEEDED;
     return join.index;

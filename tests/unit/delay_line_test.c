@@ -119,7 +119,7 @@ static void only_a_true_line_is_one_step_and_results_never_change(void **state) 
                           .history = random_between(&seed, 2, 9),
                           .width = random_between(&seed, 1, 12),
                           .twist = (line_twist)(round % TWIST_COUNT)};
-        line.fresh = random_between(&seed, 1, line.slices_first ? line.history - 1 : 12);
+        line.fresh = random_between(&seed, 1, line.slices_first ? line.history - 1 : 5);
         block model = write_line(&line);
         run_line(model, true, expected);
         bool reads_variable = run_line(model, false, actual) >> 1 & 1;
