@@ -146,9 +146,11 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     SNUG_TRY(snug_settle_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
     if (!layer.output.tensor.count || !params.units) return snug_empty_output(node, &layer.output);
 
-    if (!params.left_transposed && params.depth)
-        SNUG_TRY(snug_apply_dynamic_range(node, &layer, layer.input.tensor.count / params.depth,
-                                          snug_field_u8(&node->source.options, MATMUL_ASYMMETRIC_INPUT, 0)));
+    uint32_t columns = params.left_transposed ? params.height : 1;
+    if (params.depth)
+        SNUG_TRY(snug_apply_dynamic_range_to_columns(node, &layer, layer.input.tensor.count / params.depth / columns,
+                                                     columns,
+                                                     snug_field_u8(&node->source.options, MATMUL_ASYMMETRIC_INPUT, 0)));
     uint32_t vectors = layer.output.tensor.count / params.units;
     params.left_by_rows = !params.left_transposed && params.depth && layer.input.tensor.count / params.depth == vectors;
     uint32_t rows = snug_common_rows(params.left_by_rows ? layer.input.rows : layer.output.rows, vectors);

@@ -11,7 +11,8 @@ void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_pos
     layer->output = snug_node_output(node, 0);
 }
 
-snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric) {
+snug_status snug_apply_dynamic_range_to_columns(snug_node *node, snug_layer *layer, uint32_t matrices, uint32_t columns,
+                                                bool asymmetric) {
     const snug_arg *input = &layer->input;
     snug_model_tensor *filter = &layer->filter.tensor;
     if (input->tensor.type != SNUG_FLOAT32 || !input->tensor.count) return SNUG_OK;
@@ -23,13 +24,17 @@ snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_
     if (filter->type != SNUG_INT8 && filter->type != SNUG_INT4) return SNUG_OK;
 
     snug_arg rounded = snug_new_temporary(node, SNUG_FLOAT32, &input->tensor.shape);
-    rounded.rows = snug_common_rows(input->rows, vectors);
-    snug_dynamic_range_params params = {input->tensor.count / rounded.rows, input->tensor.count / vectors, asymmetric};
-    snug_begin_step(node, SNUG_KERNEL(snug_round_to_dynamic_range), rounded.rows);
+    rounded.rows = snug_common_rows(input->rows, matrices);
+    snug_dynamic_range_params params = {input->tensor.count / rounded.rows, input->tensor.count / matrices, asymmetric,
+                                        columns};
+    snug_begin_step(
+        node, columns > 1 ? SNUG_KERNEL(snug_round_columns_to_dynamic_range) : SNUG_KERNEL(snug_round_to_dynamic_range),
+        rounded.rows);
     snug_write_rows(node, &rounded);
     snug_read_rows(node, input);
     layer->input = rounded;
-    return snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE);
+    return snug_end_step(node, &params, columns > 1 ? sizeof params : offsetof(snug_dynamic_range_params, columns),
+                         SNUG_IN_PLACE);
 }
 
 /* As in TFLM, convolutions and filters with several scales take signed bytes to be symmetric. */

@@ -33,9 +33,14 @@ static inline void snug_read_bias_type(const snug_node *node, uint32_t slot, snu
         layer->bias.tensor.type = SNUG_INT32;
 }
 
-/* A float layer whose filter is given as integers rounds each of its input's `vectors` to 8 bits first, as LiteRT
- * does. For such a layer, emits that step and makes its result the layer's input. */
-snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors, bool asymmetric);
+/* A float layer whose filter is given as integers rounds each vector of its input to 8 bits first, as LiteRT does. For
+ * such a layer, these emit that step and make its result the layer's input. */
+snug_status snug_apply_dynamic_range_to_columns(snug_node *node, snug_layer *layer, uint32_t matrices, uint32_t columns,
+                                                bool asymmetric);
+static inline snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *layer, uint32_t vectors,
+                                                   bool asymmetric) {
+    return snug_apply_dynamic_range_to_columns(node, layer, vectors, 1, asymmetric);
+}
 
 /* With the layer's four arguments read, validates all but their shapes and settles all but its geometry. */
 snug_status snug_settle_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,

@@ -216,6 +216,7 @@ def find_positions(random: Random, x: Tensor) -> Tensor:
         random,
         lambda: tf.one_hot(found, x.shape[axis]),
         lambda: tf.gather(weights(random, x.shape[axis], 3), found),
+        lambda: tf.gather(weights(random, x.shape[axis], 300), tf.reshape(found, [-1])[:3]),
         lambda: tf.cast(found, tf.float32),
     )
 

@@ -7,6 +7,7 @@ difference in one node neither hides nor accuses the others.
 
 import copy
 import math
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,8 +32,9 @@ ONE_STEP_APART |= {"ABS int8"}
 ONE_STEP_APART |= {"EXP int16", "LOG int16"}
 # TFLM is wrong here (docs/operators.md), so LiteRT decides.
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
-# LiteRT runs with the infinite scales of a calibration that overflowed, and scatters as if a zero point were 0.
-KNOWN_REFUSALS = ["not finite", "(SCATTER_ND): the updates have zero point"]
+# The peers run with the infinite scales of a calibration that overflowed, compare int16 values with the bits of a float
+# constant that the converter forgot to quantize, and scatter as if a zero point were 0.
+KNOWN_REFUSAL = re.compile(r"not finite|\(GREATER\): .* float32; expected int16|\(SCATTER_ND\): .* zero point")
 
 
 @dataclass
@@ -131,6 +133,11 @@ def defeats_the_peers(kind: str, subgraph: Any, node: Any) -> bool:
     return name in COMPARISONS and any(scale_of(tensor) >= 1 for tensor in inputs)
 
 
+def is_wrong_in_tflm(kind: str, subgraph: Any, node: Any) -> bool:
+    is_sigmoid = kind in ("LOGISTIC int8", "TANH int8")
+    return kind in WRONG_IN_TFLM or (is_sigmoid and scale_of(subgraph.tensors[node.inputs[0]]) >= 8)
+
+
 def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
     tree = unpack(case.model)
     main = tree.subgraphs[0]
@@ -143,7 +150,7 @@ def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
         model, inputs = isolate_node(tree, node, values)
         if not inputs or any(index not in values for index in node.outputs) or defeats_the_peers(kind, main, node):
             continue
-        for peer in PEERS[kind in WRONG_IN_TFLM :]:
+        for peer in PEERS[is_wrong_in_tflm(kind, main, node) :]:
             if (expected := ask(peer, model, inputs)) is not None:
                 actual = [values[index].tobytes() for index in node.outputs]
                 if fault := first_difference(actual, expected, int(kind in ONE_STEP_APART)):
@@ -178,7 +185,7 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
     try:
         by_target = [judge_target(case, target) for target in TARGETS]
     except RefusedError as error:
-        if peer != "tflm" and any(text in str(error) for text in KNOWN_REFUSALS):
+        if KNOWN_REFUSAL.search(str(error)):
             return Verdict("beyond Snug's known limits")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])

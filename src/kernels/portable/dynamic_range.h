@@ -8,9 +8,13 @@
 typedef struct snug_dynamic_range_params {
     uint32_t row_values, vector_values;
     uint32_t asymmetric; /* 256 levels span the values and zero; otherwise 255 are centred on zero */
+    uint32_t columns;    /* only stored for the second kernel */
 } snug_dynamic_range_params;
 
 snug_kernel snug_round_to_dynamic_range;
+
+/* For matrices of `vector_values`, whose columns are the vectors. */
+snug_kernel snug_round_columns_to_dynamic_range;
 
 /* The same for one vector. `out` may be `in`. */
 void snug_round_vector(const float *in, float *out, uint32_t count, bool asymmetric);
