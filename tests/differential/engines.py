@@ -45,10 +45,10 @@ def run_snug(model: bytes, inputs: list[Array], outputs: int, *flags: str) -> li
         return [(folder / f"out{k}.bin").read_bytes() for k in range(outputs)]
 
 
-def dump_snug(model: bytes, inputs: list[Array], outputs: int, target: str) -> dict[int, Array]:
+def dump_snug(model: bytes, inputs: list[Array], outputs: int, *flags: str) -> dict[int, Array]:
     """The main subgraph's tensors after the first frame, by index."""
     with tempfile.TemporaryDirectory() as name:
-        run_snug(model, [frames[:1] for frames in inputs], outputs, "--target", target, "--dump", name)
+        run_snug(model, [frames[:1] for frames in inputs], outputs, *flags, "--dump", name)
         listed = json.loads(Path(name, "tensors.json").read_text())["tensors"]
         return {tensor["index"]: np.load(Path(name, tensor["file"])) for tensor in listed}
 

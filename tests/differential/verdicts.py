@@ -138,10 +138,10 @@ def is_wrong_in_tflm(kind: str, subgraph: Any, node: Any) -> bool:
     return kind in WRONG_IN_TFLM or (is_sigmoid and scale_of(subgraph.tensors[node.inputs[0]]) >= 8)
 
 
-def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
+def judge_nodes(case: Case, flags: list[str]) -> list[tuple[str, Case]]:
     tree = unpack(case.model)
     main = tree.subgraphs[0]
-    values = dump_snug(case.model, case.inputs, len(main.outputs), target)
+    values = dump_snug(case.model, case.inputs, len(main.outputs), *flags)
     findings = []
     for node in main.operators:
         kind = describe_node(tree, main, node)
@@ -155,27 +155,25 @@ def judge_nodes(case: Case, target: str) -> list[tuple[str, Case]]:
                 actual = [values[index].tobytes() for index in node.outputs]
                 if fault := first_difference(actual, expected, int(kind in ONE_STEP_APART)):
                     findings.append(
-                        (f"{kind} on {target} against {peer.__name__}: {fault}", Case(model, inputs, expected))
+                        (
+                            f"{kind} with {' '.join(flags)} against {peer.__name__}: {fault}",
+                            Case(model, inputs, expected),
+                        )
                     )
                 break
     return findings
 
 
-def judge_target(case: Case, target: str) -> list[tuple[str, Case]] | None:
-    """None if both plans give the expected outputs. Otherwise they must agree with the run that judge_nodes sees."""
+def judge_plan(case: Case, flags: list[str]) -> list[tuple[str, Case]] | None:
+    """None if the plan gives the expected outputs. Otherwise it must agree with the run that judge_nodes sees."""
     main = unpack(case.model).subgraphs[0]
-
-    def run(*flags: str) -> list[bytes]:
-        return run_snug(case.model, case.inputs, len(main.outputs), "--target", target, *flags)
-
-    results = {goal: run("--optimize", goal) for goal in GOALS}
-    if case.expected and not any(first_difference(result, case.expected) for result in results.values()):
+    result = run_snug(case.model, case.inputs, len(main.outputs), *flags)
+    if case.expected and not first_difference(result, case.expected):
         return None
     types = [TYPE_NAMES[main.tensors[index].type] for index in main.outputs]
-    kept = [np.frombuffer(data, name) for data, name in zip(run("--keep-tensors"), types, strict=True)]
-    faults = {goal: first_difference(result, kept) for goal, result in results.items()}
-    findings = [(f"{target} for {goal} against --keep-tensors: {text}", case) for goal, text in faults.items() if text]
-    return findings + judge_nodes(case, target)
+    kept = run_snug(case.model, case.inputs, len(main.outputs), *flags, "--keep-tensors")
+    fault = first_difference(result, [np.frombuffer(data, name) for data, name in zip(kept, types, strict=True)])
+    return ([(f"{' '.join(flags)} against --keep-tensors: {fault}", case)] if fault else []) + judge_nodes(case, flags)
 
 
 def judge(model: bytes, inputs: list[Array]) -> Verdict:
@@ -183,14 +181,14 @@ def judge(model: bytes, inputs: list[Array]) -> Verdict:
     peer, expected = next(((name, answer) for name, answer in answers if answer is not None), (None, []))
     case = Case(model, inputs, expected)
     try:
-        by_target = [judge_target(case, target) for target in TARGETS]
+        by_plan = [judge_plan(case, ["--target", target, "--optimize", goal]) for target in TARGETS for goal in GOALS]
     except RefusedError as error:
         if KNOWN_REFUSAL.search(str(error)):
             return Verdict("beyond Snug's known limits")
         if peer or error.crashed:
             return Verdict("FAILED", [(f"{peer or 'no peer'} runs it, and {error}", case)])
         return Verdict("refused by all")
-    if all(findings is None for findings in by_target):
+    if all(findings is None for findings in by_plan):
         return Verdict(f"equal to {peer}")
-    findings = [finding for found in by_target for finding in found or []]
+    findings = [finding for found in by_plan for finding in found or []]
     return Verdict("FAILED" if findings else "equal node by node", findings)
