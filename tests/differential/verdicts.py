@@ -128,6 +128,8 @@ def defeats_the_peers(kind: str, subgraph: Any, node: Any) -> bool:
         return True
     if name in ("DEPTHWISE_CONV_2D", "TRANSPOSE_CONV"):
         return bool(is_wide and inputs[-1].type == schema.TensorType.INT32)
+    if name == "HARD_SWISH":
+        return scale_of(inputs[0]) < scale_of(output) * 2**-9
     if name in ("ADD", "SUB"):
         return any(scale_of(tensor) >= scale_of(output) * 2 ** (14 if is_wide else 19) for tensor in inputs)
     return name in COMPARISONS and any(scale_of(tensor) >= 1 for tensor in inputs)
