@@ -152,6 +152,8 @@ def judge_nodes(case: Case, flags: list[str]) -> list[tuple[str, Case]]:
         model, inputs = isolate_node(tree, node, values)
         if not inputs or any(index not in values for index in node.outputs) or defeats_the_peers(kind, main, node):
             continue
+        if kind == "QUANTIZE float32" and not np.isfinite(inputs[0]).all():  # undefined in the peers
+            continue
         for peer in PEERS[is_wrong_in_tflm(kind, main, node) :]:
             if (expected := ask(peer, model, inputs)) is not None:
                 actual = [values[index].tobytes() for index in node.outputs]
