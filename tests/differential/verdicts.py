@@ -128,6 +128,8 @@ def defeats_the_peers(kind: str, subgraph: Any, node: Any) -> bool:
         return True
     if name in ("DEPTHWISE_CONV_2D", "TRANSPOSE_CONV"):
         return bool(is_wide and inputs[-1].type == schema.TensorType.INT32)
+    if kind == "BATCH_MATMUL float32" and inputs[1].type == schema.TensorType.INT8:
+        return 1 < math.prod(inputs[1].shape[:-2]) < math.prod(output.shape[:-2])
     if name == "HARD_SWISH":
         return scale_of(inputs[0]) < scale_of(output) * 2**-9
     if name in ("ADD", "SUB"):
