@@ -4,7 +4,8 @@
  *     window = CONCATENATION(STRIDED_SLICE(READ_VARIABLE(v), its end), fresh);  ASSIGN_VARIABLE(v, window)
  *
  * The four become one step at the assignment, which shifts the variable in place. In the second way the window is then
- * the variable itself, and takes no memory of its own. */
+ * the variable itself, and takes no memory of its own. The first way only saves steps, so it is claimed for small
+ * windows of loaded models alone. */
 #ifndef SNUG_OPS_DELAY_LINE_H
 #define SNUG_OPS_DELAY_LINE_H
 

@@ -20,7 +20,9 @@ static const char *described_elsewhere(const snug_operator *op) {
     case SNUG_CODE_READ_VARIABLE:
     case SNUG_CODE_ASSIGN_VARIABLE: return "[Control flow](#control-flow-and-variables)";
     case SNUG_CODE_DENSIFY: return "[Weights](#weights)";
-    default: return op->custom_name ? "[Custom](#tflms-custom-operators)" : NULL;
+    default:
+        if (op == &snug_op_tflm_decode) return "[Compression](#compression)";
+        return op->custom_name ? "[Custom](#tflms-custom-operators)" : NULL;
     }
 }
 
