@@ -9,13 +9,6 @@ snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, in
     return count ? snug_constant_ints(node, &arg, values, (uint32_t)count) : snug_node_status(node);
 }
 
-snug_status snug_require_constant(snug_node *node, const snug_arg *arg) {
-    if (arg->tensor.data) return snug_node_status(node);
-    return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
-                       "tensor %d decides a shape but depends on the input's values; make it a constant",
-                       (int)arg->index);
-}
-
 static snug_shape without_unit_axes(const snug_shape *shape) {
     snug_shape kept = {0};
     for (int32_t axis = 0; axis < shape->rank; axis++)

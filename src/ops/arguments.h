@@ -7,9 +7,6 @@
 /* The input at `position` must hold exactly `count` integers. */
 snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, int32_t *values);
 
-/* Fails with SNUG_ERROR_DYNAMIC_SHAPE unless a tensor that decides a shape is a constant. */
-snug_status snug_require_constant(snug_node *node, const snug_arg *arg);
-
 /* True if the input at `position` only gets its values as the model runs. */
 static inline bool snug_is_computed(snug_node *node, uint32_t position) {
     return !snug_node_input(node, position).tensor.data;

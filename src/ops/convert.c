@@ -121,7 +121,6 @@ static snug_status prepare_dequantize(snug_node *node) {
     if (unary.input.deferred) unary.input = snug_expand_deferred(node, &unary.input);
     SNUG_TRY(snug_node_status(node));
     if (has_channels) return emit_channel_dequantize(node, &unary);
-
     return snug_emit_map(node, &unary, &dequantize.map,
                          input->type == SNUG_FLOAT16 ? sizeof dequantize.map : sizeof dequantize);
 }

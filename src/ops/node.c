@@ -54,14 +54,21 @@ snug_status snug_resolve_axis(snug_node *node, int32_t rank, int32_t *axis) {
     return snug_node_status(node);
 }
 
+static snug_status refuse_varying_shape(snug_node *node, const snug_arg *arg) {
+    return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
+                       "tensor %d decides a shape but depends on the input's values; make it a constant",
+                       (int)arg->index);
+}
+
+snug_status snug_require_constant(snug_node *node, const snug_arg *arg) {
+    return arg->tensor.data ? snug_node_status(node) : refuse_varying_shape(node, arg);
+}
+
 snug_status snug_constant_ints(snug_node *node, const snug_arg *arg, int32_t *values, uint32_t capacity) {
     const snug_model_tensor *tensor = &arg->tensor;
     SNUG_TRY(snug_node_status(node));
     if (tensor->type != SNUG_INT32 && tensor->type != SNUG_INT64) return snug_refuse_type(node, arg);
-    if (!tensor->data || tensor->sparsity.file)
-        return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
-                           "tensor %d decides a shape but depends on the input's values; make it a constant",
-                           (int)arg->index);
+    if (!tensor->data || tensor->sparsity.file) return refuse_varying_shape(node, arg);
     SNUG_REQUIRE(node, tensor->count <= capacity, "tensor %d has %u elements; expected at most %u", (int)arg->index,
                  (unsigned)tensor->count, (unsigned)capacity);
     const int32_t *words = tensor->data;

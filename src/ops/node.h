@@ -97,6 +97,9 @@ snug_status snug_require_rank(snug_node *node, const snug_arg *arg, int32_t rank
 /* Gives an output the shape that its inputs imply, and updates `output`. Fails if the model declares another. */
 snug_status snug_settle_shape(snug_node *node, snug_arg *output, const snug_shape *shape);
 
+/* Fails with SNUG_ERROR_DYNAMIC_SHAPE unless a tensor that decides a shape is a constant. */
+snug_status snug_require_constant(snug_node *node, const snug_arg *arg);
+
 /* Reads a constant int32 or int64 tensor of at most `capacity` elements. Not constant is SNUG_ERROR_DYNAMIC_SHAPE. */
 snug_status snug_constant_ints(snug_node *node, const snug_arg *arg, int32_t *values, uint32_t capacity);
 

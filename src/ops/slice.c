@@ -3,6 +3,7 @@
 
 #include "kernels/fixed.h"
 #include "kernels/portable/gather.h"
+#include "ops/arguments.h"
 #include "ops/box.h"
 #include "ops/splice.h"
 
@@ -10,7 +11,7 @@
 
 /* Sizes that are computed as the model runs are taken if the model declares what they come to. */
 static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *sizes) {
-    if (!snug_node_input(node, 2).tensor.data) {
+    if (snug_is_computed(node, 2)) {
         snug_arg output = snug_node_output(node, 0);
         *sizes = output.tensor.shape;
         if (sizes->rank == rank && !snug_shape_is_open(&output.tensor)) return SNUG_OK;
@@ -39,7 +40,7 @@ static snug_status prepare_slice(snug_node *node) {
     const snug_shape *from = &input.tensor.shape;
     snug_shape shape;
     SNUG_TRY(read_slice_sizes(node, from->rank, &shape));
-    if (from->rank && !snug_node_input(node, 1).tensor.data && settle_sizes_without_begin(node, &shape))
+    if (from->rank && snug_is_computed(node, 1) && settle_sizes_without_begin(node, &shape))
         return snug_emit_moving_slice(node, &input, &shape, &shape);
 
     int32_t begin[SNUG_MAX_RANK];
@@ -173,7 +174,7 @@ snug_status snug_walk_subscript(snug_node *node, const snug_shape *from, snug_wa
 static snug_status prepare_strided_slice(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     snug_shape box, shape;
-    if (!snug_node_input(node, 1).tensor.data) {
+    if (snug_is_computed(node, 1)) {
         slice_subscript subscript = {0};
         SNUG_TRY(read_subscript(node, &subscript));
         if (only_picks_indices(&subscript, &input.tensor.shape, &box, &shape))

@@ -8,6 +8,10 @@
 /* A tensor of rank 1. */
 #define LIST(element, ...) SNUG_TENSOR(element, SNUG_SHAPE((int32_t)SNUG_COUNT_OF(element, __VA_ARGS__)), __VA_ARGS__)
 
+/* A test of an operator with one output and no options. */
+#define NODE(name, output, ...) \
+    (&(snug_test){.op = &snug_op_##name, .inputs = SNUG_TENSORS(__VA_ARGS__), .outputs = SNUG_TENSORS(output)})
+
 enum { RANDOM_SHAPE_RANK = 6, RANDOM_SHAPE_EXTENT = 3, RANDOM_SHAPE_ELEMENTS = 729 };
 
 static inline snug_test_shape random_shape(uint64_t *seed) {

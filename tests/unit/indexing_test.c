@@ -4,8 +4,6 @@
 
 #define CONSTANT(element, ...) snug_test_constant(LIST(element, __VA_ARGS__))
 #define BLANK(element, ...) snug_test_stored(SNUG_TYPE_OF(element), SNUG_SHAPE(__VA_ARGS__), NULL)
-#define NODE(name, output, ...) \
-    (&(snug_test){.op = &snug_op_##name, .inputs = SNUG_TENSORS(__VA_ARGS__), .outputs = SNUG_TENSORS(output)})
 #define RANGE(element, start, limit, step, output) \
     NODE(range, output, CONSTANT(element, start), CONSTANT(element, limit), CONSTANT(element, step))
 #define TOP(input, k, values, positions)                               \

@@ -3,8 +3,6 @@
 #include "support/kit.h"
 #include "support/shapes.h"
 
-#define NODE(name, output, ...) \
-    (&(snug_test){.op = &snug_op_##name, .inputs = SNUG_TENSORS(__VA_ARGS__), .outputs = SNUG_TENSORS(output)})
 #define BLANK(...) snug_test_float(SNUG_SHAPE(__VA_ARGS__), NULL)
 #define SQUARE SNUG_TENSOR(int32_t, SNUG_SHAPE(2, 2), 1, 7, 5, 3)
 

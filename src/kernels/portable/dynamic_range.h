@@ -16,7 +16,7 @@ snug_kernel snug_round_to_dynamic_range;
 /* For matrices of `vector_values`, whose columns are the vectors. */
 snug_kernel snug_round_columns_to_dynamic_range;
 
-/* The same for one vector. `out` may be `in`. */
+/* Rounds one vector as the first kernel does. `out` may be `in`. */
 void snug_round_vector(const float *in, float *out, uint32_t count, bool asymmetric);
 
 #endif

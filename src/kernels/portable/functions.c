@@ -1,9 +1,9 @@
 #include "kernels/portable/functions.h"
 
+#include "kernels/portable/squash.h"
 #include "kernels/transcendental.h"
 #include <math.h>
 
-static float real_logistic(float x) { return 1 / (1 + expf(-x)); }
 static float real_hard_swish(float x) { return x <= -3 ? 0 : x >= 3 ? x : x * (x + 3) / 6; }
 static float real_gelu(float x) { return 0.5f * x * erfcf(x * -0.70710678f); }
 
@@ -34,7 +34,7 @@ REAL_KERNEL(snug_elu_f32, x < 0 ? expm1f(x) : x);
 REAL_KERNEL(snug_gelu_f32, real_gelu(x));
 REAL_KERNEL(snug_gelu_tanh_f32, real_gelu_by_tanh(x));
 REAL_KERNEL(snug_hard_swish_f32, real_hard_swish(x));
-REAL_KERNEL(snug_logistic_f32, real_logistic(x));
+REAL_KERNEL(snug_logistic_f32, snug_real_logistic(x));
 REAL_KERNEL(snug_tanh_f32, tanhf(x));
 
 SNUG_MAP_KERNEL(snug_abs_s16, snug_map, int16_t, uint16_t, *out = (uint16_t)(x < 0 ? -x : x));
@@ -67,11 +67,13 @@ snug_status snug_sqrt_s8(const snug_call *call) { return map_bytes_through(call,
 snug_status snug_elu_s8(const snug_call *call) { return map_bytes_through(call, coarse_elu, INT8_MIN); }
 snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, real_gelu, INT8_MIN); }
 snug_status snug_gelu_tanh_s8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, INT8_MIN); }
-snug_status snug_logistic_curve_s8(const snug_call *call) { return map_bytes_through(call, real_logistic, INT8_MIN); }
+snug_status snug_logistic_curve_s8(const snug_call *call) {
+    return map_bytes_through(call, snug_real_logistic, INT8_MIN);
+}
 snug_status snug_tanh_curve_s8(const snug_call *call) { return map_bytes_through(call, tanhf, INT8_MIN); }
 snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, real_gelu, 0); }
 snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, 0); }
-snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, real_logistic, 0); }
+snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, snug_real_logistic, 0); }
 snug_status snug_tanh_u8(const snug_call *call) { return map_bytes_through(call, tanhf, 0); }
 
 /* Places only the two knots that x lies between, for a program that has no room for them all. */

@@ -49,10 +49,10 @@ static void advance_real_lstm(const snug_call *call, const lstm_moment *moment) 
             sums[gate] = weigh_real_vector(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input, p->shape.depth) +
                          ((const float *)snug_operand(call, SNUG_LSTM_BIASES + gate))[unit] +
                          weigh_real_vector(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden, p->shape.units);
-        float cell = snug_real_gate(sums[SNUG_FORGET_GATE]) * cells[unit] +
-                     snug_real_gate(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
+        float cell = snug_real_logistic(sums[SNUG_FORGET_GATE]) * cells[unit] +
+                     snug_real_logistic(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
         cells[unit] = cell > p->cell_clip ? p->cell_clip : cell < -p->cell_clip ? -p->cell_clip : cell;
-        output[unit] = snug_real_gate(sums[SNUG_OUTPUT_GATE]) * tanhf(cells[unit]);
+        output[unit] = snug_real_logistic(sums[SNUG_OUTPUT_GATE]) * tanhf(cells[unit]);
     }
 }
 

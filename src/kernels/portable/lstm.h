@@ -27,7 +27,6 @@ typedef struct snug_lstm_shape {
 typedef struct snug_real_lstm_params {
     snug_lstm_shape shape;
     float cell_clip;
-
 } snug_real_lstm_params;
 
 snug_kernel snug_lstm_f32;

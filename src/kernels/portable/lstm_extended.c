@@ -49,7 +49,7 @@ static void open_gate(const extended_moment *moment, uint32_t gate, float *value
     if (gains) normalize_gate(values, gains, p->shape.units);
     for (uint32_t unit = 0; unit < p->shape.units; unit++) {
         float sum = values[unit] + bias[unit];
-        values[unit] = gate == SNUG_CELL_GATE ? snug_apply_squash(&p->activation, sum) : snug_real_gate(sum);
+        values[unit] = gate == SNUG_CELL_GATE ? snug_apply_squash(&p->activation, sum) : snug_real_logistic(sum);
     }
 }
 

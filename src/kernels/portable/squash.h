@@ -1,4 +1,4 @@
-/* Any fused activation, for the float recurrent layers. */
+/* Float activations: the logistic function, and any that a recurrent layer may have fused. */
 #ifndef SNUG_KERNELS_PORTABLE_SQUASH_H
 #define SNUG_KERNELS_PORTABLE_SQUASH_H
 
@@ -18,6 +18,6 @@ static inline float snug_apply_squash(const snug_squash *squash, float x) {
     return snug_clamp_real(x, squash->min, squash->max);
 }
 
-static inline float snug_real_gate(float x) { return 1 / (1 + expf(-x)); }
+static inline float snug_real_logistic(float x) { return 1 / (1 + expf(-x)); }
 
 #endif
