@@ -1,5 +1,5 @@
 /* One attempt at a program: verify, prepare, plan, link, and account for every byte. */
-#include "kernels/x86_avx2/processor.h"
+#include "backends/x86_avx2/kernels/processor.h"
 #include "load/stages.h"
 #include "runtime/net.h"
 #include <string.h>

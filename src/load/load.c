@@ -1,5 +1,5 @@
 /* Chooses between attempts to meet the caller's options, and starts the net. */
-#include "kernels/x86_avx2/processor.h"
+#include "backends/x86_avx2/kernels/processor.h"
 #include "load/stages.h"
 #include "runtime/net.h"
 

@@ -4,7 +4,7 @@
 #define SNUG_LOAD_LOAD_H
 
 #include "load/target.h"
-#include "ops/builder.h"
+#include "builder/builder.h"
 #include "plan/plan.h"
 #include "runtime/program.h"
 

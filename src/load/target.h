@@ -2,7 +2,7 @@
 #ifndef SNUG_LOAD_TARGET_H
 #define SNUG_LOAD_TARGET_H
 
-#include "ops/node.h"
+#include "builder/node.h"
 
 /* All that a plan depends on, beside the model and the options. */
 typedef struct snug_target {

@@ -56,7 +56,7 @@ typedef struct snug_use_record {
     uint16_t span : 15, writes : 1;
 } snug_use_record;
 
-/* ops/step.h explains those without a comment. */
+/* builder/step.h explains those without a comment. */
 enum {
     SNUG_STEP_IN_PLACE = 1,
     SNUG_STEP_JOINS = 2,

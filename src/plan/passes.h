@@ -3,7 +3,7 @@
 #define SNUG_PLAN_PASSES_H
 
 #include "plan/plan.h"
-#include "plan/pool.h"
+#include "plan/row_pool.h"
 
 /* order.c: sets graph->moments[].step and each step's time. */
 typedef enum snug_ordering {

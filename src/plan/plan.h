@@ -5,7 +5,7 @@
 #include "memory/arena.h"
 #include "plan/graph.h"
 #include "plan/pack.h"
-#include "runtime/run.h"
+#include "runtime/group.h"
 
 enum {
     SNUG_PASS_PACK = 1, /* without it every buffer has bytes of its own */

@@ -4,7 +4,7 @@
 
 #include "base/slide.h"
 #include "runtime/net.h"
-#include "runtime/run.h"
+#include "runtime/group.h"
 
 /* Kept out of line, so that its event is not on the stack while a kernel runs. */
 #if defined(__GNUC__)

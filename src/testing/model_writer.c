@@ -1,6 +1,6 @@
 #include "testing/model_writer.h"
 
-#include "ops/node.h"
+#include "builder/node.h"
 #include "testing/flat_writer.h"
 #include "testing/tensors.h"
 #include <string.h>

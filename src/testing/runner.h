@@ -3,7 +3,7 @@
 #define SNUG_TESTING_RUNNER_H
 
 #include "memory/arena.h"
-#include "ops/custom.h"
+#include "builder/custom.h"
 #include "plan/graph.h"
 #include "runtime/context.h"
 #include <snug/testing.h>

@@ -52,7 +52,7 @@ def test_sharing_is_shipped_only_when_asked() -> None:
     snug(*compile_words(KEYWORD))
     assert not Path("gen/snug/buffers").exists()
     snug(*compile_words(KEYWORD), "--shared", "--shared-name", "all")
-    assert Path("gen/snug/buffers/request.c").exists()
+    assert Path("gen/snug/sharing/request.c").exists()
     size = report("plan", KEYWORD, "--shared", "--mode", "compile", "--target", "portable")["arena_bytes"]
     assert f"#define ALL_ARENA_BYTES {size}\n" in Path("gen/all.h").read_text()
 

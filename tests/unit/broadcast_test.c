@@ -3,7 +3,7 @@
 #include "support/shapes.h"
 
 #include "kernels/fixed.h"
-#include "ops/quantization.h"
+#include "weights/quantization.h"
 #include <math.h>
 
 #define PAIR(name, first, second, result) \

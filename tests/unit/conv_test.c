@@ -1,6 +1,6 @@
 /* Convolutions against their definition, on random shapes, and what they refuse. */
 #include "kernels/scales.h"
-#include "ops/quantization.h"
+#include "weights/quantization.h"
 #include "support/kit.h"
 #include "support/random.h"
 

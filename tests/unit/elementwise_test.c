@@ -3,7 +3,7 @@
 #include "support/shapes.h"
 
 #include "kernels/half.h"
-#include "kernels/knots.h"
+#include "kernels/lut16.h"
 #include "kernels/sigmoid.h"
 #include <math.h>
 

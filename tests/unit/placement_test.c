@@ -1,6 +1,6 @@
 /* Pauses, regions and external tensors change no result: over every fixture and over random graphs, in memory of
  * exactly the planned sizes. Give a number to try that many graphs, or a pattern to try those cases. */
-#include "buffers/tenant.h"
+#include "sharing/tenant.h"
 #include "load/placement.h"
 #include "planning/checker.h"
 #include "runtime/externals.h"

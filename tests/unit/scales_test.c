@@ -1,7 +1,7 @@
 /* Multipliers derived with integers alone are those that double precision gives. */
 #include "kernels/scales.h"
 
-#include "ops/quantization.h"
+#include "weights/quantization.h"
 #include "support/kit.h"
 #include "support/random.h"
 #include <float.h>

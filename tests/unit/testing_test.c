@@ -1,5 +1,5 @@
 /* The kernel test kit must catch what it says it catches. */
-#include "ops/step.h"
+#include "builder/step.h"
 #include "support/files.h"
 #include "support/kit.h"
 

@@ -1,7 +1,7 @@
 /* The AVX2 kernels give the portable kernels' bytes, on random shapes. Without AVX2 there is nothing to compare. */
 #define TUNED_ROOM 16
 #include "board/tuned_extremes.h"
-#include "board/tuned_twins.h"
+#include "board/tuned_overrides.h"
 #include "support/kit.h"
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef SNUG_TOOLS_JOINT_H
 #define SNUG_TOOLS_JOINT_H
 
-#include "buffers/tenant.h"
+#include "sharing/tenant.h"
 #include "commands/arguments.h"
 #include "load/placement.h"
 #include "report/map.h"

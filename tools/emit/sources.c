@@ -78,7 +78,7 @@ static bool ship_kernel(shipment *load, const char *name) {
 bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count, bool sharing) {
     shipment load = {allocate(embedded_source_count, sizeof(source_file *)), 0};
     for (size_t i = 0; i < embedded_source_count; i++)
-        if (is_core(&embedded_sources[i]) || (sharing && starts_with(embedded_sources[i].path, "buffers/")))
+        if (is_core(&embedded_sources[i]) || (sharing && starts_with(embedded_sources[i].path, "sharing/")))
             ship(&load, &embedded_sources[i]);
     for (size_t i = 0; i < kernel_count; i++)
         if (!ship_kernel(&load, kernel_names[i])) return false;

@@ -16,8 +16,9 @@ function(embed_runtime_sources)
     ${snug_SOURCE_DIR}/src/base/*
     ${snug_SOURCE_DIR}/src/memory/*
     ${snug_SOURCE_DIR}/src/kernels/*
+    ${snug_SOURCE_DIR}/src/backends/*
     ${snug_SOURCE_DIR}/src/runtime/*
-    ${snug_SOURCE_DIR}/src/buffers/*)
-  list(FILTER shipped_sources EXCLUDE REGEX "/load_shared[.]c$")
+    ${snug_SOURCE_DIR}/src/sharing/*)
+  list(FILTER shipped_sources EXCLUDE REGEX "/load_shared[.]c$|/src/backends/[^/]*/[^/]*$")
   embed_sources(embedded ${shipped_sources})
 endfunction()

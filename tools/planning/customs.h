@@ -2,7 +2,7 @@
 #ifndef SNUG_TOOLS_CUSTOMS_H
 #define SNUG_TOOLS_CUSTOMS_H
 
-#include "ops/custom.h"
+#include "builder/custom.h"
 #include "support/failure.h"
 
 /* Adds NAME=SYMBOL[,PERSISTENT[,SCRATCH[,TEMPORARY]]] to options whose custom operators all came from here. */

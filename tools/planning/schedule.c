@@ -1,6 +1,6 @@
 #include "planning/schedule.h"
 
-#include "runtime/run.h"
+#include "runtime/group.h"
 
 static const char *step_line(const planned_model *planned, int32_t step_at) {
     const snug_step *step = snug_table_data(planned->built.program, step_at);

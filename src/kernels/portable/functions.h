@@ -2,7 +2,7 @@
 #ifndef SNUG_KERNELS_PORTABLE_FUNCTIONS_H
 #define SNUG_KERNELS_PORTABLE_FUNCTIONS_H
 
-#include "kernels/knots.h"
+#include "kernels/lut16.h"
 #include "kernels/map.h"
 
 /* The parameters of these are only the snug_map. Integers wrap. */

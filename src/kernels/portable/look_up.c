@@ -1,6 +1,6 @@
 #include "kernels/portable/look_up.h"
 
-#include "kernels/knots.h"
+#include "kernels/lut16.h"
 
 snug_status snug_look_up_bytes(const snug_call *call) {
     uint32_t row_bytes = ((const snug_map *)call->params)->row_elements;

@@ -1,6 +1,6 @@
 #include "kernels/portable/softmax.h"
 
-#include "kernels/knots.h"
+#include "kernels/lut16.h"
 #include "kernels/transcendental.h"
 #include <math.h>
 

@@ -1,0 +1,194 @@
+/* Chooses the kernels of convolutions and dense layers. */
+#include "backends/arm_dsp/kernels/conv.h"
+
+#include "backends/arm_dsp/kernels/dense.h"
+#include "backends/arm_dsp/emit.h"
+#include "backends/arm_dsp/s16.h"
+#include "backends/arm_dsp/layers.h"
+#include "backends/arm_dsp/packing.h"
+
+/* Bytes of scratch. Pairs save a packed kernel a fifth of its work and a plain one a third, so plain ones get more. */
+enum {
+    PACKED_PAIR_SCRATCH = 256,
+    PLAIN_PAIR_SCRATCH = 1536,
+    PAIR_SCRATCH_FOR_SPEED = 32768,
+    GATHERED_BYTES = 128,
+    GATHERED_BYTES_FOR_SPEED = 1024,
+};
+
+/* The sparse kernel's moves cost about as much as this many products for each channel and input that it keeps. */
+enum { SPARSE_MOVE_COST = 7, SPARSE_LIMIT = 2048 };
+
+/* Scratch in proportion to a row of the input is small beside what any plan holds. */
+static bool affords_pairs(const snug_node *node, const snug_layer *layer, snug_dsp_form form, uint32_t depth,
+                          uint32_t bytes) {
+    uint32_t row_bytes = layer->input.tensor.count / layer->input_rows;
+    uint32_t limit = node->for_speed           ? PAIR_SCRATCH_FOR_SPEED
+                     : form == SNUG_DSP_PACKED ? PACKED_PAIR_SCRATCH
+                                               : PLAIN_PAIR_SCRATCH;
+    uint32_t channels = snug_layer_channels(layer);
+    return form != SNUG_DSP_RAISED && depth >= SNUG_DSP_LANES && channels > 1 &&
+           layer->output.tensor.count > channels && (bytes <= limit || bytes - bytes / 3 <= row_bytes);
+}
+
+static snug_dsp_selection select_all_products(const snug_layer *layer) {
+    uint32_t depth = snug_dsp_filter_depth(layer);
+    return (snug_dsp_selection){snug_layer_channels(layer), depth < SNUG_DSP_LANES ? SNUG_DSP_LANES : depth, NULL,
+                                NULL};
+}
+
+/* Raised weights have no loop for pairs, and plain pairs are as fast. */
+static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
+    snug_dsp_selection all = select_all_products(layer);
+    bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == snug_dsp_filter_depth(layer);
+    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !node->compiled) ||
+        !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
+        return SNUG_DSP_PLAIN;
+    snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
+    bool has_pairs = layer->output.tensor.count > all.channels;
+    return form == SNUG_DSP_RAISED && plain_will_do && has_pairs && node->for_speed ? SNUG_DSP_PLAIN : form;
+}
+
+/* Lists the channels that vary, then the inputs that they weigh, with enough others to make four of each. */
+static snug_dsp_selection select_live_products(const snug_node *node, const snug_layer *layer, uint16_t *kept) {
+    uint32_t channels = snug_layer_channels(layer), depth = snug_dsp_filter_depth(layer);
+    snug_dsp_selection live = {.kept_channels = kept};
+    int8_t value;
+    for (uint32_t channel = 0; channel < channels; channel++)
+        if (live.channels + channels - channel <= SNUG_DSP_LANES ||
+            !snug_constant_channel(node, layer, channel, &value))
+            kept[live.channels++] = (uint16_t)channel;
+    for (uint32_t input = 0; input < depth; input++) {
+        bool weighed = live.depth + depth - input <= SNUG_DSP_LANES;
+        for (uint32_t i = 0; i < live.channels && !weighed; i++)
+            weighed = snug_filter_of(node, layer, kept[i]).weights[input] != 0;
+        if (weighed) kept[live.channels + live.depth++] = (uint16_t)input;
+    }
+    if (live.channels * (depth - live.depth) > SPARSE_MOVE_COST * live.depth)
+        live.kept_values = kept + live.channels;
+    else
+        live.depth = depth;
+    return live;
+}
+
+/* Not inlined, so that loading on a device never has the list on its stack. */
+static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snug_layer *layer) {
+    uint32_t channels = snug_layer_channels(layer), depth = snug_dsp_filter_depth(layer);
+    if (channels < SNUG_DSP_LANES || channels + depth > SPARSE_LIMIT) return false;
+    uint16_t kept[SPARSE_LIMIT];
+    snug_dsp_selection live = select_live_products(node, layer, kept);
+    uint32_t listed = live.channels + (live.kept_values ? live.depth : 0);
+    uint32_t scratch = snug_dsp_sparse_results_offset(live.depth) + 2 * live.channels;
+    if (live.channels * live.depth + SPARSE_MOVE_COST * listed + 2 * channels >= channels * depth ||
+        !affords_pairs(node, layer, SNUG_DSP_PACKED, live.depth, scratch) ||
+        snug_dsp_best_form(node, layer, &live) != SNUG_DSP_PACKED)
+        return false;
+
+    snug_ref list = snug_share_table(node, kept, listed * (uint32_t)sizeof *kept), pixel = SNUG_ABSENT;
+    int8_t *values = snug_new_table(node, channels, &pixel);
+    for (uint32_t channel = 0; values && channel < channels; channel++)
+        snug_constant_channel(node, layer, channel, &values[channel]);
+    snug_dsp_constants constants =
+        snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &live, SNUG_DSP_PACKED));
+    snug_dsp_sparse_params params = {snug_dsp_shape_of(layer, depth), snug_dsp_shape_of(layer, live.depth),
+                                     snug_dsp_row_pixels(layer)};
+    params.kept.channels = (uint16_t)live.channels;
+    snug_dsp_begin_layer(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_sparse_s8), true, &constants, scratch);
+    snug_use(node, pixel);
+    snug_use(node, list);
+    snug_dsp_end_layer(node, &constants, &params, sizeof params);
+    return true;
+}
+
+static snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+    snug_dsp_selection all = select_all_products(layer);
+    return form != SNUG_DSP_PLAIN ? snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &all, form))
+                                  : snug_dsp_plain_constants(node, layer);
+}
+
+static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+    uint32_t depth = snug_dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
+    if (snug_dsp_row_pixels(layer) > UINT16_MAX) return false;
+    if (node->compiled && emit_dsp_sparse(node, layer)) return true;
+    snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)snug_dsp_row_pixels(layer),
+                                        affords_pairs(node, layer, form, depth, wide)};
+    snug_dsp_constants constants = make_product_constants(node, layer, form);
+    snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_plain_s8)
+                            : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_raised_s8)
+                            : params.paired           ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_packed_s8)
+                                                      : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_packed_s8);
+    snug_dsp_begin_layer(node, layer, kernel, true, &constants, params.paired ? wide : 0);
+    snug_dsp_end_layer(node, &constants, &params, sizeof params);
+    return true;
+}
+
+static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+    uint32_t depth = form != SNUG_DSP_PLAIN ? select_all_products(layer).depth : snug_dsp_filter_depth(layer);
+    uint32_t batch = 1, offset = snug_dsp_vectors_offset(depth);
+    if (affords_pairs(node, layer, form, depth, offset + 2 * depth)) {
+        uint32_t pairs = (node->for_speed ? GATHERED_BYTES_FOR_SPEED : GATHERED_BYTES) / (2 * depth);
+        batch = pairs ? 2 * pairs : 2;
+    }
+    snug_dsp_conv_params params = {
+        .shape = snug_dsp_shape_of(layer, depth), .window = layer->window, .batch = (uint16_t)batch};
+    snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
+    snug_dsp_constants constants = make_product_constants(node, layer, form);
+    snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8)
+                            : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8)
+                                                      : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
+    snug_dsp_begin_layer(node, layer, kernel, false, &constants, snug_dsp_conv_scratch_bytes(&params, batch > 1));
+    snug_dsp_end_layer(node, &constants, &params, sizeof params);
+}
+
+static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_factors) {
+    uint32_t depth = snug_dsp_filter_depth(layer), units = snug_layer_channels(layer);
+    snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
+                                    .row_values = depth / snug_dsp_step_rows(layer)};
+    snug_ref scales = snug_layer_scales(node, layer, &params.scales);
+    bool uniform = has_factors && params.scales.nudge == SNUG_SCALES_UNIFORM && layer->bias.present &&
+                   depth % SNUG_DSP_LANES == 0 && units % SNUG_DSP_LANES == 0;
+    snug_begin_step(
+        node, uniform ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_uniform_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8),
+        snug_dsp_step_rows(layer));
+    snug_write(node, &layer->output);
+    snug_read_rows(node, &layer->input);
+    if (snug_dsp_step_rows(layer) > 1)
+        snug_use_carry(node, units * sizeof(int32_t));
+    else
+        snug_use(node, SNUG_ABSENT);
+    snug_read(node, &layer->filter);
+    snug_read(node, &layer->bias);
+    if (uniform) {
+        snug_dsp_uniform_params whole = {params.shape, snug_dsp_make_factor(snug_layer_multiplier(node, layer, 0))};
+        snug_end_step(node, &whole, sizeof whole, 0);
+        return;
+    }
+    snug_use(node, scales);
+    snug_end_step(node, &params, sizeof params, 0);
+}
+
+/* Also takes a depthwise layer with one input channel, if it can be packed. */
+bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_conv(node, layer);
+    if (layer->groups != 1 || !snug_dsp_takes_layer(node, layer)) return false;
+    snug_dsp_form form = choose_product_form(node, layer);
+    if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
+    if (!snug_dsp_is_pointwise(&layer->window) || layer->window.in_channels < SNUG_DSP_LANES)
+        emit_dsp_gathered(node, layer, form);
+    else if (form == SNUG_DSP_PLAIN && layer->output.tensor.count == layer->window.out_channels)
+        emit_dsp_plain_vector(node, layer, true);
+    else
+        return emit_dsp_pointwise(node, layer, form);
+    return true;
+}
+
+bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_dense(node, layer);
+    if (!snug_dsp_fits_shape(layer)) return false;
+    bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
+    bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);
+    snug_dsp_form form = taken ? choose_product_form(node, layer) : SNUG_DSP_PLAIN;
+    if (form != SNUG_DSP_PLAIN || layer->batches > 1) return taken && emit_dsp_pointwise(node, layer, form);
+    emit_dsp_plain_vector(node, layer, taken);
+    return true;
+}

@@ -1,0 +1,46 @@
+/* Chooses the kernel of a depthwise convolution. */
+#include "backends/arm_dsp/kernels/depthwise.h"
+
+#include "backends/arm_dsp/emit.h"
+#include "backends/arm_dsp/s16.h"
+#include "backends/arm_dsp/layers.h"
+#include "backends/arm_dsp/packing.h"
+
+static bool window_has_padding(const snug_window *w, const snug_dsp_depthwise_params *params) {
+    uint32_t last_row = (w->out_height - 1u) * w->stride_y + (w->filter_height - 1u) * w->dilation_y;
+    return params->inner_first || params->inner_end < w->out_width || w->pad_top || last_row >= w->in_height;
+}
+
+static snug_kernel_id choose_packed_depthwise(const snug_window *window, uint32_t taps) {
+    if (window->out_channels > window->in_channels) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_multiplied_s8);
+    return taps == 9 ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_nine_s8)
+                     : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_packed_s8);
+}
+
+bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_depthwise(node, layer);
+    const snug_window *window = &layer->window;
+    if (window->in_channels < SNUG_DSP_LANES) return snug_arm_dsp_conv(node, layer);
+    uint32_t taps = (uint32_t)window->filter_height * window->filter_width;
+    uint32_t passes = window->out_channels / window->in_channels;
+    uint64_t pass_bytes = snug_dsp_tap_pass_bytes(window);
+    bool packed = node->compiled || passes > 1;
+    if (!snug_dsp_takes_layer(node, layer) || (packed && !snug_dsp_affords_table(node, passes * pass_bytes)))
+        return false;
+
+    snug_dsp_depthwise_params params = {
+        .shape = snug_dsp_shape_of(layer, window->in_channels), .window = *window, .pass_bytes = (uint32_t)pass_bytes};
+    snug_dsp_inner_columns(window, &params.inner_first, &params.inner_end);
+    uint32_t scratch = snug_dsp_tap_list_bytes(packed, taps);
+    if (packed && window_has_padding(window, &params)) {
+        params.padding_at = scratch;
+        scratch += (window->in_channels + 3u) & ~3u;
+    }
+    snug_dsp_constants constants =
+        packed ? snug_dsp_packed_constants(snug_dsp_pack_taps(node, layer)) : snug_dsp_plain_constants(node, layer);
+    snug_kernel_id kernel =
+        packed ? choose_packed_depthwise(window, taps) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_plain_s8);
+    snug_dsp_begin_layer(node, layer, kernel, false, &constants, scratch);
+    snug_dsp_end_layer(node, &constants, &params, sizeof params);
+    return true;
+}

@@ -1,0 +1,200 @@
+#include "backends/arm_dsp/kernels/conv.h"
+
+#if SNUG_HAVE_ARM_DSP
+#include "backends/arm_dsp/kernels/dense.h"
+#include "backends/arm_dsp/kernels/s16.h"
+#include "backends/arm_dsp/kernels/im2col.h"
+
+/* `pairs` is NULL where there is no room for them. */
+SNUG_DSP_INLINE void multiply_vectors(snug_dsp_product *pairs, snug_dsp_product *singles, const snug_dsp_job *job,
+                                      const int8_t *input, int8_t *output, uint32_t count) {
+    uint32_t done = pairs ? count & ~1u : 0;
+    if (done) pairs(job, input, output, done / 2);
+    if (done < count)
+        singles(job, input + done * job->shape->depth, output + done * job->shape->channels, count - done);
+    snug_dsp_clamp(job->shape, output, count * job->shape->channels);
+}
+
+SNUG_DSP_INLINE snug_status run_dsp_pointwise(snug_dsp_opener *open, snug_dsp_product *pairs, snug_dsp_product *singles,
+                                              const snug_call *call) {
+    const snug_dsp_pointwise_params *p = call->params;
+    snug_dsp_job job;
+    open(call, p + 1, &job);
+    const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, (uint32_t)p->row_pixels * p->shape.depth);
+    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->row_pixels * p->shape.channels);
+    multiply_vectors(p->paired ? pairs : NULL, singles, &job, input, output, snug_row_count(call) * p->row_pixels);
+    return SNUG_OK;
+}
+
+snug_status snug_arm_dsp_vectors_packed_s8(const snug_call *call) {
+    return run_dsp_pointwise(snug_dsp_open_packed, NULL, snug_dsp_packed_singles, call);
+}
+
+snug_status snug_arm_dsp_vectors_raised_s8(const snug_call *call) {
+    return run_dsp_pointwise(snug_dsp_open_packed, NULL, snug_dsp_raised_singles, call);
+}
+
+snug_status snug_arm_dsp_pointwise_packed_s8(const snug_call *call) {
+    return run_dsp_pointwise(snug_dsp_open_packed, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
+}
+
+snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) {
+    return run_dsp_pointwise(snug_dsp_open_plain, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+}
+
+snug_status snug_arm_dsp_vectors_s16(const snug_call *call) {
+    return run_dsp_pointwise(snug_dsp_open_halfwords, NULL, snug_dsp_halfword_vectors, call);
+}
+
+/* Picks the kept inputs of `count` pixels, one or two. */
+SNUG_DSP_APART void pick_kept_inputs(const snug_dsp_sparse_params *p, const uint16_t *kept, const int8_t *input,
+                                     int8_t *to, uint32_t count) {
+    const int8_t *second = input + (count - 1) * p->shape.depth;
+    uint32_t depth = p->kept.depth;
+    for (const int8_t *end = to + depth; to != end; to++) {
+        uint32_t at = *kept++;
+        to[depth] = second[at];
+        to[0] = input[at];
+    }
+}
+
+/* Makes whole output pixels, one or two, from the results of the kept filters. */
+SNUG_DSP_APART void spread_kept_results(const snug_call *call, const uint16_t *kept, const int8_t *results,
+                                        int8_t *output, uint32_t count) {
+    const snug_dsp_sparse_params *p = call->params;
+    const int8_t *constants = snug_operand(call, SNUG_DSP_CONSTANTS);
+    int8_t *second = output + (count - 1) * p->shape.channels;
+    memcpy(output, constants, p->shape.channels);
+    memcpy(second, constants, p->shape.channels);
+    uint32_t apart = (count - 1) * p->kept.channels;
+    for (const int8_t *end = results + p->kept.channels; results != end; results++) {
+        uint32_t at = *kept++;
+        second[at] = results[apart];
+        output[at] = results[0];
+    }
+}
+
+snug_status snug_arm_dsp_pointwise_sparse_s8(const snug_call *call) {
+    const snug_dsp_sparse_params *p = call->params;
+    snug_dsp_job job;
+    snug_dsp_open_packed(call, NULL, &job);
+    job.shape = &p->kept;
+    const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, p->row_pixels * p->shape.depth);
+    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, p->row_pixels * p->shape.channels);
+    const uint16_t *kept = snug_operand(call, SNUG_DSP_KEPT);
+    for (uint32_t left = snug_row_count(call) * p->row_pixels, count; left; left -= count) {
+        count = left > 1 ? 2 : 1;
+        const int8_t *vectors = input;
+        if (p->kept.depth < p->shape.depth) {
+            int8_t *picked = job.scratch + snug_dsp_vectors_offset(p->kept.depth);
+            pick_kept_inputs(p, kept + p->kept.channels, input, picked, count);
+            vectors = picked;
+        }
+        int8_t *results = job.scratch + snug_dsp_sparse_results_offset(p->kept.depth);
+        multiply_vectors(snug_dsp_packed_pairs, snug_dsp_packed_singles, &job, vectors, results, count);
+        spread_kept_results(call, kept, results, output, count);
+        input += count * p->shape.depth;
+        output += count * p->shape.channels;
+    }
+    return SNUG_OK;
+}
+
+/* The rows of the image that an output row's windows cover. */
+typedef struct window_lines {
+    const int8_t **first, **end;
+    uint32_t above; /* rows of the filter that lie above the image */
+} window_lines;
+
+SNUG_DSP_APART void find_window_lines(const snug_call *call, uint32_t row, window_lines *lines) {
+    const snug_window *w = &((const snug_dsp_conv_params *)call->params)->window;
+    snug_rows input;
+    snug_operand_rows(call, SNUG_DSP_INPUT, (uint32_t)w->in_width * w->in_channels, &input);
+    snug_window_origin origin = snug_window_at(w, row);
+    const int8_t **line = lines->first;
+    uint32_t left = w->filter_height;
+    int32_t y = origin.top;
+    for (; left && y < 0; left--) y += w->dilation_y;
+    lines->above = w->filter_height - left;
+    for (; left && y < w->in_height; left--, y += w->dilation_y)
+        *line++ = snug_row(&input, origin.image_row + (uint32_t)y);
+    lines->end = line;
+}
+
+/* Gathers the vectors of some pixels from column `x` on, at most `room`, and returns how many. */
+SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const window_lines *lines, uint32_t x,
+                                       uint32_t room, int8_t *to) {
+    const snug_window *w = &p->window;
+    uint32_t line_count = (uint32_t)(lines->end - lines->first), channels = w->in_channels;
+    bool inner = x >= p->inner_first && x < p->inner_end;
+    uint32_t count = inner ? (uint32_t)snug_min((int32_t)room, (int32_t)(p->inner_end - x)) : 1;
+    if (!inner || line_count < w->filter_height) {
+        snug_dsp_fill(to, p->shape.input_zero, count * p->shape.depth);
+        if (!line_count) return count;
+    }
+    snug_dsp_patches patches;
+    patches.unit = channels;
+    patches.lines = lines->first;
+    patches.lines_end = lines->end;
+    patches.offset_step = w->stride_x * channels;
+    patches.line_step = w->filter_width * channels;
+    patches.skip = p->shape.depth - line_count * patches.line_step;
+    to += lines->above * patches.line_step;
+    int32_t left = (int32_t)(x * w->stride_x) - w->pad_left;
+    if (w->dilation_x == 1) {
+        int32_t first = snug_max(left, 0), end = snug_min(left + w->filter_width, w->in_width);
+        patches.offset = (uint32_t)first * channels;
+        patches.bytes = (uint32_t)(end - first) * channels;
+        if (first < end) snug_dsp_copy_patches(to + (uint32_t)(first - left) * channels, &patches, count);
+        return count;
+    }
+    patches.bytes = channels;
+    for (const int8_t *end = to + patches.line_step; to != end; to += patches.bytes, left += w->dilation_x) {
+        patches.offset = (uint32_t)left * patches.bytes;
+        if ((uint32_t)left < w->in_width) snug_dsp_copy_patches(to, &patches, count);
+    }
+    return count;
+}
+
+/* Vectors are gathered across the ends of rows, so that a call leaves at most one without a partner. */
+SNUG_DSP_INLINE snug_status run_dsp_conv(snug_dsp_opener *open, snug_dsp_product *pairs, snug_dsp_product *singles,
+                                         const snug_call *call) {
+    const snug_dsp_conv_params *p = call->params;
+    snug_dsp_job job;
+    open(call, p + 1, &job);
+    window_lines lines;
+    lines.first = (void *)job.scratch;
+    job.scratch += p->window.filter_height * sizeof *lines.first;
+    int8_t *vectors = job.scratch + (pairs && p->batch > 1 ? snug_dsp_vectors_offset(p->shape.depth) : 0);
+    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->window.out_width * p->shape.channels);
+    uint32_t gathered = 0;
+    for (uint32_t row = call->first_row; row < call->end_row; row++) {
+        find_window_lines(call, row, &lines);
+        for (uint32_t x = 0; x < p->window.out_width;) {
+            uint32_t count = gather_vectors(p, &lines, x, p->batch - gathered, vectors + gathered * p->shape.depth);
+            x += count;
+            gathered += count;
+            if (gathered < p->batch && (x < p->window.out_width || row + 1 < call->end_row)) continue;
+            multiply_vectors(pairs, singles, &job, vectors, output, gathered);
+            output += gathered * p->shape.channels;
+            gathered = 0;
+        }
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) {
+    return run_dsp_conv(snug_dsp_open_packed, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
+}
+
+snug_status snug_arm_dsp_conv_raised_s8(const snug_call *call) {
+    return run_dsp_conv(snug_dsp_open_packed, NULL, snug_dsp_raised_singles, call);
+}
+
+snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) {
+    return run_dsp_conv(snug_dsp_open_plain, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+}
+
+snug_status snug_arm_dsp_gathered_s16(const snug_call *call) {
+    return run_dsp_conv(snug_dsp_open_halfwords, NULL, snug_dsp_halfword_vectors, call);
+}
+#endif

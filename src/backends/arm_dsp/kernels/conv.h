@@ -1,0 +1,57 @@
+/* Convolutions as products of vectors and filters. Pointwise ones, and dense layers, find their vectors in the input;
+ * the others gather them into scratch. */
+#ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_CONV_H
+#define SNUG_BACKENDS_ARM_DSP_KERNELS_CONV_H
+
+#include "backends/arm_dsp/kernels/products.h"
+#include "kernels/window.h"
+
+/* A plain kernel's parameters are followed by its snug_scales, which is why these are a whole number of words. */
+typedef struct snug_dsp_pointwise_params {
+    snug_dsp_shape shape;
+    uint16_t row_pixels;
+    uint16_t paired; /* scratch has room to widen two vectors */
+} snug_dsp_pointwise_params;
+
+/* Scratch holds the factors if any, a pointer for each row of the filter, and then the vectors. */
+typedef struct snug_dsp_conv_params {
+    snug_dsp_shape shape;
+    snug_window window;
+    uint16_t batch;                  /* how many vectors are gathered at a time; int8 ones are widened in pairs */
+    uint16_t inner_first, inner_end; /* the output columns whose windows reach neither side of the image */
+    uint16_t unused;
+} snug_dsp_conv_params;
+
+/* All but the factors. Filling and widening work in whole words, which can pass the last vector's end. */
+static inline uint32_t snug_dsp_conv_scratch_bytes(const snug_dsp_conv_params *p, bool paired) {
+    uint32_t depth = p->shape.depth, spare = depth % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
+    return p->window.filter_height * (uint32_t)sizeof(uint32_t) + (paired ? snug_dsp_vectors_offset(depth) : 0) +
+           p->batch * depth + spare;
+}
+
+/* A pointwise layer without its filters of zeros, and without the inputs that no filter weighs. */
+typedef struct snug_dsp_sparse_params {
+    snug_dsp_shape shape; /* of the whole layer */
+    snug_dsp_shape kept;
+    uint32_t row_pixels;
+} snug_dsp_sparse_params;
+
+/* The sparse kernel's operands after its weights. Its scratch holds two vectors, widened, and their results. */
+enum {
+    SNUG_DSP_CONSTANTS = SNUG_DSP_WEIGHTS + 1, /* an output pixel, right for the filters that were left out */
+    SNUG_DSP_KEPT /* uint16_t indices of the kept channels, then of the kept inputs unless all are kept */
+};
+
+static inline uint32_t snug_dsp_sparse_results_offset(uint32_t depth) {
+    return snug_dsp_wide_bytes(depth) + snug_dsp_groups(depth) * SNUG_DSP_LANES;
+}
+
+snug_kernel snug_arm_dsp_pointwise_packed_s8, snug_arm_dsp_pointwise_plain_s8, snug_arm_dsp_pointwise_sparse_s8;
+snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_dsp_conv_plain_s8;
+
+/* Pointwise kernels without the code for pairs. */
+snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8;
+
+snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16; /* see halfwords.h */
+
+#endif

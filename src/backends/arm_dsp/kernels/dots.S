@@ -1,0 +1,122 @@
+/* The inner loops of dots.h. */
+#include "backends/arm_dsp/kernels/assembly.h"
+
+#if SNUG_HAVE_ARM_DSP
+
+/* Each leaves the next group of values in r8 and r9; r11 holds the input offsets. */
+.macro load_group_s8
+    ldr r9, [r1], #4
+    sxtab16 r8, r11, r9
+    sxtab16 r9, r11, r9, ror #8
+.endm
+
+.macro load_group_s16
+    ldr r12, [r1], #4
+    ldr lr, [r1], #4
+    pkhbt r8, r12, lr, lsl #16
+    pkhtb r9, lr, r12, asr #16
+.endm
+
+    .equ DOT_STEP_BYTES_S8, 92
+    .equ DOT_STEP_BYTES_S16, 96
+
+/* The group times the four weights in r12. */
+.macro dot_filter sum
+    sxtb16 lr, r12
+    sxtb16 r12, r12, ror #8
+    smlad \sum, lr, r8, \sum
+    smlad \sum, r12, r9, \sum
+.endm
+
+/* r1 walks the input up to r0; the filters are at r2, r2 + r3, r10 and r10 + r3, and their sums in r4-r7. */
+.macro dot_loop label, load_group
+    .p2align 2
+\label:
+    .rept 4
+    \load_group
+    ldr.w r12, [r2, r3]
+    dot_filter r5
+    ldr r12, [r2], #4
+    dot_filter r4
+    ldr.w r12, [r10, r3]
+    dot_filter r7
+    ldr r12, [r10], #4
+    dot_filter r6
+    .endr
+    cmp r1, r0
+    bne \label
+.endm
+
+.macro define_group_dots name, load_group, group_shift, step_bytes
+begin_function \name, 4
+    str r0, [sp]
+    ldm r0, {r4-r8, r10, r11}
+    add r0, r1, r3, lsl #\group_shift
+    mov r12, r3
+    mov r3, r8
+    add r10, r2
+    rsb r11, r11, #0
+    pkhbt r11, r11, r11, lsl #16
+    loop_entry r12, lr, .L\name, 4, \step_bytes
+    bx r12
+    dot_loop .L\name, \load_group
+    ldr r0, [sp]
+    stm r0!, {r4-r7}
+    return_from_function 4
+end_function \name
+.endm
+
+define_group_dots snug_dsp_add_group_dots, load_group_s8, 2, DOT_STEP_BYTES_S8
+define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3, DOT_STEP_BYTES_S16
+
+    .equ BLOCKS_OUTPUT, 0
+    .equ BLOCKS_FACTORS, 4
+    .equ BLOCKS_FACTOR_STEP, 8
+    .equ BLOCKS_ZERO, 12
+    .equ BLOCKS_BIAS, 16
+    .equ BLOCKS_BIAS_END, 20
+    .equ BLOCKS_ENTRY, 24
+    .equ BLOCKS_FRAME, 28
+
+.macro store_dot sum
+    ldrd r10, lr, [r8]
+    add r8, r9
+    requantize \sum, r10, lr, r12, 1
+    strb \sum, [r1], #1
+.endm
+
+begin_function snug_dsp_plain_blocks, BLOCKS_FRAME
+    ldr r12, [r0, #SNUG_DSP_JOB_SHAPE]
+    ldrd r8, r4, [r0, #SNUG_DSP_JOB_BIAS]
+    mov r5, r3
+    ldrsb r6, [r12, #SNUG_DSP_SHAPE_OUTPUT_ZERO]
+    ldrh r9, [r12, #SNUG_DSP_SHAPE_CHANNELS]
+    bic r9, #3
+    add r9, r8, r9, lsl #2
+    ldrh r3, [r12, #SNUG_DSP_SHAPE_DEPTH]
+    lsr r10, r3, #2
+    loop_entry r10, lr, .Lplain_block_loop, 4, DOT_STEP_BYTES_S8
+    stm sp, {r2, r4-r6, r8-r10}
+    load_input_offsets r11, r12
+    ldr r2, [r0, #SNUG_DSP_JOB_WEIGHTS]
+    adds r0, r1, r3
+1:  ldm r8!, {r4-r7}
+    str r8, [sp, #BLOCKS_BIAS]
+    subs r1, r0, r3
+    add r10, r2, r3, lsl #1
+    ldr pc, [sp, #BLOCKS_ENTRY]
+    dot_loop .Lplain_block_loop, load_group_s8
+    add r2, r10, r3
+    ldm sp, {r1, r8, r9, r12}
+    store_dot r4
+    store_dot r5
+    store_dot r6
+    store_dot r7
+    strd r1, r8, [sp, #BLOCKS_OUTPUT]
+    ldrd r8, r9, [sp, #BLOCKS_BIAS]
+    cmp r8, r9
+    bne 1b
+    return_from_function BLOCKS_FRAME
+end_function snug_dsp_plain_blocks
+
+#endif

@@ -1,0 +1,65 @@
+#include "backends/arm_dsp/kernels/job.h"
+
+#if SNUG_HAVE_ARM_DSP
+#include "backends/arm_dsp/kernels/assembly.h"
+#include <stddef.h>
+
+_Static_assert(offsetof(snug_dsp_shape, depth) == SNUG_DSP_SHAPE_DEPTH &&
+                   offsetof(snug_dsp_shape, channels) == SNUG_DSP_SHAPE_CHANNELS &&
+                   offsetof(snug_dsp_shape, input_zero) == SNUG_DSP_SHAPE_INPUT_ZERO &&
+                   offsetof(snug_dsp_shape, output_zero) == SNUG_DSP_SHAPE_OUTPUT_ZERO,
+               "the assembly reads a shape at these offsets");
+_Static_assert(offsetof(snug_dsp_job, shape) == SNUG_DSP_JOB_SHAPE &&
+                   offsetof(snug_dsp_job, weights) == SNUG_DSP_JOB_WEIGHTS &&
+                   offsetof(snug_dsp_job, scratch) == SNUG_DSP_JOB_SCRATCH &&
+                   offsetof(snug_dsp_job, bias) == SNUG_DSP_JOB_BIAS &&
+                   offsetof(snug_dsp_job, factors) == SNUG_DSP_JOB_FACTORS,
+               "the assembly reads a job at these offsets");
+
+void snug_dsp_open_packed(const snug_call *call, const void *tail, snug_dsp_job *job) {
+    (void)tail;
+    job->shape = call->params;
+    job->weights = snug_operand(call, SNUG_DSP_WEIGHTS);
+    job->scratch = snug_operand(call, SNUG_DSP_SCRATCH);
+}
+
+void snug_dsp_open_plain(const snug_call *call, const void *tail, snug_dsp_job *job) {
+    const snug_scales *scales = tail;
+    snug_dsp_open_packed(call, tail, job);
+    job->bias = snug_operand(call, SNUG_DSP_BIAS);
+    const void *source = job->factors = snug_operand(call, SNUG_DSP_SCALES);
+    if (scales->nudge == SNUG_SCALES_TABLE) return;
+
+    snug_dsp_factor *factor = (void *)job->scratch, *end = factor + job->shape->channels;
+    job->factors = factor;
+    job->scratch = (void *)end;
+    const snug_scales ratio = *scales;
+    if (snug_scales_are_derived(&ratio)) {
+        for (const float *scale = source; factor != end; scale++)
+            *factor++ = snug_dsp_make_factor(snug_derive_multiplier(&ratio, scale));
+    } else {
+        snug_dsp_factor uniform = snug_dsp_make_factor(snug_channel_multiplier(scales, NULL, 0));
+        while (factor != end) *factor++ = uniform;
+    }
+}
+
+static inline uint32_t repeat_byte(int32_t value) { return (uint8_t)value * 0x01010101u; }
+
+void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max) {
+    uint32_t lows = repeat_byte(min), highs = repeat_byte(max), word, unused;
+    for (; count >= sizeof word; count -= sizeof word, values += sizeof word) {
+        memcpy(&word, values, sizeof word);
+        __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2\n\tssub8 %1, %0, %3\n\tsel %0, %3, %0"
+                : "+&r"(word), "=&r"(unused)
+                : "r"(lows), "r"(highs)
+                : "cc");
+        memcpy(values, &word, sizeof word);
+    }
+    for (; count; count--, values++) *values = (int8_t)snug_clamp(*values, min, max);
+}
+
+void snug_dsp_fill(int8_t *to, int8_t value, uint32_t bytes) {
+    uint32_t word = repeat_byte(value);
+    for (const int8_t *end = to + bytes; to < end; to += sizeof word) memcpy(to, &word, sizeof word);
+}
+#endif

@@ -1,0 +1,100 @@
+/* What the Arm DSP kernels for int8 layers have in common.
+ *
+ * Most come in two forms. A packed kernel reads one table that holds weights, biases and factors in the order of use,
+ * with the input's zero point folded into the biases. A plain kernel reads weights and biases where the model has them.
+ * All of them load words from any address, so the core must not trap unaligned accesses. */
+#ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
+#define SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
+
+#include "kernels/backends.h"
+#include "kernels/call.h"
+#include "kernels/scales.h"
+
+/* Kernels are specialised from one body, so that a compiled model links only the loops that it uses. Their parts are
+ * kept apart where one frame for all would take more stack. */
+#define SNUG_DSP_INLINE static inline __attribute__((always_inline))
+#define SNUG_DSP_APART static __attribute__((noinline))
+
+/* Every kernel's operands. A packed kernel has none after its weights. */
+enum { SNUG_DSP_OUTPUT, SNUG_DSP_INPUT, SNUG_DSP_SCRATCH, SNUG_DSP_WEIGHTS, SNUG_DSP_BIAS, SNUG_DSP_SCALES };
+
+/* Channels are made, and values read, this many at a time. */
+enum { SNUG_DSP_LANES = 4 };
+
+/* A multiplier in [0, 1/2), as the operands of two rounding multiplications that each keep their high word. */
+typedef struct snug_dsp_factor {
+    int32_t excess; /* 2 * mantissa - 2^32 */
+    int32_t power;  /* -2^(32 + shift) */
+} snug_dsp_factor;
+
+static inline bool snug_dsp_has_factor(snug_multiplier by) {
+    return by.mantissa == 0 || (by.mantissa > 0 && by.shift < 0);
+}
+
+static inline snug_dsp_factor snug_dsp_make_factor(snug_multiplier by) {
+    if (!by.mantissa) return (snug_dsp_factor){0, 0};
+    return (snug_dsp_factor){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, by.shift & 31)};
+}
+
+#if SNUG_HAVE_ARM_DSP
+static inline int8_t snug_dsp_apply_factor(int32_t sum, snug_dsp_factor factor, int32_t zero) {
+    __asm__("smmlar %0, %0, %1, %0\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3\n\tssat %0, #8, %0"
+            : "+&r"(sum)
+            : "r"(factor.excess), "r"(factor.power), "r"(zero)
+            : "cc");
+    return (int8_t)sum;
+}
+#endif
+
+typedef struct snug_dsp_shape {
+    uint16_t depth;    /* the values in a filter; for a depthwise layer, the input's channels */
+    uint16_t channels; /* of the output */
+    int8_t input_zero, output_zero;
+    int8_t min, max;
+} snug_dsp_shape;
+
+typedef struct snug_dsp_halfword_params snug_dsp_halfword_params;
+
+/* A layer as the inner loops see it. */
+typedef struct snug_dsp_job {
+    const snug_dsp_shape *shape;
+    const void *weights;
+    int8_t *scratch;
+    union {
+        struct { /* for plain kernels */
+            const int32_t *bias;
+            const snug_dsp_factor *factors;
+        };
+        struct { /* for 16-bit ones */
+            const snug_call *call;
+            const snug_dsp_halfword_params *halfwords;
+        };
+    };
+} snug_dsp_job;
+
+/* A plain kernel's scales are a table of factors if their kind is SNUG_SCALES_TABLE. Otherwise each call works the
+ * factors out into this many bytes at the start of its scratch. */
+static inline uint32_t snug_dsp_factor_bytes(const snug_scales *scales, uint32_t channels) {
+    return scales->nudge == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_factor);
+}
+
+/* Fills a job from a call whose parameters start with their shape, and are followed by `tail`: for a plain kernel, its
+ * scales. */
+typedef void snug_dsp_opener(const snug_call *call, const void *tail, snug_dsp_job *job);
+snug_dsp_opener snug_dsp_open_packed, snug_dsp_open_plain;
+
+/* The inner loops only saturate to int8. This narrows their results to the layer's own range. */
+void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max);
+
+static inline void snug_dsp_clamp_to(int8_t *values, uint32_t count, int32_t min, int32_t max) {
+    if (max - min != UINT8_MAX) snug_dsp_narrow(values, count, min, max);
+}
+
+static inline void snug_dsp_clamp(const snug_dsp_shape *shape, int8_t *values, uint32_t count) {
+    snug_dsp_clamp_to(values, count, shape->min, shape->max);
+}
+
+/* Sets at least `bytes` bytes, a word at a time: up to three more. */
+void snug_dsp_fill(int8_t *to, int8_t value, uint32_t bytes);
+
+#endif

@@ -1,0 +1,44 @@
+/* Multiplies vectors of `depth` values, laid end to end, by a layer's filters.
+ *
+ * Values are taken in groups of four. When the depth is no multiple of four, the first group overlaps the second and
+ * its extra lanes count for nothing; likewise the last block of channels overlaps the one before it. So nothing is
+ * read or written beyond a vector or a filter, and no shape needs a loop for its remainder. */
+#ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_PRODUCTS_H
+#define SNUG_BACKENDS_ARM_DSP_KERNELS_PRODUCTS_H
+
+#include "backends/arm_dsp/kernels/job.h"
+
+/* Packed filters are a block for each four channels: a head, a group for each four values, and a tail.
+ *
+ * A halfword holds two channels' weights as 256 * odd + even. Multiplying it as it is, and again after one sign
+ * extension has left only `even`, gives both channels' sums for half the usual unpacking. This needs each odd
+ * channel's sum to fit in 24 bits. An odd weight of -128 can overflow the halfword, so a table with such weights holds
+ * `even + 128` instead: it is raised, and its loop takes off 128 times the vector's total. */
+typedef struct snug_dsp_block_head {
+    int32_t even_bias[2];
+} snug_dsp_block_head;
+
+typedef struct snug_dsp_block_group {
+    int16_t weights[2][2][2]; /* [value % 2][channel / 2][value / 2] */
+} snug_dsp_block_group;
+
+typedef struct snug_dsp_block_tail {
+    int32_t odd_bias[2];
+    snug_dsp_factor factors[SNUG_DSP_LANES];
+} snug_dsp_block_tail;
+
+static inline uint32_t snug_dsp_groups(uint32_t values) { return (values + SNUG_DSP_LANES - 1) / SNUG_DSP_LANES; }
+
+/* The pair loops widen two vectors into this much of the job's scratch. */
+static inline uint32_t snug_dsp_wide_bytes(uint32_t depth) {
+    return snug_dsp_groups(depth) * 2 * SNUG_DSP_LANES * (uint32_t)sizeof(int16_t);
+}
+
+/* Where in that scratch the vectors themselves may start: widening never overtakes what it has yet to read. */
+static inline uint32_t snug_dsp_vectors_offset(uint32_t depth) { return snug_dsp_wide_bytes(depth) / 4 * 3; }
+
+/* `count` is at least 1, and the depth at least 4. Packed loops need four channels, and plain pairs two. */
+typedef void snug_dsp_product(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count);
+snug_dsp_product snug_dsp_packed_pairs, snug_dsp_packed_singles, snug_dsp_raised_singles, snug_dsp_plain_pairs;
+
+#endif

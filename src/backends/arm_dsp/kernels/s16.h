@@ -1,0 +1,44 @@
+/* The inner loops of layers with 16-bit values, which have plain weights and no zero points. They run under the int8
+ * kernels' geometry, so their shapes and windows count bytes rather than channels. */
+#ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_S16_H
+#define SNUG_BACKENDS_ARM_DSP_KERNELS_S16_H
+
+#include "backends/arm_dsp/kernels/dots.h"
+#include "backends/arm_dsp/kernels/products.h"
+#include "backends/arm_dsp/kernels/taps.h"
+#include "kernels/elements.h"
+
+/* Follows a kernel's other parameters. */
+struct snug_dsp_halfword_params {
+    snug_scales scales; /* as snug_layer_scales gives them */
+    int16_t min, max;
+    uint16_t bias_bytes; /* of one element; 0 without a bias */
+    uint8_t wide;        /* sums have 64 bits rather than 32 */
+    uint8_t tabled;      /* the scales operand is instead a snug_dsp_lane for each channel */
+};
+
+/* One output channel. A wide result is (start + sum * weight) >> bits, which is snug_rescale_wide with the bias and
+ * the rounding folded into `start`. A narrow one is start + sum, rescaled by {weight, bits}. */
+typedef struct snug_dsp_lane {
+    uint64_t start;
+    int32_t weight, bits;
+} snug_dsp_lane;
+
+static inline snug_dsp_lane snug_dsp_make_lane(const snug_dsp_halfword_params *p, const void *bias, uint32_t channel,
+                                               snug_multiplier by) {
+    int64_t start = 0;
+    if (p->bias_bytes == sizeof(int32_t)) start = ((const int32_t *)bias)[channel];
+    if (p->bias_bytes == sizeof(int64_t)) start = snug_join_words(((const snug_words *)bias)[channel]);
+    if (!p->wide) return (snug_dsp_lane){(uint64_t)start, by.mantissa, by.shift};
+    uint32_t weight = snug_wide_mantissa(by);
+    int32_t bits = snug_wide_bits(by);
+    return (snug_dsp_lane){(uint64_t)start * weight + (1ull << (bits - 1)), (int32_t)weight, bits};
+}
+
+snug_dsp_opener snug_dsp_open_halfwords;
+
+/* Both need four channels. The filters of the second have at most SNUG_DSP_NARROW_PRODUCTS taps. */
+snug_dsp_product snug_dsp_halfword_vectors;
+snug_dsp_tap_loop snug_dsp_halfword_taps;
+
+#endif

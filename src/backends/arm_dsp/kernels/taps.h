@@ -1,0 +1,32 @@
+/* The inner loops of depthwise convolution, which follow a list of taps in the job's scratch, four channels at a time.
+ * When the channels are no multiple of four, the last block overlaps the one before it. */
+#ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_TAPS_H
+#define SNUG_BACKENDS_ARM_DSP_KERNELS_TAPS_H
+
+#include "backends/arm_dsp/kernels/job.h"
+
+/* Packed filters are a block for each four channels: a head with the first tap, the other taps in pairs, and four
+ * factors. A filter with an even number of taps gets one more, of zeros. */
+typedef struct snug_dsp_tap_head {
+    int32_t bias[SNUG_DSP_LANES];
+    int16_t weights[SNUG_DSP_LANES];
+} snug_dsp_tap_head;
+
+typedef struct snug_dsp_tap_pair {
+    int16_t weights[SNUG_DSP_LANES][2];
+} snug_dsp_tap_pair;
+
+/* Makes `pixels` pixels, at least one, whose taps each lie `pixel_step` bytes after the last one's. The input has at
+ * least four channels. Lists end with NULL, which a word of anything follows. */
+typedef void snug_dsp_tap_loop(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step);
+
+/* The list has each tap's input. With a depth multiplier this makes every so-manyth channel. */
+snug_dsp_tap_loop snug_dsp_packed_taps;
+
+/* The same for nine taps and no multiplier. */
+snug_dsp_tap_loop snug_dsp_packed_nine_taps;
+
+/* The list has the input and the weights of each tap that lies inside the image. There is no multiplier. */
+snug_dsp_tap_loop snug_dsp_plain_taps;
+
+#endif

@@ -1,0 +1,9 @@
+/* The layers with 16-bit values that this back end has kernels of their own for. */
+#ifndef SNUG_BACKENDS_ARM_DSP_S16_H
+#define SNUG_BACKENDS_ARM_DSP_S16_H
+
+#include "weights/layer.h"
+
+snug_layer_emitter snug_dsp_halfword_conv, snug_dsp_halfword_depthwise, snug_dsp_halfword_dense;
+
+#endif

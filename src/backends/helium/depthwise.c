@@ -1,0 +1,85 @@
+#include "backends/helium/kernels/depthwise.h"
+
+#include "backends/helium/kernels/runs.h"
+#include "backends/helium/s16.h"
+#include "backends/helium/layers.h"
+#include "backends/helium/steps.h"
+#include <stddef.h>
+#include <string.h>
+
+static uint16_t depthwise_form(const snug_window *window) {
+    if (window->out_channels != window->in_channels) return SNUG_HELIUM_SPREAD;
+    if (window->in_channels % SNUG_HELIUM_VECTOR == 0) return SNUG_HELIUM_WHOLE;
+    return SNUG_HELIUM_VECTOR % window->in_channels == 0 && window->stride_x == 1 ? SNUG_HELIUM_REPEATED
+                                                                                  : SNUG_HELIUM_PARTIAL;
+}
+
+static void pack_depthwise_block(const snug_node *node, const snug_layer *layer, uint32_t form, uint32_t first,
+                                 int8_t *block) {
+    const snug_window *window = &layer->window;
+    if (form == SNUG_HELIUM_SPREAD) block = snug_helium_spread_lanes(window, first, block);
+    snug_helium_term_lists terms = snug_helium_block_terms(block, snug_helium_odd_taps(window));
+    int8_t *weights = (int8_t *)(terms.sums + SNUG_HELIUM_VECTOR);
+    for (uint32_t lane = 0; lane < SNUG_HELIUM_VECTOR; lane++) {
+        uint32_t channel = form == SNUG_HELIUM_REPEATED ? lane % window->out_channels : first + lane;
+        if (channel >= window->out_channels) break;
+        snug_filter filter = snug_filter_of(node, layer, channel);
+        for (size_t tap = 0; tap < filter.count; tap++)
+            weights[tap * SNUG_HELIUM_VECTOR + lane] = filter.weights[tap * filter.stride];
+        snug_helium_pack_terms(node, layer, channel, &terms.sums[lane], &terms.mantissas[lane], &terms.shifts[lane]);
+    }
+}
+
+static void emit_packed_depthwise(snug_node *node, const snug_layer *layer, snug_helium_depthwise_params *params) {
+    uint32_t blocks = snug_helium_vectors(layer->window.out_channels), block_bytes = snug_helium_block_bytes(params);
+    snug_ref ref = SNUG_ABSENT;
+    int8_t *table = snug_new_table(node, (uint64_t)blocks * block_bytes, &ref);
+    for (uint32_t block = 0; table && block < blocks; block++)
+        pack_depthwise_block(node, layer, params->form, block * SNUG_HELIUM_VECTOR,
+                             table + (size_t)block * block_bytes);
+    snug_helium_begin(node, layer, SNUG_HELIUM_KERNEL(snug_helium_packed_depthwise_s8), ref,
+                      snug_helium_tap_scratch(params));
+    snug_end_step(node, params, offsetof(snug_helium_depthwise_params, scales), SNUG_FINDS_EACH_ROW);
+}
+
+static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug_helium_depthwise_params *params) {
+    uint32_t block_bytes = snug_helium_block_bytes(params);
+    uint32_t blocks = snug_helium_least(snug_helium_vectors(layer->window.out_channels),
+                                        snug_helium_scratch_budget(node) * 5 / 8 / block_bytes);
+    if (!blocks) blocks = 1;
+    params->block = (uint16_t)(blocks * SNUG_HELIUM_VECTOR);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_depthwise_s8), &params->scales,
+                             SNUG_ABSENT, snug_helium_tap_scratch(params) + blocks * block_bytes);
+    snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
+}
+
+/* Half the lanes accumulate with saturation, so no sum may wrap on its way, even one that would wrap back. */
+static bool biases_leave_room(const snug_layer *layer) {
+    enum { MOST_BIAS = INT32_MAX - SNUG_HELIUM_MOST_TAPS * 2 * -INT8_MIN * INT8_MAX };
+    const int32_t *biases = layer->bias.tensor.data;
+    for (uint32_t channel = 0; channel < layer->bias.tensor.count; channel++)
+        if (biases[channel] < -MOST_BIAS || biases[channel] > MOST_BIAS) return false;
+    return true;
+}
+
+bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    if (!snug_helium_takes(node, layer)) return false;
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_depthwise(node, layer);
+    if (window->in_channels == 1 && window->out_channels > 1 && snug_helium_packed_window(node, layer)) return true;
+
+    snug_helium_depthwise_params params = {
+        .window = *window, .levels = snug_helium_levels_of(layer), .form = depthwise_form(window)};
+    if (snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
+        (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
+        memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes) || !biases_leave_room(layer))
+        return false;
+    while (params.first_clear < window->out_width && !snug_helium_clear_pixels(window, params.first_clear))
+        params.first_clear++;
+    params.clear_pixels = (uint16_t)snug_helium_clear_pixels(window, params.first_clear);
+    if (node->compiled || params.form == SNUG_HELIUM_REPEATED)
+        emit_packed_depthwise(node, layer, &params);
+    else
+        emit_direct_depthwise(node, layer, &params);
+    return true;
+}

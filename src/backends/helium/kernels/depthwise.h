@@ -1,0 +1,67 @@
+/* Depthwise convolution of any size, stride, dilation and multiplier, over the blocks of taps.h. */
+#ifndef SNUG_BACKENDS_HELIUM_KERNELS_DEPTHWISE_H
+#define SNUG_BACKENDS_HELIUM_KERNELS_DEPTHWISE_H
+
+#include "backends/helium/kernels/requant_params.h"
+#include "kernels/window.h"
+
+/* How channels fill a block's lanes. */
+enum {
+    SNUG_HELIUM_WHOLE,    /* there are whole blocks of them */
+    SNUG_HELIUM_PARTIAL,  /* the last block has spare lanes */
+    SNUG_HELIUM_REPEATED, /* their number divides 16 and the stride is 1, so a block serves several pixels; only if
+                             packed */
+    SNUG_HELIUM_SPREAD    /* the multiplier is above 1; there are at most 256 input channels */
+};
+
+typedef struct snug_helium_depthwise_params {
+    snug_window window;
+    snug_helium_levels levels;
+    uint16_t first_clear, clear_pixels; /* the run that meets no padding at either side; past the row if none */
+    uint16_t form;
+    uint16_t block;            /* the channels, in whole blocks, that are packed at a time */
+    snug_helium_scales scales; /* not for packed filters */
+} snug_helium_depthwise_params;
+
+enum { SNUG_HELIUM_TAP_BYTES = 8, SNUG_HELIUM_MOST_TAPS = 255 };
+
+static inline uint32_t snug_helium_odd_taps(const snug_window *window) {
+    return (uint32_t)window->filter_height * window->filter_width | 1;
+}
+
+static inline uint32_t snug_helium_block_bytes(const snug_helium_depthwise_params *params) {
+    uint32_t vectors = snug_helium_odd_taps(&params->window) + (params->form == SNUG_HELIUM_SPREAD);
+    return vectors * SNUG_HELIUM_VECTOR + SNUG_HELIUM_VECTOR / SNUG_HELIUM_GROUP * (uint32_t)sizeof(snug_helium_terms);
+}
+
+static inline uint32_t snug_helium_padding_bytes(const snug_helium_depthwise_params *params) {
+    return SNUG_HELIUM_VECTOR *
+           (params->form == SNUG_HELIUM_SPREAD ? snug_helium_vectors(params->window.in_channels) : 1);
+}
+
+/* Where a block that starts with its biases has its terms. Its weights follow the biases, and it ends with the shifts.
+ */
+static inline snug_helium_term_lists snug_helium_block_terms(int8_t *block, uint32_t taps) {
+    int32_t *biases = (void *)block, *mantissas = biases + SNUG_HELIUM_VECTOR + (taps | 1) * 4;
+    return (snug_helium_term_lists){biases, mantissas, (int8_t *)(mantissas + SNUG_HELIUM_VECTOR)};
+}
+
+/* Starts a spread block, and returns where its biases go. */
+static inline int8_t *snug_helium_spread_lanes(const snug_window *window, uint32_t first, int8_t *block) {
+    uint32_t multiplier = window->out_channels / window->in_channels;
+    for (uint32_t lane = 0; lane < SNUG_HELIUM_VECTOR; lane++)
+        *block++ = (int8_t)(snug_helium_least(first + lane, window->out_channels - 1u) / multiplier);
+    return block;
+}
+
+/* Scratch holds the padding and two lists of taps. */
+static inline uint32_t snug_helium_tap_scratch(const snug_helium_depthwise_params *params) {
+    return snug_helium_padding_bytes(params) + 2 * snug_helium_odd_taps(&params->window) * SNUG_HELIUM_TAP_BYTES;
+}
+
+snug_status snug_helium_packed_depthwise_s8(const snug_call *call);
+
+/* Takes a model's own filters and the operands of terms.h, and packs them into further scratch. */
+snug_status snug_helium_direct_depthwise_s8(const snug_call *call);
+
+#endif

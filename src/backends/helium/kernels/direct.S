@@ -1,0 +1,215 @@
+/* See direct.h. A tile is a group of four filters by one pixel, and its loop is predicated to the depth.
+ *
+ *   r0 r2 r4 r6   sums       r8 r9 r10 r11   filters       r12   the input       r5   the depth */
+#include "backends/helium/kernels/assembly.h"
+
+#if SNUG_HAVE_HELIUM
+
+/* Points r9 to r11 at the filters after r8's, of which there are `left` in all. */
+.macro direct_filters step, left
+    add r9, r8, \step
+    add r10, r9, \step
+    add r11, r10, \step
+    cmp \left, #4
+    bhs 9f
+    mov r11, r8
+    cmp \left, #2
+    itt ls
+    movls r10, r8
+    cmpls \left, #1
+    it ls
+    movls r9, r8
+9:
+.endm
+
+/* How far the loop moves a pointer. */
+.macro direct_travel to
+    add \to, r5, #15
+    bic \to, \to, #15
+.endm
+
+.macro direct_each_filter do
+    \do r0, r8
+    \do r2, r9
+    \do r4, r10
+    \do r6, r11
+.endm
+
+.macro direct_multiply sum, filter
+    vldrb.8 q1, [\filter], #16
+    vmladava.s8 \sum, q0, q1
+.endm
+
+.macro direct_multiply_with_offset sum, filter
+    direct_multiply \sum, \filter
+    vmladava.s8 \sum, q2, q1
+.endm
+
+.macro direct_add_weights sum, filter
+    vldrb.8 q1, [\filter], #16
+    vaddva.s8 \sum, q1
+.endm
+
+.macro direct_clear sum, filter
+    movs \sum, #0
+.endm
+
+/* The frame. A tile ends with its first eight words in r0, r2, r4, r6 and r8 to r11. */
+    .equ DIRECT_INPUT_SKIP, 0
+    .equ DIRECT_OUTPUT_STEP, 4
+    .equ DIRECT_ZERO, 8
+    .equ DIRECT_ONE, 12
+    .equ DIRECT_FILTERS, 16
+    .equ DIRECT_GROUP, 32         /* mantissas, output, shifts, pixels, channels left, the filter step and the input */
+    .equ DIRECT_FRAME, 60
+
+/*   r1   the output       r3   pixels left       r7   biases       q2, q3   multipliers       q4, q5   the clamp */
+helium_function snug_helium_multiply_direct
+    push {r4-r11, lr}
+    vpush {d8-d11}
+    helium_load_clamp q4, q5, r3, r4
+    mov r12, r0
+    mov r9, r3
+    mov r3, r2
+    ldrd r8, r7, [r9, #PRODUCT_FILTERS]
+    ldrd r5, r6, [r9, #PRODUCT_DEPTH]
+    ldr r4, [r9, #PRODUCT_CHANNELS]
+    adds r2, r4, #3
+    bic r2, r2, #3
+    add r0, r7, r2, lsl #2
+    add r2, r7, r2, lsl #3
+    push {r0-r4, r6, r12}
+    mov lr, sp
+    sub sp, sp, #16
+    mov r10, #1
+    ldrsb r11, [r9, #PRODUCT_OUT_ZERO]
+    strd r11, r10, [sp, #-8]!
+    ldrd r9, r10, [r9, #PRODUCT_INPUT_STEP]
+    direct_travel r11
+    sub r9, r9, r11
+    push {r9, r10}
+1:  direct_filters r6, r4
+    vldrw.32 q2, [r0], #16
+    strd r8, r9, [sp, #DIRECT_FILTERS]
+    vldrb.s32 q3, [r2], #4
+    strd r10, r11, [sp, #DIRECT_FILTERS + 8]
+    vctp.32 r4
+    stm lr, {r0-r4}
+2:  ldm r7, {r0, r2, r4, r6}
+    dlstp.8 lr, r5
+3:  vldrb.8 q0, [r12], #16
+    direct_each_filter direct_multiply
+    letp lr, 3b
+    vmov q0[2], q0[0], r0, r4
+    vmov q0[3], q0[1], r2, r6
+    vqrdmulh.s32 q0, q0, q2
+    ldm sp, {r0, r2, r4, r6, r8-r11}
+    helium_round_down_negatives q0, r6
+    vrshl.s32 q0, q0, q3
+    helium_offset_and_clamp q0, r4, q4, q5
+    vpst
+    vstrbt.32 q0, [r1]
+    add r12, r12, r0
+    add r1, r1, r2
+    subs r3, r3, #1
+    bne 2b
+    add lr, sp, #DIRECT_GROUP
+    ldm lr, {r0-r4, r6, r12}
+    adds r1, r1, #4
+    adds r7, r7, #16
+    add r8, r11, r6
+    subs r4, r4, #4
+    bgt 1b
+    add sp, sp, #DIRECT_FRAME
+    vpop {d8-d11}
+    pop {r4-r11, pc}
+helium_end snug_helium_multiply_direct
+
+/*   r1   where the group's sums go       r3   channels left       r7   the filter step */
+.macro direct_begin_scan
+    push {r4-r11, lr}
+    ldr r8, [r1, #PRODUCT_FILTERS]
+    ldrd r5, r7, [r1, #PRODUCT_DEPTH]
+    ldr r3, [r1, #PRODUCT_CHANNELS]
+    mov r1, r0
+.endm
+
+helium_function snug_helium_sum_filters
+    direct_begin_scan
+    direct_travel r12
+    sub r12, r7, r12
+1:  direct_filters r7, r3
+    direct_each_filter direct_clear
+    dlstp.8 lr, r5
+2:  direct_each_filter direct_add_weights
+    letp lr, 2b
+    stm r1!, {r0, r2, r4, r6}
+    add r8, r11, r12
+    subs r3, r3, #4
+    bgt 1b
+    pop {r4-r11, pc}
+helium_end snug_helium_sum_filters
+
+.macro direct_accumulate_groups flips, multiply
+    direct_begin_scan
+    direct_travel r0
+    subs r0, r7, r0
+    push {r0, r2}
+    mov r12, r2
+2:  direct_filters r7, r3
+    ldm r1, {r0, r2, r4, r6}
+    dlstp.8 lr, r5
+3:  vldrb.8 q0, [r12], #16
+.if \flips
+    vmvn q0, q0
+.endif
+    direct_each_filter \multiply
+    letp lr, 3b
+    stm r1!, {r0, r2, r4, r6}
+    ldrd r0, r12, [sp]
+    add r8, r11, r0
+    subs r3, r3, #4
+    bgt 2b
+    add sp, sp, #8
+    pop {r4-r11, pc}
+.endm
+
+/* x - zero is x + q2, or for a zero point of -128, -(~x + q2). */
+helium_function snug_helium_accumulate
+    ldrsb r3, [r1, #PRODUCT_IN_ZERO]
+    rsbs r3, r3, #0
+    bne 4f
+    direct_accumulate_groups 0, direct_multiply
+4:  cmp r3, #128
+    beq 5f
+    vdup.8 q2, r3
+    direct_accumulate_groups 0, direct_multiply_with_offset
+5:  vmov.i8 q2, #0x81
+    direct_accumulate_groups 1, direct_multiply_with_offset
+helium_end snug_helium_accumulate
+
+/* Only low registers can address a load that widens, so here the filters are r1, r3, r5 and r7. */
+.macro direct_multiply_s16 sum, filter
+    vldrb.s16 q1, [\filter], #8
+    vmladava.s16 \sum, q0, q1
+.endm
+
+helium_function snug_helium_accumulate_s16
+    push {r4-r8, lr}
+    mov r8, r0
+    mov r12, r2
+    mov lr, r3
+    ldm r1, {r1, r3, r5, r7}
+    ldm r8, {r0, r2, r4, r6}
+    dlstp.16 lr, lr
+1:  vldrh.16 q0, [r12], #16
+    direct_multiply_s16 r0, r1
+    direct_multiply_s16 r2, r3
+    direct_multiply_s16 r4, r5
+    direct_multiply_s16 r6, r7
+    letp lr, 1b
+    stm r8, {r0, r2, r4, r6}
+    pop {r4-r8, pc}
+helium_end snug_helium_accumulate_s16
+
+#endif

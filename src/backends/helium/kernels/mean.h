@@ -1,0 +1,10 @@
+/* The Helium twin of snug_sum_s8 (portable/reduce.h) for a mean or sum that keeps only the innermost axes, as a global
+ * pool does. */
+#ifndef SNUG_BACKENDS_HELIUM_KERNELS_MEAN_H
+#define SNUG_BACKENDS_HELIUM_KERNELS_MEAN_H
+
+#include "kernels/call.h"
+
+snug_kernel snug_helium_sum_pixels_s8;
+
+#endif

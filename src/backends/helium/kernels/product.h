@@ -1,0 +1,55 @@
+/* A product of int8 pixels and filters, which is what convolution and dense layers come down to. Every multiplier
+ * that the Helium kernels apply must be below a half. */
+#ifndef SNUG_BACKENDS_HELIUM_KERNELS_PRODUCT_H
+#define SNUG_BACKENDS_HELIUM_KERNELS_PRODUCT_H
+
+#include "kernels/backends.h"
+#include "kernels/call.h"
+
+enum {
+    SNUG_HELIUM_VECTOR = 16, /* bytes */
+    SNUG_HELIUM_GROUP = 4    /* filters that are multiplied together */
+};
+
+typedef struct snug_helium_levels {
+    int8_t in_zero, out_zero, min, max;
+} snug_helium_levels;
+
+/* What takes a group's sums of stored inputs to the output's scale. The input's zero point is folded into the bias. */
+typedef struct snug_helium_terms {
+    int32_t bias[SNUG_HELIUM_GROUP], mantissa[SNUG_HELIUM_GROUP];
+    int8_t shift[SNUG_HELIUM_GROUP];
+} snug_helium_terms;
+
+/* Steps are in bytes. assembly.h has this struct's offsets. */
+typedef struct snug_helium_product {
+    const void *filters;
+    union {
+        int32_t *terms;        /* for whole groups, the biases, then mantissas, then shifts; not for packed filters */
+        const snug_call *call; /* for int16 pixels, whose terms are found as they are needed */
+    };
+    uint32_t depth;       /* of a pixel and of a filter, at least 1 */
+    uint32_t filter_step; /* to the next filter, or to the end of packed ones */
+    uint32_t input_step, output_step;
+    uint32_t channels; /* at least 1; packed filters need none */
+    snug_helium_levels levels;
+} snug_helium_product;
+
+/* `pixels` is at least 1. */
+typedef void snug_helium_multiply(const int8_t *input, int8_t *output, uint32_t pixels,
+                                  const snug_helium_product *product);
+
+/* The operands that every Helium layer starts with. */
+enum { SNUG_HELIUM_OUTPUT, SNUG_HELIUM_INPUT, SNUG_HELIUM_FILTERS, SNUG_HELIUM_SCRATCH, SNUG_HELIUM_COMMON_OPERANDS };
+
+static inline uint32_t snug_helium_vectors(uint32_t bytes) {
+    return (bytes + SNUG_HELIUM_VECTOR - 1) / SNUG_HELIUM_VECTOR;
+}
+
+static inline uint32_t snug_helium_groups(uint32_t channels) {
+    return (channels + SNUG_HELIUM_GROUP - 1) / SNUG_HELIUM_GROUP;
+}
+
+static inline uint32_t snug_helium_least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+#endif

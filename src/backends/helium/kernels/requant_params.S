@@ -1,0 +1,101 @@
+/* See terms.h.
+ *
+ *   r0   biases       r1   filter scales      r3   sums        r4, r5   what is made, or the output and its zero point
+ *   r6   the factor   r7, r8, r9, r10   the ratio's high word, threshold, exponent and rounding       r11   1
+ *   q0   mantissas    q1   shifts      q2   sums       q4, q5   the ratio's words       q6, q7   the clamp */
+#include "backends/helium/kernels/assembly.h"
+
+#if SNUG_HAVE_HELIUM
+
+/* snug_derive_multiplier in lanes. The rounding needs only the top 30 bits of the product's low word. */
+.macro terms_derive
+    vldrw.32 q0, [r1], #16
+    vshl.i32 q1, q0, #1
+    vshr.u32 q1, q1, #24
+    vshl.i32 q0, q0, #8
+    vorr.i32 q0, #0x80000000
+    vptt.u32 cs, q0, r8
+    vshrt.u32 q0, q0, #1
+    vaddt.i32 q1, q1, r11
+    vmulh.u32 q2, q0, q4
+    vadd.i32 q1, q1, r9
+    vmul.i32 q3, q0, r7
+    vhadd.u32 q2, q2, q3
+    vmulh.u32 q0, q0, q5
+    vhadd.u32 q2, q2, r10
+    vshr.u32 q2, q2, #30
+    vadd.i32 q0, q0, q2
+    vmvn.i32 q2, #31              /* a shift is read from one byte, so it must not fall far */
+    vmax.s32 q1, q1, q2
+.endm
+
+.macro terms_store
+    vstrw.32 q2, [r3], #16
+    vstrw.32 q0, [r4], #16
+    vstrb.32 q1, [r5], #4
+.endm
+
+.macro terms_apply
+    vqrdmulh.s32 q2, q2, q0
+    helium_round_down_negatives q2, r11
+    vrshl.s32 q2, q2, q1
+    helium_offset_and_clamp q2, r5, q6, q7
+    vstrb.32 q2, [r4], #4
+.endm
+
+.macro terms_loop derived, use, sums_step
+    dlstp.32 lr, r2
+9:
+.if \derived
+    terms_derive
+.endif
+    vldrw.32 q2, [r0], #16
+    vldrw.32 q3, [r3], #\sums_step
+    vmla.s32 q2, q3, r6
+    \use
+    letp lr, 9b
+.endm
+
+.macro terms_function name, use, finishes, saved
+helium_function \name
+    push {r4-r11, lr}
+    vpush {d8-\saved}
+    mov r12, r1
+    ldm r3, {r3, r4, r5}
+.if \finishes
+    sub r5, r5, #PRODUCT_IN_ZERO  /* the levels, as if they were a product's */
+    helium_load_clamp q6, q7, r5, r1
+    ldrsb r5, [r5, #PRODUCT_OUT_ZERO]
+.endif
+    ldrd r10, r6, [r0, #8]
+    ldm r0, {r0, r1}
+    cmp r0, #0
+    itte eq
+    moveq r0, r3                  /* without biases, one multiple of the sums stands in for them */
+    subeq r6, r6, #1
+    addne r0, r0, r12, lsl #2
+    ldrd r7, r8, [r10, #4]
+    ldrsh r9, [r10, #12]
+    mov r11, #1
+    cbnz r1, 1f
+    vdup.32 q0, r7
+    vdup.32 q1, r9
+    terms_loop 0, \use, (16*\finishes)
+    b 2f
+1:  add r1, r1, r12, lsl #2
+    ldr r12, [r10]
+    vdup.32 q4, r12
+    vdup.32 q5, r7
+    ldrh r10, [r10, #14]
+    orr r10, r10, #0x80000000
+    lsr r10, r10, #1
+    terms_loop 1, \use, (16*\finishes)
+2:  vpop {d8-\saved}
+    pop {r4-r11, pc}
+helium_end \name
+.endm
+
+terms_function snug_helium_find_terms, terms_store, 0, d11
+terms_function snug_helium_finish_sums, terms_apply, 1, d15
+
+#endif

@@ -1,0 +1,83 @@
+/* See cells.h. */
+#include "backends/helium/kernels/assembly.h"
+
+#if SNUG_HAVE_HELIUM
+
+helium_function snug_helium_copy_cells
+    push {r4, r5, lr}
+    ldm r3, {r3, r4, r5}
+    cmp r3, r4
+    it eq
+    cmpeq r3, r5
+    itt eq
+    muleq r3, r2, r3              /* cells that touch are one */
+    moveq r2, #1
+    cmp r3, #16
+    bhi 2f
+    vctp.8 r3
+    dls lr, r2
+1:  vpstt
+    vldrbt.8 q0, [r1]
+    vstrbt.8 q0, [r0]
+    add r1, r1, r4
+    add r0, r0, r5
+    le lr, 1b
+    pop {r4, r5, pc}
+
+2:  add r12, r3, #15
+    bic r12, r12, #15
+    sub r4, r4, r12
+    sub r5, r5, r12
+3:  dlstp.8 lr, r3
+4:  vldrb.8 q0, [r1], #16
+    vstrb.8 q0, [r0], #16
+    letp lr, 4b
+    add r1, r1, r4
+    add r0, r0, r5
+    subs r2, r2, #1
+    bne 3b
+    pop {r4, r5, pc}
+helium_end snug_helium_copy_cells
+
+.macro cells_scatter_vector
+    vpstt
+    vldrbt.8 q0, [r1]
+    vstrbt.8 q0, [r0, q1]
+.endm
+
+helium_function snug_helium_scatter_cells
+    vldrb.8 q1, [r2]
+    ldm r3, {r2, r3, r12}
+    subs r2, r2, r3
+    ble 2f
+    vctp.8 r3
+1:  cells_scatter_vector
+    add r1, r1, r3
+    add r0, r0, r12
+    subs r2, r2, r3
+    bgt 1b
+2:  add r2, r2, r3
+    vctp.8 r2
+    cells_scatter_vector
+    bx lr
+helium_end snug_helium_scatter_cells
+
+helium_function snug_helium_copy
+    mov r12, lr
+    wlstp.8 lr, r2, 2f
+1:  vldrb.8 q0, [r1], #16
+    vstrb.8 q0, [r0], #16
+    letp lr, 1b
+2:  bx r12
+helium_end snug_helium_copy
+
+helium_function snug_helium_fill
+    mov r12, lr
+    vdup.8 q0, r1
+    wlstp.8 lr, r2, 2f
+1:  vstrb.8 q0, [r0], #16
+    letp lr, 1b
+2:  bx r12
+helium_end snug_helium_fill
+
+#endif

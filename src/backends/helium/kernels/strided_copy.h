@@ -1,0 +1,22 @@
+/* Copies that lay input out for a product. */
+#ifndef SNUG_BACKENDS_HELIUM_KERNELS_STRIDED_COPY_H
+#define SNUG_BACKENDS_HELIUM_KERNELS_STRIDED_COPY_H
+
+#include <stdint.h>
+
+/* Pieces of `bytes`, which is at least 1, that start a step apart in the source and in the copy. */
+typedef struct snug_helium_cells {
+    uint32_t bytes, from_step, to_step;
+} snug_helium_cells;
+
+/* `count` is at least 1. */
+void snug_helium_copy_cells(int8_t *to, const int8_t *from, uint32_t count, const snug_helium_cells *cells);
+
+/* For cells too small to copy one at a time: each `from_step` bytes of the source, at most 16, go to these offsets,
+ * which move on by `to_step`. `bytes` is the length of the whole source. */
+void snug_helium_scatter_cells(int8_t *to, const int8_t *from, const uint8_t *offsets, const snug_helium_cells *cells);
+
+void snug_helium_copy(void *to, const void *from, uint32_t bytes);
+void snug_helium_fill(void *to, int32_t byte, uint32_t bytes);
+
+#endif

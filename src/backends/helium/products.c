@@ -1,0 +1,147 @@
+/* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
+#include "backends/helium/kernels/direct.h"
+#include "backends/helium/kernels/direct_layers.h"
+#include "backends/helium/s16.h"
+#include "backends/helium/layers.h"
+#include "backends/helium/packing.h"
+#include "backends/helium/steps.h"
+#include <stddef.h>
+
+enum {
+    NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
+    PRODUCT_BLOCK = 64,  /* channels whose terms are worked out at a time */
+    DENSE_BLOCK = 32,    /* and whose sums are made at a time */
+    DENSE_SAVING = 256   /* the fewest bytes that are worth a slower dense layer */
+};
+
+static bool emit_packed_pointwise(snug_node *node, const snug_layer *layer) {
+    snug_helium_packed packed;
+    snug_ref filters = snug_helium_pack(node, layer, false, &packed);
+    snug_helium_begin(node, layer, SNUG_HELIUM_KERNEL(snug_helium_packed_pointwise_s8), filters, 0);
+    snug_end_step(node, &packed, sizeof packed, 0);
+    return true;
+}
+
+/* The fewest equal batches of whole pairs that cover `pixels`, with about `most` to a batch. */
+static uint32_t even_batch(uint32_t pixels, uint32_t most) {
+    if (pixels <= most) return pixels;
+    uint32_t pairs = (pixels + 1) / 2, most_pairs = most < 2 ? 1 : most / 2;
+    uint32_t batches = (pairs + most_pairs - 1) / most_pairs;
+    return (pairs + batches - 1) / batches * 2;
+}
+
+/* Returns false if the window is better served by patches. */
+static bool choose_strips(const snug_window *window, snug_helium_scatter *scatter) {
+    uint32_t channels = window->in_channels, column_bytes = channels * window->filter_height;
+    if (window->dilation_x > 1 || window->stride_x >= window->filter_width || window->out_width == 1) return false;
+    if (channels >= NARROW_CHANNELS || window->filter_height == 1) return true;
+    uint32_t columns = snug_helium_least(SNUG_HELIUM_VECTOR / channels, (UINT8_MAX + 1 - channels) / column_bytes + 1);
+    for (uint32_t lane = 0; lane < columns * channels; lane++)
+        scatter->offsets[lane] = (uint8_t)(lane / channels * column_bytes + lane % channels);
+    scatter->columns = columns;
+    return true;
+}
+
+bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    uint32_t budget = snug_helium_scratch_budget(node);
+    /* A loaded first layer is small, and gains most from packing. */
+    if (!node->compiled && (window->in_channels >= NARROW_CHANNELS ||
+                            snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
+        return false;
+    if (snug_helium_is_pointwise(layer)) return emit_packed_pointwise(node, layer);
+
+    snug_helium_packed_conv conv = {.window = *window};
+    bool strips = choose_strips(window, &conv.scatter);
+    snug_ref filters = snug_helium_pack(node, layer, strips, &conv.packed);
+    uint32_t depth = conv.packed.depth, step = strips ? depth / window->filter_width * window->stride_x : depth;
+    conv.capacity =
+        even_batch((strips ? 1 : layer->rows) * window->out_width, depth < budget ? (budget - depth) / step + 1 : 1);
+    snug_helium_begin(node, layer,
+                      strips ? SNUG_HELIUM_KERNEL(snug_helium_packed_strips_s8)
+                             : SNUG_HELIUM_KERNEL(snug_helium_packed_patches_s8),
+                      filters, depth + (conv.capacity - 1) * step);
+    snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), SNUG_FINDS_EACH_ROW);
+    return true;
+}
+
+static snug_helium_direct direct_params(const snug_node *node, const snug_layer *layer, uint32_t block) {
+    uint32_t channels = snug_layer_channels(layer);
+    if (node->for_speed) block *= 4;
+    return (snug_helium_direct){
+        .depth = snug_filter_of(node, layer, 0).count,
+        .row_items = snug_helium_row_pixels(layer),
+        .channels = (uint16_t)channels,
+        .block = (uint16_t)snug_helium_least(snug_helium_groups(channels) * SNUG_HELIUM_GROUP, block),
+        .levels = snug_helium_levels_of(layer)};
+}
+
+static bool emit_direct_pointwise(snug_node *node, const snug_layer *layer) {
+    snug_helium_direct direct = direct_params(node, layer, PRODUCT_BLOCK / 2);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_pointwise_s8), &direct.scales,
+                             SNUG_ABSENT, snug_helium_terms_bytes(&direct));
+    snug_end_step(node, &direct, sizeof direct, 0);
+    return true;
+}
+
+static bool emit_direct_patches(snug_node *node, const snug_layer *layer) {
+    snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1};
+    uint32_t terms_bytes = snug_helium_terms_bytes(&conv.direct), depth = conv.direct.depth;
+    conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node) - terms_bytes, depth);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_patches_s8), &conv.direct.scales,
+                             SNUG_ABSENT, terms_bytes + conv.capacity * depth);
+    snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
+    return true;
+}
+
+/* Where the tuned loop is at hand it sums the weights, since a loaded model pays for that at every load. */
+static snug_ref fold_dense_biases(snug_node *node, const snug_layer *layer) {
+    snug_ref ref = SNUG_ABSENT;
+    int32_t *table = snug_new_table(node, (uint64_t)snug_helium_groups(layer->units) * SNUG_HELIUM_VECTOR, &ref);
+    if (!table) return ref;
+#if SNUG_HAVE_HELIUM
+    snug_helium_sum_filters(table, &(snug_helium_product){.filters = layer->filter.tensor.data,
+                                                          .depth = layer->depth,
+                                                          .filter_step = layer->depth,
+                                                          .channels = layer->units});
+    const uint32_t *bias = layer->bias.tensor.data, zero = (uint32_t)layer->input.tensor.zero_point;
+    for (uint32_t unit = 0, units = layer->units; unit < units; unit++)
+        table[unit] = (int32_t)((bias ? bias[unit] : 0) - zero * (uint32_t)table[unit]);
+#else
+    for (uint32_t unit = 0; unit < layer->units; unit++) table[unit] = snug_folded_bias(node, layer, unit);
+#endif
+    return ref;
+}
+
+static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
+    snug_helium_direct direct = direct_params(node, layer, DENSE_BLOCK);
+    direct.row_items = layer->depth / layer->rows;
+    snug_ref folded_biases = SNUG_ABSENT;
+    if (direct.levels.in_zero && (node->compiled || node->for_speed)) {
+        folded_biases = fold_dense_biases(node, layer);
+        direct.levels.in_zero = 0;
+    }
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_dense_s8), &direct.scales,
+                             folded_biases, direct.block * (uint32_t)sizeof(int32_t));
+    snug_use_carry(node, (uint64_t)snug_helium_groups(layer->units) * SNUG_HELIUM_VECTOR);
+    snug_end_step(node, &direct, sizeof direct, 0);
+    return true;
+}
+
+bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
+    if (layer->groups != 1 || !snug_helium_takes(node, layer)) return false;
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
+    if (snug_helium_packed_window(node, layer)) return true;
+    return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_patches(node, layer);
+}
+
+bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
+    if (!snug_helium_takes(node, layer)) return false;
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
+    if (layer->batches > 1)
+        return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
+    /* Packed filters take the vector whole. Taking it by rows pays only if it is well above the carry's size. */
+    bool accumulates =
+        layer->rows > 1 && !node->for_speed && layer->depth > layer->units * sizeof(int32_t) + DENSE_SAVING;
+    return node->compiled && !accumulates ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);
+}

@@ -1,0 +1,97 @@
+#include "backends/x86_avx2/kernels/arithmetic.h"
+
+#include "kernels/portable/arithmetic.h"
+#include "backends/x86_avx2/kernels/lanes.h"
+#if SNUG_HAVE_X86_AVX2
+
+/* Sixteen values of one of a span's inputs, less their zero point, in the order of snug_avx2_narrow_in_turn. */
+SNUG_AVX2_INLINE void load_span_bytes(const snug_element_span *span, size_t input, size_t at, int16_t zero_point,
+                                      __m256i values[2]) {
+    const int8_t *from = span->inputs[input];
+    __m128i bytes = span->steps[input] ? snug_avx2_load_bytes(from + at, span->count - at) : _mm_set1_epi8(*from);
+    __m256i halfwords = _mm256_sub_epi16(_mm256_cvtepi8_epi16(bytes), _mm256_set1_epi16(zero_point));
+    __m256i signs = _mm256_srai_epi16(halfwords, 15);
+    values[0] = _mm256_unpacklo_epi16(halfwords, signs);
+    values[1] = _mm256_unpackhi_epi16(halfwords, signs);
+}
+
+static SNUG_AVX2 snug_status avx2_add_span_s8(const void *params, const snug_element_span *given) {
+    const snug_add_params add = *(const snug_add_params *)params;
+    const snug_element_span span = *given;
+    snug_avx2_multipliers to_common =
+        snug_avx2_same_multipliers((snug_multiplier){add.minor_mantissa, -add.minor_shift});
+    snug_avx2_multipliers to_output =
+        snug_avx2_same_multipliers((snug_multiplier){add.output_mantissa, -add.output_shift});
+    to_common.left = _mm256_set1_epi32(SNUG_ADD_HEADROOM_8);
+    snug_avx2_limits limits = snug_avx2_make_limits(add.output_zero_point, add.min, add.max);
+    __m256i major_sign = _mm256_set1_epi32(add.signs[0]), minor_sign = _mm256_set1_epi32(add.signs[1]);
+    for (size_t at = 0; at < span.count; at += 16) {
+        __m256i major[2], minor[2], sums[2];
+        load_span_bytes(&span, 0, at, add.zero_points[0], major);
+        load_span_bytes(&span, 1, at, add.zero_points[1], minor);
+        SNUG_AVX2_UNROLL
+        for (size_t v = 0; v < 2; v++) {
+            __m256i halved = _mm256_sign_epi32(_mm256_slli_epi32(major[v], SNUG_ADD_HEADROOM_8 - 1), major_sign);
+            __m256i scaled = _mm256_sign_epi32(snug_avx2_rescale(minor[v], &to_common), minor_sign);
+            sums[v] = snug_avx2_rescale(_mm256_add_epi32(halved, scaled), &to_output);
+        }
+        snug_avx2_store_bytes((int8_t *)span.output + at, snug_avx2_narrow_in_turn(sums[0], sums[1], &limits),
+                              span.count - at);
+    }
+    return SNUG_OK;
+}
+
+static SNUG_AVX2 snug_status avx2_multiply_span_s8(const void *params, const snug_element_span *given) {
+    const snug_multiply_params product = *(const snug_multiply_params *)params;
+    const snug_element_span span = *given;
+    snug_avx2_multipliers to_output = snug_avx2_same_multipliers(product.multiplier);
+    snug_avx2_limits limits = snug_avx2_make_limits(product.output_zero_point, product.min, product.max);
+    for (size_t at = 0; at < span.count; at += 16) {
+        __m256i a[2], b[2];
+        load_span_bytes(&span, 0, at, product.zero_points[0], a);
+        load_span_bytes(&span, 1, at, product.zero_points[1], b);
+        SNUG_AVX2_UNROLL
+        for (size_t v = 0; v < 2; v++) a[v] = snug_avx2_rescale(_mm256_mullo_epi32(a[v], b[v]), &to_output);
+        snug_avx2_store_bytes((int8_t *)span.output + at, snug_avx2_narrow_in_turn(a[0], a[1], &limits),
+                              span.count - at);
+    }
+    return SNUG_OK;
+}
+
+SNUG_AVX2_INLINE __m256 load_span_reals(const snug_element_span *span, size_t input, size_t at) {
+    const float *from = span->inputs[input];
+    return span->steps[input] ? _mm256_castsi256_ps(snug_avx2_load_words(from + at, span->count - at))
+                              : _mm256_set1_ps(*from);
+}
+
+SNUG_AVX2_INLINE snug_status combine_span_reals(bool multiply, snug_float_limits limits, snug_element_span span) {
+    for (size_t at = 0; at < span.count; at += 8) {
+        __m256 a = load_span_reals(&span, 0, at), b = load_span_reals(&span, 1, at);
+        __m256i result = _mm256_castps_si256(multiply ? _mm256_mul_ps(a, b) : _mm256_add_ps(a, b));
+        snug_avx2_store_words((float *)span.output + at, snug_avx2_clamp_reals(result, limits.min, limits.max),
+                              span.count - at);
+    }
+    return SNUG_OK;
+}
+
+static SNUG_AVX2 snug_status avx2_add_span_f32(const void *params, const snug_element_span *span) {
+    return combine_span_reals(false, *(const snug_float_limits *)params, *span);
+}
+static SNUG_AVX2 snug_status avx2_multiply_span_f32(const void *params, const snug_element_span *span) {
+    return combine_span_reals(true, *(const snug_float_limits *)params, *span);
+}
+
+snug_status snug_avx2_add_s8(const snug_call *call) {
+    return snug_for_spans(call, sizeof(snug_add_params), 2, avx2_add_span_s8);
+}
+snug_status snug_avx2_multiply_s8(const snug_call *call) {
+    return snug_for_spans(call, sizeof(snug_multiply_params), 2, avx2_multiply_span_s8);
+}
+snug_status snug_avx2_add_f32(const snug_call *call) {
+    return snug_for_spans(call, sizeof(snug_float_limits), 2, avx2_add_span_f32);
+}
+snug_status snug_avx2_multiply_f32(const snug_call *call) {
+    return snug_for_spans(call, sizeof(snug_float_limits), 2, avx2_multiply_span_f32);
+}
+
+#endif

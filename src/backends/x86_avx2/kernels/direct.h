@@ -1,0 +1,36 @@
+/* Layers that read their weights where they lie and use no scratch. They make eight output channels at a time. */
+#ifndef SNUG_BACKENDS_X86_AVX2_KERNELS_DIRECT_H
+#define SNUG_BACKENDS_X86_AVX2_KERNELS_DIRECT_H
+
+#include "kernels/call.h"
+#include "kernels/scales.h"
+#include "kernels/window.h"
+#include "backends/x86_avx2/kernels/coding.h"
+
+/* The bias may be absent. Only a dense layer has a carry, of 4 bytes a unit. */
+enum { SNUG_AVX2_OUTPUT, SNUG_AVX2_INPUT, SNUG_AVX2_FILTER, SNUG_AVX2_BIAS, SNUG_AVX2_SCALES, SNUG_AVX2_CARRY };
+
+typedef struct snug_avx2_direct_params {
+    snug_avx2_coding coding;
+    snug_scales scales;
+} snug_avx2_direct_params;
+
+typedef struct snug_avx2_window_params {
+    snug_avx2_direct_params direct;
+    snug_window window;
+    uint32_t groups;
+} snug_avx2_window_params;
+
+/* It accumulates if its input's rows are shorter than `depth`. */
+typedef struct snug_avx2_dense_params {
+    snug_avx2_direct_params direct;
+    uint32_t depth, units, row_values;
+    /* The input's zero point is folded into the bias and given as 0, and no weight is -128, so bytes need no widening.
+     */
+    uint32_t narrow;
+} snug_avx2_dense_params;
+
+snug_kernel snug_avx2_conv_s8, snug_avx2_conv_f32, snug_avx2_depthwise_s8, snug_avx2_depthwise_f32;
+snug_kernel snug_avx2_dense_s8, snug_avx2_dense_f32;
+
+#endif

@@ -1,0 +1,12 @@
+/* Lays out the tables of the packed AVX2 kernels. */
+#ifndef SNUG_BACKENDS_X86_AVX2_PACKING_H
+#define SNUG_BACKENDS_X86_AVX2_PACKING_H
+
+#include "backends/x86_avx2/kernels/coding.h"
+#include "weights/layer.h"
+
+/* A snug_layer_emitter for a window of one group, or with `depthwise` one for each input channel. It leaves a layer
+ * whose band or tables would be unreasonably large. */
+bool snug_avx2_emit_packed(snug_node *node, const snug_layer *layer, snug_avx2_coding coding, bool depthwise);
+
+#endif

@@ -1,0 +1,107 @@
+/* Emits a step: a kernel, its parameters, its operands in order, and the memory traits that are true of it.
+ *
+ *     snug_begin_step(node, SNUG_KERNEL(snug_negate_f32), input.rows);
+ *     snug_write_rows(node, &output);
+ *     snug_read_rows(node, &input);
+ *     return snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE);
+ *
+ * A step that declares nothing (one row, whole operands, no traits) is always right, and gets separate buffers.
+ * A step whose outputs nothing reads is dropped, and one whose inputs are small constants is run at once. */
+#ifndef SNUG_BUILDER_STEP_H
+#define SNUG_BUILDER_STEP_H
+
+#include "kernels/backends.h"
+#include "builder/node.h"
+#include "plan/reach.h"
+
+/* A kernel and, on a host that compiles for other targets, its name. `snug compile` ships every source file under
+ * kernels/ and runtime/ that spells the name, with the headers that they include and those headers' own .c or .S. */
+typedef struct snug_kernel_id {
+    snug_kernel *run; /* NULL for another target's kernel */
+#ifdef SNUG_ALL_TARGETS
+    const char *name;
+#endif
+} snug_kernel_id;
+
+/* SNUG_KERNEL_INIT is for tables; SNUG_KERNEL is an expression. */
+#ifdef SNUG_ALL_TARGETS
+#define SNUG_KERNEL_INIT(function) \
+    { function, #function }
+#define SNUG_FOREIGN_KERNEL(function) ((snug_kernel_id){NULL, #function})
+#else
+#define SNUG_KERNEL_INIT(function) \
+    { function }
+#define SNUG_FOREIGN_KERNEL(function) ((snug_kernel_id){NULL})
+#endif
+#define SNUG_KERNEL(function) ((snug_kernel_id)SNUG_KERNEL_INIT(function))
+
+#if SNUG_HAVE_ARM_DSP
+#define SNUG_ARM_DSP_KERNEL SNUG_KERNEL
+#else
+#define SNUG_ARM_DSP_KERNEL SNUG_FOREIGN_KERNEL
+#endif
+#if SNUG_HAVE_HELIUM
+#define SNUG_HELIUM_KERNEL SNUG_KERNEL
+#else
+#define SNUG_HELIUM_KERNEL SNUG_FOREIGN_KERNEL
+#endif
+#if SNUG_HAVE_X86_AVX2
+#define SNUG_X86_AVX2_KERNEL SNUG_KERNEL
+#else
+#define SNUG_X86_AVX2_KERNEL SNUG_FOREIGN_KERNEL
+#endif
+
+/* True if the node is for this back end: ARM_DSP, HELIUM or X86_AVX2. It is constant false in a device's build for any
+ * back end but its own, which keeps the others out of its flash. */
+#ifdef SNUG_ALL_TARGETS
+#define SNUG_FOR(node, name) ((node)->backend == SNUG_##name)
+#else
+#define SNUG_FOR(node, name) (SNUG_HAVE_##name && (node)->backend == SNUG_##name)
+#endif
+
+enum { SNUG_MAX_ROWS = 0xffff };
+
+/* Traits. */
+enum {
+    /* The output may lie exactly on any input of its own size that is read row for row. */
+    SNUG_IN_PLACE = 1,
+    /* The output is its inputs' bytes end to end. The planner may have them made there: then the kernel still runs,
+     * and must skip any input that is already at its destination. */
+    SNUG_JOINS = 2,
+    /* The step runs when the net starts, or at every reset (and so also after the start), and not in an invoke.
+     * Its operands are constants, tables, state and scratch. */
+    SNUG_AT_START = 4,
+    SNUG_AT_RESET = 8,
+    /* It finds every row of an input that it reads through a reach with snug_row, and assumes nothing of how they lie.
+     * That lets the rings of a run share a pool, which saves about a third of them. */
+    SNUG_FINDS_EACH_ROW = 256,
+};
+
+/* The most rows, up to `rows`, that divide both `rows` and `count`. */
+uint32_t snug_common_rows(uint32_t rows, uint32_t count);
+
+/* `rows` is what the kernel's row range counts: rows of its output or, if it accumulates, of its input. */
+void snug_begin_step(snug_node *node, snug_kernel_id kernel, uint32_t rows);
+
+/* Each of these adds one operand. A step that writes by rows writes only that one tensor. */
+void snug_write_rows(snug_node *node, const snug_arg *output); /* row for row */
+void snug_write(snug_node *node, const snug_arg *output);      /* whole; complete only after the last row */
+void snug_read_rows(snug_node *node, const snug_arg *input);   /* row for row */
+void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows, snug_reach reach);
+void snug_read(snug_node *node, const snug_arg *input);      /* whole; an omitted input is an absent operand */
+void snug_update(snug_node *node, const snug_arg *variable); /* reads and writes a variable tensor */
+void snug_use(snug_node *node, snug_ref ref);                /* a table, model bytes, state or SNUG_ABSENT */
+void snug_use_scratch(snug_node *node, uint64_t bytes);      /* at most one to a step; absent for 0 bytes */
+
+/* Memory that lasts from the step's first call to its last, such as the sums of a step that accumulates. It is absent
+ * when the plan runs all rows in one call, so the kernel must manage without it then. At most one to a step. */
+void snug_use_carry(snug_node *node, uint64_t bytes);
+
+/* The step only copies its one activation input's bytes from this offset on, so the planner may drop it and let the
+ * output be a view of them. */
+void snug_declare_slice(snug_node *node, uint32_t byte_offset);
+
+/* Copies the parameters, whose padding must be zeroed or absent, and returns the node's status. */
+snug_status snug_end_step(snug_node *node, const void *params, uint32_t params_bytes, uint32_t traits);
+
+#endif

@@ -1,9 +1,0 @@
-/* Twins of the int8 LSTM and SVDF. */
-#ifndef SNUG_KERNELS_ARM_DSP_RECURRENT_H
-#define SNUG_KERNELS_ARM_DSP_RECURRENT_H
-
-#include "kernels/call.h"
-
-snug_kernel snug_arm_dsp_lstm_s8, snug_arm_dsp_svdf_state_s8, snug_arm_dsp_svdf_state_s16;
-
-#endif

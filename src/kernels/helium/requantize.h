@@ -1,9 +1,0 @@
-/* Helium twins of the kernels of portable/convert.h that requantize bytes, with the same parameters. */
-#ifndef SNUG_KERNELS_HELIUM_REQUANTIZE_H
-#define SNUG_KERNELS_HELIUM_REQUANTIZE_H
-
-#include "kernels/call.h"
-
-snug_kernel snug_helium_requantize_s8_to_s8, snug_helium_requantize_u8_to_s8, snug_helium_requantize_s8_to_u8;
-
-#endif

@@ -1,0 +1,165 @@
+#include "ops/control/delay_line.h"
+
+#include "kernels/portable/history.h"
+#include "builder/builder.h"
+#include "weights/quantization.h"
+#include "ops/movement/slice.h"
+#include <string.h>
+
+/* Operators and operands that one search may look at, which keeps loading time linear. */
+enum { LINE_SEARCH_VISITS = 4096 };
+
+/* A separate window is made whole, beside all of the fresh rows, where a concatenation could pass them on or have them
+ * made in place. That is only worth the steps that it saves if those take arena, and if the fresh rows are few. */
+enum { LARGEST_SEPARATE_WINDOW = 2048, MOST_FRESH_BYTES = 256 };
+
+enum { LINE_LINKS = 3 };
+
+/* Operator `readers[k]` reads `tensors[k]`. The first tensor comes from the variable, and the last goes back to it. */
+typedef struct line_chain {
+    int32_t tensors[LINE_LINKS];
+    uint32_t readers[LINE_LINKS];
+    uint32_t found;
+    uint32_t join; /* which of the first two readers is the concatenation */
+    snug_ref handle;
+} line_chain;
+
+static int32_t window_of(const line_chain *chain) { return chain->tensors[chain->join + 1]; }
+
+static bool is_line_handle(const snug_node *read, const line_chain *chain, int32_t tensor) {
+    const snug_binding *binding = snug_binding_of(read->builder, 0, tensor);
+    return binding->kind == SNUG_BOUND && binding->ref == chain->handle;
+}
+
+static bool is_next_link(const snug_node *read, const line_chain *chain, const snug_model_operator *op) {
+    uint32_t link = chain->found, inputs = op->code == SNUG_CODE_STRIDED_SLICE ? 4 : 2;
+    bool is_last = link == LINE_LINKS - 1;
+    if (link == LINE_LINKS || op->inputs.count != inputs || op->outputs.count != !is_last) return false;
+    for (uint32_t i = 0; i < inputs; i++)
+        if (snug_int_at(op->inputs, i) < 0) return false;
+    if (snug_int_at(op->inputs, is_last) != chain->tensors[link]) return false;
+    if (is_last)
+        return op->code == SNUG_CODE_ASSIGN_VARIABLE && is_line_handle(read, chain, snug_int_at(op->inputs, 0));
+    if (op->code == SNUG_CODE_CONCATENATION) return link == 0 || chain->join == 1;
+    return op->code == SNUG_CODE_STRIDED_SLICE && (link == 0 || chain->join == 0);
+}
+
+static void add_link(line_chain *chain, const snug_model_operator *op, uint32_t position) {
+    if (!chain->found) chain->join = op->code != SNUG_CODE_CONCATENATION;
+    chain->readers[chain->found++] = position;
+    if (chain->found < LINE_LINKS) chain->tensors[chain->found] = snug_int_at(op->outputs, 0);
+}
+
+/* Outside the chain, only its window may be read, and only after the assignment. */
+static bool reads_line_parts(const snug_node *read, const line_chain *chain, snug_vector tensors, uint32_t first) {
+    for (uint32_t i = first; i < tensors.count; i++) {
+        int32_t tensor = snug_int_at(tensors, i);
+        if (tensor < 0 || (chain->found == LINE_LINKS && tensor == window_of(chain))) continue;
+        if (is_line_handle(read, chain, tensor)) return true;
+        for (uint32_t k = 0; k < LINE_LINKS; k++)
+            if (tensor == chain->tensors[k]) return true;
+    }
+    return false;
+}
+
+static bool may_reach_variable(const snug_node *read, uint32_t code, uint32_t position, const char *name) {
+    if (code != SNUG_CODE_VAR_HANDLE)
+        return code == SNUG_CODE_IF || code == SNUG_CODE_WHILE || code == SNUG_CODE_CALL_ONCE;
+    snug_node handle = snug_node_at(read, position);
+    return !strcmp(snug_field_string(&handle.source.options, SNUG_HANDLE_NAME_SLOT), name);
+}
+
+/* True if the rest of the graph holds a whole chain, and nothing else that could see its parts or the variable. */
+static bool trace_chain(const snug_node *read, const char *name, line_chain *chain) {
+    snug_builder *builder = read->builder;
+    const snug_subgraph *graph = &builder->frames[0].subgraph;
+    uint32_t visits = graph->outputs.count;
+    for (uint32_t position = read->index + 1; position < graph->operators.count; position++) {
+        snug_model_operator op;
+        snug_read_operator(&builder->model, graph, position, &op);
+        visits += 1 + op.inputs.count;
+        if (visits > LINE_SEARCH_VISITS || may_reach_variable(read, op.code, position, name)) return false;
+        bool is_link = is_next_link(read, chain, &op);
+        uint32_t linked_inputs = !is_link ? 0 : op.code == SNUG_CODE_ASSIGN_VARIABLE ? 2 : 1;
+        if (reads_line_parts(read, chain, op.inputs, linked_inputs)) return false;
+        if (is_link) add_link(chain, &op, position);
+    }
+    return chain->found == LINE_LINKS && !reads_line_parts(read, chain, graph->outputs, 0);
+}
+
+/* As the model declares it, since its producer may not have been prepared yet. */
+static snug_model_tensor declared_input(snug_node *node, uint32_t position) {
+    return snug_frame_tensor(node, 0, snug_int_at(node->source.inputs, position)).tensor;
+}
+
+static bool is_plain_part_of(const snug_model_tensor *part, const snug_model_tensor *window) {
+    return part->count && !part->data && !part->is_variable && !snug_shape_is_open(part) &&
+           part->type == window->type && part->type != SNUG_INT4 && snug_same_quantization(part, window);
+}
+
+/* True if the concatenation only puts its second input's bytes after its first's. */
+static bool only_appends(snug_node *join) {
+    snug_model_tensor window = snug_node_output(join, 0).tensor;
+    int32_t axis = snug_field_i32(&join->source.options, 0, 0), extent = 0;
+    if (axis < 0) axis += window.shape.rank;
+    if (axis < 0 || axis >= window.shape.rank || snug_field_u8(&join->source.options, 1, 0)) return false;
+    for (uint32_t i = 0; i < 2; i++) {
+        snug_model_tensor part = declared_input(join, i);
+        if (!is_plain_part_of(&part, &window) || part.shape.rank != window.shape.rank) return false;
+        extent += part.shape.dims[axis];
+        part.shape.dims[axis] = window.shape.dims[axis];
+        if (!snug_same_shape(&part.shape, &window.shape)) return false;
+    }
+    return extent == window.shape.dims[axis] && snug_shape_span(&window.shape, 0, axis) == 1;
+}
+
+static bool only_keeps_the_end(snug_node *slice) {
+    snug_model_tensor whole = declared_input(slice, 0), end = snug_node_output(slice, 0).tensor;
+    if (!is_plain_part_of(&whole, &whole) || !is_plain_part_of(&end, &whole)) return false;
+    for (uint32_t i = 1; i < snug_input_total(slice); i++) {
+        const snug_binding *bound = snug_binding_of(slice->builder, 0, snug_int_at(slice->source.inputs, i));
+        if (bound->kind != SNUG_UNBOUND || !declared_input(slice, i).data) return false;
+    }
+    snug_walk walk;
+    snug_shape shape;
+    if (snug_walk_subscript(slice, &whole.shape, &walk, &shape) != SNUG_OK) return false;
+    for (int32_t axis = 0; axis < walk.rank; axis++)
+        if (walk.axes[axis].stride < 0) return false;
+    return snug_same_shape(&shape, &end.shape) && (uint32_t)walk.start == whole.count - end.count;
+}
+
+uint32_t snug_claim_delay_line(snug_node *read, const char *name) {
+    if (read->builder->depth || read->builder->keeps_every_tensor) return 0;
+    line_chain chain = {.tensors = {snug_int_at(read->source.outputs, 0), -1, -1},
+                        .handle = snug_node_input(read, 0).ref};
+    if (!trace_chain(read, name, &chain)) return 0;
+    snug_node join = snug_node_at(read, chain.readers[chain.join]);
+    snug_node slice = snug_node_at(read, chain.readers[!chain.join]);
+    if (!join.op || !slice.op || !only_keeps_the_end(&slice) || !only_appends(&join)) return 0;
+
+    uint32_t history = snug_node_output(read, 0).tensor.bytes, window = snug_node_output(&join, 0).tensor.bytes;
+    if (snug_frame_tensor(read, 0, chain.tensors[LINE_LINKS - 1]).tensor.bytes != history) return 0;
+    if (window != history &&
+        (read->compiled || window > LARGEST_SEPARATE_WINDOW || window - history > MOST_FRESH_BYTES))
+        return 0;
+    for (uint32_t k = 1; k < LINE_LINKS; k++)
+        snug_binding_of(read->builder, 0, chain.tensors[k])->demands &= (uint8_t)~SNUG_NEEDED;
+    return join.index;
+}
+
+snug_status snug_emit_delay_line(snug_node *assign, uint32_t join_at, snug_ref state, uint32_t state_bytes) {
+    snug_node join = snug_node_at(assign, join_at);
+    snug_arg fresh = snug_node_input(&join, 1), window = snug_node_output(&join, 0);
+    snug_history_params params = {
+        .lanes = 1, .frames = 1, .step = fresh.tensor.bytes, .frame = window.tensor.bytes, .history = state_bytes};
+    snug_begin_step(assign, SNUG_KERNEL(snug_cut_frames), 1);
+    if (window.tensor.bytes == state_bytes) {
+        snug_bind(assign, 0, &window, state);
+        snug_use(assign, SNUG_ABSENT);
+    } else {
+        snug_write(assign, &window);
+    }
+    snug_read(assign, &fresh);
+    snug_use(assign, state);
+    return snug_end_step(assign, &params, sizeof params, 0);
+}

@@ -1,0 +1,167 @@
+/* QUANTIZE, DEQUANTIZE and CAST. */
+#include "kernels/portable/convert.h"
+
+#include "backends/helium/kernels/requantize.h"
+#include "builder/builder.h"
+#include "ops/elementwise/elementwise.h"
+#include "weights/encoded.h"
+
+/* The kernels from one type, by the type that they give; NULL for a type that QUANTIZE does not take. */
+static const snug_typed_kernel *quantize_kernels(snug_type from) {
+    static const snug_typed_kernel from_f32[] = {SNUG_TYPED(INT8, snug_quantize_s8),
+                                                 SNUG_TYPED(UINT8, snug_quantize_u8),
+                                                 SNUG_TYPED(INT16, snug_quantize_s16), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel from_s8[] = {
+        SNUG_TYPED(INT8, snug_requantize_s8_to_s8), SNUG_TYPED(UINT8, snug_requantize_s8_to_u8),
+        SNUG_TYPED(INT16, snug_requantize_s8_to_s16), SNUG_TYPED(INT32, snug_requantize_s8_to_s32), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel from_u8[] = {SNUG_TYPED(INT8, snug_requantize_u8_to_s8),
+                                                SNUG_TYPED(UINT8, snug_requantize_u8_to_u8),
+                                                SNUG_TYPED(INT16, snug_requantize_u8_to_s16), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel from_s16[] = {SNUG_TYPED(INT8, snug_requantize_s16_to_s8),
+                                                 SNUG_TYPED(INT16, snug_requantize_s16_to_s16),
+                                                 SNUG_TYPED(INT32, snug_requantize_s16_to_s32), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel from_s32[] = {SNUG_TYPED(INT8, snug_requantize_s32_to_s8),
+                                                 SNUG_TYPED(INT16, snug_requantize_s32_to_s16), SNUG_NO_MORE_TYPES};
+    switch (from) {
+    case SNUG_FLOAT32: return from_f32;
+    case SNUG_INT8: return from_s8;
+    case SNUG_UINT8: return from_u8;
+    case SNUG_INT16: return from_s16;
+    case SNUG_INT32: return from_s32;
+    default: return NULL;
+    }
+}
+
+/* Between bytes, at least one side signed. The lanes are quicker than the table that snug_emit_map would make. */
+static snug_status emit_helium_requantize(snug_node *node, snug_unary *unary, snug_requantize_params *params) {
+    if (unary->input.tensor.type == SNUG_UINT8)
+        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_u8_to_s8);
+    else if (unary->output.tensor.type == SNUG_UINT8)
+        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_s8_to_u8);
+    else
+        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_s8_to_s8);
+    params->map.row_elements = unary->input.tensor.count / unary->input.rows;
+    snug_begin_unary(node, unary, unary->input.rows);
+    return snug_end_step(node, params, sizeof *params, SNUG_IN_PLACE);
+}
+
+static snug_status prepare_quantize(snug_node *node) {
+    snug_unary unary;
+    SNUG_TRY(snug_open_unary(node, NULL, &unary));
+    const snug_model_tensor *input = &unary.input.tensor, *output = &unary.output.tensor;
+    const snug_typed_kernel *kernels = quantize_kernels(input->type);
+    if (!kernels) return snug_refuse_type(node, &unary.input);
+    SNUG_TRY(snug_kernel_for_type(node, &unary.output, kernels, &unary.kernel));
+    SNUG_TRY(snug_require_scale(node, &unary.output));
+    SNUG_SUPPORT(node, output->scales.count == 1, "the output needs 1 scale, but has %u",
+                 (unsigned)output->scales.count);
+    if (input->type == SNUG_FLOAT32) {
+        snug_quantize_params quantize = {.scale = output->scale, .zero_point = output->zero_point};
+        return snug_emit_map(node, &unary, &quantize.map, sizeof quantize);
+    }
+    SNUG_SUPPORT(node, input->scales.count <= 1, "the input needs 1 scale, but has %u", (unsigned)input->scales.count);
+    if (input->type == output->type && snug_same_quantization(input, output))
+        return snug_forward(node, &unary.input, &unary.output);
+    snug_requantize_params requantize = {.multiplier =
+                                             snug_make_multiplier((double)input->scale / (double)output->scale),
+                                         .input_zero_point = input->zero_point,
+                                         .output_zero_point = output->zero_point};
+    if (SNUG_FOR(node, HELIUM) && snug_type_bytes(input->type) == 1 && snug_type_bytes(output->type) == 1 &&
+        (input->type == SNUG_INT8 || output->type == SNUG_INT8))
+        return emit_helium_requantize(node, &unary, &requantize);
+    return snug_emit_map(node, &unary, &requantize.map, sizeof requantize);
+}
+
+static snug_status emit_channel_dequantize(snug_node *node, const snug_unary *unary) {
+    const snug_model_tensor *input = &unary->input.tensor;
+    snug_vector zero_points = input->zero_points;
+    snug_channel_params params = {.map = {input->count / unary->input.rows},
+                                  .channels = input->scales.count,
+                                  .channel_elements =
+                                      snug_shape_span(&input->shape, input->channel_axis + 1, input->shape.rank),
+                                  .zero_point_step = zero_points.count > 1};
+    snug_ref scales_ref = snug_model_bytes(node, input->scales.data, 4 * input->scales.count);
+    snug_ref zeros_ref =
+        zero_points.count ? snug_model_bytes(node, zero_points.data, 8 * zero_points.count) : SNUG_ABSENT;
+    snug_begin_unary(node, unary, unary->input.rows);
+    snug_use(node, scales_ref);
+    snug_use(node, zeros_ref);
+    return snug_end_step(node, &params, sizeof params, 0);
+}
+
+/* A float16 model's LSTM state is a variable that is dequantized from a constant, once. */
+static snug_status emit_starting_values(snug_node *node, snug_unary *unary, snug_quantize_params *params) {
+    uint32_t depth = node->builder->depth;
+    node->builder->folding = false;
+    unary->output.ref = snug_new_variable(node, &unary->output.tensor, depth ? -1 : unary->output.index);
+    SNUG_TRY(snug_bind(node, depth, &unary->output, unary->output.ref));
+    params->map.row_elements = unary->input.tensor.count;
+    snug_begin_unary(node, unary, 1);
+    return snug_end_step(node, params, sizeof *params, SNUG_AT_RESET);
+}
+
+static snug_status prepare_dequantize(snug_node *node) {
+    static const snug_typed_kernel uniform[] = {
+        SNUG_TYPED(INT8, snug_dequantize_s8), SNUG_TYPED(UINT8, snug_dequantize_u8),
+        SNUG_TYPED(INT16, snug_dequantize_s16), SNUG_TYPED(FLOAT16, snug_widen_f16), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel by_channel[] = {SNUG_TYPED(INT8, snug_dequantize_channels_s8),
+                                                   SNUG_TYPED(UINT8, snug_dequantize_channels_u8), SNUG_NO_MORE_TYPES};
+    snug_unary unary;
+    SNUG_TRY(snug_open_unary(node, NULL, &unary));
+    const snug_model_tensor *input = &unary.input.tensor;
+    bool has_channels = input->scales.count > 1;
+    SNUG_TRY(snug_kernel_for_type(node, &unary.input, has_channels ? by_channel : uniform, &unary.kernel));
+    SNUG_TRY(snug_require_type(node, &unary.output, SNUG_FLOAT32));
+    snug_quantize_params dequantize = {.scale = input->scale, .zero_point = input->zero_point};
+    if (input->data && !has_channels && unary.output.tensor.is_variable)
+        return emit_starting_values(node, &unary, &dequantize);
+    bool is_dense_half = input->type == SNUG_FLOAT16 && input->data && !input->sparsity.file;
+    uint32_t takers = SNUG_ABSORBS_ENCODING | (is_dense_half ? SNUG_ABSORBS_HALVES : 0u);
+    if ((input->data || unary.input.deferred) && unary.output.absorbed & takers) return snug_defer(node, &unary.output);
+    if (unary.input.deferred) unary.input = snug_expand_deferred(node, &unary.input);
+    SNUG_TRY(snug_node_status(node));
+    if (has_channels) return emit_channel_dequantize(node, &unary);
+    return snug_emit_map(node, &unary, &dequantize.map,
+                         input->type == SNUG_FLOAT16 ? sizeof dequantize.map : sizeof dequantize);
+}
+
+static bool is_signed_integer(snug_type type) {
+    return type == SNUG_INT8 || type == SNUG_INT16 || type == SNUG_INT32 || type == SNUG_INT64;
+}
+
+static bool is_castable(snug_type type) {
+    return is_signed_integer(type) || type == SNUG_UINT8 || type == SNUG_UINT16 || type == SNUG_UINT32 ||
+           type == SNUG_BOOL || type == SNUG_FLOAT32;
+}
+
+static snug_kernel_id cast_kernel(snug_type from, snug_type to) {
+    if (from == SNUG_FLOAT16) return SNUG_KERNEL(snug_widen_f16);
+    if (from == SNUG_FLOAT32) {
+        if (to == SNUG_BOOL) return SNUG_KERNEL(snug_cast_f32_to_bool);
+        return to == SNUG_INT64 ? SNUG_KERNEL(snug_cast_f32_to_s64) : SNUG_KERNEL(snug_cast_f32_to_integer);
+    }
+    if (to == SNUG_FLOAT32)
+        return from == SNUG_INT64 ? SNUG_KERNEL(snug_cast_s64_to_f32) : SNUG_KERNEL(snug_cast_integer_to_f32);
+    return to == SNUG_BOOL ? SNUG_KERNEL(snug_cast_integer_to_bool) : SNUG_KERNEL(snug_cast_integer);
+}
+
+static snug_status prepare_cast(snug_node *node) {
+    snug_unary unary;
+    SNUG_TRY(snug_open_unary(node, NULL, &unary));
+    snug_type from = unary.input.tensor.type, to = unary.output.tensor.type;
+    if (!is_castable(from) && !(from == SNUG_FLOAT16 && to == SNUG_FLOAT32))
+        return snug_refuse_type(node, &unary.input);
+    if (!is_castable(to)) return snug_refuse_type(node, &unary.output);
+    if (from == to) return snug_forward(node, &unary.input, &unary.output);
+    unary.kernel = cast_kernel(from, to);
+    snug_cast_params cast = {.input_bytes = (uint8_t)snug_type_bytes(from),
+                             .output_bytes = (uint8_t)snug_type_bytes(to),
+                             .input_signed = is_signed_integer(from),
+                             .output_signed = is_signed_integer(to)};
+    return snug_emit_map(node, &unary, &cast.map, sizeof cast);
+}
+
+const snug_operator snug_op_quantize = {SNUG_TAKES(1, QUANTIZE, prepare_quantize)};
+const snug_operator snug_op_dequantize = {SNUG_TAKES(1, DEQUANTIZE, prepare_dequantize),
+                                          .absorbs = SNUG_ABSORBS_ENCODING};
+const snug_operator snug_op_cast = {SNUG_TAKES(1, CAST, prepare_cast)};

@@ -1,0 +1,126 @@
+/* AVERAGE_POOL_2D, MAX_POOL_2D and L2_POOL_2D. As in TFLM, they work on stored values and rescale nothing. */
+#include "kernels/portable/pool.h"
+
+#include "backends/arm_dsp/kernels/pool.h"
+#include "backends/helium/kernels/pool.h"
+#include "backends/x86_avx2/kernels/pool.h"
+#include "builder/move.h"
+#include "weights/quantization.h"
+#include "builder/sliding.h"
+#include "builder/overrides.h"
+#include <snug/operators.h>
+
+enum { POOL_PADDING, POOL_STRIDE_X, POOL_STRIDE_Y, POOL_FILTER_X, POOL_FILTER_Y, POOL_ACTIVATION };
+
+/* Zero for a type that is not taken. */
+typedef struct pool_kernels {
+    snug_kernel_id f32, s8, u8, s16;
+} pool_kernels;
+
+static snug_kernel_id choose_pool_kernel(const pool_kernels *kernels, snug_type type) {
+    switch (type) {
+    case SNUG_FLOAT32: return kernels->f32;
+    case SNUG_INT8: return kernels->s8;
+    case SNUG_UINT8: return kernels->u8;
+    case SNUG_INT16: return kernels->s16;
+    default: return (snug_kernel_id){.run = NULL};
+    }
+}
+
+static snug_status settle_pool_clamp(snug_node *node, const snug_arg *output, snug_pool_params *params) {
+    uint32_t activation = snug_field_u8(&node->source.options, POOL_ACTIVATION, SNUG_ACTIVATION_NONE);
+    if (output->tensor.type == SNUG_FLOAT32) {
+        snug_real_range range;
+        SNUG_TRY(snug_real_activation(node, activation, &range));
+        params->min.real = range.min;
+        params->max.real = range.max;
+        return SNUG_OK;
+    }
+    snug_range range;
+    if (activation > SNUG_ACTIVATION_RELU) SNUG_TRY(snug_require_scale(node, output));
+    SNUG_TRY(snug_quantized_activation(node, activation, output, &range));
+    params->min.whole = range.min;
+    params->max.whole = range.max;
+    return SNUG_OK;
+}
+
+static snug_kernel_id tune_pool_s8(const snug_node *node, const snug_pool_params *params, snug_kernel_id kernel) {
+    if (SNUG_FOR(node, X86_AVX2)) {
+        if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_X86_AVX2_KERNEL(snug_avx2_max_pool_s8);
+        if (snug_avx2_averages(params)) return SNUG_X86_AVX2_KERNEL(snug_avx2_average_pool_s8);
+    }
+    if (SNUG_FOR(node, HELIUM)) {
+        if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_HELIUM_KERNEL(snug_helium_max_pool_s8);
+        if (snug_helium_averages(params)) return SNUG_HELIUM_KERNEL(snug_helium_average_pool_s8);
+    }
+    if (node->op->code == SNUG_CODE_AVERAGE_POOL_2D && snug_dsp_takes_global_pool(params))
+        return SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_global_average_s8, kernel);
+    if (!snug_dsp_takes_pool(params)) return kernel;
+    return node->op->code == SNUG_CODE_MAX_POOL_2D ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_max_pool_s8, kernel)
+                                                   : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_average_pool_s8, kernel);
+}
+
+static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
+    const snug_table *options = &node->source.options;
+    snug_arg input = snug_node_input(node, 0), output = snug_node_output(node, 0);
+    snug_kernel_id kernel = choose_pool_kernel(kernels, input.tensor.type);
+    if (!kernel.run) return snug_refuse_type(node, &input);
+    SNUG_TRY(snug_require_type(node, &output, input.tensor.type));
+    SNUG_TRY(snug_require_rank(node, &input, 4));
+    snug_sliding sliding = {.y = {.filter = snug_field_i32(options, POOL_FILTER_Y, 0),
+                                  .stride = snug_field_i32(options, POOL_STRIDE_Y, 0),
+                                  .dilation = 1},
+                            .x = {.filter = snug_field_i32(options, POOL_FILTER_X, 0),
+                                  .stride = snug_field_i32(options, POOL_STRIDE_X, 0),
+                                  .dilation = 1},
+                            .padding = snug_field_u8(options, POOL_PADDING, SNUG_PADDING_SAME),
+                            .out_channels = input.tensor.shape.dims[3]};
+    snug_pool_params params = {.accumulates = false};
+    snug_window_rows rows;
+    SNUG_TRY(snug_settle_window(node, &sliding, &input, &output, &params.window, &rows));
+    SNUG_TRY(settle_pool_clamp(node, &output, &params));
+    if (!output.tensor.count) return snug_empty_output(node, &output);
+
+    params.extra = rows.extra;
+    params.accumulates = output.tensor.count == params.window.out_channels && rows.input_rows > 1;
+    if (input.tensor.type == SNUG_INT8 && !snug_has_extra_width(rows.extra))
+        kernel = tune_pool_s8(node, &params, kernel);
+    snug_begin_step(node, kernel, params.accumulates ? rows.input_rows : rows.rows);
+    if (params.accumulates) {
+        snug_write(node, &output);
+        snug_read_rows(node, &input);
+        snug_use_carry(node, (uint64_t)output.tensor.count * sizeof(snug_pool_value));
+    } else {
+        snug_write_rows(node, &output);
+        snug_read_reach(node, &input, rows.input_rows, rows.reach);
+    }
+    return snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
+}
+
+static snug_status prepare_average_pool(snug_node *node) {
+    static const pool_kernels kernels = {SNUG_KERNEL_INIT(snug_average_pool_f32),
+                                         SNUG_KERNEL_INIT(snug_average_pool_s8), SNUG_KERNEL_INIT(snug_average_pool_u8),
+                                         SNUG_KERNEL_INIT(snug_average_pool_s16)};
+    return prepare_pool(node, &kernels);
+}
+
+static snug_status prepare_max_pool(snug_node *node) {
+    static const pool_kernels kernels = {SNUG_KERNEL_INIT(snug_max_pool_f32), SNUG_KERNEL_INIT(snug_max_pool_s8),
+                                         SNUG_KERNEL_INIT(snug_max_pool_u8), SNUG_KERNEL_INIT(snug_max_pool_s16)};
+    return prepare_pool(node, &kernels);
+}
+
+static snug_status prepare_l2_pool(snug_node *node) {
+    static const pool_kernels kernels = {.f32 = SNUG_KERNEL_INIT(snug_l2_pool_f32)};
+    return prepare_pool(node, &kernels);
+}
+
+#define POOL_OPERATOR(function, name)                                                                      \
+    {                                                                                                      \
+        .prepare = (function), .code = SNUG_CODE_##name, .options = SNUG_OPTIONS_POOL_2D, .min_inputs = 1, \
+        .max_inputs = 1, .outputs = 1                                                                      \
+    }
+
+const snug_operator snug_op_average_pool_2d = POOL_OPERATOR(prepare_average_pool, AVERAGE_POOL_2D);
+const snug_operator snug_op_max_pool_2d = POOL_OPERATOR(prepare_max_pool, MAX_POOL_2D);
+const snug_operator snug_op_l2_pool_2d = POOL_OPERATOR(prepare_l2_pool, L2_POOL_2D);

@@ -1,0 +1,169 @@
+/* CONV_2D, DEPTHWISE_CONV_2D and TRANSPOSE_CONV. */
+#include "kernels/portable/conv.h"
+
+#include "backends/arm_dsp/kernels/tiles.h"
+#include "builder/arguments.h"
+#include "backends/arm_dsp/layers.h"
+#include "backends/helium/layers.h"
+#include "builder/move.h"
+#include "builder/sliding.h"
+#include "builder/overrides.h"
+#include "weights/weights.h"
+#include "backends/x86_avx2/layers.h"
+#include <snug/operators.h>
+
+static const snug_layer_kernels conv_kernels = {
+    [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_conv_s8),
+    [SNUG_LAYER_U8] = SNUG_KERNEL_INIT(snug_conv_u8),
+    [SNUG_LAYER_S16] = SNUG_KERNEL_INIT(snug_conv_s16),
+    [SNUG_LAYER_F32] = SNUG_KERNEL_INIT(snug_conv_f32),
+    [SNUG_LAYER_S8_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s8_encoded),
+    [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s16_encoded),
+    [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_conv_f32_encoded),
+};
+
+/* Slots that the three options tables share. Depthwise has its multiplier next, which its shapes make redundant. */
+enum { CONV_PADDING, CONV_STRIDE_X, CONV_STRIDE_Y, CONV_ACTIVATION, CONV_DILATION_X, CONV_DILATION_Y, CONV_BIAS_TYPE };
+
+/* Takes the input of a deferred PAD as the layer's own. */
+static snug_status fold_deferred_padding(snug_node *node, snug_layer *layer, snug_sliding *sliding) {
+    snug_node pad = snug_producer(node, &layer->input);
+    int32_t amounts[8] = {0};
+    SNUG_TRY(snug_read_ints(&pad, 1, 8, amounts));
+    sliding->y.pad_before = amounts[2], sliding->y.pad_after = amounts[3];
+    sliding->x.pad_before = amounts[4], sliding->x.pad_after = amounts[5];
+    float scale = layer->input.tensor.scale;
+    int32_t zero_point = layer->input.tensor.zero_point;
+    layer->input = snug_node_input(&pad, 0);
+    layer->input.tensor.scale = scale;
+    layer->input.tensor.zero_point = zero_point;
+    return SNUG_OK;
+}
+
+static snug_status settle_conv_groups(snug_node *node, snug_layer *layer) {
+    const int32_t *filter = layer->filter.tensor.shape.dims;
+    uint32_t inputs = layer->window.in_channels, outputs = layer->window.out_channels, depth = (uint32_t)filter[3];
+    if (node->op->variant == SNUG_CONV_DEPTHWISE) {
+        SNUG_REQUIRE(node, filter[0] == 1, "a depthwise filter's first dimension must be 1, not %d", (int)filter[0]);
+        depth = 1;
+    }
+    layer->groups = inputs == depth ? 1 : depth ? inputs / depth : 0;
+    SNUG_REQUIRE(node, layer->groups && layer->groups * depth == inputs && outputs % layer->groups == 0,
+                 "a filter of depth %u cannot take %u channels to %u", (unsigned)depth, (unsigned)inputs,
+                 (unsigned)outputs);
+    return SNUG_OK;
+}
+
+/* Validates a layer whose four arguments have been read. */
+static snug_status settle_conv(snug_node *node, snug_layer *layer) {
+    const snug_table *options = &node->source.options;
+    uint32_t depthwise = node->op->variant == SNUG_CONV_DEPTHWISE;
+    SNUG_TRY(snug_require_rank(node, &layer->input, 4));
+    SNUG_TRY(snug_require_rank(node, &layer->filter, 4));
+    const int32_t *filter = layer->filter.tensor.shape.dims;
+    snug_sliding sliding = {
+        .y = {.filter = filter[1], .stride = snug_field_i32(options, CONV_STRIDE_Y, 0), .dilation = 1},
+        .x = {.filter = filter[2], .stride = snug_field_i32(options, CONV_STRIDE_X, 0), .dilation = 1},
+        .padding = snug_field_u8(options, CONV_PADDING, SNUG_PADDING_SAME),
+        .transposed = node->op->variant == SNUG_CONV_TRANSPOSED,
+        .out_channels = filter[depthwise ? 3 : 0]};
+    if (!sliding.transposed) {
+        sliding.y.dilation = snug_field_i32(options, CONV_DILATION_Y + depthwise, 1);
+        sliding.x.dilation = snug_field_i32(options, CONV_DILATION_X + depthwise, 1);
+        if (layer->input.deferred) SNUG_TRY(fold_deferred_padding(node, layer, &sliding));
+    }
+    snug_window_rows rows;
+    SNUG_TRY(snug_settle_window(node, &sliding, &layer->input, &layer->output, &layer->window, &rows));
+    layer->rows = rows.rows;
+    layer->input_rows = rows.input_rows;
+    layer->reach = rows.reach;
+    layer->extra = rows.extra;
+    SNUG_TRY(settle_conv_groups(node, layer));
+    bool asymmetric =
+        node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
+    SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
+    uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
+    SNUG_TRY(snug_settle_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
+    layer->plain = layer->plain && layer->output.tensor.count && !snug_has_extra_width(rows.extra);
+    return SNUG_OK;
+}
+
+static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) {
+    if (!layer->output.tensor.count) return snug_empty_output(node, &layer->output);
+    const snug_window *window = &layer->window;
+    snug_conv_params params = {.window = *window,
+                               .group_inputs = (uint16_t)(window->in_channels / layer->groups),
+                               .group_outputs = (uint16_t)(window->out_channels / layer->groups),
+                               .form = node->op->variant,
+                               .extra = layer->extra};
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_layer_step(node, conv_kernels, layer, &params.product, &step));
+    if (step.kernel.run == snug_conv_s8) step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s8, step.kernel);
+    if (layer->plain && step.kernel.run == snug_conv_s16)
+        step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s16, step.kernel);
+    snug_begin_step(node, step.kernel, layer->rows);
+    snug_write_rows(node, &layer->output);
+    if (layer->input.tensor.count)
+        snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
+    else
+        snug_read(node, &layer->input);
+    snug_use_weights(node, layer, &step, layer->filter.tensor.count / window->out_channels, 0);
+    return snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
+}
+
+static snug_status prepare_conv_2d(snug_node *node) {
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    snug_read_bias_type(node, CONV_BIAS_TYPE, &layer);
+    SNUG_TRY(settle_conv(node, &layer));
+    return SNUG_OFFER_LAYER(node, &layer, conv) ? snug_node_status(node) : emit_portable_conv(node, &layer);
+}
+
+static snug_status prepare_depthwise_conv_2d(snug_node *node) {
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    SNUG_TRY(settle_conv(node, &layer));
+    return SNUG_OFFER_LAYER(node, &layer, depthwise) ? snug_node_status(node) : emit_portable_conv(node, &layer);
+}
+
+static snug_status prepare_transpose_conv(snug_node *node) {
+    snug_layer layer;
+    snug_read_layer(node, 2, 3, &layer);
+    if (layer.input.deferred) layer.input = snug_expand_deferred(node, &layer.input);
+    /* As in TFLM, a shape that is only known at run time is taken to be the declared one. */
+    if (snug_node_input(node, 0).tensor.data) {
+        snug_shape shape;
+        SNUG_TRY(snug_read_shape(node, 0, &shape));
+        SNUG_TRY(snug_settle_shape(node, &layer.output, &shape));
+    }
+    SNUG_TRY(snug_require_rank(node, &layer.output, 4));
+    SNUG_TRY(settle_conv(node, &layer));
+    return emit_portable_conv(node, &layer);
+}
+
+const snug_operator snug_op_conv_2d = {.prepare = prepare_conv_2d,
+                                       .code = SNUG_CODE_CONV_2D,
+                                       .options = SNUG_OPTIONS_CONV_2D,
+                                       .min_inputs = 2,
+                                       .max_inputs = 3,
+                                       .outputs = 1,
+                                       .absorbs = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING,
+                                       .variant = SNUG_CONV_ORDINARY};
+
+const snug_operator snug_op_depthwise_conv_2d = {.prepare = prepare_depthwise_conv_2d,
+                                                 .code = SNUG_CODE_DEPTHWISE_CONV_2D,
+                                                 .options = SNUG_OPTIONS_DEPTHWISE_CONV_2D,
+                                                 .min_inputs = 2,
+                                                 .max_inputs = 3,
+                                                 .outputs = 1,
+                                                 .absorbs = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING,
+                                                 .variant = SNUG_CONV_DEPTHWISE};
+
+const snug_operator snug_op_transpose_conv = {.prepare = prepare_transpose_conv,
+                                              .code = SNUG_CODE_TRANSPOSE_CONV,
+                                              .options = SNUG_OPTIONS_TRANSPOSE_CONV,
+                                              .min_inputs = 3,
+                                              .max_inputs = 4,
+                                              .outputs = 1,
+                                              .absorbs = SNUG_ABSORBS_ENCODING,
+                                              .variant = SNUG_CONV_TRANSPOSED};

@@ -1,0 +1,70 @@
+/* SOFTMAX, LOG_SOFTMAX and L2_NORMALIZATION. */
+#include "kernels/portable/softmax.h"
+
+#include "kernels/portable/normalize.h"
+#include "ops/elementwise/elementwise.h"
+
+static snug_status prepare_softmax(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_softmax_s8), SNUG_TYPED(UINT8, snug_softmax_u8),
+                                                SNUG_TYPED(INT16, snug_softmax_s16),
+                                                SNUG_TYPED(FLOAT32, snug_softmax_f32), SNUG_NO_MORE_TYPES};
+    snug_unary unary;
+    SNUG_TRY(snug_open_unary(node, kernels, &unary));
+    const snug_model_tensor *input = &unary.input.tensor;
+    float beta = snug_field_f32(&node->source.options, 0, 0);
+    bool widens = input->type == SNUG_INT8 && unary.output.tensor.type == SNUG_INT16;
+    if (widens) unary.kernel = SNUG_KERNEL(snug_softmax_s8_to_s16);
+    SNUG_TRY(snug_require_type(node, &unary.output, widens ? SNUG_INT16 : input->type));
+    if (input->type == SNUG_FLOAT32) {
+        snug_softmax_float_params softmax = {.beta = beta};
+        return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
+    }
+
+    SNUG_SUPPORT(node, beta >= 0, "a quantized softmax needs a beta that is not negative");
+    SNUG_TRY(snug_require_input_scale(node, &unary.input));
+    double exponent_scale = (double)beta * (double)input->scale;
+    snug_softmax_params softmax;
+    if (input->type == SNUG_INT16) {
+        SNUG_TRY(snug_require_quantization(node, &unary.output, 32768, 0));
+        softmax.to_exponent = snug_make_multiplier(exponent_scale / (10.0 / 65535));
+    } else {
+        int32_t lowest = snug_type_range(unary.output.tensor.type).min;
+        SNUG_TRY(snug_require_quantization(node, &unary.output, widens ? 65536 : 256, lowest));
+        softmax.to_exponent = snug_make_multiplier(exponent_scale * (1 << 26));
+    }
+    return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
+}
+
+static snug_status prepare_log_softmax(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_log_softmax_s8),
+                                                SNUG_TYPED(UINT8, snug_log_softmax_u8),
+                                                SNUG_TYPED(FLOAT32, snug_log_softmax_f32), SNUG_NO_MORE_TYPES};
+    snug_unary unary;
+    SNUG_TRY(snug_open_same_type(node, kernels, &unary));
+    const snug_model_tensor *input = &unary.input.tensor;
+    snug_softmax_params softmax = {.to_exponent = snug_make_multiplier((double)input->scale * (1 << 26))};
+    if (input->type == SNUG_FLOAT32) return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax.vectors);
+    SNUG_TRY(snug_require_input_scale(node, &unary.input));
+    SNUG_TRY(snug_require_quantization(node, &unary.output, 16, snug_type_range(input->type).max));
+    return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
+}
+
+static snug_status prepare_l2_normalization(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_normalize_s8),
+                                                SNUG_TYPED(UINT8, snug_normalize_u8),
+                                                SNUG_TYPED(FLOAT32, snug_normalize_f32), SNUG_NO_MORE_TYPES};
+    snug_unary unary;
+    SNUG_TRY(snug_open_same_type(node, kernels, &unary));
+    unsigned activation = snug_field_u8(&node->source.options, 0, 0);
+    SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "takes no fused activation, but has %u", activation);
+    const snug_model_tensor *input = &unary.input.tensor;
+    if (input->type != SNUG_FLOAT32)
+        SNUG_TRY(snug_require_quantization(node, &unary.output, 128, snug_type_range(input->type).min + 128));
+    snug_normalize_params normalize = {.zero_point = input->zero_point};
+    return snug_emit_vectors(node, &unary, &normalize.vectors, sizeof normalize);
+}
+
+const snug_operator snug_op_softmax = {SNUG_TAKES(1, SOFTMAX, prepare_softmax), .options = SNUG_OPTIONS_SOFTMAX};
+const snug_operator snug_op_log_softmax = {SNUG_TAKES(1, LOG_SOFTMAX, prepare_log_softmax)};
+const snug_operator snug_op_l2_normalization = {SNUG_TAKES(1, L2_NORMALIZATION, prepare_l2_normalization),
+                                                .options = SNUG_OPTIONS_L2_NORM};

@@ -1,0 +1,24 @@
+/* Constants that a model stores in less room than their values take. They stay that way, and are expanded as used. */
+#ifndef SNUG_WEIGHTS_ENCODED_H
+#define SNUG_WEIGHTS_ENCODED_H
+
+#include "builder/node.h"
+
+/* The operands that kernels/portable/decode.h reads. */
+typedef struct snug_encoded {
+    snug_arg stored;
+    snug_ref format, indexed_values, scales, segments, indices;
+} snug_encoded;
+
+/* Validates an input, which may be deferred, and readies its expansion to `type`: its own, int8 from int4, or float32
+ * from anything that DEQUANTIZE takes. Call it before snug_begin_step. */
+snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type type, snug_encoded *encoded);
+
+/* Adds its operands to the current step. */
+void snug_use_encoded(snug_node *node, const snug_encoded *encoded);
+
+/* For a consumer that needs a deferred DENSIFY's or DEQUANTIZE's values after all: emits a step that writes them to a
+ * temporary, and returns that. It has the type, shape and quantization of `deferred`. */
+snug_arg snug_expand_deferred(snug_node *node, const snug_arg *deferred);
+
+#endif

@@ -1,0 +1,48 @@
+/* A validated convolution, depthwise convolution or dense layer, as back ends receive it. They choose a kernel, lay out
+ * its tables and emit its step; they check nothing again. */
+#ifndef SNUG_WEIGHTS_LAYER_H
+#define SNUG_WEIGHTS_LAYER_H
+
+#include "kernels/scales.h"
+#include "kernels/window.h"
+#include "weights/quantization.h"
+#include "builder/step.h"
+
+typedef struct snug_layer {
+    snug_arg input, filter, bias, output; /* the bias may be absent; a folded PAD has been looked through */
+    /* Activations and weights are both int8 with symmetric weights and an int32 bias, or int16 and int8 with no zero
+     * points and an int32 or int64 bias, or all float32. The filter and bias are plain constants, and nothing is
+     * empty. Only such layers reach a tuned back end. */
+    bool plain;
+    bool wide; /* int16 sums have 64 bits and go through snug_rescale_wide, rather than 32 and snug_rescale */
+    snug_range clamp;
+    snug_real_range real_clamp;
+    snug_scales scales; /* for snug_layer_multiplier and snug_layer_scales */
+
+    /* The step has `rows` rows, and reads its input, of `input_rows` rows, with this reach. */
+    uint32_t rows, input_rows;
+    snug_reach reach;
+
+    /* Convolution and depthwise. A depthwise layer's multiplier is out_channels / in_channels. */
+    snug_window window;
+    snug_extra_width extra; /* none in a plain layer */
+    uint32_t groups;
+
+    /* Dense: `batches` vectors of `depth` values each give `units` values. With several batches, each of the `rows`
+     * holds batches / rows of them, read and written row for row. With one, the step accumulates: its rows are those of
+     * its input, each depth / rows values, its output is written whole, and its sums are its carry. */
+    uint32_t batches, depth, units;
+} snug_layer;
+
+/* Emits a layer's step and returns true, or emits nothing and returns false to leave the layer to the next back end. */
+typedef bool snug_layer_emitter(snug_node *node, const snug_layer *layer);
+
+/* The multiplier that takes an output channel's sum to the output's scale. */
+snug_multiplier snug_layer_multiplier(const snug_node *node, const snug_layer *layer, uint32_t channel);
+
+/* Gives a kernel its multipliers in the way that suits the node: nothing for a filter with one scale, a table when
+ * compiled or for speed, and otherwise the model's own scales. Stores the parameters and returns the operand that
+ * snug_channel_multiplier takes. Call it before snug_begin_step. */
+snug_ref snug_layer_scales(snug_node *node, const snug_layer *layer, snug_scales *scales);
+
+#endif
