@@ -3,8 +3,8 @@
 #ifndef SNUG_BUILDER_BUILDER_H
 #define SNUG_BUILDER_BUILDER_H
 
-#include "memory/arena.h"
 #include "builder/step.h"
+#include "memory/arena.h"
 #include "plan/graph.h"
 #include "runtime/program.h"
 
@@ -17,7 +17,7 @@ enum { SNUG_UNBOUND, SNUG_BOUND, SNUG_DEFERRED, SNUG_COMPRESSED };
 
 /* What one tensor of a subgraph stands for. */
 typedef struct snug_binding {
-    snug_ref ref;   /* when deferred, its producer's position instead; when compressed, see compressed.c */
+    snug_ref ref;   /* when deferred, its producer's position instead; when compressed, see ops/decoding/decode.c */
     uint16_t shape; /* 1 + its index in the list of shapes, or 0 if the declared one holds */
     uint8_t kind;
     uint8_t demands; /* the flags below, and the SNUG_ABSORBS_ flags that some consumer lacks */
@@ -169,7 +169,7 @@ snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor);
 
 /* Makes a tensor of frames[depth] stand for `ref`. It must not have been bound before. */
 snug_status snug_bind(snug_node *node, uint32_t depth, const snug_arg *tensor, snug_ref ref);
-snug_status snug_settle_frame_shape(snug_node *node, uint32_t depth, snug_arg *tensor, const snug_shape *shape);
+snug_status snug_resolve_frame_shape(snug_node *node, uint32_t depth, snug_arg *tensor, const snug_shape *shape);
 
 /* A new activation, or SNUG_ABSENT. */
 snug_ref snug_new_value(snug_builder *builder, uint32_t bytes, uint32_t flags);

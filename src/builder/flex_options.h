@@ -5,17 +5,17 @@
 #include "builder/node.h"
 
 /* The members that each of them sets. */
-#define SNUG_NAMED(name, prepare_function, input_count, output_count)                                            \
+#define SNUG_BY_NAME(name, prepare_function, input_count, output_count)                                          \
     .prepare = (prepare_function), .custom_name = (name), .code = SNUG_CODE_CUSTOM, .min_inputs = (input_count), \
     .max_inputs = (input_count), .outputs = (output_count)
 
 /* An integer or bool in [min, max]. One that is missing or out of range fails the load, and gives `min`. */
-int32_t snug_named_int(snug_node *node, const char *name, int32_t min, int32_t max);
+int32_t snug_flex_option_int(snug_node *node, const char *name, int32_t min, int32_t max);
 
 /* The same, with a value for when it is missing. */
-int32_t snug_named_int_or(snug_node *node, const char *name, int32_t min, int32_t max, int32_t fallback);
+int32_t snug_flex_option_int_or(snug_node *node, const char *name, int32_t min, int32_t max, int32_t fallback);
 
 /* One that is missing fails the load, and gives 0. */
-float snug_named_real(snug_node *node, const char *name);
+float snug_flex_option_real(snug_node *node, const char *name);
 
 #endif

@@ -7,7 +7,7 @@ snug_status snug_moved_output(snug_node *node, uint32_t position, const snug_arg
     *output = snug_node_output(node, position);
     if (!snug_element_bytes(input) || input->tensor.type == SNUG_RESOURCE) return snug_refuse_type(node, input);
     SNUG_TRY(snug_require_type(node, output, input->tensor.type));
-    return snug_settle_shape(node, output, shape);
+    return snug_resolve_shape(node, output, shape);
 }
 
 snug_status snug_empty_output(snug_node *node, const snug_arg *output) {

@@ -2,11 +2,11 @@
 #ifndef SNUG_BUILDER_MOVE_H
 #define SNUG_BUILDER_MOVE_H
 
-#include "kernels/portable/runtime_args.h"
 #include "builder/arguments.h"
 #include "builder/step.h"
+#include "kernels/portable/runtime_args.h"
 
-/* An extent worked out in 64 bits. One that is too large stays too large for snug_settle_shape. */
+/* An extent worked out in 64 bits. One that is too large stays too large for snug_resolve_shape. */
 static inline int32_t snug_extent(int64_t extent) { return extent > INT32_MAX ? INT32_MAX : (int32_t)extent; }
 
 static inline uint32_t snug_element_bytes(const snug_arg *arg) { return snug_type_bytes(arg->tensor.type); }
@@ -15,7 +15,7 @@ static inline uint32_t snug_element_bytes(const snug_arg *arg) { return snug_typ
 #define SNUG_BYTES_UP_TO(params, array, count) \
     ((uint32_t)((const char *)((params).array + (count)) - (const char *)&(params)))
 
-/* Fetches an output that holds elements of `input`'s type, which must be whole bytes, and settles its shape. */
+/* Fetches an output that holds elements of `input`'s type, which must be whole bytes, and resolves its shape. */
 snug_status snug_moved_output(snug_node *node, uint32_t position, const snug_arg *input, const snug_shape *shape,
                               snug_arg *output);
 

@@ -138,7 +138,7 @@ snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor) {
     return arg;
 }
 
-/* Settles a tensor that no operator has written: a variable, a constant, or a fault. */
+/* Resolves a tensor that no operator has written: a variable, a constant, or a fault. */
 static snug_ref unwritten_ref(snug_node *node, uint32_t depth, const snug_arg *arg) {
     const snug_model_tensor *tensor = &arg->tensor;
     if (tensor->is_variable) {
@@ -245,7 +245,7 @@ static snug_status require_unwritten(snug_node *node, uint32_t depth, int32_t te
     return SNUG_OK;
 }
 
-snug_status snug_settle_frame_shape(snug_node *node, uint32_t depth, snug_arg *tensor, const snug_shape *shape) {
+snug_status snug_resolve_frame_shape(snug_node *node, uint32_t depth, snug_arg *tensor, const snug_shape *shape) {
     snug_builder *builder = node->builder;
     if (snug_same_shape(&tensor->tensor.shape, shape)) return snug_node_status(node);
     SNUG_TRY(check_size(node, tensor->tensor.type, shape));
@@ -267,8 +267,8 @@ snug_status snug_settle_frame_shape(snug_node *node, uint32_t depth, snug_arg *t
     return SNUG_OK;
 }
 
-snug_status snug_settle_shape(snug_node *node, snug_arg *output, const snug_shape *shape) {
-    return snug_settle_frame_shape(node, node->builder->depth, output, shape);
+snug_status snug_resolve_shape(snug_node *node, snug_arg *output, const snug_shape *shape) {
+    return snug_resolve_frame_shape(node, node->builder->depth, output, shape);
 }
 
 snug_status snug_bind(snug_node *node, uint32_t depth, const snug_arg *tensor, snug_ref ref) {

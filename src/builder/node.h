@@ -1,4 +1,4 @@
-/* What an operator's `prepare` works with. It validates its node, settles parameters, and emits steps (step.h).
+/* What an operator's `prepare` works with. It validates its node, resolves parameters, and emits steps (step.h).
  *
  * The model is untrusted. Its structure has been verified, but nothing about what it means: prepare must check every
  * type, rank, extent, axis and option that its kernels rely on, so that no model and no input can make them stray.
@@ -53,7 +53,7 @@ struct snug_node {
     snug_builder *builder;
 };
 
-/* A tensor as one of a node's arguments. Its shape is the settled one, and `tensor.data` is also set for constants
+/* A tensor as one of a node's arguments. Its shape is the resolved one, and `tensor.data` is also set for constants
  * that were folded from others. A variable has no `tensor.data`. */
 typedef struct snug_arg {
     snug_model_tensor tensor;
@@ -95,7 +95,7 @@ snug_status snug_require_type(snug_node *node, const snug_arg *arg, snug_type ty
 snug_status snug_require_rank(snug_node *node, const snug_arg *arg, int32_t rank);
 
 /* Gives an output the shape that its inputs imply, and updates `output`. Fails if the model declares another. */
-snug_status snug_settle_shape(snug_node *node, snug_arg *output, const snug_shape *shape);
+snug_status snug_resolve_shape(snug_node *node, snug_arg *output, const snug_shape *shape);
 
 /* Fails with SNUG_ERROR_DYNAMIC_SHAPE unless a tensor that decides a shape is a constant. */
 snug_status snug_require_constant(snug_node *node, const snug_arg *arg);

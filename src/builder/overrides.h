@@ -1,4 +1,4 @@
-/* A twin is a tuned kernel that takes the same operands and parameters as a portable one. */
+/* An override is a tuned kernel that takes the same operands and parameters as a portable one. */
 #ifndef SNUG_BUILDER_OVERRIDES_H
 #define SNUG_BUILDER_OVERRIDES_H
 

@@ -1,9 +1,9 @@
 #include "builder/sliding.h"
 
-typedef struct settled_axis {
+typedef struct resolved_axis {
     uint32_t in, out;
     uint16_t filter, stride, dilation, pad;
-} settled_axis;
+} resolved_axis;
 
 static snug_status require_window_within(snug_node *node, const char *axis, const char *what, int64_t value,
                                          uint32_t limit) {
@@ -17,8 +17,8 @@ static snug_status require_window_extent(snug_node *node, const char *axis, cons
 }
 
 /* `size` is that of the image that the window slides over. */
-static snug_status settle_window_axis(snug_node *node, const char *name, const snug_window_axis *axis, uint32_t padding,
-                                      int32_t size, settled_axis *settled) {
+static snug_status resolve_window_axis(snug_node *node, const char *name, const snug_window_axis *axis,
+                                       uint32_t padding, int32_t size, resolved_axis *resolved) {
     SNUG_REQUIRE(node, axis->filter > 0 && axis->stride > 0 && axis->dilation > 0,
                  "the %s filter size, stride and dilation must be positive, and are %d, %d and %d", name,
                  (int)axis->filter, (int)axis->stride, (int)axis->dilation);
@@ -34,8 +34,8 @@ static snug_status settle_window_axis(snug_node *node, const char *name, const s
     int32_t overhang = (positions - 1) * stride + span - padded;
     int32_t pad = (overhang > 0 ? overhang / 2 : 0) + axis->pad_before;
     SNUG_TRY(require_window_extent(node, name, "padding", pad));
-    *settled = (settled_axis){(uint32_t)size,   (uint32_t)positions, (uint16_t)axis->filter,
-                              (uint16_t)stride, (uint16_t)dilation,  (uint16_t)pad};
+    *resolved = (resolved_axis){(uint32_t)size,   (uint32_t)positions, (uint16_t)axis->filter,
+                                (uint16_t)stride, (uint16_t)dilation,  (uint16_t)pad};
     return SNUG_OK;
 }
 
@@ -70,42 +70,42 @@ static snug_reach window_reach(const snug_window *window, bool transposed, uint3
     return (snug_reach){stride, 1, -(int32_t)window->pad_top, (filter - 1) * window->dilation_y + 1};
 }
 
-static snug_status settle_window_axes(snug_node *node, const snug_sliding *sliding, const snug_arg *input,
-                                      snug_arg *output, settled_axis *y, settled_axis *x) {
+static snug_status resolve_window_axes(snug_node *node, const snug_sliding *sliding, const snug_arg *input,
+                                       snug_arg *output, resolved_axis *y, resolved_axis *x) {
     const int32_t *in = input->tensor.shape.dims, *image = sliding->transposed ? output->tensor.shape.dims : in;
     SNUG_REQUIRE(node, sliding->padding <= SNUG_PADDING_VALID, "padding %u is neither SAME nor VALID",
                  (unsigned)sliding->padding);
     SNUG_TRY(require_window_extent(node, "input's", "channel count", in[3]));
     SNUG_TRY(require_window_extent(node, "output's", "channel count", sliding->out_channels));
-    SNUG_TRY(settle_window_axis(node, "vertical", &sliding->y, sliding->padding, image[1], y));
-    SNUG_TRY(settle_window_axis(node, "horizontal", &sliding->x, sliding->padding, image[2], x));
+    SNUG_TRY(resolve_window_axis(node, "vertical", &sliding->y, sliding->padding, image[1], y));
+    SNUG_TRY(resolve_window_axis(node, "horizontal", &sliding->x, sliding->padding, image[2], x));
     if (sliding->transposed) {
         SNUG_TRY(
             require_window_within(node, "input's", "height or width", in[1] > in[2] ? in[1] : in[2], SNUG_MAX_WIDTH));
         y->out = y->in, y->in = (uint32_t)in[1];
         x->out = x->in, x->in = (uint32_t)in[2];
     }
-    return snug_settle_shape(node, output,
-                             &(snug_shape){4, {in[0], (int32_t)y->out, (int32_t)x->out, sliding->out_channels}});
+    return snug_resolve_shape(node, output,
+                              &(snug_shape){4, {in[0], (int32_t)y->out, (int32_t)x->out, sliding->out_channels}});
 }
 
-static bool is_single_position(const settled_axis *axis) {
+static bool is_single_position(const resolved_axis *axis) {
     return axis->in == 1 && axis->out == 1 && axis->filter == 1 && axis->pad == 0;
 }
 
-static uint64_t axis_rows(const settled_axis *axis, uint32_t batches) {
+static uint64_t axis_rows(const resolved_axis *axis, uint32_t batches) {
     return (uint64_t)(batches ? batches : 1) * (axis->in > axis->out ? axis->in : axis->out);
 }
 
-snug_status snug_settle_window(snug_node *node, const snug_sliding *sliding, const snug_arg *input, snug_arg *output,
-                               snug_window *window, snug_window_rows *rows) {
-    settled_axis y = {0}, x = {0};
-    SNUG_TRY(settle_window_axes(node, sliding, input, output, &y, &x));
+snug_status snug_resolve_window(snug_node *node, const snug_sliding *sliding, const snug_arg *input, snug_arg *output,
+                                snug_window *window, snug_window_rows *rows) {
+    resolved_axis y = {0}, x = {0};
+    SNUG_TRY(resolve_window_axes(node, sliding, input, output, &y, &x));
     uint32_t batches = (uint32_t)input->tensor.shape.dims[0];
     /* A signal's samples are rows, unless they are too many. */
     if (is_single_position(&y) || is_single_position(&x)) {
-        settled_axis samples = is_single_position(&y) ? x : y;
-        x = y = (settled_axis){1, 1, 1, 1, 1, 0};
+        resolved_axis samples = is_single_position(&y) ? x : y;
+        x = y = (resolved_axis){1, 1, 1, 1, 1, 0};
         *(axis_rows(&samples, batches) <= SNUG_MAX_ROWS ? &y : &x) = samples;
     }
     SNUG_TRY(require_window_extent(node, "batch's", "row count", (int64_t)axis_rows(&y, batches)));

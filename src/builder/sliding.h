@@ -1,9 +1,9 @@
-/* Settles the geometry of a window that slides over NHWC images. */
+/* Resolves the geometry of a window that slides over NHWC images. */
 #ifndef SNUG_BUILDER_SLIDING_H
 #define SNUG_BUILDER_SLIDING_H
 
-#include "kernels/window.h"
 #include "builder/step.h"
+#include "kernels/window.h"
 
 /* One spatial axis as the model gives it. */
 typedef struct snug_window_axis {
@@ -14,7 +14,7 @@ typedef struct snug_window_axis {
 typedef struct snug_sliding {
     snug_window_axis y, x;
     uint32_t padding; /* a SNUG_PADDING_ */
-    /* The window slides over the output, whose shape is already settled, and its positions are the input's pixels. */
+    /* The window slides over the output, whose shape is already resolved, and its positions are the input's pixels. */
     bool transposed;
     int32_t out_channels;
 } snug_sliding;
@@ -26,8 +26,8 @@ typedef struct snug_window_rows {
     snug_extra_width extra;
 } snug_window_rows;
 
-/* Validates the geometry for an input of rank 4, and settles the output's shape. */
-snug_status snug_settle_window(snug_node *node, const snug_sliding *sliding, const snug_arg *input, snug_arg *output,
-                               snug_window *window, snug_window_rows *rows);
+/* Validates the geometry for an input of rank 4, and resolves the output's shape. */
+snug_status snug_resolve_window(snug_node *node, const snug_sliding *sliding, const snug_arg *input, snug_arg *output,
+                                snug_window *window, snug_window_rows *rows);
 
 #endif

@@ -10,8 +10,8 @@
 #ifndef SNUG_BUILDER_STEP_H
 #define SNUG_BUILDER_STEP_H
 
-#include "kernels/backends.h"
 #include "builder/node.h"
+#include "kernels/backends.h"
 #include "plan/reach.h"
 
 /* A kernel and, on a host that compiles for other targets, its name. `snug compile` ships every source file under
@@ -73,7 +73,7 @@ enum {
     SNUG_AT_START = 4,
     SNUG_AT_RESET = 8,
     /* It finds every row of an input that it reads through a reach with snug_row, and assumes nothing of how they lie.
-     * That lets the rings of a run share a pool, which saves about a third of them. */
+     * That lets the rings of a fused group share a pool, which saves about a third of them. */
     SNUG_FINDS_EACH_ROW = 256,
 };
 

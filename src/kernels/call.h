@@ -1,4 +1,4 @@
-/* What every kernel is given: settled parameters, operands, and a range of rows.
+/* What every kernel is given: resolved parameters, operands, and a range of rows.
  *
  * The contract, which lets whole-tensor execution, overlap, fusion and bounded steps share one code path:
  * - A call makes rows [first_row, end_row) and writes no others. Over an invoke the ranges rise, without gaps, from 0;

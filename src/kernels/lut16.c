@@ -8,28 +8,28 @@ float snug_rounded_log(float x) { return (float)log((double)x); }
 
 /* Rounded once, as in the reference kernels wherever a processor fuses multiplication and addition. The sum is exact in
  * a double; some C libraries' fmaf rounds twice. */
-static float knot_position(uint32_t knot, float gap, float first) { return (float)((double)knot * gap + first); }
+static float lut16_position(uint32_t entry, float gap, float first) { return (float)((double)entry * gap + first); }
 
-/* The last bit of a knot depends on this order and precision. */
-int16_t snug_place_knot(const snug_curve *curve, snug_real_function *function, uint32_t knot) {
+/* The last bit of an entry depends on this order and precision. */
+int16_t snug_lut16_entry(const snug_curve *curve, snug_real_function *function, uint32_t entry) {
     float first = curve->input_scale * (float)(INT16_MIN - curve->input_zero_point);
     float last = curve->input_scale * (float)(INT16_MAX - curve->input_zero_point);
     float lowest = curve->output_scale * (float)(INT16_MIN - curve->output_zero_point);
     float gain = 65536 / (curve->output_scale * (float)(INT16_MAX - curve->output_zero_point) - lowest);
-    float gap = (last - first) / (SNUG_KNOTS - 1),
-          here = knot == SNUG_KNOTS - 1 ? last : knot_position(knot, gap, first);
+    float gap = (last - first) / (SNUG_LUT16_ENTRIES - 1),
+          here = entry == SNUG_LUT16_ENTRIES - 1 ? last : lut16_position(entry, gap, first);
 
-    float samples[3] = {here, here + gap / 2, knot_position(knot + 1, gap, first)};
+    float samples[3] = {here, here + gap / 2, lut16_position(entry + 1, gap, first)};
     for (int i = 0; i < 3; i++) {
         float value = function(samples[i]);
         samples[i] = (value > -INFINITY ? value : lowest) * gain;
     }
     float value = roundf(samples[0]), error = roundf((value + samples[2]) / 2) - roundf(samples[1]);
-    if (knot < SNUG_KNOTS - 1 && isfinite(error)) value -= roundf(error / 2);
+    if (entry < SNUG_LUT16_ENTRIES - 1 && isfinite(error)) value -= roundf(error / 2);
     return (int16_t)snug_round_within(value, INT16_MIN, INT16_MAX);
 }
 
-const int16_t snug_exp_knots[SNUG_KNOTS] = {
+const int16_t snug_exp_lut16[SNUG_LUT16_ENTRIES] = {
     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,
     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     2,     3,     3,     3,     3,     3,
     3,     3,     3,     3,     3,     3,     3,     3,     3,     3,     3,     3,     4,     4,     4,     4,
@@ -64,7 +64,7 @@ const int16_t snug_exp_knots[SNUG_KNOTS] = {
     23973, 24445, 24928, 25419, 25921, 26432, 26953, 27485, 28027, 28580, 29143, 29718, 30304, 30902, 31512, 32133,
     32767};
 
-const int16_t snug_reciprocal_knots[SNUG_KNOTS] = {
+const int16_t snug_reciprocal_lut16[SNUG_LUT16_ENTRIES] = {
     32767, 32704, 32640, 32578, 32514, 32451, 32388, 32326, 32264, 32202, 32141, 32079, 32018, 31957, 31896, 31835,
     31775, 31715, 31655, 31596, 31537, 31476, 31418, 31359, 31301, 31242, 31184, 31127, 31069, 31011, 30954, 30897,
     30840, 30784, 30727, 30671, 30615, 30560, 30504, 30449, 30394, 30339, 30283, 30229, 30175, 30121, 30067, 30013,

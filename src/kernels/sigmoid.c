@@ -1,6 +1,6 @@
 #include "kernels/sigmoid.h"
 
-const uint16_t snug_sigmoid_knots[SNUG_SIGMOID_KNOTS] = {
+const uint16_t snug_sigmoid_lut16[SNUG_SIGMOID_ENTRIES] = {
     32768, 33451, 34133, 34813, 35493, 36169, 36843, 37513, 38180, 38841, 39498, 40149, 40794, 41432, 42064, 42688,
     43304, 43912, 44511, 45102, 45683, 46255, 46817, 47369, 47911, 48443, 48964, 49475, 49975, 50464, 50942, 51409,
     51865, 52311, 52745, 53169, 53581, 53983, 54374, 54755, 55125, 55485, 55834, 56174, 56503, 56823, 57133, 57433,
@@ -20,10 +20,10 @@ const uint16_t snug_sigmoid_knots[SNUG_SIGMOID_KNOTS] = {
 
 /* The logistic function of magnitude / (24 * 2^bits), with 16 + bits fractional bits. */
 static uint32_t interpolate_sigmoid(uint32_t magnitude, uint32_t bits, uint32_t beyond_table) {
-    uint32_t knot = magnitude >> bits;
-    if (knot >= SNUG_SIGMOID_KNOTS - 1) return beyond_table;
-    uint32_t low = snug_sigmoid_knots[knot], rise = snug_sigmoid_knots[knot + 1] - low;
-    return (low << bits) + rise * (magnitude - (knot << bits));
+    uint32_t entry = magnitude >> bits;
+    if (entry >= SNUG_SIGMOID_ENTRIES - 1) return beyond_table;
+    uint32_t low = snug_sigmoid_lut16[entry], rise = snug_sigmoid_lut16[entry + 1] - low;
+    return (low << bits) + rise * (magnitude - (entry << bits));
 }
 
 static uint32_t sigmoid_magnitude(int32_t x) { return x < 0 ? 0 - (uint32_t)x : (uint32_t)x; }

@@ -161,14 +161,14 @@ static void record_head(snug_usage *usage, const snug_graph *graph) {
     for (uint32_t time = 1; time <= graph->step_count; time++) {
         tally_request(&scratch, snug_step_at(graph, time)->scratch_bytes);
         tally_request(&scratch, snug_carry_bytes(graph, time));
-        if (graph->moments[time].run_end) tally_request(&activations, snug_pool_bytes(graph, time));
+        if (graph->slots[time].group_end) tally_request(&activations, snug_pool_bytes(graph, time));
     }
     usage->categories[SNUG_CATEGORY_ACTIVATIONS] = activations;
     usage->categories[SNUG_CATEGORY_SCRATCH] = scratch;
 }
 
 /* The net and its state take the planner's place, so they are counted here rather than allocated. */
-static void settle_sizes(build_attempt *attempt, const snug_graph *graph) {
+static void resolve_sizes(build_attempt *attempt, const snug_graph *graph) {
     snug_layout *layout = attempt->layout;
     bool compiled = attempt->request->compile;
     uint32_t program_bytes = compiled ? 0 : (uint32_t)attempt->arena.tail_bytes;
@@ -205,7 +205,7 @@ static snug_status build_program(build_attempt *attempt) {
     snug_graph graph;
     SNUG_TRY(plan_program(attempt, &graph));
     SNUG_TRY(attach_program(attempt));
-    settle_sizes(attempt, &graph);
+    resolve_sizes(attempt, &graph);
     if (attempt->layout->arena_bytes > SNUG_MAX_BYTES)
         return snug_builder_fail(&attempt->builder, SNUG_ERROR_LIMIT,
                                  "the model needs an arena of %u bytes; the limit is %u",

@@ -3,8 +3,8 @@
 #ifndef SNUG_LOAD_LOAD_H
 #define SNUG_LOAD_LOAD_H
 
-#include "load/target.h"
 #include "builder/builder.h"
+#include "load/target.h"
 #include "plan/plan.h"
 #include "runtime/program.h"
 

@@ -74,12 +74,12 @@ static snug_status rebase_program(snug_builder *builder, const snug_graph *graph
     }
     const snug_entry *entries = snug_tail_record(builder, layout->entries_at);
     for (uint32_t i = 0; i < layout->entry_count; i++) {
-        if ((entries[i] & (SNUG_ENTRY_KINDS - 1)) != SNUG_ENTRY_RUN) continue;
-        snug_run *run = snug_tail_record(builder, entries[i] - SNUG_ENTRY_RUN);
-        rebase_ref(builder, layout, &run->progress);
-        if (!run->slide_bytes) continue;
-        rebase_ref(builder, layout, &run->slide_from);
-        rebase_ref(builder, layout, &run->slide_to);
+        if ((entries[i] & (SNUG_ENTRY_KINDS - 1)) != SNUG_ENTRY_GROUP) continue;
+        snug_fused_group *group = snug_tail_record(builder, entries[i] - SNUG_ENTRY_GROUP);
+        rebase_ref(builder, layout, &group->progress);
+        if (!group->slide_bytes) continue;
+        rebase_ref(builder, layout, &group->slide_from);
+        rebase_ref(builder, layout, &group->slide_to);
     }
     snug_tensor_record *tensors = snug_tail_record(builder, layout->tensors_at);
     for (uint32_t i = 0; i < layout->tensor_count; i++) rebase_ref(builder, layout, &tensors[i].data);

@@ -1,6 +1,6 @@
 /* Prepares operators in the model's order, following calls into subgraphs without recursion. */
-#include "load/stages.h"
 #include "builder/custom.h"
+#include "load/stages.h"
 
 /* A result that is computed at load stays in the tables for good: in RAM when loaded, in flash when compiled. */
 enum { LOADED_FOLD_BYTES = 64, COMPILED_FOLD_BYTES = 1024 };

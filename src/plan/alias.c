@@ -51,7 +51,7 @@ static void alias_slice(snug_graph *graph, snug_graph_step *step) {
 }
 
 /* With no other reader, overwriting is safe however the steps are later interleaved. An input that has other readers
- * can still be overwritten by the last of them, which rehearse.c works out. */
+ * can still be overwritten by the last of them, which simulate.c works out. */
 static bool is_consumed_row_for_row(const snug_graph *graph, const snug_use_record *read) {
     const snug_value *value = &graph->values[read->value];
     if ((value->flags & (SNUG_VALUE_KEPT | SNUG_VALUE_PINNED)) ||

@@ -1,37 +1,43 @@
-/* Cuts the order into runs, by dynamic programming over where each run starts: once for the lowest peak, and again for
- * the fewest turns within a peak. A cheap bound ranks the candidates, so that few need rehearsing. */
+/* Cuts the order into groups, by dynamic programming over where each group starts: once for the lowest peak, and again
+ * for the fewest row batches within a peak. A cheap bound ranks the candidates, so that few need simulating. */
 #include "plan/passes.h"
 
 #define UNREACHED UINT32_MAX
 
-/* A member's links are counted in a byte. */
-enum { MAX_MEMBER_USES = 255, MAX_RUN_LINKS = 4 * SNUG_MAX_MEMBERS };
+/* A step's links are counted in a byte. */
+enum { MAX_GROUP_STEP_USES = 255, MAX_GROUP_LINKS = 4 * SNUG_MAX_GROUP_STEPS };
 
-/* The cost of a cutting is roughly its calls. A step on its own takes larger turns than a fused one, and needs no
+/* The cost of a cutting is roughly its calls. A step on its own takes larger row batches than a fused one, and needs no
  * rings. */
-enum { COST_OF_LONE_ROW = 3, COST_OF_FUSED_ROW = 4, COST_OF_MEMBER = 8, SLID_BYTES_PER_COST = 64, WIDENING_ROUNDS = 4 };
+enum {
+    COST_OF_LONE_ROW = 3,
+    COST_OF_FUSED_ROW = 4,
+    COST_OF_GROUP_STEP = 8,
+    SLID_BYTES_PER_COST = 64,
+    WIDENING_ROUNDS = 4
+};
 
 typedef struct cut_point {
     uint32_t born, dead; /* bytes of all buffers that began, and that ended, before this time */
     uint32_t score;      /* of the best cutting of the steps before this time: its peak, or its cost */
 } cut_point;
 
-typedef struct run_cutter {
+typedef struct group_cutter {
     snug_graph *graph;
     uint32_t passes;
     uint32_t effort_per_step, effort_left;
     cut_point *points;
-    snug_stage stage;
+    snug_simulator simulator;
     bool tables_are_ram;
     uint32_t link_room;
-    uint32_t *ranks; /* for runs that end at one time, by length - 1: the best score that each could give */
+    uint32_t *ranks; /* for groups that end at one time, by length - 1: the best score that each could give */
     size_t mark;
-} run_cutter;
+} group_cutter;
 
 static uint32_t larger_of(uint32_t a, uint32_t b) { return a > b ? a : b; }
 static uint32_t smaller_of(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
-static void sum_lives(const run_cutter *cutter) {
+static void sum_lives(const group_cutter *cutter) {
     const snug_graph *graph = cutter->graph;
     cut_point *points = cutter->points;
     for (uint32_t time = 0; time < graph->step_count + 3; time++) points[time] = (cut_point){0};
@@ -48,9 +54,9 @@ static void sum_lives(const run_cutter *cutter) {
 }
 
 uint32_t snug_fusion_bytes(const snug_graph *graph) {
-    uint32_t members = smaller_of(graph->step_count, SNUG_MAX_MEMBERS);
-    return (graph->step_count + 3) * (uint32_t)sizeof(cut_point) + members * (uint32_t)sizeof(uint32_t) +
-           snug_run_bytes(members, members) + snug_progress_bytes(members);
+    uint32_t group_steps = smaller_of(graph->step_count, SNUG_MAX_GROUP_STEPS);
+    return (graph->step_count + 3) * (uint32_t)sizeof(cut_point) + group_steps * (uint32_t)sizeof(uint32_t) +
+           snug_group_bytes(group_steps, group_steps) + snug_progress_bytes(group_steps);
 }
 
 static bool has_poolable_values(const snug_graph *graph) {
@@ -59,92 +65,93 @@ static bool has_poolable_values(const snug_graph *graph) {
     return false;
 }
 
-static bool open_cutter(run_cutter *cutter, const snug_fusion *fusion) {
+static bool open_cutter(group_cutter *cutter, const snug_fusion *fusion) {
     snug_graph *graph = fusion->graph;
-    uint32_t longest = fusion->passes & SNUG_PASS_FUSE ? smaller_of(graph->step_count, SNUG_MAX_MEMBERS) : 1;
-    *cutter = (run_cutter){.graph = graph,
-                           .passes = fusion->passes,
-                           .tables_are_ram = fusion->tables_are_ram,
-                           .effort_per_step = fusion->effort_per_step,
-                           .mark = snug_arena_mark(fusion->arena)};
+    uint32_t longest = fusion->passes & SNUG_PASS_FUSE ? smaller_of(graph->step_count, SNUG_MAX_GROUP_STEPS) : 1;
+    *cutter = (group_cutter){.graph = graph,
+                             .passes = fusion->passes,
+                             .tables_are_ram = fusion->tables_are_ram,
+                             .effort_per_step = fusion->effort_per_step,
+                             .mark = snug_arena_mark(fusion->arena)};
     cutter->effort_left = SNUG_HEAD_START_SHARES * cutter->effort_per_step;
-    if (longest > 1) cutter->link_room = smaller_of(snug_link_count(graph, 1, graph->step_count + 1), MAX_RUN_LINKS);
+    if (longest > 1) cutter->link_room = smaller_of(snug_link_count(graph, 1, graph->step_count + 1), MAX_GROUP_LINKS);
     cutter->points = snug_arena_push(fusion->arena, (graph->step_count + 3) * sizeof(cut_point));
     if (cutter->points) cutter->ranks = snug_arena_push(fusion->arena, longest * sizeof(uint32_t));
     bool pools = longest > 1 && has_poolable_values(graph);
-    if (!cutter->ranks || !snug_open_stage(&cutter->stage, fusion->arena, longest, cutter->link_room, pools))
+    if (!cutter->ranks || !snug_open_simulator(&cutter->simulator, fusion->arena, longest, cutter->link_room, pools))
         return false;
     sum_lives(cutter);
     return true;
 }
 
 /* Every buffer that is live at some time in [first, end), whole. */
-static uint32_t whole_bytes(const run_cutter *cutter, uint32_t first, uint32_t end) {
+static uint32_t whole_bytes(const group_cutter *cutter, uint32_t first, uint32_t end) {
     return cutter->points[end].born - cutter->points[first].dead;
 }
 
-static void set_chunks(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t chunk) {
+static void set_batch_rows(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t batch_rows) {
     for (uint32_t time = first; time < end; time++)
-        graph->moments[time].chunk = (uint16_t)smaller_of(chunk, snug_step_at(graph, time)->rows);
+        graph->slots[time].batch_rows = (uint16_t)smaller_of(batch_rows, snug_step_at(graph, time)->rows);
 }
 
-static uint32_t count_turns(const snug_graph *graph, uint32_t first, uint32_t end) {
-    uint32_t turns = 0;
+static uint32_t count_batches(const snug_graph *graph, uint32_t first, uint32_t end) {
+    uint32_t batches = 0;
     for (uint32_t time = first; time < end; time++)
-        turns += (snug_step_at(graph, time)->rows - 1u) / graph->moments[time].chunk + 1;
-    return turns;
+        batches += (snug_step_at(graph, time)->rows - 1u) / graph->slots[time].batch_rows + 1;
+    return batches;
 }
 
-static bool afford(run_cutter *cutter, uint32_t turns) {
-    if (turns > cutter->effort_left) return false;
-    cutter->effort_left -= turns;
+static bool afford(group_cutter *cutter, uint32_t batches) {
+    if (batches > cutter->effort_left) return false;
+    cutter->effort_left -= batches;
     return true;
 }
 
 static bool takes_single_rows(const snug_graph *graph, uint32_t first, uint32_t end) {
     for (uint32_t time = first; time < end; time++)
-        if (graph->moments[time].chunk > 1) return false;
+        if (graph->slots[time].batch_rows > 1) return false;
     return true;
 }
 
-/* The run's peak with its present chunks. It overlaps if that is free; it slides, and pools, only if it must to stay
- * within `limit`. */
-static uint32_t measure_run(const run_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit,
-                            snug_rehearsal *result) {
+/* The group's peak with its present batch sizes. It overlaps if that is free; it slides, and pools, only if it must to
+ * stay within `limit`. */
+static uint32_t measure_group(const group_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit,
+                              snug_simulation *result) {
     snug_graph *graph = cutter->graph;
-    snug_rehearsal run = snug_rehearse(graph, first, end, &cutter->stage, takes_single_rows(graph, first, end));
-    uint32_t peak = whole_bytes(cutter, first, end) - run.ring_savings + snug_align(snug_work_bytes(graph, first, end));
-    /* A step in one call has no snug_run to record a slide in. */
-    bool may_slide = (cutter->passes & SNUG_PASS_OVERLAP) && count_turns(graph, first, end) > 1;
-    if (run.gap ? !may_slide : !(cutter->passes & (SNUG_PASS_OVERLAP | SNUG_PASS_ALIAS))) run.overlap_savings = 0;
+    snug_simulation group = snug_simulate(graph, first, end, &cutter->simulator, takes_single_rows(graph, first, end));
+    uint32_t peak =
+        whole_bytes(cutter, first, end) - group.ring_savings + snug_align(snug_work_bytes(graph, first, end));
+    /* A step in one call has no snug_fused_group to record a slide in. */
+    bool may_slide = (cutter->passes & SNUG_PASS_OVERLAP) && count_batches(graph, first, end) > 1;
+    if (group.gap ? !may_slide : !(cutter->passes & (SNUG_PASS_OVERLAP | SNUG_PASS_ALIAS))) group.overlap_savings = 0;
 
-    uint32_t pool_cost = cutter->tables_are_ram ? snug_align(run.pool_table_bytes) : 0;
-    if (peak - run.overlap_savings > limit && run.pool_savings > pool_cost)
-        peak -= run.pool_savings - pool_cost;
+    uint32_t pool_cost = cutter->tables_are_ram ? snug_align(group.pool_table_bytes) : 0;
+    if (peak - group.overlap_savings > limit && group.pool_savings > pool_cost)
+        peak -= group.pool_savings - pool_cost;
     else
-        run.pool_units = 0;
+        group.pool_units = 0;
 
-    if (run.overlap_savings && (!run.gap || peak > limit)) {
-        peak -= run.overlap_savings;
+    if (group.overlap_savings && (!group.gap || peak > limit)) {
+        peak -= group.overlap_savings;
     } else {
-        run.overlap_in = run.overlap_out = SNUG_NONE;
-        run.gap = 0;
+        group.overlap_in = group.overlap_out = SNUG_NONE;
+        group.gap = 0;
     }
-    if (result) *result = run;
+    if (result) *result = group;
     return peak;
 }
 
 /* The peak of the step at `time` in one call. */
-static uint32_t measure_whole_step(const run_cutter *cutter, uint32_t time) {
-    set_chunks(cutter->graph, time, time + 1, UINT16_MAX);
-    return measure_run(cutter, time, time + 1, UNREACHED, NULL);
+static uint32_t measure_whole_step(const group_cutter *cutter, uint32_t time) {
+    set_batch_rows(cutter->graph, time, time + 1, UINT16_MAX);
+    return measure_group(cutter, time, time + 1, UNREACHED, NULL);
 }
 
-/* What is known of a run without rehearsing it, as its start moves back one step at a time. */
-typedef struct run_estimate {
+/* What is known of a group without simulating it, as its start moves back one step at a time. */
+typedef struct group_estimate {
     uint32_t first, end;
     uint32_t ring_savings, inner_bytes, largest_output, scratch_bytes, carry_bytes, rows;
-} run_estimate;
+} group_estimate;
 
 /* A pooled ring holds on to only the rows that its readers will come back to. */
 static uint32_t least_ring_bytes(const snug_graph *graph, const snug_value *root) {
@@ -158,50 +165,51 @@ static uint32_t least_ring_bytes(const snug_graph *graph, const snug_value *root
 }
 
 static bool is_fusable(const snug_graph_step *step) {
-    return !(step->flags & SNUG_STEP_BARRIER) && step->use_count <= MAX_MEMBER_USES;
+    return !(step->flags & SNUG_STEP_BARRIER) && step->use_count <= MAX_GROUP_STEP_USES;
 }
 
-static bool extend_estimate(const run_cutter *cutter, run_estimate *run) {
+static bool extend_estimate(const group_cutter *cutter, group_estimate *group) {
     const snug_graph *graph = cutter->graph;
-    uint32_t length = run->end - run->first;
-    if (run->first == 1 || length == SNUG_MAX_MEMBERS) return false;
-    const snug_graph_step *step = snug_step_at(graph, run->first - 1);
+    uint32_t length = group->end - group->first;
+    if (group->first == 1 || length == SNUG_MAX_GROUP_STEPS) return false;
+    const snug_graph_step *step = snug_step_at(graph, group->first - 1);
     if (!is_fusable(step) || !(cutter->passes & (length ? SNUG_PASS_FUSE : SNUG_PASS_FUSE | SNUG_PASS_OVERLAP)))
         return false;
-    run->first--;
-    run->rows += step->rows;
-    run->scratch_bytes = larger_of(run->scratch_bytes, step->scratch_bytes);
-    if (!(step->flags & SNUG_STEP_SLICES) && step->rows > 1) run->carry_bytes += step->carry_bytes;
+    group->first--;
+    group->rows += step->rows;
+    group->scratch_bytes = larger_of(group->scratch_bytes, step->scratch_bytes);
+    if (!(step->flags & SNUG_STEP_SLICES) && step->rows > 1) group->carry_bytes += step->carry_bytes;
     SNUG_EACH_USE (use, graph, step) {
         const snug_value *root = snug_root_of(graph, use->value);
-        if (!use->writes || root->first != run->first) continue;
-        if (root->last >= run->end) {
-            run->largest_output = larger_of(run->largest_output, snug_align(root->bytes));
+        if (!use->writes || root->first != group->first) continue;
+        if (root->last >= group->end) {
+            group->largest_output = larger_of(group->largest_output, snug_align(root->bytes));
             continue;
         }
-        run->inner_bytes += snug_align(root->bytes);
-        if (snug_is_ring_in(root, run->first, run->end))
-            run->ring_savings += snug_align(root->bytes) - least_ring_bytes(graph, root);
+        group->inner_bytes += snug_align(root->bytes);
+        if (snug_is_ring_in(root, group->first, group->end))
+            group->ring_savings += snug_align(root->bytes) - least_ring_bytes(graph, root);
     }
     return true;
 }
 
-static uint32_t estimate_apart(const run_cutter *cutter, const run_estimate *run) {
-    return whole_bytes(cutter, run->first, run->end) - run->ring_savings + run->scratch_bytes + run->carry_bytes;
+static uint32_t estimate_apart(const group_cutter *cutter, const group_estimate *group) {
+    return whole_bytes(cutter, group->first, group->end) - group->ring_savings + group->scratch_bytes +
+           group->carry_bytes;
 }
 
-static uint32_t estimate_overlap(const run_cutter *cutter, const run_estimate *run) {
-    uint32_t dying_inputs = cutter->points[run->end].dead - cutter->points[run->first].dead - run->inner_bytes;
-    return smaller_of(dying_inputs, run->largest_output);
+static uint32_t estimate_overlap(const group_cutter *cutter, const group_estimate *group) {
+    uint32_t dying_inputs = cutter->points[group->end].dead - cutter->points[group->first].dead - group->inner_bytes;
+    return smaller_of(dying_inputs, group->largest_output);
 }
 
-/* Ranks the runs that end at `end` by the peak that they might give or, within a limit, by their cost. */
-static uint32_t rank_runs(const run_cutter *cutter, uint32_t end, uint32_t limit) {
-    run_estimate run = {.first = end, .end = end};
-    while (extend_estimate(cutter, &run)) {
-        uint32_t length = end - run.first, before = cutter->points[run.first].score;
-        uint32_t apart = estimate_apart(cutter, &run), overlap = estimate_overlap(cutter, &run);
-        uint32_t cost = run.rows * (length > 1 ? COST_OF_FUSED_ROW : COST_OF_LONE_ROW) + length * COST_OF_MEMBER +
+/* Ranks the groups that end at `end` by the peak that they might give or, within a limit, by their cost. */
+static uint32_t rank_groups(const group_cutter *cutter, uint32_t end, uint32_t limit) {
+    group_estimate group = {.first = end, .end = end};
+    while (extend_estimate(cutter, &group)) {
+        uint32_t length = end - group.first, before = cutter->points[group.first].score;
+        uint32_t apart = estimate_apart(cutter, &group), overlap = estimate_overlap(cutter, &group);
+        uint32_t cost = group.rows * (length > 1 ? COST_OF_FUSED_ROW : COST_OF_LONE_ROW) + length * COST_OF_GROUP_STEP +
                         (apart > limit ? overlap / SLID_BYTES_PER_COST : 0);
         if (!limit)
             cutter->ranks[length - 1] = larger_of(before, apart - overlap);
@@ -210,11 +218,11 @@ static uint32_t rank_runs(const run_cutter *cutter, uint32_t end, uint32_t limit
         else
             cutter->ranks[length - 1] = before + smaller_of(cost, UNREACHED - 1 - before);
     }
-    return end - run.first;
+    return end - group.first;
 }
 
-/* Takes the best remaining run that could score below `best`, and returns its length, or 0. */
-static uint32_t take_candidate(const run_cutter *cutter, uint32_t count, uint32_t best, uint32_t *rank) {
+/* Takes the best remaining group that could score below `best`, and returns its length, or 0. */
+static uint32_t take_candidate(const group_cutter *cutter, uint32_t count, uint32_t best, uint32_t *rank) {
     uint32_t length = 0;
     *rank = best;
     for (uint32_t i = 0; i < count; i++) {
@@ -226,24 +234,24 @@ static uint32_t take_candidate(const run_cutter *cutter, uint32_t count, uint32_
     return length;
 }
 
-/* The peak of a run that takes a row at a turn, or UNREACHED if it is too large to rehearse. */
-static uint32_t measure_candidate(run_cutter *cutter, uint32_t first, uint32_t end) {
-    set_chunks(cutter->graph, first, end, 1);
-    if (!afford(cutter, count_turns(cutter->graph, first, end)) ||
+/* The peak of a group that takes one row at a time, or UNREACHED if it is too large to simulate. */
+static uint32_t measure_candidate(group_cutter *cutter, uint32_t first, uint32_t end) {
+    set_batch_rows(cutter->graph, first, end, 1);
+    if (!afford(cutter, count_batches(cutter->graph, first, end)) ||
         snug_link_count(cutter->graph, first, end) > cutter->link_room)
         return UNREACHED;
-    return measure_run(cutter, first, end, 0, NULL);
+    return measure_group(cutter, first, end, 0, NULL);
 }
 
 snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uint32_t *peak) {
-    run_cutter cutter;
+    group_cutter cutter;
     if (!open_cutter(&cutter, fusion)) return SNUG_ERROR_ARENA;
     uint32_t exit = cutter.graph->step_count + 1;
     cut_point *points = cutter.points;
     points[1].score = larger_of(enough, larger_of(whole_bytes(&cutter, 0, 1), whole_bytes(&cutter, exit, exit + 1)));
     for (uint32_t end = 2; end <= exit; end++) {
         uint32_t best = larger_of(points[end - 1].score, measure_whole_step(&cutter, end - 1)), from = end - 1, rank;
-        uint32_t count = best > points[1].score ? rank_runs(&cutter, end, 0) : 0;
+        uint32_t count = best > points[1].score ? rank_groups(&cutter, end, 0) : 0;
         cutter.effort_left += cutter.effort_per_step;
         for (uint32_t length; (length = take_candidate(&cutter, count, best, &rank)) != 0;) {
             uint32_t score = larger_of(points[end - length].score, measure_candidate(&cutter, end - length, end));
@@ -252,21 +260,21 @@ snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uin
             from = end - length;
         }
         points[end].score = best;
-        cutter.graph->moments[end - 1].least_from = (uint16_t)from;
+        cutter.graph->slots[end - 1].least_from = (uint16_t)from;
     }
     *peak = points[exit].score;
     snug_arena_pop(fusion->arena, cutter.mark);
     return SNUG_OK;
 }
 
-/* Leaves in each moment's `work_offset` the start of the cheapest run that ends with it. */
-static void find_cheapest_cuts(run_cutter *cutter, uint32_t limit) {
+/* Leaves in each slot's `work_offset` the start of the cheapest group that ends with it. */
+static void find_cheapest_cuts(group_cutter *cutter, uint32_t limit) {
     snug_graph *graph = cutter->graph;
     cut_point *points = cutter->points;
     for (uint32_t end = 2; end <= graph->step_count + 1; end++) {
-        snug_moment *last = &graph->moments[end - 1];
+        snug_schedule_slot *last = &graph->slots[end - 1];
         uint32_t best = measure_whole_step(cutter, end - 1) <= limit ? points[end - 1].score : UNREACHED, rank;
-        uint32_t count = best ? rank_runs(cutter, end, limit) : 0;
+        uint32_t count = best ? rank_groups(cutter, end, limit) : 0;
         last->work_offset = end - 1;
         cutter->effort_left += cutter->effort_per_step;
         for (uint32_t length; (length = take_candidate(cutter, count, best, &rank)) != 0;) {
@@ -278,24 +286,26 @@ static void find_cheapest_cuts(run_cutter *cutter, uint32_t limit) {
     }
 }
 
-/* Doubles the chunks of steps [from, to) of a run, unless that passes the limit or changes nothing. */
-static bool try_doubling(run_cutter *cutter, uint32_t first, uint32_t end, uint32_t from, uint32_t to, uint32_t limit) {
+/* Doubles the batch sizes of steps [from, to) of a group, unless that passes the limit or changes nothing. */
+static bool try_doubling(group_cutter *cutter, uint32_t first, uint32_t end, uint32_t from, uint32_t to,
+                         uint32_t limit) {
     snug_graph *graph = cutter->graph;
     bool changed = false;
     for (uint32_t time = from; time < to; time++) {
-        snug_moment *moment = &graph->moments[time];
-        cutter->ranks[time - first] = moment->chunk;
-        set_chunks(graph, time, time + 1, 2u * moment->chunk);
-        changed |= moment->chunk != cutter->ranks[time - first];
+        snug_schedule_slot *slot = &graph->slots[time];
+        cutter->ranks[time - first] = slot->batch_rows;
+        set_batch_rows(graph, time, time + 1, 2u * slot->batch_rows);
+        changed |= slot->batch_rows != cutter->ranks[time - first];
     }
-    if (changed && afford(cutter, count_turns(graph, first, end)) && measure_run(cutter, first, end, 0, NULL) <= limit)
+    if (changed && afford(cutter, count_batches(graph, first, end)) &&
+        measure_group(cutter, first, end, 0, NULL) <= limit)
         return true;
-    for (uint32_t time = from; time < to; time++) graph->moments[time].chunk = (uint16_t)cutter->ranks[time - first];
+    for (uint32_t time = from; time < to; time++) graph->slots[time].batch_rows = (uint16_t)cutter->ranks[time - first];
     return false;
 }
 
-/* Spends the room under the limit on more rows to a call: for all members together, then for each. */
-static void widen_turns(run_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit) {
+/* Spends the room under the limit on more rows to a call: for all steps together, then for each. */
+static void widen_batches(group_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit) {
     cutter->effort_left += (end - first) * cutter->effort_per_step;
     while (try_doubling(cutter, first, end, first, end, limit)) continue;
     bool widened = end - first > 1;
@@ -305,35 +315,35 @@ static void widen_turns(run_cutter *cutter, uint32_t first, uint32_t end, uint32
     }
 }
 
-static void settle_run(run_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit, snug_cutting cutting) {
+static void resolve_group(group_cutter *cutter, uint32_t first, uint32_t end, uint32_t limit, snug_cutting cutting) {
     snug_graph *graph = cutter->graph;
     if (end - first > 1 || measure_whole_step(cutter, first) > limit) {
-        set_chunks(graph, first, end, 1);
-        if (cutting == SNUG_FEWEST_TURNS) widen_turns(cutter, first, end, limit);
+        set_batch_rows(graph, first, end, 1);
+        if (cutting == SNUG_FEWEST_BATCHES) widen_batches(cutter, first, end, limit);
     }
-    snug_rehearsal rehearsal;
-    measure_run(cutter, first, end, cutting == SNUG_LEAST_PEAK ? 0 : limit, &rehearsal);
-    for (uint32_t time = first; time < end; time++) graph->moments[time].run_end = 0;
-    snug_moment *run = &graph->moments[first];
-    run->run_end = (uint16_t)end;
-    run->overlap_in = rehearsal.overlap_in;
-    run->overlap_out = rehearsal.overlap_out;
-    run->gap = rehearsal.gap;
-    run->pool_units = (uint16_t)rehearsal.pool_units;
-    if (run->pool_units) snug_adopt_pool(graph, first, end);
+    snug_simulation simulation;
+    measure_group(cutter, first, end, cutting == SNUG_LEAST_PEAK ? 0 : limit, &simulation);
+    for (uint32_t time = first; time < end; time++) graph->slots[time].group_end = 0;
+    snug_schedule_slot *group = &graph->slots[first];
+    group->group_end = (uint16_t)end;
+    group->overlap_in = simulation.overlap_in;
+    group->overlap_out = simulation.overlap_out;
+    group->gap = simulation.gap;
+    group->pool_units = (uint16_t)simulation.pool_units;
+    if (group->pool_units) snug_adopt_pool(graph, first, end);
 }
 
-snug_status snug_cut_runs(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting) {
-    run_cutter cutter;
+snug_status snug_cut_groups(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting) {
+    group_cutter cutter;
     if (!open_cutter(&cutter, fusion)) return SNUG_ERROR_ARENA;
-    const snug_moment *moments = cutter.graph->moments;
+    const snug_schedule_slot *slots = cutter.graph->slots;
     bool cheapest = cutting != SNUG_LEAST_PEAK && (fusion->passes & (SNUG_PASS_FUSE | SNUG_PASS_OVERLAP));
     if (cheapest) find_cheapest_cuts(&cutter, limit);
     /* Effort can run out before any cutting is found, but the one with the lowest peak is known to fit. */
     if (cutter.points[cutter.graph->step_count + 1].score == UNREACHED) cheapest = false;
     for (uint32_t end = cutter.graph->step_count + 1, first; end > 1; end = first) {
-        first = cheapest ? moments[end - 1].work_offset : moments[end - 1].least_from;
-        settle_run(&cutter, first, end, limit, cutting);
+        first = cheapest ? slots[end - 1].work_offset : slots[end - 1].least_from;
+        resolve_group(&cutter, first, end, limit, cutting);
     }
     snug_arena_pop(fusion->arena, cutter.mark);
     return SNUG_OK;

@@ -19,7 +19,7 @@ enum {
     SNUG_VALUE_HAS_VIEWS = 16,
     SNUG_VALUE_RINGABLE = 32, /* every use is by the same rows */
     SNUG_VALUE_POOLABLE = 64, /* and every step can find them one by one */
-    SNUG_VALUE_POOLED = 128   /* its ring's rows lie in its run's pool, so it has no offset */
+    SNUG_VALUE_POOLED = 128   /* its ring's rows lie in its group's pool, so it has no offset */
 };
 
 /* An activation. Values that share memory have one root, which stands for their buffer. An empty value only orders the
@@ -82,30 +82,30 @@ typedef struct snug_graph_step {
     uint16_t flags;
 } snug_graph_step;
 
-/* What is planned for one moment in the order. Fields from `run_end` on are those of a run, and set at its first
- * moment. Every step is in a run, if only of itself. */
-typedef struct snug_moment {
+/* What is planned for one slot in the order. Fields from `group_end` on are those of a group, and set at its first
+ * slot. Every step is in a group, if only of itself. */
+typedef struct snug_schedule_slot {
     uint16_t step;
-    uint16_t chunk; /* rows to a turn */
+    uint16_t batch_rows; /* the most rows in one row batch */
     union {
-        uint16_t least_from;  /* where the run that ends here starts, in the cutting with the lowest peak */
-        uint16_t entry_index; /* in the schedule, of the run that starts here, once it is linked */
+        uint16_t least_from;  /* where the group that ends here starts, in the cutting with the lowest peak */
+        uint16_t entry_index; /* in the schedule, of the group that starts here, once it is linked */
     };
-    uint16_t run_end; /* 0 inside a run */
-    /* The run's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes above the
+    uint16_t group_end; /* 0 inside a group */
+    /* The group's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes above the
      * output's start. With no gap it is already there. Both are roots, or SNUG_NONE. */
     uint16_t overlap_in, overlap_out;
     uint16_t pool_units; /* the height of its pool, if it has one */
     uint32_t gap;
-    uint32_t work_offset; /* of the run's progress, pool, its steps' carries, and their shared scratch */
-} snug_moment;
+    uint32_t work_offset; /* of the group's progress, pool, its steps' carries, and their shared scratch */
+} snug_schedule_slot;
 
 typedef struct snug_graph {
     snug_value *values;
     snug_graph_step *steps;
     snug_use_record *uses;
     const snug_span *spans;
-    snug_moment *moments; /* indexed by time, from 1 to step_count */
+    snug_schedule_slot *slots; /* indexed by time, from 1 to step_count */
     uint32_t value_count, step_count, use_count, span_count;
     uint32_t guard_bytes; /* left unused on both sides of every buffer */
     bool without_pools;   /* each ring stays a buffer of its own */
@@ -117,7 +117,7 @@ typedef struct snug_graph {
 } snug_graph;
 
 static inline snug_graph_step *snug_step_at(const snug_graph *graph, uint32_t time) {
-    return &graph->steps[graph->moments[time].step];
+    return &graph->steps[graph->slots[time].step];
 }
 
 static inline snug_value *snug_root_of(const snug_graph *graph, uint32_t value) {

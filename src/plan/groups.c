@@ -1,36 +1,36 @@
-/* A run's record and its work block, derived from the graph. */
+/* A group's record and its work block, derived from the graph. */
 #include "plan/passes.h"
 
-uint32_t snug_run_holding(const snug_graph *graph, uint32_t time) {
-    while (!graph->moments[time].run_end) time--;
+uint32_t snug_group_holding(const snug_graph *graph, uint32_t time) {
+    while (!graph->slots[time].group_end) time--;
     return time;
 }
 
-static bool is_cut_into_turns(const snug_graph *graph, uint32_t time) {
-    return graph->moments[time].chunk < snug_step_at(graph, time)->rows;
+static bool is_cut_into_batches(const snug_graph *graph, uint32_t time) {
+    return graph->slots[time].batch_rows < snug_step_at(graph, time)->rows;
 }
 
-bool snug_run_takes_turns(const snug_graph *graph, uint32_t run) {
-    const snug_moment *moment = &graph->moments[run];
-    return moment->run_end > run + 1 || is_cut_into_turns(graph, run);
+bool snug_group_is_batched(const snug_graph *graph, uint32_t group) {
+    const snug_schedule_slot *slot = &graph->slots[group];
+    return slot->group_end > group + 1 || is_cut_into_batches(graph, group);
 }
 
 uint32_t snug_carry_bytes(const snug_graph *graph, uint32_t time) {
     const snug_graph_step *step = snug_step_at(graph, time);
     if (step->flags & SNUG_STEP_SLICES) return 0;
-    /* One turn is one call: covering every row, it leaves no ring that could cut it. */
-    return is_cut_into_turns(graph, time) ? step->carry_bytes : 0;
+    /* One row batch is one call: covering every row, it leaves no ring that could cut it. */
+    return is_cut_into_batches(graph, time) ? step->carry_bytes : 0;
 }
 
 bool snug_is_atomic(const snug_graph *graph, uint32_t time) {
     const snug_graph_step *step = snug_step_at(graph, time);
-    return !(step->flags & SNUG_STEP_SLICES) && step->carry_bytes && !is_cut_into_turns(graph, time);
+    return !(step->flags & SNUG_STEP_SLICES) && step->carry_bytes && !is_cut_into_batches(graph, time);
 }
 
 /* Where the carry of the step at `time` would start in the work block of steps [first, end) without a pool. */
 static uint32_t carry_start(const snug_graph *graph, uint32_t first, uint32_t end, uint32_t time) {
-    bool takes_turns = end > first + 1 || is_cut_into_turns(graph, first);
-    uint32_t at = takes_turns ? snug_align(snug_progress_bytes(end - first)) : 0;
+    bool is_batched = end > first + 1 || is_cut_into_batches(graph, first);
+    uint32_t at = is_batched ? snug_align(snug_progress_bytes(end - first)) : 0;
     for (uint32_t earlier = first; earlier < time; earlier++) at += snug_align(snug_carry_bytes(graph, earlier));
     return at;
 }
@@ -42,20 +42,20 @@ uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end) 
     return carry_start(graph, first, end, end) + scratch;
 }
 
-uint32_t snug_pool_offset(const snug_graph *graph, uint32_t run) {
-    return graph->moments[run].work_offset + carry_start(graph, run, graph->moments[run].run_end, run);
+uint32_t snug_pool_offset(const snug_graph *graph, uint32_t group) {
+    return graph->slots[group].work_offset + carry_start(graph, group, graph->slots[group].group_end, group);
 }
 
-uint32_t snug_carry_offset(const snug_graph *graph, uint32_t run, uint32_t time) {
-    return graph->moments[run].work_offset + snug_pool_bytes(graph, run) +
-           carry_start(graph, run, graph->moments[run].run_end, time);
+uint32_t snug_carry_offset(const snug_graph *graph, uint32_t group, uint32_t time) {
+    return graph->slots[group].work_offset + snug_pool_bytes(graph, group) +
+           carry_start(graph, group, graph->slots[group].group_end, time);
 }
 
-uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t run) {
-    return snug_carry_offset(graph, run, graph->moments[run].run_end);
+uint32_t snug_scratch_offset(const snug_graph *graph, uint32_t group) {
+    return snug_carry_offset(graph, group, graph->slots[group].group_end);
 }
 
-/* The time of the step that a read waits for, or 0 if that is before the run. */
+/* The time of the step that a read waits for, or 0 if that is before the group. */
 static uint32_t awaited_time(const snug_graph *graph, const snug_use_record *use, uint32_t first) {
     uint32_t producer = graph->values[use->value].producer;
     if (use->writes || producer == SNUG_NONE) return 0;
@@ -70,8 +70,8 @@ uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end) 
     return count;
 }
 
-uint32_t snug_run_record_bytes(const snug_graph *graph, uint32_t first, uint32_t end) {
-    return snug_run_bytes(end - first, snug_link_count(graph, first, end));
+uint32_t snug_group_record_bytes(const snug_graph *graph, uint32_t first, uint32_t end) {
+    return snug_group_bytes(end - first, snug_link_count(graph, first, end));
 }
 
 static snug_link make_link(const snug_graph *graph, const snug_use_record *use, uint32_t producer) {
@@ -81,7 +81,7 @@ static snug_link make_link(const snug_graph *graph, const snug_use_record *use, 
     return (snug_link){span.start + span.extent * span.divisor, span.stride, (uint8_t)span.divisor, (uint8_t)producer};
 }
 
-/* A step must finish if anything that it writes is wanted after the run, or by nothing at all. */
+/* A step must finish if anything that it writes is wanted after the group, or by nothing at all. */
 static bool must_finish(const snug_graph *graph, const snug_graph_step *step, uint32_t end) {
     bool writes = false;
     SNUG_EACH_USE (use, graph, step) {
@@ -93,33 +93,34 @@ static bool must_finish(const snug_graph *graph, const snug_graph_step *step, ui
     return !writes;
 }
 
-/* A member pulls its inputs in the order of its links. The one nearest the run's start goes first, so that a skip
+/* A step pulls its inputs in the order of its links. The one nearest the group's start goes first, so that a skip
  * connection lets go of its source before a longer branch draws more rows from it. */
 static void insert_link(snug_link *links, uint32_t first, uint32_t at, snug_link link, const uint8_t *depths) {
     for (; at > first && depths[links[at - 1].producer] > depths[link.producer]; at--) links[at] = links[at - 1];
     links[at] = link;
 }
 
-void snug_write_run(const snug_graph *graph, uint32_t first, uint32_t end, snug_run *record) {
-    *record = (snug_run){.member_count = end - first};
-    snug_member *member = (void *)(record + 1);
-    snug_link *links = (void *)(member + record->member_count);
+void snug_write_group(const snug_graph *graph, uint32_t first, uint32_t end, snug_fused_group *record) {
+    *record = (snug_fused_group){.step_count = end - first};
+    snug_group_step *group_step = (void *)(record + 1);
+    snug_link *links = (void *)(group_step + record->step_count);
     uint32_t link_count = 0;
-    uint8_t depths[SNUG_MAX_MEMBERS];
-    for (uint32_t time = first; time < end; time++, member++) {
+    uint8_t depths[SNUG_MAX_GROUP_STEPS];
+    for (uint32_t time = first; time < end; time++, group_step++) {
         const snug_graph_step *step = snug_step_at(graph, time);
-        *member = (snug_member){.step_at = step->flags & SNUG_STEP_ELIDED ? 0 : step->record_at,
-                                .rows = step->rows,
-                                .chunk = graph->moments[time].chunk,
-                                .first_link = (uint16_t)link_count,
-                                .is_sink = must_finish(graph, step, end),
-                                .is_atomic = snug_is_atomic(graph, time)};
+        *group_step = (snug_group_step){.step_at = step->flags & SNUG_STEP_ELIDED ? 0 : step->record_at,
+                                        .rows = step->rows,
+                                        .batch_rows = graph->slots[time].batch_rows,
+                                        .first_link = (uint16_t)link_count,
+                                        .is_sink = must_finish(graph, step, end),
+                                        .is_atomic = snug_is_atomic(graph, time)};
         SNUG_EACH_USE (use, graph, step) {
             uint32_t awaited = awaited_time(graph, use, first);
             if (awaited)
-                insert_link(links, member->first_link, link_count++, make_link(graph, use, awaited - first), depths);
+                insert_link(links, group_step->first_link, link_count++, make_link(graph, use, awaited - first),
+                            depths);
         }
-        member->link_count = (uint8_t)(link_count - member->first_link);
-        depths[time - first] = member->link_count ? (uint8_t)(depths[links[link_count - 1].producer] + 1) : 0;
+        group_step->link_count = (uint8_t)(link_count - group_step->first_link);
+        depths[time - first] = group_step->link_count ? (uint8_t)(depths[links[link_count - 1].producer] + 1) : 0;
     }
 }

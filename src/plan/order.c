@@ -38,7 +38,7 @@ static uint32_t unplaced_producer(const snug_graph *graph, const snug_use_record
 static void append_step(step_orderer *orderer, uint32_t index) {
     snug_graph *graph = orderer->graph;
     graph->steps[index].time = (uint16_t)++orderer->placed;
-    graph->moments[orderer->placed] = (snug_moment){.step = (uint16_t)index};
+    graph->slots[orderer->placed] = (snug_schedule_slot){.step = (uint16_t)index};
     SNUG_EACH_USE (use, graph, &graph->steps[index])
         if (!use->writes) graph->values[use->value].last--;
 }

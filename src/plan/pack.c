@@ -160,7 +160,7 @@ static uint32_t bytes_in_collision(const fit_buffer *buffer, uint32_t offset, co
     return other->offset <= offset || other->offset - offset < bytes ? bytes : 0;
 }
 
-/* With neighbours sorted by offset, one sweep settles a buffer of one size; others sweep until nothing moves them. */
+/* With neighbours sorted by offset, one sweep places a buffer of one size; others sweep until nothing moves them. */
 static uint32_t lowest_free_offset(const first_fit *fit, const fit_buffer *buffer, uint32_t neighbours) {
     uint32_t offset = 0, swept_from;
     do {

@@ -134,13 +134,13 @@ static uint32_t offset_after_waiting(snug_skyline *skyline, uint32_t unplaced, c
 static bool is_plain_brick(const snug_brick *brick) { return brick->slab + 1 == brick->slab_end; }
 
 /* Plain bricks with one lifetime can swap places in a pile, so only piles in order of rank need be tried. */
-static bool lands_on_later_twin(const snug_skyline *skyline, const snug_brick *brick) {
+static bool lands_on_later_equal(const snug_skyline *skyline, const snug_brick *brick) {
     if (!is_plain_brick(brick)) return false;
-    const snug_brick *twin = brick;
-    while (twin != skyline->bricks && twin[-1].first == brick->first) twin--;
-    for (; twin != skyline->bricks + skyline->brick_count && twin->first == brick->first; twin++)
-        if (twin->placed && twin->end == brick->end && is_plain_brick(twin) && twin->rank > brick->rank &&
-            twin->offset + twin->bytes == brick->offset)
+    const snug_brick *equal = brick;
+    while (equal != skyline->bricks && equal[-1].first == brick->first) equal--;
+    for (; equal != skyline->bricks + skyline->brick_count && equal->first == brick->first; equal++)
+        if (equal->placed && equal->end == brick->end && is_plain_brick(equal) && equal->rank > brick->rank &&
+            equal->offset + equal->bytes == brick->offset)
             return true;
     return false;
 }
@@ -206,7 +206,7 @@ static snug_search_result search_with_ranks(pack_search *search, snug_brick_grou
     uint64_t turn = 0;
     while (dead_ends && search_may_go_on(search)) {
         snug_brick *brick = next_brick(search, group, turn);
-        if (brick && lands_on_later_twin(skyline, brick)) {
+        if (brick && lands_on_later_equal(skyline, brick)) {
             turn = turn_of_brick(brick);
         } else if (brick) {
             snug_drop_brick(skyline, group, brick);

@@ -5,7 +5,7 @@
 #include "plan/plan.h"
 #include "plan/row_pool.h"
 
-/* order.c: sets graph->moments[].step and each step's time. */
+/* order.c: sets graph->slots[].step and each step's time. */
 typedef enum snug_ordering {
     SNUG_AS_IN_MODEL,
     SNUG_FIRST_INPUT_FIRST, /* depth first, finishing one branch before the next */
@@ -22,42 +22,44 @@ void snug_alias_values(snug_graph *graph, uint32_t kinds);
 void snug_separate_values(snug_graph *graph); /* every value its own root, with its list of uses */
 void snug_trace_buffers(snug_graph *graph);   /* the roots' lists of uses, lives, and derived flags */
 
-/* rehearse.c: plays a run through to find its rings, its pool, and how far its output can overwrite its input. */
-typedef struct snug_rehearsal {
+/* simulate.c: plays a group through to find its rings, its pool, and how far its output can overwrite its input. */
+typedef struct snug_simulation {
     uint32_t ring_savings; /* against whole buffers */
     uint32_t pool_savings; /* against rings */
     uint32_t pool_units, pool_table_bytes;
     uint32_t overlap_savings;
     uint16_t overlap_in, overlap_out;
     uint32_t gap;
-} snug_rehearsal;
+} snug_simulation;
 
-/* Working memory for runs of up to so many members and links. */
-typedef struct snug_stage {
-    snug_run *record;             /* followed by its progress */
+/* Working memory for groups of up to so many steps and links. */
+typedef struct snug_simulator {
+    snug_fused_group *record;     /* followed by its progress */
     snug_pooled_row *pooled_rows; /* NULL without room for a pool */
-} snug_stage;
-bool snug_open_stage(snug_stage *stage, snug_arena *arena, uint32_t members, uint32_t links, bool pools);
+} snug_simulator;
+bool snug_open_simulator(snug_simulator *simulator, snug_arena *arena, uint32_t group_steps, uint32_t links,
+                         bool pools);
 
-/* Sets `ring_rows` of the roots born in the run, and leaves them unpooled. A pool needs every chunk to be 1. */
-snug_rehearsal snug_rehearse(snug_graph *graph, uint32_t first, uint32_t end, const snug_stage *stage, bool try_pool);
+/* Sets `ring_rows` of the roots born in the group, and leaves them unpooled. A pool needs every batch size to be 1. */
+snug_simulation snug_simulate(snug_graph *graph, uint32_t first, uint32_t end, const snug_simulator *simulator,
+                              bool try_pool);
 void snug_adopt_pool(snug_graph *graph, uint32_t first, uint32_t end);
 
 static inline bool snug_is_ring_in(const snug_value *root, uint32_t first, uint32_t end) {
     return (root->flags & SNUG_VALUE_RINGABLE) && root->first >= first && root->last < end;
 }
 
-/* runs.c */
+/* groups.c */
 uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end); /* without its pool */
 uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end);
 
-/* fuse.c: cuts the order into runs. */
+/* fuse.c: cuts the order into groups. */
 typedef struct snug_fusion {
     snug_graph *graph;
     snug_arena *arena;
     uint32_t passes;
     bool tables_are_ram;
-    uint32_t effort_per_step; /* turns that a search may rehearse; what one step leaves, later ones may spend */
+    uint32_t effort_per_step; /* row batches that a search may simulate; what one step leaves, later ones may spend */
 } snug_fusion;
 
 enum { SNUG_HEAD_START_SHARES = 16 }; /* steps' worth of effort that a search starts with */
@@ -70,15 +72,15 @@ snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uin
 
 /* Ways to cut with no peak above a limit that snug_find_least_peak has met; each leaves packing more room than the
  * last. */
-typedef enum snug_cutting { SNUG_FEWEST_TURNS, SNUG_FEWEST_FUSED, SNUG_LEAST_PEAK, SNUG_CUTTING_COUNT } snug_cutting;
-snug_status snug_cut_runs(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting);
+typedef enum snug_cutting { SNUG_FEWEST_BATCHES, SNUG_FEWEST_FUSED, SNUG_LEAST_PEAK, SNUG_CUTTING_COUNT } snug_cutting;
+snug_status snug_cut_groups(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting);
 
 typedef struct snug_piece_list {
     snug_piece *pieces; /* NULL while only counting */
     uint32_t count;
 } snug_piece_list;
 
-/* place.c: lists the buffers, which roots own, then the work blocks, which runs own. Returns how many are buffers. */
+/* place.c: lists the buffers, which roots own, then the work blocks, which groups own. Returns how many are buffers. */
 uint32_t snug_list_pieces(const snug_graph *graph, snug_piece_list *list);
 
 /* Packs the list, searching on a host unless it reaches `bound`. Its working memory stays pushed. */
@@ -86,7 +88,7 @@ snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uin
                              const snug_search_limits *search, uint64_t *height);
 
 static inline uint32_t *snug_owner_offset(const snug_graph *graph, const snug_piece *piece, bool is_buffer) {
-    return is_buffer ? &graph->values[piece->owner].offset : &graph->moments[piece->owner].work_offset;
+    return is_buffer ? &graph->values[piece->owner].offset : &graph->slots[piece->owner].work_offset;
 }
 
 /* Gives every buffer and work block its offset, and sets the graph's figures. */

@@ -1,24 +1,27 @@
-/* Turns buffers and runs into pieces for the packer, and its answer back into offsets. */
+/* Turns buffers and groups into pieces for the packer, and its answer back into offsets. */
 #include "base/types.h"
 #include "plan/passes.h"
 
-/* The run in which a buffer is born or dies, or NULL if that is outside the invoke. */
-static const snug_moment *run_around(const snug_graph *graph, uint32_t time) {
-    return time >= 1 && time <= graph->step_count ? &graph->moments[snug_run_holding(graph, time)] : NULL;
+/* The group in which a buffer is born or dies, or NULL if that is outside the invoke. */
+static const snug_schedule_slot *group_around(const snug_graph *graph, uint32_t time) {
+    return time >= 1 && time <= graph->step_count ? &graph->slots[snug_group_holding(graph, time)] : NULL;
 }
 
-static uint32_t start_of(const snug_graph *graph, const snug_moment *run) { return (uint32_t)(run - graph->moments); }
+static uint32_t start_of(const snug_graph *graph, const snug_schedule_slot *group) {
+    return (uint32_t)(group - graph->slots);
+}
 
-/* A buffer holds its place for the whole of any run that uses it. An overlapped input gives it up as its run starts. */
+/* A buffer holds its place for the whole of any group that uses it. An overlapped input gives it up as its group
+ * starts. */
 static snug_buffer own_stay(const snug_graph *graph, uint32_t value) {
     const snug_value *root = &graph->values[value];
-    const snug_moment *birth = run_around(graph, root->first), *death = run_around(graph, root->last);
+    const snug_schedule_slot *birth = group_around(graph, root->first), *death = group_around(graph, root->last);
     return (snug_buffer){.offset = root->offset,
                          .bytes = snug_buffer_bytes(root),
                          .first = birth ? start_of(graph, birth) : root->first,
                          .end = !death                       ? root->last + 1u
                                 : death->overlap_in == value ? start_of(graph, death)
-                                                             : death->run_end,
+                                                             : death->group_end,
                          .value = value};
 }
 
@@ -34,18 +37,18 @@ static void add_piece(snug_piece_list *list, uint32_t bytes, uint32_t first, uin
 static void add_chain(const snug_graph *graph, snug_piece_list *list, uint32_t value) {
     for (bool joined = false;; joined = true) {
         snug_buffer stay = own_stay(graph, value);
-        const snug_moment *birth = run_around(graph, graph->values[value].first);
+        const snug_schedule_slot *birth = group_around(graph, graph->values[value].first);
         if (birth && birth->overlap_out == value) {
             if (!birth->gap && !joined) return;
             uint32_t input_top = birth->gap + graph->values[birth->overlap_in].bytes;
             if (input_top > stay.bytes) {
-                add_piece(list, input_top, stay.first, birth->run_end, joined, value);
-                stay.first = birth->run_end;
+                add_piece(list, input_top, stay.first, birth->group_end, joined, value);
+                stay.first = birth->group_end;
                 joined = true;
             }
         }
         if (stay.first < stay.end) add_piece(list, stay.bytes, stay.first, stay.end, joined, value);
-        const snug_moment *death = run_around(graph, graph->values[value].last);
+        const snug_schedule_slot *death = group_around(graph, graph->values[value].last);
         if (!death || death->overlap_in != value || death->gap) return;
         value = death->overlap_out;
     }
@@ -56,10 +59,10 @@ uint32_t snug_list_pieces(const snug_graph *graph, snug_piece_list *list) {
         if (snug_buffer_bytes(&graph->values[i]) && !(graph->values[i].flags & SNUG_VALUE_FIXED))
             add_chain(graph, list, i);
     uint32_t buffer_pieces = list->count;
-    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
-        uint32_t end = graph->moments[run].run_end,
-                 bytes = snug_work_bytes(graph, run, end) + snug_pool_bytes(graph, run);
-        if (bytes) add_piece(list, bytes, run, end, false, run);
+    for (uint32_t group = 1; group <= graph->step_count; group = graph->slots[group].group_end) {
+        uint32_t end = graph->slots[group].group_end,
+                 bytes = snug_work_bytes(graph, group, end) + snug_pool_bytes(graph, group);
+        if (bytes) add_piece(list, bytes, group, end, false, group);
     }
     return buffer_pieces;
 }
@@ -134,11 +137,11 @@ snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, 
     return SNUG_OK;
 }
 
-uint32_t snug_value_offset(const snug_graph *graph, uint32_t value, uint32_t run) {
-    const snug_moment *moment = run ? &graph->moments[run] : NULL;
+uint32_t snug_value_offset(const snug_graph *graph, uint32_t value, uint32_t group) {
+    const snug_schedule_slot *slot = group ? &graph->slots[group] : NULL;
     uint32_t root = graph->values[value].root;
-    uint32_t start = moment && moment->overlap_in == root ? graph->values[moment->overlap_out].offset + moment->gap
-                                                          : graph->values[root].offset;
+    uint32_t start = slot && slot->overlap_in == root ? graph->values[slot->overlap_out].offset + slot->gap
+                                                      : graph->values[root].offset;
     return start + snug_view_offset(graph, value);
 }
 
@@ -148,13 +151,13 @@ void snug_visit_buffers(const snug_graph *graph, void (*visit)(void *user, const
         snug_buffer stay = own_stay(graph, i);
         visit(user, &stay);
     }
-    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
-        uint32_t end = graph->moments[run].run_end, input = graph->moments[run].overlap_in;
+    for (uint32_t group = 1; group <= graph->step_count; group = graph->slots[group].group_end) {
+        uint32_t end = graph->slots[group].group_end, input = graph->slots[group].overlap_in;
         if (input != SNUG_NONE)
-            visit(user,
-                  &(snug_buffer){snug_value_offset(graph, input, run), graph->values[input].bytes, run, end, input});
-        snug_buffer work = {graph->moments[run].work_offset,
-                            snug_work_bytes(graph, run, end) + snug_pool_bytes(graph, run), run, end, SNUG_NONE};
+            visit(user, &(snug_buffer){snug_value_offset(graph, input, group), graph->values[input].bytes, group, end,
+                                       input});
+        snug_buffer work = {graph->slots[group].work_offset,
+                            snug_work_bytes(graph, group, end) + snug_pool_bytes(graph, group), group, end, SNUG_NONE};
         if (work.bytes) visit(user, &work);
     }
 }

@@ -3,7 +3,7 @@
 #include "base/report.h"
 #include "plan/passes.h"
 
-/* Turns that one search may rehearse: so many for each step, up to a total. */
+/* Row batches that one search may simulate: so many for each step, up to a total. */
 enum { DEVICE_EFFORT_PER_STEP = 8000, DEVICE_EFFORT = 1000000, HOST_EFFORT_PER_STEP = 200000, HOST_EFFORT = 20000000 };
 enum { BUDGET_ROUNDS = 6 };
 
@@ -47,7 +47,7 @@ static snug_status try_variant(const snug_fusion *fusion, plan_variant variant, 
 }
 
 /* Leaves the graph in the best variant. Ties go to the earlier, which has more views and so copies less. A device
- * settles the views first and then the order, where a host tries every pair. */
+ * chooses the views first and then the order, where a host tries every pair. */
 static snug_status choose_variant(const snug_fusion *fusion, bool every_pair, uint32_t enough, uint32_t *least) {
     bool aliases = fusion->passes & SNUG_PASS_ALIAS;
     uint32_t views = aliases ? possible_views(fusion->graph) : 0, peak;
@@ -71,11 +71,11 @@ static snug_status choose_variant(const snug_fusion *fusion, bool every_pair, ui
 
 static snug_status cut_and_place(const snug_fusion *fusion, uint32_t limit, uint32_t cutting,
                                  const snug_search_limits *search) {
-    SNUG_TRY(snug_cut_runs(fusion, limit, (snug_cutting)cutting));
+    SNUG_TRY(snug_cut_groups(fusion, limit, (snug_cutting)cutting));
     return snug_place_buffers(fusion->graph, fusion->arena, fusion->passes & SNUG_PASS_PACK, search);
 }
 
-/* Buffers that fit the limit at every moment may still not pack into it; then a slower cutting might. */
+/* Buffers that fit the limit at every slot may still not pack into it; then a slower cutting might. */
 static snug_status fit_limit(const snug_fusion *fusion, uint32_t limit, const snug_search_limits *search) {
     uint32_t cuttings = fusion->passes & (SNUG_PASS_FUSE | SNUG_PASS_OVERLAP) ? SNUG_CUTTING_COUNT : 1;
     uint32_t best = 0, best_bytes = UINT32_MAX;
@@ -92,9 +92,10 @@ static snug_status fit_limit(const snug_fusion *fusion, uint32_t limit, const sn
 /* What the plan adds to a program's tables. */
 static uint32_t schedule_bytes(const snug_graph *graph) {
     uint32_t bytes = 0;
-    for (uint32_t run = 1; run <= graph->step_count; run = graph->moments[run].run_end) {
+    for (uint32_t group = 1; group <= graph->step_count; group = graph->slots[group].group_end) {
         bytes += sizeof(snug_entry);
-        if (snug_run_takes_turns(graph, run)) bytes += snug_run_record_bytes(graph, run, graph->moments[run].run_end);
+        if (snug_group_is_batched(graph, group))
+            bytes += snug_group_record_bytes(graph, group, graph->slots[group].group_end);
     }
     for (uint32_t i = 0; i < graph->value_count; i++) bytes += snug_place_bytes(&graph->values[i]);
     return bytes;
@@ -117,8 +118,8 @@ static snug_status fit_budget(const snug_fusion *fusion, const snug_plan_request
 
 snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_request *request) {
     if (!sizes_are_bounded(graph)) return SNUG_ERROR_LIMIT;
-    graph->moments = snug_arena_push(arena, (graph->step_count + 1) * sizeof(snug_moment));
-    if (!graph->moments) return SNUG_ERROR_ARENA;
+    graph->slots = snug_arena_push(arena, (graph->step_count + 1) * sizeof(snug_schedule_slot));
+    if (!graph->slots) return SNUG_ERROR_ARENA;
 
     uint32_t per_step = request->on_device ? DEVICE_EFFORT_PER_STEP : HOST_EFFORT_PER_STEP;
     uint32_t most = request->on_device ? DEVICE_EFFORT : HOST_EFFORT,
@@ -127,16 +128,16 @@ snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_requ
                           shares < most / per_step ? per_step : most / shares};
 
     /* On a device, a head that fits in the planner's own memory, beside what comes later, would save nothing. Nor would
-     * rehearsing runs, when that takes about as much memory as whole tensors do. */
+     * simulating groups, when that takes about as much memory as whole tensors do. */
     uint32_t own_bytes = request->on_device ? (uint32_t)(arena->head_bytes + arena->temporary_bytes) : 0;
     uint32_t enough = own_bytes > request->later_bytes ? own_bytes - request->later_bytes : 0, least;
-    bool settled = false;
+    bool resolved = false;
     if (request->on_device && (request->passes & SNUG_PASS_FUSE)) {
         fusion.passes &= ~(uint32_t)SNUG_PASS_FUSE;
         SNUG_TRY(choose_variant(&fusion, false, enough, &least));
-        settled = least + request->later_bytes <= own_bytes + snug_fusion_bytes(graph);
-        if (!settled) fusion.passes = request->passes;
+        resolved = least + request->later_bytes <= own_bytes + snug_fusion_bytes(graph);
+        if (!resolved) fusion.passes = request->passes;
     }
-    if (!settled) SNUG_TRY(choose_variant(&fusion, !request->on_device, enough, &least));
+    if (!resolved) SNUG_TRY(choose_variant(&fusion, !request->on_device, enough, &least));
     return request->budget_bytes ? fit_budget(&fusion, request, least) : fit_limit(&fusion, least, request->search);
 }

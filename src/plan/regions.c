@@ -27,9 +27,9 @@ static uint64_t buffer_traffic(const snug_graph *graph, const snug_value *root) 
 }
 
 /* Each row is taken to write and read all of its step's scratch and carry. */
-static uint64_t work_traffic(const snug_graph *graph, uint32_t run) {
+static uint64_t work_traffic(const snug_graph *graph, uint32_t group) {
     uint64_t traffic = 0;
-    for (uint32_t time = run; time < graph->moments[run].run_end; time++) {
+    for (uint32_t time = group; time < graph->slots[group].group_end; time++) {
         const snug_graph_step *step = snug_step_at(graph, time);
         traffic += 2 * ((uint64_t)step->scratch_bytes + snug_carry_bytes(graph, time)) * step->rows;
     }
@@ -139,8 +139,8 @@ static snug_status fill_region(region_filler *filler, uint32_t home, uint32_t ca
     return SNUG_OK;
 }
 
-static snug_status settle_home(region_filler *filler, uint32_t home, const snug_search_limits *search, uint32_t base,
-                               uint32_t *height) {
+static snug_status resolve_home(region_filler *filler, uint32_t home, const snug_search_limits *search, uint32_t base,
+                                uint32_t *height) {
     SNUG_TRY(pack_home(filler, home, search, height));
     for (const snug_piece *piece = filler->trial.pieces; piece < filler->trial.pieces + filler->trial.count; piece++)
         *snug_owner_offset(filler->graph, &filler->all.pieces[piece->owner], piece->owner < filler->buffer_pieces) =
@@ -182,10 +182,10 @@ snug_status snug_fill_regions(snug_graph *graph, snug_arena *arena, const snug_s
     region_filler filler = {.graph = graph, .arena = arena};
     SNUG_TRY(open_filler(&filler));
     for (uint32_t region = 0; region < region_count; region++) SNUG_TRY(fill_region(&filler, region, bytes[region]));
-    SNUG_TRY(settle_home(&filler, UNHOUSED, search, 0, &graph->head_bytes));
+    SNUG_TRY(resolve_home(&filler, UNHOUSED, search, 0, &graph->head_bytes));
     measure_head(&filler);
     for (uint32_t region = 0, base = graph->head_bytes; region < region_count; base += bytes[region++])
-        SNUG_TRY(settle_home(&filler, region, NULL, base, &bytes[region]));
+        SNUG_TRY(resolve_home(&filler, region, NULL, base, &bytes[region]));
     snug_arena_pop(arena, mark);
     return SNUG_OK;
 }

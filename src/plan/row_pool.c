@@ -1,6 +1,6 @@
 #include "plan/row_pool.h"
 
-uint32_t snug_pool_take(snug_pool *pool, uint32_t value, uint32_t row, uint32_t units) {
+uint32_t snug_row_pool_take(snug_row_pool *pool, uint32_t value, uint32_t row, uint32_t units) {
     uint32_t start = 0, at = 0;
     for (; at < pool->count && pool->rows[at].start < start + units; at++)
         start = (uint32_t)pool->rows[at].start + pool->rows[at].units;
@@ -20,7 +20,7 @@ uint32_t snug_pool_take(snug_pool *pool, uint32_t value, uint32_t row, uint32_t 
     return start;
 }
 
-void snug_pool_release(snug_pool *pool, uint32_t value, uint32_t oldest_wanted) {
+void snug_row_pool_release(snug_row_pool *pool, uint32_t value, uint32_t oldest_wanted) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < pool->count; i++)
         if (pool->rows[i].value != value || pool->rows[i].row >= oldest_wanted) pool->rows[kept++] = pool->rows[i];

@@ -1,5 +1,5 @@
-/* A run's pool: memory from which its rings take one row at a time. A ring needs its full height only during its
- * reader's turn, so rings that share a pool need much less than their sum. Private to this folder. */
+/* A group's pool: memory from which its rings take one row at a time. A ring needs its full height only during its
+ * reader's row batch, so rings that share a pool need much less than their sum. Private to this folder. */
 #ifndef SNUG_PLAN_ROW_POOL_H
 #define SNUG_PLAN_ROW_POOL_H
 
@@ -12,17 +12,17 @@ typedef struct snug_pooled_row {
     uint16_t value, row;
 } snug_pooled_row;
 
-typedef struct snug_pool {
+typedef struct snug_row_pool {
     snug_pooled_row *rows; /* the live ones, by rising position */
     uint32_t count, capacity;
     uint32_t height;
     bool overflowed; /* too many rows or too high: the rings must do without it */
-} snug_pool;
+} snug_row_pool;
 
 /* Places a row in the lowest hole that fits it, and returns its position. */
-uint32_t snug_pool_take(snug_pool *pool, uint32_t value, uint32_t row, uint32_t units);
+uint32_t snug_row_pool_take(snug_row_pool *pool, uint32_t value, uint32_t row, uint32_t units);
 
 /* Frees a value's rows before `oldest_wanted`. */
-void snug_pool_release(snug_pool *pool, uint32_t value, uint32_t oldest_wanted);
+void snug_row_pool_release(snug_row_pool *pool, uint32_t value, uint32_t oldest_wanted);
 
 #endif

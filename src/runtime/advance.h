@@ -1,10 +1,10 @@
-/* What the executor and its pausing twin share. It is inline, so that a kernel runs just one frame deep. */
+/* What the executor and its pausing form share. It is inline, so that a kernel runs just one frame deep. */
 #ifndef SNUG_RUNTIME_ADVANCE_H
 #define SNUG_RUNTIME_ADVANCE_H
 
 #include "base/slide.h"
-#include "runtime/net.h"
 #include "runtime/group.h"
+#include "runtime/net.h"
 
 /* Kept out of line, so that its event is not on the stack while a kernel runs. */
 #if defined(__GNUC__)
@@ -51,9 +51,9 @@ static inline snug_status snug_advance_step(snug_net *net, const snug_step *step
     return status;
 }
 
-static inline void snug_open_run(const snug_run *run, uint8_t *const *bases, snug_progress *progress) {
-    snug_slide(snug_locate(bases, run->slide_to), snug_locate(bases, run->slide_from), run->slide_bytes);
-    snug_run_rewind(run, progress);
+static inline void snug_open_group(const snug_fused_group *group, uint8_t *const *bases, snug_progress *progress) {
+    snug_slide(snug_locate(bases, group->slide_to), snug_locate(bases, group->slide_from), group->slide_bytes);
+    snug_rewind_group(group, progress);
 }
 
 static inline snug_entry snug_entry_at(const snug_program *program, uint32_t index) {

@@ -18,7 +18,7 @@ typedef struct snug_custom_node {
     snug_tensor_record tensors[]; /* role after role; only a constant's has its data */
 } snug_custom_node;
 
-/* What a node's init and prepare settled. A reset leaves it alone. */
+/* What a node's init and prepare resolved. A reset leaves it alone. */
 typedef struct snug_custom_state {
     uint32_t scratch_sizes[SNUG_MAX_SCRATCH_BUFFERS];
     uint32_t scratch_count;

@@ -1,14 +1,14 @@
 /* Walks a program's schedule. */
 #include "runtime/advance.h"
 
-static inline snug_status execute_run(snug_net *net, const snug_run *run, snug_call *call) {
-    snug_progress *progress = snug_locate(call->bases, run->progress);
-    snug_open_run(run, call->bases, progress);
+static inline snug_status execute_group(snug_net *net, const snug_fused_group *group, snug_call *call) {
+    snug_progress *progress = snug_locate(call->bases, group->progress);
+    snug_open_group(group, call->bases, progress);
     snug_status status = SNUG_OK;
-    for (snug_turn turn; status == SNUG_OK && snug_run_next(run, progress, &turn);) {
-        int32_t step_at = snug_run_members(run)[turn.member].step_at;
-        call->end_row = turn.first_row;
-        if (step_at) status = snug_advance_step(net, snug_table_data(net->program, step_at), call, turn.end_row);
+    for (snug_row_batch batch; status == SNUG_OK && snug_next_row_batch(group, progress, &batch);) {
+        int32_t step_at = snug_group_steps(group)[batch.group_step].step_at;
+        call->end_row = batch.first_row;
+        if (step_at) status = snug_advance_step(net, snug_table_data(net->program, step_at), call, batch.end_row);
     }
     return status;
 }
@@ -25,8 +25,8 @@ snug_status snug_execute(snug_net *net, uint32_t first, uint32_t end) {
         snug_entry entry = snug_entry_at(net->program, next++);
         const void *record = snug_table_data(net->program, entry & -SNUG_ENTRY_KINDS);
         call.end_row = 0;
-        snug_status status = (entry & (SNUG_ENTRY_KINDS - 1)) == SNUG_ENTRY_RUN
-                                 ? execute_run(net, record, &call)
+        snug_status status = (entry & (SNUG_ENTRY_KINDS - 1)) == SNUG_ENTRY_GROUP
+                                 ? execute_group(net, record, &call)
                                  : snug_advance_step(net, record, &call, ((const snug_step *)record)->rows);
         if (status == SNUG_JUMP)
             next = *(const uint32_t *)call.params;

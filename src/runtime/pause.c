@@ -26,25 +26,25 @@ static snug_status pace_step(paced_walk *walk, const snug_step *step, uint32_t f
     return SNUG_PAUSED;
 }
 
-static snug_status pace_run(paced_walk *walk, const snug_run *run, uint32_t paused_row) {
+static snug_status pace_group(paced_walk *walk, const snug_fused_group *group, uint32_t paused_row) {
     const snug_net *net = walk->call.net;
-    snug_progress *progress = snug_locate(walk->call.bases, run->progress);
-    uint16_t *paused_member = &progress[run->member_count].done;
-    snug_turn turn;
+    snug_progress *progress = snug_locate(walk->call.bases, group->progress);
+    uint16_t *paused_step = &progress[group->step_count].done;
+    snug_row_batch batch;
     if (paused_row) {
-        turn = (snug_turn){*paused_member, paused_row - 1, progress[*paused_member].done};
+        batch = (snug_row_batch){*paused_step, paused_row - 1, progress[*paused_step].done};
     } else {
-        snug_open_run(run, walk->call.bases, progress);
-        if (!snug_run_next(run, progress, &turn)) return SNUG_OK;
+        snug_open_group(group, walk->call.bases, progress);
+        if (!snug_next_row_batch(group, progress, &batch)) return SNUG_OK;
     }
     snug_status status = SNUG_OK;
     do {
-        const snug_member *member = &snug_run_members(run)[turn.member];
-        *paused_member = (uint16_t)turn.member;
-        if (member->step_at)
-            status = pace_step(walk, snug_table_data(net->program, member->step_at), turn.first_row, turn.end_row,
-                               member->is_atomic);
-    } while (status == SNUG_OK && snug_run_next(run, progress, &turn));
+        const snug_group_step *group_step = &snug_group_steps(group)[batch.group_step];
+        *paused_step = (uint16_t)batch.group_step;
+        if (group_step->step_at)
+            status = pace_step(walk, snug_table_data(net->program, group_step->step_at), batch.first_row, batch.end_row,
+                               group_step->is_atomic);
+    } while (status == SNUG_OK && snug_next_row_batch(group, progress, &batch));
     return status;
 }
 
@@ -58,8 +58,8 @@ snug_status snug_execute_rows(snug_net *net, uint8_t *const *bases, uint32_t fir
         net->paused_entry = (uint16_t)next;
         snug_entry entry = snug_entry_at(net->program, next++), kind = entry & (SNUG_ENTRY_KINDS - 1);
         const void *record = snug_table_data(net->program, entry - kind);
-        snug_status status = kind == SNUG_ENTRY_RUN
-                                 ? pace_run(&walk, record, paused_row)
+        snug_status status = kind == SNUG_ENTRY_GROUP
+                                 ? pace_group(&walk, record, paused_row)
                                  : pace_step(&walk, record, paused_row ? paused_row - 1 : 0,
                                              ((const snug_step *)record)->rows, kind == SNUG_ENTRY_ATOMIC_STEP);
         if (status == SNUG_JUMP)

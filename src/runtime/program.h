@@ -31,7 +31,7 @@ typedef int32_t snug_entry;
 enum {
     SNUG_ENTRY_STEP,        /* a snug_step, whose rows may be run in any number of calls */
     SNUG_ENTRY_ATOMIC_STEP, /* a snug_step that has no carry, so must be run in one */
-    SNUG_ENTRY_RUN,         /* a snug_run (run.h) */
+    SNUG_ENTRY_GROUP,       /* a snug_fused_group (group.h) */
     SNUG_ENTRY_KINDS = 4
 };
 

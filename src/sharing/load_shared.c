@@ -1,6 +1,6 @@
 /* Loads a model into a shared arena. Compiled firmware has no use for this file. */
-#include "sharing/tenant.h"
 #include "load/placement.h"
+#include "sharing/tenant.h"
 
 static snug_placement placement_in(const snug_shared *shared, const snug_externals *externals) {
     snug_placement placement = snug_new_placement();

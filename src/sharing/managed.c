@@ -1,8 +1,8 @@
 /* A managed buffer's roles, shape and contents. */
 #include "base/report.h"
-#include "sharing/tracker.h"
 #include "memory/arena.h"
 #include "runtime/net.h"
+#include "sharing/tracker.h"
 #include <string.h>
 
 _Static_assert(sizeof(snug_managed) <= SNUG_MANAGED_BYTES, "the public size must hold a buffer's record");

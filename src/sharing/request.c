@@ -1,9 +1,9 @@
-/* Checks a request as a whole, binds it to a net, and settles its buffers when the invoke ends. */
+/* Checks a request as a whole, binds it to a net, and resolves its buffers when the invoke ends. */
 #include "base/report.h"
+#include "runtime/externals.h"
 #include "sharing/span.h"
 #include "sharing/tenant.h"
 #include "sharing/tracker.h"
-#include "runtime/externals.h"
 
 /* One of a net's inputs or outputs, with what a request gives for it. */
 typedef struct request_slot {

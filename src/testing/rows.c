@@ -83,7 +83,7 @@ static snug_status run_entry_by_rows(snug_test_runner *runner, uint32_t index) {
     snug_entry entry = ((const snug_entry *)snug_table_data(net->program, net->program->layout->entries_at))[index];
     int32_t record_at = entry & -SNUG_ENTRY_KINDS, kind = entry - record_at;
     const snug_step *record = snug_table_data(net->program, record_at);
-    if (kind == SNUG_ENTRY_RUN || record->rows == 1) return snug_execute(net, index, index + 1);
+    if (kind == SNUG_ENTRY_GROUP || record->rows == 1) return snug_execute(net, index, index + 1);
     const snug_graph_step *step = runner->plan.steps;
     while (step->record_at != record_at) step++;
 

@@ -75,9 +75,9 @@ static void note_plan(void *user, const snug_graph *graph, const snug_program *p
     plan->values = note_down(runner, graph->values, graph->value_count * sizeof *graph->values);
     plan->steps = note_down(runner, graph->steps, graph->step_count * sizeof *graph->steps);
     plan->uses = note_down(runner, graph->uses, graph->use_count * sizeof *graph->uses);
-    plan->moments = note_down(runner, graph->moments, (graph->step_count + 1) * sizeof *graph->moments);
+    plan->slots = note_down(runner, graph->slots, (graph->step_count + 1) * sizeof *graph->slots);
     plan->spans = note_down(runner, graph->spans, graph->span_count * sizeof *graph->spans);
-    if (!plan->values || !plan->steps || !plan->uses || !plan->spans) plan->moments = NULL;
+    if (!plan->values || !plan->steps || !plan->uses || !plan->spans) plan->slots = NULL;
 }
 
 static snug_status start_tested_custom(const snug_call *call) {
@@ -123,7 +123,7 @@ static snug_status load_test_model(snug_test_runner *runner, snug_arena *arena, 
     uint8_t *rest = arena->head + arena->temporary_bytes;
     snug_built built;
     SNUG_TRY(snug_build(&request, rest, arena->head_capacity - snug_arena_used_bytes(arena), &built));
-    if (!runner->plan.moments) return kit_memory_ran_out(runner->hooks.error);
+    if (!runner->plan.slots) return kit_memory_ran_out(runner->hooks.error);
     runner->net = built.net;
     if (runner->mode.compiled) SNUG_TRY(start_compiled_test(runner, &built, rest));
     snug_set_hooks(runner->net, &runner->hooks);

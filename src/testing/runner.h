@@ -2,8 +2,8 @@
 #ifndef SNUG_TESTING_RUNNER_H
 #define SNUG_TESTING_RUNNER_H
 
-#include "memory/arena.h"
 #include "builder/custom.h"
+#include "memory/arena.h"
 #include "plan/graph.h"
 #include "runtime/context.h"
 #include <snug/testing.h>
@@ -25,7 +25,7 @@ struct snug_test_runner {
     snug_reserved_operator stand_in;
     void *room;       /* for the stored values of any one tensor */
     snug_arena notes; /* holds the plan and carries */
-    snug_graph plan;  /* its `moments` is NULL if the notes had no room for it */
+    snug_graph plan;  /* its `slots` is NULL if the notes had no room for it */
 };
 
 snug_status snug_test_open_as(const snug_test *test, snug_test_mode mode, void *memory, size_t bytes, snug_error *error,

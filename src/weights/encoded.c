@@ -1,9 +1,9 @@
 /* DENSIFY, and the expansion of encoded constants for other operators. */
 #include "weights/encoded.h"
 
+#include "builder/builder.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/decode.h"
-#include "builder/builder.h"
 #include <snug/operators.h>
 #include <string.h>
 
@@ -187,7 +187,7 @@ static snug_status prepare_densify(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), output = snug_node_output(node, 0);
     SNUG_REQUIRE(node, input.tensor.sparsity.file, "input tensor %d is not sparse", (int)input.index);
     SNUG_TRY(snug_require_type(node, &output, input.tensor.type));
-    SNUG_TRY(snug_settle_shape(node, &output, &input.tensor.shape));
+    SNUG_TRY(snug_resolve_shape(node, &output, &input.tensor.shape));
     if (output.absorbed & SNUG_ABSORBS_ENCODING) return snug_defer(node, &output);
     return emit_expansion(node, &input, &output);
 }

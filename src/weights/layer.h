@@ -3,10 +3,10 @@
 #ifndef SNUG_WEIGHTS_LAYER_H
 #define SNUG_WEIGHTS_LAYER_H
 
+#include "builder/step.h"
 #include "kernels/scales.h"
 #include "kernels/window.h"
 #include "weights/quantization.h"
-#include "builder/step.h"
 
 typedef struct snug_layer {
     snug_arg input, filter, bias, output; /* the bias may be absent; a folded PAD has been looked through */

@@ -1,9 +1,9 @@
-/* Settles quantization parameters as TFLM does. */
+/* Resolves quantization parameters as TFLM does. */
 #ifndef SNUG_WEIGHTS_QUANTIZATION_H
 #define SNUG_WEIGHTS_QUANTIZATION_H
 
-#include "kernels/fixed.h"
 #include "builder/node.h"
+#include "kernels/fixed.h"
 
 typedef struct snug_range {
     int32_t min, max;

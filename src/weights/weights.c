@@ -73,7 +73,7 @@ static void resolve_deferred_bias(snug_node *node, snug_arg *bias) {
     *bias = is_half ? stored : snug_expand_deferred(node, bias);
 }
 
-static snug_status settle_bias(snug_node *node, uint32_t channels, snug_layer *layer) {
+static snug_status resolve_bias(snug_node *node, uint32_t channels, snug_layer *layer) {
     snug_arg *bias = &layer->bias;
     if (bias->present && !bias->tensor.count) *bias = (snug_arg){.present = false};
     if (!bias->present) return SNUG_OK;
@@ -88,7 +88,7 @@ static snug_status settle_bias(snug_node *node, uint32_t channels, snug_layer *l
     return taken ? SNUG_OK : snug_refuse_type(node, bias);
 }
 
-static snug_status settle_layer_scales(snug_node *node, uint32_t channels, snug_layer *layer) {
+static snug_status resolve_layer_scales(snug_node *node, uint32_t channels, snug_layer *layer) {
     const snug_model_tensor *input = &layer->input.tensor, *filter = &layer->filter.tensor,
                             *output = &layer->output.tensor;
     SNUG_TRY(snug_require_scale(node, &layer->output));
@@ -114,20 +114,20 @@ static bool layer_is_plain(const snug_layer *layer, snug_layer_types types) {
     return types == SNUG_LAYER_S8 || types == SNUG_LAYER_F32;
 }
 
-snug_status snug_settle_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                uint32_t activation, snug_layer *layer) {
+snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                 uint32_t activation, snug_layer *layer) {
     snug_type type = layer->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_UINT8 && type != SNUG_INT16)
         return snug_refuse_type(node, &layer->input);
     snug_layer_types types = classify_layer(kernels, layer);
     if (types == SNUG_LAYER_TYPES || !kernels[types].run) return snug_refuse_type(node, &layer->filter);
     SNUG_TRY(snug_require_type(node, &layer->output, type));
-    SNUG_TRY(settle_bias(node, channels, layer));
+    SNUG_TRY(resolve_bias(node, channels, layer));
     layer->plain = layer_is_plain(layer, types);
     if (type == SNUG_FLOAT32) return snug_real_activation(node, activation, &layer->real_clamp);
 
     layer->wide = type == SNUG_INT16 && layer->bias.tensor.type != SNUG_INT32;
-    SNUG_TRY(settle_layer_scales(node, channels, layer));
+    SNUG_TRY(resolve_layer_scales(node, channels, layer));
     return snug_quantized_activation(node, activation, &layer->output, &layer->clamp);
 }
 

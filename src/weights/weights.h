@@ -42,9 +42,9 @@ static inline snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *
     return snug_apply_dynamic_range_to_columns(node, layer, vectors, 1, asymmetric);
 }
 
-/* With the layer's four arguments read, validates all but their shapes and settles all but its geometry. */
-snug_status snug_settle_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                uint32_t activation, snug_layer *layer);
+/* With the layer's four arguments read, validates all but their shapes and resolves all but its geometry. */
+snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                 uint32_t activation, snug_layer *layer);
 
 /* A portable step, between its preparation and its operands. */
 typedef struct snug_layer_step {

@@ -1,6 +1,6 @@
 /* The Helium kernels give the portable kernels' bytes where tuned_layers_test and tuned_twins_test do not reach: over
  * several blocks of channels, with rows longer than scratch, at the values that fill 16-bit sums, and for the operators
- * that only Helium has twins of. */
+ * that only Helium has overrides of. */
 #include "tuned.h"
 
 /* Half the time, makes every value one of the two extremes. */

@@ -1,6 +1,6 @@
 /* Multipliers that are derived in lanes are those that dividing the scales in double precision gives. */
-#include "expect.h"
 #include "backends/helium/steps.h"
+#include "expect.h"
 #include "support/random.h"
 #include <math.h>
 
@@ -24,8 +24,8 @@ static void check_ratio(uint64_t *seed, float input_scale, float output_scale) {
     filter_scales[CHANNELS - 1] = -0.0f;
 
     snug_helium_scales scales = snug_helium_scales_for_lanes(snug_scale_ratio(input_scale, output_scale));
-    snug_helium_find_terms(&(snug_helium_channels){biases, filter_scales, &scales, 3}, 0, CHANNELS,
-                           &(snug_helium_term_lists){sums, mantissas, shifts});
+    snug_helium_find_requant(&(snug_helium_channels){biases, filter_scales, &scales, 3}, 0, CHANNELS,
+                             &(snug_helium_requant_lists){sums, mantissas, shifts});
     for (int channel = 0; channel < CHANNELS; channel++) {
         snug_multiplier expected =
             snug_make_multiplier((double)input_scale * (double)filter_scales[channel] / (double)output_scale);

@@ -105,7 +105,7 @@ static inline void add_extreme_input(tuned_case *test, snug_type type, snug_test
 }
 
 /* Large biases get small scales, which keep their outputs from saturating. */
-static inline void push_terms_to_extremes(tuned_case *test, int32_t channels) {
+static inline void push_requant_to_extremes(tuned_case *test, int32_t channels) {
     static const float scales[] = {0,        1e-42f,   0x1p-33f, 0x1.fffffep-33f, 0x1p-32f, 0x1p-31f, 0x1p-25f,
                                    0x1p-18f, 0x1p-14f, 0.25f,    0x1.fffffep-2f,  0.5f,     1,        0x1p29f,
                                    0x1p31f,  3e38f};
@@ -130,7 +130,7 @@ static inline void push_terms_to_extremes(tuned_case *test, int32_t channels) {
 static inline void add_extreme_weights(tuned_case *test, snug_test_shape shape, int32_t axis, snug_test_shape output) {
     add_weights(test, shape, axis, output);
     push_to_extremes(&test->inputs[1], one_in(2) ? INT8_MIN : -INT8_MAX);
-    if (one_in(2)) push_terms_to_extremes(test, shape.dims[axis]);
+    if (one_in(2)) push_requant_to_extremes(test, shape.dims[axis]);
     if (one_in(20)) test->output.scale = one_in(2) ? 1e-42f : 3e38f;
 }
 

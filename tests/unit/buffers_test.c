@@ -284,12 +284,12 @@ static void slots_are_reused_but_tokens_never(void **state) {
 
 static void inputs_are_checked_first_and_in_order(void **state) {
     (void)state;
-    snug_token for_twin, empty = pair_buffer(NULL);
-    assert_int_equal(create(ROLES(IN(world.twin, 0), OUT(world.net, 0), IN(world.net, 1)), &for_twin), SNUG_OK);
+    snug_token for_override, empty = pair_buffer(NULL);
+    assert_int_equal(create(ROLES(IN(world.twin, 0), OUT(world.net, 0), IN(world.net, 1)), &for_override), SNUG_OK);
     world.arguments[2].token = 99;
     snug_extents wrong = EXTENTS(6);
     expect_no_request(0, (snug_argument){.token = 99}, SNUG_ERROR_ARGUMENT, "input 0 has a token that names no");
-    expect_no_request(0, (snug_argument){.token = for_twin, .shape = wrong}, SNUG_ERROR_ARGUMENT,
+    expect_no_request(0, (snug_argument){.token = for_override, .shape = wrong}, SNUG_ERROR_ARGUMENT,
                       "input 0 is not among");
     expect_no_request(0, (snug_argument){.token = empty, .shape = wrong}, SNUG_ERROR_UNINITIALIZED, "input 0");
     expect_no_request(1, (snug_argument){.token = token_at(1), .shape = wrong}, SNUG_ERROR_ARGUMENT,

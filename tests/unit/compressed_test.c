@@ -93,7 +93,7 @@ static void refuses_unsound_pairs(void **state) {
     (void)state;
     snug_test_tensor four = any_bytes(4), sound = BYTES(HEADER(PALETTE, 1, 2), 1, 2);
     snug_test_tensor varying = snug_test_stored(SNUG_UINT8, SNUG_SHAPE(1), NULL);
-    snug_test_tensor halfwords = snug_test_scaled(snug_test_stored(SNUG_INT16, SNUG_SHAPE(4), NULL), 1, 5);
+    snug_test_tensor s16 = snug_test_scaled(snug_test_stored(SNUG_INT16, SNUG_SHAPE(4), NULL), 1, 5);
     const snug_status malformed = SNUG_ERROR_MALFORMED, unsupported = SNUG_ERROR_UNSUPPORTED;
     snug_test odd = {
         .op = &snug_op_tflm_decode, .inputs = SNUG_TENSORS(BYTES(0), sound, BYTES(0)), .outputs = SNUG_TENSORS(four)};
@@ -112,10 +112,10 @@ static void refuses_unsound_pairs(void **state) {
 
     assert_refused(DECODING(BYTES(0xd0), BYTES(HEADER(PRUNED, 0, 0), 1, 2), four), malformed, "keeps 3 values");
     assert_refused(DECODING(BYTES(0), BYTES(HEADER(PRUNED, 0, 0)), any_bytes(9)), malformed, "needs 2 bytes");
-    assert_refused(DECODING(BYTES(0), BYTES(HEADER(PRUNED, 0, 0)), halfwords), unsupported, "zero point 5");
+    assert_refused(DECODING(BYTES(0), BYTES(HEADER(PRUNED, 0, 0)), s16), unsupported, "zero point 5");
 
     snug_test_tensor one_code = BYTES(HEADER(HUFFMAN, 0, 0), SYMBOL(1, 1));
-    assert_refused(DECODING(BYTES(0), one_code, halfwords), unsupported, "int16 with a 32-bit table");
+    assert_refused(DECODING(BYTES(0), one_code, s16), unsupported, "int16 with a 32-bit table");
     assert_refused(DECODING(BYTES(0), one_code, any_bytes(9)), malformed, "end before its 9 values");
     assert_refused(DECODING(BYTES(0x10), one_code, four), malformed, "past its Huffman table's 1 entries");
     assert_refused(DECODING(BYTES(0), BYTES(HEADER(HUFFMAN, 0, 0), LINK(1, 1)), four), malformed, "past its Huffman");

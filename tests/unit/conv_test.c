@@ -1,8 +1,8 @@
 /* Convolutions against their definition, on random shapes, and what they refuse. */
 #include "kernels/scales.h"
-#include "weights/quantization.h"
 #include "support/kit.h"
 #include "support/random.h"
+#include "weights/quantization.h"
 
 enum { SAME, VALID };
 enum { MOST_VALUES = 8192, MOST_CHANNELS = 32 };

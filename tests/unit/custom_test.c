@@ -1,6 +1,6 @@
 /* Custom operators among other nodes: order, sizes, the external context and reservations. */
-#include "load/load.h"
 #include "builder/custom.h"
+#include "load/load.h"
 #include "runtime/context.h"
 #include "support/files.h"
 #include "support/kit.h"

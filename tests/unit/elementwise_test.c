@@ -163,9 +163,9 @@ static void plain_integers_wrap(void **state) {
 
 static void the_sigmoid_table_is_its_definition(void **state) {
     (void)state;
-    for (int i = 0; i < SNUG_SIGMOID_KNOTS - 1; i++) {
+    for (int i = 0; i < SNUG_SIGMOID_ENTRIES - 1; i++) {
         double here = logistic(i / 24.0), lack = logistic((i + 0.5) / 24) - (here + logistic((i + 1) / 24.0)) / 2;
-        assert_int_equal(snug_sigmoid_knots[i], lround(65536 * (here + lack / 2)));
+        assert_int_equal(snug_sigmoid_lut16[i], lround(65536 * (here + lack / 2)));
     }
     assert_int_equal(snug_logistic_q15(INT32_MAX), 32767);
     assert_int_equal(snug_tanh_q15(INT32_MIN), -32767);
@@ -178,9 +178,9 @@ static void the_softmax_tables_are_their_definitions(void **state) {
     (void)state;
     const snug_curve exponents = {10.0f / 65535, 2.0f / 65535, INT16_MAX, 0},
                      sums = {1.0f / 65535, 2.0f / 65535, INT16_MIN, 0};
-    for (uint32_t i = 0; i < SNUG_KNOTS; i++) {
-        assert_int_equal(snug_exp_knots[i], snug_place_knot(&exponents, rounded_exp, i));
-        assert_int_equal(snug_reciprocal_knots[i], snug_place_knot(&sums, one_over_one_plus, i));
+    for (uint32_t i = 0; i < SNUG_LUT16_ENTRIES; i++) {
+        assert_int_equal(snug_exp_lut16[i], snug_lut16_entry(&exponents, rounded_exp, i));
+        assert_int_equal(snug_reciprocal_lut16[i], snug_lut16_entry(&sums, one_over_one_plus, i));
     }
 }
 

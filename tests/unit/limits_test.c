@@ -1,6 +1,6 @@
 /* Each stated limit is reached in little time and memory, and a model past one is refused by name. */
-#include "load/load.h"
 #include "builder/custom.h"
+#include "load/load.h"
 #include "support/kit.h"
 #include "support/large.h"
 

@@ -33,7 +33,7 @@ static snug_test_tensor tensor_of(snug_type type, snug_test_shape shape, int32_t
     return quantized ? snug_test_scaled(tensor, 1 / (float)steps, zero_point + (type == SNUG_UINT8 ? 128 : 0)) : tensor;
 }
 
-/* An output whose shape the operator settles, with the quantization that it needs in 8 bits. */
+/* An output whose shape the operator resolves, with the quantization that it needs in 8 bits. */
 static snug_test_tensor result_of(snug_type type, int32_t steps, int32_t zero_point) {
     return type == SNUG_INT16 ? tensor_of(type, SNUG_SCALAR, 32768, 0)
                               : tensor_of(type, SNUG_SCALAR, steps, zero_point);

@@ -1,9 +1,9 @@
 /* Pauses, regions and external tensors change no result: over every fixture and over random graphs, in memory of
  * exactly the planned sizes. Give a number to try that many graphs, or a pattern to try those cases. */
-#include "sharing/tenant.h"
 #include "load/placement.h"
 #include "planning/checker.h"
 #include "runtime/externals.h"
+#include "sharing/tenant.h"
 #include "support/graphs.h"
 #include "support/kit.h"
 #include "support/random.h"

@@ -127,19 +127,19 @@ static void plans_for_other_targets_are_sound(void **state) {
     }
 }
 
-/* Has each run slide too few bytes, or start its second member a row too soon; returns how many it changed. */
+/* Has each group slide too few bytes, or start its second step a row too soon; returns how many it changed. */
 static uint32_t spoil_runs(const snug_program *program, bool slide_less) {
     const snug_entry *entries = snug_table_data(program, program->layout->entries_at);
     uint32_t spoiled = 0;
     for (uint32_t i = 0; i < program->layout->entry_count; i++) {
-        if ((entries[i] & (SNUG_ENTRY_KINDS - 1)) != SNUG_ENTRY_RUN) continue;
-        snug_run *run = (void *)snug_table_data(program, entries[i] & -SNUG_ENTRY_KINDS);
-        snug_member *first = (void *)snug_run_members(run);
-        if (slide_less && run->slide_bytes) {
-            run->slide_bytes -= SNUG_ALIGNMENT;
-            spoiled += run->slide_from != run->slide_to;
-        } else if (!slide_less && run->member_count > 1 && first->chunk < first->rows) {
-            snug_link *links = (void *)(first + run->member_count);
+        if ((entries[i] & (SNUG_ENTRY_KINDS - 1)) != SNUG_ENTRY_GROUP) continue;
+        snug_fused_group *group = (void *)snug_table_data(program, entries[i] & -SNUG_ENTRY_KINDS);
+        snug_group_step *first = (void *)snug_group_steps(group);
+        if (slide_less && group->slide_bytes) {
+            group->slide_bytes -= SNUG_ALIGNMENT;
+            spoiled += group->slide_from != group->slide_to;
+        } else if (!slide_less && group->step_count > 1 && first->batch_rows < first->rows) {
+            snug_link *links = (void *)(first + group->step_count);
             links[0].start -= links[0].divisor;
             spoiled++;
         }

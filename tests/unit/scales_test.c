@@ -1,9 +1,9 @@
 /* Multipliers derived with integers alone are those that double precision gives. */
 #include "kernels/scales.h"
 
-#include "weights/quantization.h"
 #include "support/kit.h"
 #include "support/random.h"
+#include "weights/quantization.h"
 #include <float.h>
 #include <math.h>
 

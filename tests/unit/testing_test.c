@@ -183,7 +183,7 @@ static snug_status copy_rows(const snug_call *call) {
 static snug_status prepare_copy_rows(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), output = snug_node_output(node, 0);
     uint32_t flaw = node->op->variant;
-    snug_settle_shape(node, &output, &input.tensor.shape);
+    snug_resolve_shape(node, &output, &input.tensor.shape);
     snug_begin_step(node, SNUG_KERNEL(copy_rows), ROWS);
     snug_write_rows(node, &output);
     snug_read_rows(node, &input);

@@ -73,7 +73,7 @@ static void dense_layers_agree(void **state) {
     assert_agrees("dense", make_dense, 90);
 }
 
-static void twins_agree(void **state) {
+static void overrides_agree(void **state) {
     (void)state;
     assert_agrees("pool", make_pool, 90);
     assert_agrees("arithmetic", make_arithmetic, 150);
@@ -137,7 +137,7 @@ static void nan_passes_through_an_activation(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(convolutions_agree),
                                        cmocka_unit_test(dense_layers_agree),
-                                       cmocka_unit_test(twins_agree),
+                                       cmocka_unit_test(overrides_agree),
                                        cmocka_unit_test(extreme_layers_agree),
                                        cmocka_unit_test(a_widely_dilated_filter_needs_no_band),
                                        cmocka_unit_test(extreme_bytes_do_not_saturate),

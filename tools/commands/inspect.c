@@ -80,7 +80,7 @@ typedef struct inspection {
     const char *refusal; /* NULL if the model loads */
 } inspection;
 
-/* Inputs, then outputs. A model that loads has settled shapes, where the file may have placeholders. */
+/* Inputs, then outputs. A model that loads has resolved shapes, where the file may have placeholders. */
 static snug_tensor visible_tensor(const inspection *seen, uint32_t position) {
     const snug_subgraph *graph = &seen->surveyed.graph;
     if (!seen->refusal) return planned_tensor(seen->planned.built.program, position);

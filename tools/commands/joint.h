@@ -2,10 +2,10 @@
 #ifndef SNUG_TOOLS_JOINT_H
 #define SNUG_TOOLS_JOINT_H
 
-#include "sharing/tenant.h"
 #include "commands/arguments.h"
 #include "load/placement.h"
 #include "report/map.h"
+#include "sharing/tenant.h"
 
 typedef struct joint_model {
     const char *path;

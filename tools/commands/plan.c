@@ -41,7 +41,7 @@ static void print_plan(const arguments *given, const planned_model *planned, con
                with_commas(tally->requested_bytes), with_commas(tally->count));
     }
     if (loading_bytes(planned)) printf("  %-14s %12s\n", "while loading", with_commas(loading_bytes(planned)));
-    printf("\nPeak: %s bytes live, at %s\n", with_commas(map->moments[map->peak_time].live_bytes), peak_text(map));
+    printf("\nPeak: %s bytes live, at %s\n", with_commas(map->slots[map->peak_time].live_bytes), peak_text(map));
     if (given->check) printf("Checked: no byte is overwritten before its last read\n");
     if (given->compile)
         printf("Flash: %s bytes of weights and steps, and the code of %u kernel%s\n",
@@ -63,14 +63,14 @@ static bool write_page(const arguments *given, const snug_build_request *request
 }
 
 static json_t *member_json(const arguments *given, const joint_plan *joint, const joint_model *model) {
-    json_t *member = plan_json(given, &model->planned, &model->map), *regions = json_object();
+    json_t *group_step = plan_json(given, &model->planned, &model->map), *regions = json_object();
     for (size_t i = 0; i < joint->region_count; i++)
         json_object_set_new(regions, joint->regions[i].name, json_count(model->map.regions[i].bytes));
-    json_object_del(member, "arena_bytes");
-    json_object_update_new(member, json_pack("{so so so so}", "model", json_text(model->path), "working_bytes",
-                                             json_count(model->rent.working_bytes), "persistent_bytes",
-                                             json_count(model->rent.tail_bytes), "regions", regions));
-    return member;
+    json_object_del(group_step, "arena_bytes");
+    json_object_update_new(group_step, json_pack("{so so so so}", "model", json_text(model->path), "working_bytes",
+                                                 json_count(model->rent.working_bytes), "persistent_bytes",
+                                                 json_count(model->rent.tail_bytes), "regions", regions));
+    return group_step;
 }
 
 static json_t *joint_json(const arguments *given, const joint_plan *joint) {

@@ -9,11 +9,11 @@ static const char *step_line(const planned_model *planned, int32_t step_at) {
     return format_text("operator %u %s: %s", step->operator_index, name ? name : "", kernel);
 }
 
-static void add_run(const planned_model *planned, const snug_run *run, word_list *lines) {
-    bool several = run->member_count > 1;
+static void add_group(const planned_model *planned, const snug_fused_group *group, word_list *lines) {
+    bool several = group->step_count > 1;
     if (several) add_word(lines, "row by row, together:");
-    for (uint32_t i = 0; i < run->member_count; i++) {
-        int32_t step_at = snug_run_members(run)[i].step_at;
+    for (uint32_t i = 0; i < group->step_count; i++) {
+        int32_t step_at = snug_group_steps(group)[i].step_at;
         if (step_at) add_word(lines, format_text("%s%s", several ? "  " : "", step_line(planned, step_at)));
     }
 }
@@ -27,8 +27,8 @@ word_list schedule_lines(const planned_model *planned) {
         const char *when = i < program->layout->reset_entry    ? "at the start, "
                            : i < program->layout->invoke_entry ? "at a reset, "
                                                                : "";
-        if (entries[i] - at == SNUG_ENTRY_RUN)
-            add_run(planned, snug_table_data(program, at), &lines);
+        if (entries[i] - at == SNUG_ENTRY_GROUP)
+            add_group(planned, snug_table_data(program, at), &lines);
         else
             add_word(&lines, format_text("%s%s", when, step_line(planned, at)));
     }

@@ -15,7 +15,7 @@ plan_facts facts_of_plan(const char *target, bool compiled, const planned_model 
                                  {{"program_bytes"}, .number = planned->built.table_bytes},
                                  {{"bound_bytes"}, .number = map->bound_bytes},
                                  {{"peak", "at"}, .text = peak_text(map)},
-                                 {{"peak", "live_bytes"}, .number = map->moments[map->peak_time].live_bytes}};
+                                 {{"peak", "live_bytes"}, .number = map->slots[map->peak_time].live_bytes}};
     buffer all = {0};
     append(&all, overall, sizeof overall);
     for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {

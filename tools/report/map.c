@@ -84,21 +84,20 @@ static int compare_offsets(const void *a, const void *b) {
 
 /* Bytes that an input and the output that overwrites it share count once. */
 static void measure_live_bytes(memory_map *map) {
-    uint32_t *counted_to = allocate(map->moment_count, sizeof *counted_to);
+    uint32_t *counted_to = allocate(map->slot_count, sizeof *counted_to);
     if (map->block_count) qsort(map->blocks, map->block_count, sizeof *map->blocks, compare_offsets);
     for (const map_block *block = map->blocks; block < map->blocks + map->block_count; block++) {
         uint32_t top = snug_align(block->offset + block->bytes);
         for (uint32_t time = block->first; time < block->end; time++) {
             if (top <= counted_to[time]) continue;
-            map->moments[time].live_bytes +=
-                top - (block->offset > counted_to[time] ? block->offset : counted_to[time]);
+            map->slots[time].live_bytes += top - (block->offset > counted_to[time] ? block->offset : counted_to[time]);
             counted_to[time] = top;
         }
     }
-    /* A step is a more useful answer than the moment before or after the invoke, so it wins a tie. */
-    map->peak_time = map->moment_count > 2 ? 1 : 0;
-    for (uint32_t time = 0; time < map->moment_count; time++)
-        if (map->moments[time].live_bytes > map->moments[map->peak_time].live_bytes) map->peak_time = time;
+    /* A step is a more useful answer than the slot before or after the invoke, so it wins a tie. */
+    map->peak_time = map->slot_count > 2 ? 1 : 0;
+    for (uint32_t time = 0; time < map->slot_count; time++)
+        if (map->slots[time].live_bytes > map->slots[map->peak_time].live_bytes) map->peak_time = time;
 }
 
 static void stack_regions(memory_map *map, const snug_extras *extras) {
@@ -106,7 +105,7 @@ static void stack_regions(memory_map *map, const snug_extras *extras) {
     for (uint32_t i = 0; i < extras->region_count; i++) {
         map->regions[i] = (map_region){NULL, map->head_bytes, extras->region_bytes[i]};
         map->head_bytes += extras->region_bytes[i];
-        map->bound_bytes = map->moments[map->peak_time].live_bytes;
+        map->bound_bytes = map->slots[map->peak_time].live_bytes;
     }
 }
 
@@ -114,16 +113,16 @@ static void note_plan(void *user, const snug_graph *graph, const snug_program *p
     map_maker *maker = user;
     memory_map *map = maker->map;
     uint32_t exit = graph->step_count + 1;
-    *map = (memory_map){.moments = allocate(exit + 1, sizeof *map->moments),
-                        .moment_count = exit + 1,
+    *map = (memory_map){.slots = allocate(exit + 1, sizeof *map->slots),
+                        .slot_count = exit + 1,
                         .head_bytes = graph->head_bytes,
                         .bound_bytes = graph->bound_bytes};
-    map->moments[0] = (map_moment){"the inputs, before the first step", 0, 1, 0};
-    map->moments[exit] = (map_moment){"the outputs, after the last step", exit, exit + 1, 0};
+    map->slots[0] = (map_slot){"the inputs, before the first step", 0, 1, 0};
+    map->slots[exit] = (map_slot){"the outputs, after the last step", exit, exit + 1, 0};
     for (uint32_t time = 1; time < exit; time++) {
-        uint32_t run = snug_run_holding(graph, time);
-        map->moments[time] =
-            (map_moment){step_title(program, snug_step_at(graph, time)), run, graph->moments[run].run_end, 0};
+        uint32_t group = snug_group_holding(graph, time);
+        map->slots[time] =
+            (map_slot){step_title(program, snug_step_at(graph, time)), group, graph->slots[group].group_end, 0};
     }
     maker->graph = graph;
     maker->blocks = (buffer){0};
@@ -176,8 +175,8 @@ void measure_savings(const snug_build_request *request, size_t arena_bytes, memo
 }
 
 const char *peak_text(const memory_map *map) {
-    const map_moment *peak = &map->moments[map->peak_time];
-    if (peak->run_end - peak->run_first == 1) return peak->title;
-    return format_text("%u fused steps, from %s to %s", peak->run_end - peak->run_first,
-                       map->moments[peak->run_first].title, map->moments[peak->run_end - 1].title);
+    const map_slot *peak = &map->slots[map->peak_time];
+    if (peak->group_end - peak->group_first == 1) return peak->title;
+    return format_text("%u fused steps, from %s to %s", peak->group_end - peak->group_first,
+                       map->slots[peak->group_first].title, map->slots[peak->group_end - 1].title);
 }

@@ -14,11 +14,11 @@ typedef struct map_block {
     const char *detail;
 } map_block;
 
-typedef struct map_moment {
+typedef struct map_slot {
     const char *title; /* such as "operator 3 (CONV_2D)" */
-    uint32_t run_first, run_end;
+    uint32_t group_first, group_end;
     uint32_t live_bytes;
-} map_moment;
+} map_slot;
 
 typedef struct map_saving {
     const char *pass;
@@ -33,8 +33,8 @@ typedef struct map_region {
 
 typedef struct memory_map {
     map_block *blocks;
-    map_moment *moments;
-    uint32_t block_count, moment_count;
+    map_slot *slots;
+    uint32_t block_count, slot_count;
     uint32_t head_bytes, bound_bytes; /* of all regions together */
     map_region regions[SNUG_MAX_FAST_REGIONS + 1];
     uint32_t peak_time;
@@ -48,7 +48,7 @@ bool plan_and_map(const snug_build_request *request, planned_model *planned, mem
 /* Plans again with each pass added in turn. */
 void measure_savings(const snug_build_request *request, size_t arena_bytes, memory_map *map);
 
-/* The step, or the run of fused steps, that sets the peak. */
+/* The step, or the group of fused steps, that sets the peak. */
 const char *peak_text(const memory_map *map);
 
 #endif

@@ -47,7 +47,7 @@ typedef struct chart {
 } chart;
 
 static double x_of(const chart *drawn, uint32_t time) {
-    return AXIS_WIDTH + (double)(PAGE_WIDTH - AXIS_WIDTH) * time / drawn->map->moment_count;
+    return AXIS_WIDTH + (double)(PAGE_WIDTH - AXIS_WIDTH) * time / drawn->map->slot_count;
 }
 
 static double y_of(const chart *drawn, uint32_t bytes) {
@@ -77,12 +77,12 @@ static void draw_box(const chart *drawn, const char *style, uint32_t first, uint
 
 static void draw_steps(const chart *drawn) {
     double top = y_of(drawn, 0) + 6;
-    for (uint32_t time = 1; time + 1 < drawn->map->moment_count; time++) {
-        const map_moment *moment = &drawn->map->moments[time];
-        uint32_t length = moment->run_end - moment->run_first;
-        draw_box(drawn, "step", time, time + 1, top, top + 12, moment->title);
-        if (length > 1 && time == moment->run_first)
-            draw_box(drawn, "fused", time, moment->run_end, top + 15, top + 20,
+    for (uint32_t time = 1; time + 1 < drawn->map->slot_count; time++) {
+        const map_slot *slot = &drawn->map->slots[time];
+        uint32_t length = slot->group_end - slot->group_first;
+        draw_box(drawn, "step", time, time + 1, top, top + 12, slot->title);
+        if (length > 1 && time == slot->group_first)
+            draw_box(drawn, "fused", time, slot->group_end, top + 15, top + 20,
                      format_text("%u steps that advance together", length));
     }
     append_text(drawn->page, "<text x=\"%d\" y=\"%.0f\" text-anchor=\"end\">steps</text>\n", AXIS_WIDTH - 8, top + 12);
@@ -125,11 +125,11 @@ static void draw_live_bytes(buffer *page, const memory_map *map) {
                 "can beat. The head takes %s.</p>\n",
                 with_commas(map->bound_bytes), with_commas(map->head_bytes));
     open_chart(&drawn, "Live bytes", MARGIN, 2);
-    for (uint32_t time = 0; time < map->moment_count; time++) {
-        const map_moment *moment = &map->moments[time];
-        draw_box(&drawn, moment->run_first == map->moments[map->peak_time].run_first ? "peak" : "live", time, time + 1,
-                 y_of(&drawn, moment->live_bytes), y_of(&drawn, 0),
-                 format_text("%s\n%s bytes live", moment->title, with_commas(moment->live_bytes)));
+    for (uint32_t time = 0; time < map->slot_count; time++) {
+        const map_slot *slot = &map->slots[time];
+        draw_box(&drawn, slot->group_first == map->slots[map->peak_time].group_first ? "peak" : "live", time, time + 1,
+                 y_of(&drawn, slot->live_bytes), y_of(&drawn, 0),
+                 format_text("%s\n%s bytes live", slot->title, with_commas(slot->live_bytes)));
     }
     double bound = y_of(&drawn, map->bound_bytes);
     append_text(page, "<line class=\"bound\" x1=\"%d\" x2=\"%d\" y1=\"%.1f\" y2=\"%.1f\"/>\n</svg>\n", AXIS_WIDTH,
@@ -159,7 +159,7 @@ buffer map_page(const char *model_name, const char *headline, const memory_map *
                 "<title>%s: memory plan</title>\n<style>%s</style>\n<h1>%s</h1>\n<p>%s</p>\n<p>Peak: %s bytes live, at "
                 "%s</p>\n",
                 as_html(model_name), page_style, as_html(model_name), as_html(headline),
-                with_commas(map->moments[map->peak_time].live_bytes), peak_text(map));
+                with_commas(map->slots[map->peak_time].live_bytes), peak_text(map));
     draw_map(&page, map);
     draw_live_bytes(&page, map);
     list_savings(&page, map);

@@ -1,11 +1,11 @@
 /* Chooses the kernels of convolutions and dense layers. */
 #include "backends/arm_dsp/kernels/conv.h"
 
-#include "backends/arm_dsp/kernels/dense.h"
 #include "backends/arm_dsp/emit.h"
-#include "backends/arm_dsp/s16.h"
+#include "backends/arm_dsp/kernels/dense.h"
 #include "backends/arm_dsp/layers.h"
 #include "backends/arm_dsp/packing.h"
+#include "backends/arm_dsp/s16.h"
 
 /* Bytes of scratch. Pairs save a packed kernel a fifth of its work and a plain one a third, so plain ones get more. */
 enum {
@@ -140,12 +140,12 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
 }
 
-static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_factors) {
+static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_multipliers) {
     uint32_t depth = snug_dsp_filter_depth(layer), units = snug_layer_channels(layer);
     snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
                                     .row_values = depth / snug_dsp_step_rows(layer)};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
-    bool uniform = has_factors && params.scales.nudge == SNUG_SCALES_UNIFORM && layer->bias.present &&
+    bool uniform = has_multipliers && params.scales.nudge == SNUG_SCALES_UNIFORM && layer->bias.present &&
                    depth % SNUG_DSP_LANES == 0 && units % SNUG_DSP_LANES == 0;
     snug_begin_step(
         node, uniform ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_uniform_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8),
@@ -159,7 +159,7 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
     snug_read(node, &layer->filter);
     snug_read(node, &layer->bias);
     if (uniform) {
-        snug_dsp_uniform_params whole = {params.shape, snug_dsp_make_factor(snug_layer_multiplier(node, layer, 0))};
+        snug_dsp_uniform_params whole = {params.shape, snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, 0))};
         snug_end_step(node, &whole, sizeof whole, 0);
         return;
     }
@@ -169,7 +169,7 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
 
 /* Also takes a depthwise layer with one input channel, if it can be packed. */
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_conv(node, layer);
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_conv(node, layer);
     if (layer->groups != 1 || !snug_dsp_takes_layer(node, layer)) return false;
     snug_dsp_form form = choose_product_form(node, layer);
     if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
@@ -183,7 +183,7 @@ bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
 }
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_halfword_dense(node, layer);
+    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_dense(node, layer);
     if (!snug_dsp_fits_shape(layer)) return false;
     bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);

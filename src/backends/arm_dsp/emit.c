@@ -56,17 +56,17 @@ void snug_dsp_inner_columns(const snug_window *window, uint16_t *first, uint16_t
 
 snug_dsp_constants snug_dsp_plain_constants(snug_node *node, const snug_layer *layer) {
     uint32_t channels = snug_layer_channels(layer);
-    snug_dsp_constants constants = {.zero_bias = SNUG_ABSENT, .factors = SNUG_ABSENT};
+    snug_dsp_constants constants = {.zero_bias = SNUG_ABSENT, .multipliers = SNUG_ABSENT};
     if (!layer->bias.present) snug_new_table(node, channels * sizeof(int32_t), &constants.zero_bias);
     if (!node->compiled && !node->for_speed && layer->scales.nudge != SNUG_SCALES_TABLE) {
-        constants.factors = snug_layer_scales(node, layer, &constants.scales);
-        constants.factor_bytes = snug_dsp_factor_bytes(&constants.scales, channels);
+        constants.multipliers = snug_layer_scales(node, layer, &constants.scales);
+        constants.multiplier_bytes = snug_dsp_multiplier_bytes(&constants.scales, channels);
         return constants;
     }
     constants.scales.nudge = SNUG_SCALES_TABLE;
-    snug_dsp_factor *factors = snug_new_table(node, channels * sizeof *factors, &constants.factors);
-    for (uint32_t channel = 0; factors && channel < channels; channel++)
-        factors[channel] = snug_dsp_make_factor(snug_layer_multiplier(node, layer, channel));
+    snug_dsp_multiplier *multipliers = snug_new_table(node, channels * sizeof *multipliers, &constants.multipliers);
+    for (uint32_t channel = 0; multipliers && channel < channels; channel++)
+        multipliers[channel] = snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, channel));
     return constants;
 }
 
@@ -78,7 +78,7 @@ void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_
         snug_read_rows(node, &layer->input);
     else
         snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
-    snug_use_scratch(node, constants->factor_bytes + scratch_bytes);
+    snug_use_scratch(node, constants->multiplier_bytes + scratch_bytes);
     if (constants->packed) {
         snug_use(node, constants->table);
         return;
@@ -88,12 +88,12 @@ void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_
         snug_read(node, &layer->bias);
     else
         snug_use(node, constants->zero_bias);
-    snug_use(node, constants->factors);
+    snug_use(node, constants->multipliers);
 }
 
 void snug_dsp_end_layer_with(snug_node *node, const void *params, uint32_t bytes, const void *tail,
                              uint32_t tail_bytes) {
-    uint8_t joined[sizeof(snug_dsp_depthwise_params) + sizeof(snug_dsp_halfword_params)]; /* the longest of each */
+    uint8_t joined[sizeof(snug_dsp_depthwise_params) + sizeof(snug_dsp_s16_params)]; /* the longest of each */
     memcpy(joined, params, bytes);
     memcpy(joined + bytes, tail, tail_bytes);
     snug_end_step(node, joined, bytes + tail_bytes, SNUG_FINDS_EACH_ROW);

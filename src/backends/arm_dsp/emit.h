@@ -10,9 +10,9 @@ typedef struct snug_dsp_constants {
     bool packed;
     snug_ref table;
     snug_ref zero_bias; /* stands in for an absent one */
-    snug_ref factors;
+    snug_ref multipliers;
     snug_scales scales;
-    uint32_t factor_bytes; /* of scratch */
+    uint32_t multiplier_bytes; /* of scratch */
 } snug_dsp_constants;
 
 uint32_t snug_dsp_filter_depth(const snug_layer *layer); /* the weights of one output channel */
@@ -20,7 +20,7 @@ uint32_t snug_dsp_filter_depth(const snug_layer *layer); /* the weights of one o
 /* True for an int8 layer whose filters and channels a snug_dsp_shape can count. */
 bool snug_dsp_fits_shape(const snug_layer *layer);
 
-/* True if, as well, each multiplier has a snug_dsp_factor. */
+/* True if, as well, each multiplier has a snug_dsp_multiplier. */
 bool snug_dsp_takes_layer(const snug_node *node, const snug_layer *layer);
 
 /* Tables of a loaded model are arena, so it packs only small filters, and only those that no plain kernel takes. */

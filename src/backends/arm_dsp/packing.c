@@ -65,7 +65,7 @@ snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const 
             uint32_t channel = selected_channel(selection, block, lane);
             pack_product_lane(selection, snug_filter_of(node, layer, channel), lane, groups);
             (lane % 2 ? tail->odd_bias : head->even_bias)[lane / 2] = snug_folded_bias(node, layer, channel);
-            tail->factors[lane] = snug_dsp_make_factor(snug_layer_multiplier(node, layer, channel));
+            tail->multipliers[lane] = snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, channel));
         }
         head = (void *)(tail + 1);
     }
@@ -79,7 +79,7 @@ static uint32_t tap_pair_count(const snug_window *window) {
 uint64_t snug_dsp_tap_pass_bytes(const snug_window *window) {
     return snug_dsp_groups(window->in_channels) *
            (sizeof(snug_dsp_tap_head) + (uint64_t)tap_pair_count(window) * sizeof(snug_dsp_tap_pair) +
-            SNUG_DSP_LANES * sizeof(snug_dsp_factor));
+            SNUG_DSP_LANES * sizeof(snug_dsp_multiplier));
 }
 
 snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer) {
@@ -89,7 +89,7 @@ snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer) {
     snug_dsp_tap_head *head = snug_new_table(node, passes * snug_dsp_tap_pass_bytes(window), &ref);
     for (uint32_t block = 0; head && block < passes * blocks; block++) {
         snug_dsp_tap_pair *pairs = (void *)(head + 1);
-        snug_dsp_factor *factors = (void *)(pairs + tap_pair_count(window));
+        snug_dsp_multiplier *multipliers = (void *)(pairs + tap_pair_count(window));
         for (uint32_t lane = 0; lane < SNUG_DSP_LANES; lane++) {
             uint32_t channel =
                 (first_channel_of_block(block % blocks, window->in_channels) + lane) * passes + block / blocks;
@@ -99,9 +99,9 @@ snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer) {
             for (uint32_t tap = 1; tap < filter.count; tap++)
                 pairs[(tap - 1) / 2].weights[lane][(tap - 1) % 2] =
                     (int16_t)filter.weights[(size_t)tap * filter.stride];
-            factors[lane] = snug_dsp_make_factor(snug_layer_multiplier(node, layer, channel));
+            multipliers[lane] = snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, channel));
         }
-        head = (void *)(factors + SNUG_DSP_LANES);
+        head = (void *)(multipliers + SNUG_DSP_LANES);
     }
     return ref;
 }

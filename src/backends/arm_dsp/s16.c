@@ -1,20 +1,20 @@
 #include "backends/arm_dsp/s16.h"
 
+#include "backends/arm_dsp/emit.h"
 #include "backends/arm_dsp/kernels/conv.h"
 #include "backends/arm_dsp/kernels/depthwise.h"
 #include "backends/arm_dsp/kernels/s16.h"
-#include "backends/arm_dsp/emit.h"
 #include "weights/filters.h"
 
 /* Bytes of gathered vectors: what a batch may take, and what even one vector must fit in. */
-enum { HALFWORD_BATCH = 256, HALFWORD_BATCH_FOR_SPEED = 4096, HALFWORD_VECTOR_LIMIT = 1280 };
+enum { S16_BATCH = 256, S16_BATCH_FOR_SPEED = 4096, S16_VECTOR_LIMIT = 1280 };
 
-static bool halfwords_fit_shape(const snug_layer *layer, uint32_t depth) {
+static bool s16_fit_shape(const snug_layer *layer, uint32_t depth) {
     uint32_t channels = snug_layer_channels(layer);
     return channels >= SNUG_DSP_LANES && channels <= UINT16_MAX / 2 && depth <= UINT16_MAX / 2;
 }
 
-static snug_dsp_shape halfword_shape(const snug_layer *layer, uint32_t depth) {
+static snug_dsp_shape s16_shape(const snug_layer *layer, uint32_t depth) {
     return (snug_dsp_shape){
         (uint16_t)(2 * depth), (uint16_t)(2 * snug_layer_channels(layer)), 0, 0, INT8_MIN, INT8_MAX};
 }
@@ -25,7 +25,7 @@ static snug_window window_of_bytes(snug_window window) {
     return window;
 }
 
-static snug_ref make_lane_table(snug_node *node, const snug_layer *layer, const snug_dsp_halfword_params *params) {
+static snug_ref make_lane_table(snug_node *node, const snug_layer *layer, const snug_dsp_s16_params *params) {
     uint32_t channels = snug_layer_channels(layer);
     snug_ref ref = SNUG_ABSENT;
     snug_dsp_lane *lanes = snug_new_table(node, channels * sizeof *lanes, &ref);
@@ -35,55 +35,53 @@ static snug_ref make_lane_table(snug_node *node, const snug_layer *layer, const 
     return ref;
 }
 
-static bool emit_halfword_step(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, bool pointwise,
-                               uint32_t scratch_bytes, const void *params, uint32_t params_bytes) {
-    snug_dsp_halfword_params tail = {.min = (int16_t)layer->clamp.min,
-                                     .max = (int16_t)layer->clamp.max,
-                                     .wide = layer->wide,
-                                     .tabled = node->compiled || node->for_speed};
+static bool emit_s16_step(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, bool pointwise,
+                          uint32_t scratch_bytes, const void *params, uint32_t params_bytes) {
+    snug_dsp_s16_params tail = {.min = (int16_t)layer->clamp.min,
+                                .max = (int16_t)layer->clamp.max,
+                                .wide = layer->wide,
+                                .tabled = node->compiled || node->for_speed};
     if (layer->bias.present) tail.bias_bytes = (uint16_t)snug_type_bytes(layer->bias.tensor.type);
     snug_dsp_constants constants = {.zero_bias = SNUG_ABSENT,
-                                    .factors = tail.tabled ? make_lane_table(node, layer, &tail)
-                                                           : snug_layer_scales(node, layer, &tail.scales)};
+                                    .multipliers = tail.tabled ? make_lane_table(node, layer, &tail)
+                                                               : snug_layer_scales(node, layer, &tail.scales)};
     snug_dsp_begin_layer(node, layer, kernel, pointwise, &constants, scratch_bytes);
     snug_dsp_end_layer_with(node, params, params_bytes, &tail, sizeof tail);
     return true;
 }
 
-static bool emit_halfword_vectors(snug_node *node, const snug_layer *layer, uint32_t depth) {
+static bool emit_s16_vectors(snug_node *node, const snug_layer *layer, uint32_t depth) {
     uint32_t row_pixels = snug_dsp_row_pixels(layer);
-    snug_dsp_pointwise_params params = {halfword_shape(layer, depth), (uint16_t)row_pixels, false};
-    return row_pixels <= UINT16_MAX && emit_halfword_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_s16),
-                                                          true, 0, &params, sizeof params);
+    snug_dsp_pointwise_params params = {s16_shape(layer, depth), (uint16_t)row_pixels, false};
+    return row_pixels <= UINT16_MAX &&
+           emit_s16_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_s16), true, 0, &params, sizeof params);
 }
 
-bool snug_dsp_halfword_conv(snug_node *node, const snug_layer *layer) {
+bool snug_dsp_s16_conv(snug_node *node, const snug_layer *layer) {
     uint32_t depth = snug_dsp_filter_depth(layer), bytes = 2 * depth;
-    if (layer->groups != 1 || !halfwords_fit_shape(layer, depth)) return false;
-    if (snug_dsp_is_pointwise(&layer->window)) return emit_halfword_vectors(node, layer, depth);
-    if (!node->for_speed && bytes > HALFWORD_VECTOR_LIMIT) return false;
-    uint32_t batch = (node->for_speed ? HALFWORD_BATCH_FOR_SPEED : HALFWORD_BATCH) / bytes;
-    snug_dsp_conv_params params = {.shape = halfword_shape(layer, depth),
+    if (layer->groups != 1 || !s16_fit_shape(layer, depth)) return false;
+    if (snug_dsp_is_pointwise(&layer->window)) return emit_s16_vectors(node, layer, depth);
+    if (!node->for_speed && bytes > S16_VECTOR_LIMIT) return false;
+    uint32_t batch = (node->for_speed ? S16_BATCH_FOR_SPEED : S16_BATCH) / bytes;
+    snug_dsp_conv_params params = {.shape = s16_shape(layer, depth),
                                    .window = window_of_bytes(layer->window),
                                    .batch = (uint16_t)(batch ? batch : 1)};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    return emit_halfword_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_gathered_s16), false,
-                              snug_dsp_conv_scratch_bytes(&params, false), &params, sizeof params);
+    return emit_s16_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_gathered_s16), false,
+                         snug_dsp_conv_scratch_bytes(&params, false), &params, sizeof params);
 }
 
-bool snug_dsp_halfword_depthwise(snug_node *node, const snug_layer *layer) {
+bool snug_dsp_s16_depthwise(snug_node *node, const snug_layer *layer) {
     uint32_t channels = layer->window.in_channels, taps = snug_dsp_filter_depth(layer);
-    if (layer->window.out_channels != channels || taps > SNUG_DSP_NARROW_PRODUCTS ||
-        !halfwords_fit_shape(layer, channels))
+    if (layer->window.out_channels != channels || taps > SNUG_DSP_NARROW_PRODUCTS || !s16_fit_shape(layer, channels))
         return false;
-    snug_dsp_depthwise_params params = {.shape = halfword_shape(layer, channels),
-                                        .window = window_of_bytes(layer->window)};
+    snug_dsp_depthwise_params params = {.shape = s16_shape(layer, channels), .window = window_of_bytes(layer->window)};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    return emit_halfword_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_s16), false,
-                              snug_dsp_tap_list_bytes(false, taps), &params, sizeof params);
+    return emit_s16_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_s16), false,
+                         snug_dsp_tap_list_bytes(false, taps), &params, sizeof params);
 }
 
-bool snug_dsp_halfword_dense(snug_node *node, const snug_layer *layer) {
-    return layer->batches >= snug_dsp_step_rows(layer) && halfwords_fit_shape(layer, layer->depth) &&
-           emit_halfword_vectors(node, layer, layer->depth);
+bool snug_dsp_s16_dense(snug_node *node, const snug_layer *layer) {
+    return layer->batches >= snug_dsp_step_rows(layer) && s16_fit_shape(layer, layer->depth) &&
+           emit_s16_vectors(node, layer, layer->depth);
 }

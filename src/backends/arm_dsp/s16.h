@@ -4,6 +4,6 @@
 
 #include "weights/layer.h"
 
-snug_layer_emitter snug_dsp_halfword_conv, snug_dsp_halfword_depthwise, snug_dsp_halfword_dense;
+snug_layer_emitter snug_dsp_s16_conv, snug_dsp_s16_depthwise, snug_dsp_s16_dense;
 
 #endif

@@ -1,8 +1,8 @@
 #include "backends/helium/kernels/depthwise.h"
 
 #include "backends/helium/kernels/runs.h"
-#include "backends/helium/s16.h"
 #include "backends/helium/layers.h"
+#include "backends/helium/s16.h"
 #include "backends/helium/steps.h"
 #include <stddef.h>
 #include <string.h>
@@ -18,15 +18,16 @@ static void pack_depthwise_block(const snug_node *node, const snug_layer *layer,
                                  int8_t *block) {
     const snug_window *window = &layer->window;
     if (form == SNUG_HELIUM_SPREAD) block = snug_helium_spread_lanes(window, first, block);
-    snug_helium_term_lists terms = snug_helium_block_terms(block, snug_helium_odd_taps(window));
-    int8_t *weights = (int8_t *)(terms.sums + SNUG_HELIUM_VECTOR);
+    snug_helium_requant_lists requant = snug_helium_block_requant(block, snug_helium_odd_taps(window));
+    int8_t *weights = (int8_t *)(requant.sums + SNUG_HELIUM_VECTOR);
     for (uint32_t lane = 0; lane < SNUG_HELIUM_VECTOR; lane++) {
         uint32_t channel = form == SNUG_HELIUM_REPEATED ? lane % window->out_channels : first + lane;
         if (channel >= window->out_channels) break;
         snug_filter filter = snug_filter_of(node, layer, channel);
         for (size_t tap = 0; tap < filter.count; tap++)
             weights[tap * SNUG_HELIUM_VECTOR + lane] = filter.weights[tap * filter.stride];
-        snug_helium_pack_terms(node, layer, channel, &terms.sums[lane], &terms.mantissas[lane], &terms.shifts[lane]);
+        snug_helium_pack_requant(node, layer, channel, &requant.sums[lane], &requant.mantissas[lane],
+                                 &requant.shifts[lane]);
     }
 }
 
@@ -65,11 +66,11 @@ static bool biases_leave_room(const snug_layer *layer) {
 bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     if (!snug_helium_takes(node, layer)) return false;
-    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_depthwise(node, layer);
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_s16_depthwise(node, layer);
     if (window->in_channels == 1 && window->out_channels > 1 && snug_helium_packed_window(node, layer)) return true;
 
     snug_helium_depthwise_params params = {
-        .window = *window, .levels = snug_helium_levels_of(layer), .form = depthwise_form(window)};
+        .window = *window, .quant = snug_helium_quant_params_of(layer), .form = depthwise_form(window)};
     if (snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
         (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
         memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes) || !biases_leave_room(layer))

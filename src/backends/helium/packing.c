@@ -8,7 +8,7 @@ static uint32_t group_weight_bytes(uint32_t depth) {
 
 uint64_t snug_helium_packed_bytes(const snug_node *node, const snug_layer *layer) {
     return (uint64_t)snug_helium_groups(snug_layer_channels(layer)) *
-           (group_weight_bytes(snug_filter_of(node, layer, 0).count) + sizeof(snug_helium_terms));
+           (group_weight_bytes(snug_filter_of(node, layer, 0).count) + sizeof(snug_helium_requant));
 }
 
 static void pack_group_lane(const snug_node *node, const snug_layer *layer, bool by_column, uint32_t channel,
@@ -28,8 +28,9 @@ static void pack_group_lane(const snug_node *node, const snug_layer *layer, bool
         place += (size_t)(rows - 1) * cell;
         if (place >= filter.count) place -= filter.count - cell;
     }
-    snug_helium_terms *terms = (void *)(group + group_weight_bytes(filter.count));
-    snug_helium_pack_terms(node, layer, channel, &terms->bias[lane], &terms->mantissa[lane], &terms->shift[lane]);
+    snug_helium_requant *requant = (void *)(group + group_weight_bytes(filter.count));
+    snug_helium_pack_requant(node, layer, channel, &requant->bias[lane], &requant->mantissa[lane],
+                             &requant->shift[lane]);
 }
 
 /* Scattered stores are slower, so constant channels are left out only when that saves an eighth of the groups.
@@ -48,17 +49,17 @@ snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, bool by_colu
     uint32_t channels = snug_layer_channels(layer), kept = count_kept_filters(node, layer);
     uint32_t depth = snug_filter_of(node, layer, 0).count, groups = snug_helium_groups(kept);
     bool sparse = kept < channels, scattered = sparse || channels % SNUG_HELIUM_GROUP;
-    uint32_t channels_at = group_weight_bytes(depth) + (uint32_t)sizeof(snug_helium_terms);
+    uint32_t channels_at = group_weight_bytes(depth) + (uint32_t)sizeof(snug_helium_requant);
     uint32_t group_bytes = channels_at + (scattered ? SNUG_HELIUM_GROUP * (uint32_t)sizeof(uint16_t) : 0);
     *packed = (snug_helium_packed){.depth = depth,
                                    .channels = channels,
                                    .row_pixels = snug_helium_row_pixels(layer),
                                    .filter_bytes = groups * group_bytes,
-                                   .levels = snug_helium_levels_of(layer)};
+                                   .quant = snug_helium_quant_params_of(layer)};
     if (scattered)
         packed->form = sparse ? SNUG_HELIUM_SPARSE : SNUG_HELIUM_SCATTERED;
     else
-        packed->form = packed->levels.min < packed->levels.out_zero ? SNUG_HELIUM_IN_ORDER : SNUG_HELIUM_RECTIFIED;
+        packed->form = packed->quant.min < packed->quant.out_zero ? SNUG_HELIUM_IN_ORDER : SNUG_HELIUM_RECTIFIED;
 
     snug_ref ref = SNUG_ABSENT;
     int8_t *table = snug_new_table(node, (uint64_t)groups * group_bytes + (sparse ? channels : 0), &ref);

@@ -1,15 +1,15 @@
 /* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
 #include "backends/helium/kernels/direct.h"
 #include "backends/helium/kernels/direct_layers.h"
-#include "backends/helium/s16.h"
 #include "backends/helium/layers.h"
 #include "backends/helium/packing.h"
+#include "backends/helium/s16.h"
 #include "backends/helium/steps.h"
 #include <stddef.h>
 
 enum {
     NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
-    PRODUCT_BLOCK = 64,  /* channels whose terms are worked out at a time */
+    PRODUCT_BLOCK = 64,  /* channels whose requantization parameters are worked out at a time */
     DENSE_BLOCK = 32,    /* and whose sums are made at a time */
     DENSE_SAVING = 256   /* the fewest bytes that are worth a slower dense layer */
 };
@@ -30,7 +30,7 @@ static uint32_t even_batch(uint32_t pixels, uint32_t most) {
     return (pairs + batches - 1) / batches * 2;
 }
 
-/* Returns false if the window is better served by patches. */
+/* Returns false if the window is better served by im2col columns. */
 static bool choose_strips(const snug_window *window, snug_helium_scatter *scatter) {
     uint32_t channels = window->in_channels, column_bytes = channels * window->filter_height;
     if (window->dilation_x > 1 || window->stride_x >= window->filter_width || window->out_width == 1) return false;
@@ -59,7 +59,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
         even_batch((strips ? 1 : layer->rows) * window->out_width, depth < budget ? (budget - depth) / step + 1 : 1);
     snug_helium_begin(node, layer,
                       strips ? SNUG_HELIUM_KERNEL(snug_helium_packed_strips_s8)
-                             : SNUG_HELIUM_KERNEL(snug_helium_packed_patches_s8),
+                             : SNUG_HELIUM_KERNEL(snug_helium_packed_im2col_s8),
                       filters, depth + (conv.capacity - 1) * step);
     snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), SNUG_FINDS_EACH_ROW);
     return true;
@@ -73,23 +73,23 @@ static snug_helium_direct direct_params(const snug_node *node, const snug_layer 
         .row_items = snug_helium_row_pixels(layer),
         .channels = (uint16_t)channels,
         .block = (uint16_t)snug_helium_least(snug_helium_groups(channels) * SNUG_HELIUM_GROUP, block),
-        .levels = snug_helium_levels_of(layer)};
+        .quant = snug_helium_quant_params_of(layer)};
 }
 
 static bool emit_direct_pointwise(snug_node *node, const snug_layer *layer) {
     snug_helium_direct direct = direct_params(node, layer, PRODUCT_BLOCK / 2);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_pointwise_s8), &direct.scales,
-                             SNUG_ABSENT, snug_helium_terms_bytes(&direct));
+                             SNUG_ABSENT, snug_helium_requant_bytes(&direct));
     snug_end_step(node, &direct, sizeof direct, 0);
     return true;
 }
 
-static bool emit_direct_patches(snug_node *node, const snug_layer *layer) {
+static bool emit_direct_im2col(snug_node *node, const snug_layer *layer) {
     snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1};
-    uint32_t terms_bytes = snug_helium_terms_bytes(&conv.direct), depth = conv.direct.depth;
-    conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node) - terms_bytes, depth);
-    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_patches_s8), &conv.direct.scales,
-                             SNUG_ABSENT, terms_bytes + conv.capacity * depth);
+    uint32_t requant_bytes = snug_helium_requant_bytes(&conv.direct), depth = conv.direct.depth;
+    conv.capacity = snug_helium_columns_within(layer, snug_helium_scratch_budget(node) - requant_bytes, depth);
+    snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_im2col_s8), &conv.direct.scales,
+                             SNUG_ABSENT, requant_bytes + conv.capacity * depth);
     snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
     return true;
 }
@@ -117,9 +117,9 @@ static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
     snug_helium_direct direct = direct_params(node, layer, DENSE_BLOCK);
     direct.row_items = layer->depth / layer->rows;
     snug_ref folded_biases = SNUG_ABSENT;
-    if (direct.levels.in_zero && (node->compiled || node->for_speed)) {
+    if (direct.quant.in_zero && (node->compiled || node->for_speed)) {
         folded_biases = fold_dense_biases(node, layer);
-        direct.levels.in_zero = 0;
+        direct.quant.in_zero = 0;
     }
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_dense_s8), &direct.scales,
                              folded_biases, direct.block * (uint32_t)sizeof(int32_t));
@@ -130,14 +130,14 @@ static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
 
 bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
     if (layer->groups != 1 || !snug_helium_takes(node, layer)) return false;
-    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_s16_product(node, layer);
     if (snug_helium_packed_window(node, layer)) return true;
-    return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_patches(node, layer);
+    return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_im2col(node, layer);
 }
 
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
     if (!snug_helium_takes(node, layer)) return false;
-    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_halfword_product(node, layer);
+    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_s16_product(node, layer);
     if (layer->batches > 1)
         return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
     /* Packed filters take the vector whole. Taking it by rows pays only if it is well above the carry's size. */

@@ -1,8 +1,8 @@
 #include "backends/helium/s16.h"
 
-#include "kernels/elements.h"
 #include "backends/helium/kernels/s16_layers.h"
 #include "backends/helium/steps.h"
+#include "kernels/elements.h"
 
 static bool sums_fit_words(const snug_node *node, const snug_layer *layer) {
     const snug_words *biases = layer->bias.tensor.data;
@@ -21,21 +21,21 @@ static bool sums_fit_words(const snug_node *node, const snug_layer *layer) {
     return true;
 }
 
-static bool settle_halfwords(const snug_node *node, const snug_layer *layer, snug_helium_halfword_conv *conv) {
+static bool resolve_s16(const snug_node *node, const snug_layer *layer, snug_helium_s16_conv *conv) {
     uint32_t channels = snug_layer_channels(layer);
-    *conv = (snug_helium_halfword_conv){.layer = {.depth = snug_filter_of(node, layer, 0).count,
-                                                  .row_items = snug_helium_row_pixels(layer),
-                                                  .channels = (uint16_t)channels,
-                                                  .wide = layer->wide,
-                                                  .min = (int16_t)layer->clamp.min,
-                                                  .max = (int16_t)layer->clamp.max},
-                                        .window = layer->window};
+    *conv = (snug_helium_s16_conv){.layer = {.depth = snug_filter_of(node, layer, 0).count,
+                                             .row_items = snug_helium_row_pixels(layer),
+                                             .channels = (uint16_t)channels,
+                                             .wide = layer->wide,
+                                             .min = (int16_t)layer->clamp.min,
+                                             .max = (int16_t)layer->clamp.max},
+                                   .window = layer->window};
     return layer->window.in_channels <= INT16_MAX && sums_fit_words(node, layer);
 }
 
-bool snug_helium_halfword_product(snug_node *node, const snug_layer *layer) {
-    snug_helium_halfword_conv conv;
-    if (!settle_halfwords(node, layer, &conv)) return false;
+bool snug_helium_s16_product(snug_node *node, const snug_layer *layer) {
+    snug_helium_s16_conv conv;
+    if (!resolve_s16(node, layer, &conv)) return false;
     if (layer->batches == 1) {
         conv.layer.row_items = layer->depth / layer->rows;
         snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_dense_s16), &conv.layer.scales,
@@ -47,17 +47,17 @@ bool snug_helium_halfword_product(snug_node *node, const snug_layer *layer) {
     } else {
         uint32_t patch_bytes = conv.layer.depth * (uint32_t)sizeof(int16_t);
         conv.window.in_channels *= sizeof(int16_t);
-        conv.capacity = snug_helium_patches_within(layer, snug_helium_scratch_budget(node), patch_bytes);
-        snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_patches_s16), &conv.layer.scales,
+        conv.capacity = snug_helium_columns_within(layer, snug_helium_scratch_budget(node), patch_bytes);
+        snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_im2col_s16), &conv.layer.scales,
                                  SNUG_ABSENT, conv.capacity * patch_bytes);
     }
     snug_end_step(node, &conv, conv.capacity ? sizeof conv : sizeof conv.layer, SNUG_FINDS_EACH_ROW);
     return true;
 }
 
-bool snug_helium_halfword_depthwise(snug_node *node, const snug_layer *layer) {
-    snug_helium_halfword_conv conv;
-    if (!settle_halfwords(node, layer, &conv)) return false;
+bool snug_helium_s16_depthwise(snug_node *node, const snug_layer *layer) {
+    snug_helium_s16_conv conv;
+    if (!resolve_s16(node, layer, &conv)) return false;
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_depthwise_s16), &conv.layer.scales,
                              SNUG_ABSENT, 0);
     snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);

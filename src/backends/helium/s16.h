@@ -4,6 +4,6 @@
 
 #include "weights/layer.h"
 
-snug_layer_emitter snug_helium_halfword_product, snug_helium_halfword_depthwise;
+snug_layer_emitter snug_helium_s16_product, snug_helium_s16_depthwise;
 
 #endif

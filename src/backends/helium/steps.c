@@ -14,9 +14,9 @@ bool snug_helium_takes(const snug_node *node, const snug_layer *layer) {
            snug_layer_shrinks(node, layer);
 }
 
-snug_helium_levels snug_helium_levels_of(const snug_layer *layer) {
-    return (snug_helium_levels){(int8_t)layer->input.tensor.zero_point, (int8_t)layer->output.tensor.zero_point,
-                                (int8_t)layer->clamp.min, (int8_t)layer->clamp.max};
+snug_helium_quant_params snug_helium_quant_params_of(const snug_layer *layer) {
+    return (snug_helium_quant_params){(int8_t)layer->input.tensor.zero_point, (int8_t)layer->output.tensor.zero_point,
+                                      (int8_t)layer->clamp.min, (int8_t)layer->clamp.max};
 }
 
 static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, uint32_t rows) {
@@ -73,8 +73,8 @@ void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_ker
     snug_use(node, multipliers);
 }
 
-void snug_helium_pack_terms(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
-                            int32_t *mantissa, int8_t *shift) {
+void snug_helium_pack_requant(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
+                              int32_t *mantissa, int8_t *shift) {
     snug_multiplier multiplier = snug_layer_multiplier(node, layer, channel);
     *bias = snug_folded_bias(node, layer, channel);
     *mantissa = multiplier.mantissa;

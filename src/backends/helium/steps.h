@@ -8,7 +8,7 @@
 /* True for an integer layer whose multipliers and window the kernels can take. */
 bool snug_helium_takes(const snug_node *node, const snug_layer *layer);
 
-snug_helium_levels snug_helium_levels_of(const snug_layer *layer);
+snug_helium_quant_params snug_helium_quant_params_of(const snug_layer *layer);
 
 /* For a derived or uniform snug_scales. */
 snug_helium_scales snug_helium_scales_for_lanes(snug_scales ratio);
@@ -19,8 +19,8 @@ bool snug_helium_is_pointwise(const snug_layer *layer);
 /* The scratch that a step aims to stay within. */
 static inline uint32_t snug_helium_scratch_budget(const snug_node *node) { return node->for_speed ? 4096 : 1024; }
 
-/* The patches, at least one, that a convolution lays out at a time in this much scratch. */
-static inline uint32_t snug_helium_patches_within(const snug_layer *layer, uint32_t bytes, uint32_t patch_bytes) {
+/* The im2col columns, at least one, that a convolution lays out at a time in this much scratch. */
+static inline uint32_t snug_helium_columns_within(const snug_layer *layer, uint32_t bytes, uint32_t patch_bytes) {
     return bytes < patch_bytes ? 1 : snug_helium_least(bytes / patch_bytes, layer->rows * layer->window.out_width);
 }
 
@@ -38,8 +38,8 @@ void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_ker
                               snug_helium_scales *scales, snug_ref other_bias, uint32_t scratch_bytes);
 
 /* Stores a channel's folded bias and multiplier. */
-void snug_helium_pack_terms(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
-                            int32_t *mantissa, int8_t *shift);
+void snug_helium_pack_requant(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
+                              int32_t *mantissa, int8_t *shift);
 
 /* Emits a packed convolution, in which a depthwise layer with one input channel can stand; false if it is too large to
  * pack.

@@ -2,8 +2,8 @@
 #include "backends/x86_avx2/layers.h"
 
 #include "backends/x86_avx2/kernels/direct.h"
-#include "weights/filters.h"
 #include "backends/x86_avx2/packing.h"
+#include "weights/filters.h"
 
 /* Fewer vectors than this are bound by the bytes of their weights, which packing would double. */
 enum { AVX2_PACKED_BATCHES = 3 };
@@ -28,7 +28,7 @@ static snug_avx2_coding avx2_coding(const snug_layer *layer) {
 }
 
 /* Returns the operand for the scales. */
-static snug_ref settle_avx2_direct(snug_node *node, const snug_layer *layer, snug_avx2_direct_params *params) {
+static snug_ref resolve_avx2_direct(snug_node *node, const snug_layer *layer, snug_avx2_direct_params *params) {
     params->coding = avx2_coding(layer);
     return layer->input.tensor.type == SNUG_INT8 ? snug_layer_scales(node, layer, &params->scales) : SNUG_ABSENT;
 }
@@ -45,7 +45,7 @@ static void use_avx2_weights(snug_node *node, const snug_layer *layer, snug_ref 
 
 static void emit_avx2_windows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel) {
     snug_avx2_window_params params = {.window = layer->window, .groups = layer->groups};
-    snug_ref scales = settle_avx2_direct(node, layer, &params.direct);
+    snug_ref scales = resolve_avx2_direct(node, layer, &params.direct);
     snug_begin_step(node, kernel, layer->rows);
     snug_write_rows(node, &layer->output);
     snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
@@ -104,7 +104,7 @@ bool snug_x86_avx2_dense(snug_node *node, const snug_layer *layer) {
     snug_avx2_dense_params params = {
         .depth = layer->depth, .units = layer->units, .row_values = layer->input.tensor.count / layer->rows};
     bool accumulates = params.row_values < layer->depth;
-    snug_ref scales = settle_avx2_direct(node, layer, &params.direct);
+    snug_ref scales = resolve_avx2_direct(node, layer, &params.direct);
     snug_ref folded = narrow_avx2_dense(node, layer, &params);
     snug_begin_step(node, AVX2_TYPED_KERNEL(layer, snug_avx2_dense_s8, snug_avx2_dense_f32), layer->rows);
     (accumulates ? snug_write : snug_write_rows)(node, &layer->output);

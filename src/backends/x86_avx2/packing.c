@@ -36,7 +36,7 @@ static bool band_is_in_proportion(const avx2_packer *packer) {
            packer->band_bytes <= AVX2_BAND_GROWTH * (image_bytes + AVX2_BAND_BYTES);
 }
 
-static bool settle_avx2_band(avx2_packer *packer) {
+static bool resolve_avx2_band(avx2_packer *packer) {
     snug_avx2_packed_params *params = &packer->params;
     const snug_window *window = &params->window;
     uint32_t height = window->filter_height;
@@ -171,7 +171,7 @@ bool snug_avx2_emit_packed(snug_node *node, const snug_layer *layer, snug_avx2_c
                           .weights = snug_filter_of(node, layer, 0).count,
                           .value_bytes = real ? sizeof(float) : sizeof(int16_t)};
     snug_avx2_packed_params *params = &packer.params;
-    if (!settle_avx2_band(&packer)) return false;
+    if (!resolve_avx2_band(&packer)) return false;
     merge_avx2_pixels(&packer);
     avx2_term term;
     for (uint32_t weight = 0; next_avx2_term(&packer, &weight, &term);) params->terms++;

@@ -1,8 +1,8 @@
 #include "kernels/portable/add_n_cumsum.h"
 
 /* Rounds as snug_rescale would on the widened total, but in 64 bits, where that cannot overflow. */
-static int8_t rescale_total(const snug_total_scale *scale, uint32_t total) {
-    enum { BITS = 31 - SNUG_TOTAL_HEADROOM };
+static int8_t rescale_total(const snug_sum_scale *scale, uint32_t total) {
+    enum { BITS = 31 - SNUG_SUM_HEADROOM };
     int64_t product = ((int64_t)(int32_t)total * scale->multiplier.mantissa + (1 << (BITS - 1))) >> BITS;
     int32_t shift = -scale->multiplier.shift;
     int64_t magnitude = ((product < 0 ? -product : product) + (1u << shift >> 1)) >> shift;
@@ -15,7 +15,7 @@ static int8_t rescale_total(const snug_total_scale *scale, uint32_t total) {
     snug_status name(const snug_call *call) {                                                             \
         enum { BATCH = 16 };                                                                              \
         typedef Element element;                                                                          \
-        const snug_add_many_params *params = call->params;                                                \
+        const snug_add_n_params *params = call->params;                                                   \
         uint32_t row_bytes = params->row_elements * (uint32_t)sizeof(element);                            \
         element *out = snug_first_row(call, 0, row_bytes);                                                \
         for (uint32_t at = 0, end = snug_row_count(call) * params->row_elements; at < end; at += BATCH) { \
@@ -37,31 +37,31 @@ static int8_t rescale_total(const snug_total_scale *scale, uint32_t total) {
     }                                                                                                     \
     snug_kernel name
 
-ADD_MANY_KERNEL(snug_add_many_f32, float, float, x, total);
-ADD_MANY_KERNEL(snug_add_many_s32, uint32_t, uint32_t, x, total);
-ADD_MANY_KERNEL(snug_add_many_s8, int8_t, uint32_t, (uint32_t)(x - params->scale.input_zero_point),
+ADD_MANY_KERNEL(snug_add_n_f32, float, float, x, total);
+ADD_MANY_KERNEL(snug_add_n_s32, uint32_t, uint32_t, x, total);
+ADD_MANY_KERNEL(snug_add_n_s8, int8_t, uint32_t, (uint32_t)(x - params->scale.input_zero_point),
                 rescale_total(&params->scale, total));
 
-#define RUNNING_SUM_KERNEL(name, Element, Total, term, result)                                                      \
-    static void name##_vector(const snug_running_params *params, const void *input, void *output, uint32_t depth) { \
-        typedef Element element;                                                                                    \
-        for (uint32_t lane = 0; lane < params->stride; lane++) {                                                    \
-            Total after = 0;                                                                                        \
-            for (uint32_t along = 0; along < depth; along += params->stride) {                                      \
-                uint32_t at = lane + (params->reverse ? depth - params->stride - along : along);                    \
-                element x = ((const element *)input)[at];                                                           \
-                Total before = after;                                                                               \
-                after += (term);                                                                                    \
-                Total total = params->exclusive ? before : after;                                                   \
-                ((element *)output)[at] = (result);                                                                 \
-            }                                                                                                       \
-        }                                                                                                           \
-    }                                                                                                               \
-    SNUG_VECTOR_KERNEL(name, (uint32_t)sizeof(Element), (uint32_t)sizeof(Element),                                  \
+#define CUMSUM_KERNEL(name, Element, Total, term, result)                                                          \
+    static void name##_vector(const snug_cumsum_params *params, const void *input, void *output, uint32_t depth) { \
+        typedef Element element;                                                                                   \
+        for (uint32_t lane = 0; lane < params->stride; lane++) {                                                   \
+            Total after = 0;                                                                                       \
+            for (uint32_t along = 0; along < depth; along += params->stride) {                                     \
+                uint32_t at = lane + (params->reverse ? depth - params->stride - along : along);                   \
+                element x = ((const element *)input)[at];                                                          \
+                Total before = after;                                                                              \
+                after += (term);                                                                                   \
+                Total total = params->exclusive ? before : after;                                                  \
+                ((element *)output)[at] = (result);                                                                \
+            }                                                                                                      \
+        }                                                                                                          \
+    }                                                                                                              \
+    SNUG_VECTOR_KERNEL(name, (uint32_t)sizeof(Element), (uint32_t)sizeof(Element),                                 \
                        name##_vector(params, input, output, depth))
 
-RUNNING_SUM_KERNEL(snug_running_sum_f32, float, float, x, total);
-RUNNING_SUM_KERNEL(snug_running_sum_s32, uint32_t, uint32_t, x, total);
-RUNNING_SUM_KERNEL(snug_running_sum_s64, snug_words, uint64_t, (uint64_t)snug_join_words(x), snug_split_words(total));
-RUNNING_SUM_KERNEL(snug_running_sum_s8, int8_t, uint32_t, (uint32_t)(x - params->scale.input_zero_point),
-                   rescale_total(&params->scale, total));
+CUMSUM_KERNEL(snug_cumsum_f32, float, float, x, total);
+CUMSUM_KERNEL(snug_cumsum_s32, uint32_t, uint32_t, x, total);
+CUMSUM_KERNEL(snug_cumsum_s64, snug_words, uint64_t, (uint64_t)snug_join_words(x), snug_split_words(total));
+CUMSUM_KERNEL(snug_cumsum_s8, int8_t, uint32_t, (uint32_t)(x - params->scale.input_zero_point),
+              rescale_total(&params->scale, total));

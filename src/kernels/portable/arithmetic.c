@@ -76,13 +76,13 @@ static inline int32_t sum_on_common_scale(const snug_add_params *add, int32_t he
            snug_round_shift(snug_multiply_q31(widened, add->minor_mantissa), add->minor_shift) * add->signs[1];
 }
 
-static inline int16_t add_halfwords(const snug_add_params *add, int32_t major, int32_t minor) {
+static inline int16_t add_s16_lanes(const snug_add_params *add, int32_t major, int32_t minor) {
     int32_t sum = sum_on_common_scale(add, SNUG_ADD_HEADROOM_16, major, minor);
     sum = snug_round_shift(snug_multiply_q31(sum, add->output_mantissa), add->output_shift);
     return (int16_t)snug_clamp(snug_wrapping_add(sum, add->output_zero_point), add->min, add->max);
 }
 
-SNUG_BINARY_KERNEL(snug_add_s16, sizeof(snug_add_params), int16_t, int16_t, *out = add_halfwords(params, a, b));
+SNUG_BINARY_KERNEL(snug_add_s16, sizeof(snug_add_params), int16_t, int16_t, *out = add_s16_lanes(params, a, b));
 
 static int32_t add_magnified(const snug_add_params *add, int32_t headroom, int32_t major, int32_t minor) {
     enum { BEYOND_ANY_OUTPUT = 1 << 30 };

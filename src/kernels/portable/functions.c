@@ -76,10 +76,11 @@ snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(
 snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, snug_real_logistic, 0); }
 snug_status snug_tanh_u8(const snug_call *call) { return map_bytes_through(call, tanhf, 0); }
 
-/* Places only the two knots that x lies between, for a program that has no room for them all. */
+/* Places only the two entries that x lies between, for a program that has no room for them all. */
 static int16_t follow_curve(const snug_curve *curve, snug_real_function *function, int32_t x) {
-    uint32_t knot = snug_knot_below(x);
-    return snug_between_knots(snug_place_knot(curve, function, knot), snug_place_knot(curve, function, knot + 1), x);
+    uint32_t entry = snug_lut16_index(x);
+    return snug_lut16_interpolate(snug_lut16_entry(curve, function, entry),
+                                  snug_lut16_entry(curve, function, entry + 1), x);
 }
 
 SNUG_MAP_KERNEL(snug_exp_s16, snug_curve_params, int16_t, int16_t,

@@ -12,7 +12,7 @@ snug_kernel snug_elu_f32, snug_gelu_f32, snug_gelu_tanh_f32, snug_hard_swish_f32
 snug_kernel snug_abs_s16, snug_abs_s32, snug_negate_s32, snug_negate_s64, snug_square_s32, snug_logical_not;
 snug_kernel snug_sign_f32, snug_sign_s32;
 
-/* These pass a quantized element through the real function: directly for 8 bits, between knots for 16. */
+/* These pass a quantized element through the real function: directly for 8 bits, between entries for 16. */
 typedef struct snug_curve_params {
     snug_map map;
     snug_curve curve;

@@ -66,11 +66,11 @@ snug_status snug_one_hot(const snug_call *call) {
 }
 
 static snug_block_run find_extracted_run(const void *params, const void *indices, uint32_t position) {
-    const snug_box_params *p = params;
+    const snug_dynamic_slice_params *p = params;
     uint32_t element = position / p->element_bytes, stride = p->element_bytes, from = 0;
     uint32_t line = p->axes[p->rank - 1].box_extent, bytes = (line - element % line) * p->element_bytes;
     for (uint32_t i = p->rank; i--;) {
-        const snug_box_axis *axis = &p->axes[i];
+        const snug_dynamic_slice_axis *axis = &p->axes[i];
         bool unindexed = p->is_subscript && axis->box_extent == axis->extent;
         uint32_t corner = unindexed ? 0 : (uint32_t)snug_index_at(indices, p->index_bytes, i);
         if (p->is_subscript && corner >> 31) corner += axis->extent;
@@ -82,17 +82,17 @@ static snug_block_run find_extracted_run(const void *params, const void *indices
     return (snug_block_run){(int32_t)from, bytes, 1, 0};
 }
 
-snug_status snug_extract_box(const snug_call *call) {
+snug_status snug_dynamic_slice(const snug_call *call) {
     return snug_move_runs(call, find_extracted_run, snug_operand(call, 2), NULL);
 }
 
 static snug_block_run find_replaced_run(const void *params, const void *indices, uint32_t position) {
-    const snug_box_params *p = params;
+    const snug_dynamic_slice_params *p = params;
     uint32_t element = position / p->element_bytes, stride = p->element_bytes;
     uint32_t line = p->axes[p->rank - 1].extent;
     snug_block_run kept = {SNUG_RUN_KEEP, (line - element % line) * p->element_bytes, 1, 0}, replaced = {0, 0, 1, 0};
     for (uint32_t i = p->rank; i--;) {
-        const snug_box_axis *axis = &p->axes[i];
+        const snug_dynamic_slice_axis *axis = &p->axes[i];
         uint32_t index = element % axis->extent;
         uint32_t corner = (uint32_t)snug_clamp(snug_index_at(indices, p->index_bytes, i), 0,
                                                (int32_t)(axis->extent - axis->box_extent));
@@ -108,7 +108,7 @@ static snug_block_run find_replaced_run(const void *params, const void *indices,
     return replaced;
 }
 
-snug_status snug_replace_box(const snug_call *call) {
+snug_status snug_dynamic_update_slice(const snug_call *call) {
     const snug_move *move = call->params;
     void *output = snug_first_row(call, 0, move->output_row_bytes);
     const void *original = snug_first_row(call, 3, move->output_row_bytes);

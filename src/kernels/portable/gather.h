@@ -62,22 +62,22 @@ typedef struct snug_one_hot_params {
 
 snug_kernel snug_one_hot;
 
-typedef struct snug_box_axis {
+typedef struct snug_dynamic_slice_axis {
     uint32_t extent, box_extent;
-} snug_box_axis;
+} snug_dynamic_slice_axis;
 
 /* A box inside a tensor, whose corner is at the indices. */
-typedef struct snug_box_params {
+typedef struct snug_dynamic_slice_params {
     snug_move move;
     uint8_t rank, element_bytes, index_bytes;
     uint8_t is_subscript; /* a negative index counts from the end, and an axis that is taken whole has none to read */
-    snug_box_axis axes[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored, at least one */
-} snug_box_params;
+    snug_dynamic_slice_axis axes[SNUG_MAX_INDEXED_AXES]; /* `rank` are stored, at least one */
+} snug_dynamic_slice_params;
 
 /* Copies the box out of the input. A box that sticks out is an error. */
-snug_kernel snug_extract_box;
+snug_kernel snug_dynamic_slice;
 
 /* Copies operand 3, row for row or in place, with the input in its box. A box that sticks out is moved inside. */
-snug_kernel snug_replace_box;
+snug_kernel snug_dynamic_update_slice;
 
 #endif

@@ -10,10 +10,10 @@ snug_status snug_look_up_bytes(const snug_call *call) {
     return SNUG_OK;
 }
 
-snug_status snug_look_up_knots(const snug_call *call) {
+snug_status snug_look_up_lut16(const snug_call *call) {
     uint32_t row_elements = ((const snug_map *)call->params)->row_elements;
     int16_t *out = snug_first_row(call, 0, 2 * row_elements);
-    const int16_t *in = snug_first_row(call, 1, 2 * row_elements), *knots = snug_operand(call, 2);
-    for (uint32_t left = snug_row_count(call) * row_elements; left; left--) *out++ = snug_follow_knots(knots, *in++);
+    const int16_t *in = snug_first_row(call, 1, 2 * row_elements), *lut16 = snug_operand(call, 2);
+    for (uint32_t left = snug_row_count(call) * row_elements; left; left--) *out++ = snug_lut16_look_up(lut16, *in++);
     return SNUG_OK;
 }

@@ -7,6 +7,6 @@
 enum { SNUG_BYTE_VALUES = 256 };
 
 snug_kernel snug_look_up_bytes; /* one byte for each, indexed as unsigned */
-snug_kernel snug_look_up_knots; /* int16, between the knots of kernels/lut16.h */
+snug_kernel snug_look_up_lut16; /* int16, between the entries of kernels/lut16.h */
 
 #endif

@@ -8,13 +8,13 @@
 #include <string.h>
 
 /* One time step of one sequence. */
-typedef struct lstm_moment {
+typedef struct lstm_time_step {
     const void *input, *hidden;
     void *output, *cell;
     snug_row_dots *dots; /* for int8 */
-} lstm_moment;
+} lstm_time_step;
 
-typedef void lstm_advance(const snug_call *call, const lstm_moment *moment);
+typedef void lstm_advance(const snug_call *call, const lstm_time_step *time_step);
 
 static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes, uint32_t cell_bytes,
                                      lstm_advance *advance, snug_row_dots *dots) {
@@ -27,7 +27,7 @@ static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes
         size_t sequence = vector / shape->sequence_run % shape->sequences;
         uint8_t *hidden = (uint8_t *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * output_bytes;
         uint8_t *cell = (uint8_t *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units * cell_bytes;
-        advance(call, &(lstm_moment){input, hidden, output, cell, dots});
+        advance(call, &(lstm_time_step){input, hidden, output, cell, dots});
         memcpy(hidden, output, output_bytes);
         input += input_bytes;
         output += output_bytes;
@@ -40,15 +40,16 @@ static float weigh_real_vector(const snug_call *call, uint32_t weights, uint32_t
     return snug_dot_f32(values, (const float *)snug_operand(call, weights) + (size_t)unit * count, count);
 }
 
-static void advance_real_lstm(const snug_call *call, const lstm_moment *moment) {
+static void advance_real_lstm(const snug_call *call, const lstm_time_step *time_step) {
     const snug_real_lstm_params *p = call->params;
-    float *cells = moment->cell, *output = moment->output;
+    float *cells = time_step->cell, *output = time_step->output;
     for (uint32_t unit = 0; unit < p->shape.units; unit++) {
         float sums[SNUG_GATES];
         for (uint32_t gate = 0; gate < SNUG_GATES; gate++)
-            sums[gate] = weigh_real_vector(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input, p->shape.depth) +
-                         ((const float *)snug_operand(call, SNUG_LSTM_BIASES + gate))[unit] +
-                         weigh_real_vector(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden, p->shape.units);
+            sums[gate] =
+                weigh_real_vector(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, time_step->input, p->shape.depth) +
+                ((const float *)snug_operand(call, SNUG_LSTM_BIASES + gate))[unit] +
+                weigh_real_vector(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, time_step->hidden, p->shape.units);
         float cell = snug_real_logistic(sums[SNUG_FORGET_GATE]) * cells[unit] +
                      snug_real_logistic(sums[SNUG_INPUT_GATE]) * tanhf(sums[SNUG_CELL_GATE]);
         cells[unit] = cell > p->cell_clip ? p->cell_clip : cell < -p->cell_clip ? -p->cell_clip : cell;
@@ -74,17 +75,17 @@ static int64_t weight_offset_sum(snug_type type, const void *values, int32_t zer
 
 /* Adds one set of weights' part to a gate's inputs for some units, in Q12. Only the input's part has the bias. */
 SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, bool asymmetric, const snug_call *call,
-                                           const lstm_moment *moment, uint32_t set, uint32_t unit,
+                                           const lstm_time_step *time_step, uint32_t set, uint32_t unit,
                                            int16_t (*gates)[SNUG_GATES]) {
     const snug_integer_lstm_params *p = call->params;
     bool of_input = set < SNUG_GATES;
-    const void *values = of_input ? moment->input : moment->hidden;
+    const void *values = of_input ? time_step->input : time_step->hidden;
     const void *biases = of_input ? snug_operand(call, SNUG_LSTM_BIASES + set) : NULL;
     uint32_t count = of_input ? p->shape.depth : p->shape.units, lanes = snug_dot_lanes(p->shape.units - unit),
              sums[SNUG_DOT_LANES];
     int32_t zero_point = of_input ? p->input_zero_point : p->hidden_zero_point;
     const int8_t *weights = (const int8_t *)snug_operand(call, SNUG_LSTM_INPUT_WEIGHTS + set) + (size_t)unit * count;
-    if (type == SNUG_INT8) moment->dots(values, zero_point, weights, count, lanes, sums);
+    if (type == SNUG_INT8) time_step->dots(values, zero_point, weights, count, lanes, sums);
     uint64_t offset =
         asymmetric ? (uint64_t)weight_offset_sum(type, values, zero_point, count, p->weight_zero_points[set]) : 0;
     snug_multiplier multiplier = lstm_multiplier(p, set);
@@ -124,30 +125,30 @@ static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int1
 }
 
 SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, bool asymmetric, const snug_call *call,
-                                           const lstm_moment *moment) {
+                                           const lstm_time_step *time_step) {
     const snug_integer_lstm_params *p = call->params;
     for (uint32_t unit = 0; unit < p->shape.units;) {
         int16_t gates[SNUG_DOT_LANES][SNUG_GATES] = {0};
         for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
-            weigh_integer_vector(type, asymmetric, call, moment, set, unit, gates);
+            weigh_integer_vector(type, asymmetric, call, time_step, set, unit, gates);
         for (uint32_t lane = 0; lane < SNUG_DOT_LANES && unit < p->shape.units; lane++, unit++) {
-            int32_t hidden = update_integer_cell(p, gates[lane], (int16_t *)moment->cell + unit);
-            snug_put_stored(type, moment->output, unit, snug_saturate(type, hidden));
+            int32_t hidden = update_integer_cell(p, gates[lane], (int16_t *)time_step->cell + unit);
+            snug_put_stored(type, time_step->output, unit, snug_saturate(type, hidden));
         }
     }
 }
 
-static void advance_lstm_s8(const snug_call *call, const lstm_moment *moment) {
-    advance_integer_lstm(SNUG_INT8, false, call, moment);
+static void advance_lstm_s8(const snug_call *call, const lstm_time_step *time_step) {
+    advance_integer_lstm(SNUG_INT8, false, call, time_step);
 }
-static void advance_lstm_s16(const snug_call *call, const lstm_moment *moment) {
-    advance_integer_lstm(SNUG_INT16, false, call, moment);
+static void advance_lstm_s16(const snug_call *call, const lstm_time_step *time_step) {
+    advance_integer_lstm(SNUG_INT16, false, call, time_step);
 }
-static void advance_lstm_asymmetric_s8(const snug_call *call, const lstm_moment *moment) {
-    advance_integer_lstm(SNUG_INT8, true, call, moment);
+static void advance_lstm_asymmetric_s8(const snug_call *call, const lstm_time_step *time_step) {
+    advance_integer_lstm(SNUG_INT8, true, call, time_step);
 }
-static void advance_lstm_asymmetric_s16(const snug_call *call, const lstm_moment *moment) {
-    advance_integer_lstm(SNUG_INT16, true, call, moment);
+static void advance_lstm_asymmetric_s16(const snug_call *call, const lstm_time_step *time_step) {
+    advance_integer_lstm(SNUG_INT16, true, call, time_step);
 }
 
 snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots) {

@@ -4,11 +4,11 @@
 #include "kernels/portable/dynamic_range.h"
 
 /* One time step of one sequence. */
-typedef struct extended_moment {
+typedef struct extended_time_step {
     const snug_call *call;
     const float *input;
     float *hidden, *cell, *output;
-} extended_moment;
+} extended_time_step;
 
 static float dot_with_halves(const float *values, const uint16_t *weights, uint32_t count) {
     float sum = 0;
@@ -34,15 +34,15 @@ static void normalize_gate(float *sums, const float *gains, uint32_t units) {
     for (uint32_t unit = 0; unit < units; unit++) sums[unit] = (sums[unit] - mean) * inverse_spread * gains[unit];
 }
 
-static void open_gate(const extended_moment *moment, uint32_t gate, float *values) {
-    const snug_call *call = moment->call;
+static void open_gate(const extended_time_step *time_step, uint32_t gate, float *values) {
+    const snug_call *call = time_step->call;
     const snug_extended_lstm_params *p = call->params;
     uint32_t peephole = SNUG_LSTM_PEEPHOLES + gate - (gate == SNUG_OUTPUT_GATE);
     bool peeps = gate != SNUG_CELL_GATE && snug_operand(call, peephole);
     for (uint32_t unit = 0; unit < p->shape.units; unit++) {
-        values[unit] = weigh_by_row(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, moment->input, p->shape.depth) +
-                       weigh_by_row(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, moment->hidden, p->width);
-        if (peeps) values[unit] += weigh_by_row(call, peephole, unit, moment->cell + unit, 1);
+        values[unit] = weigh_by_row(call, SNUG_LSTM_INPUT_WEIGHTS + gate, unit, time_step->input, p->shape.depth) +
+                       weigh_by_row(call, SNUG_LSTM_HIDDEN_WEIGHTS + gate, unit, time_step->hidden, p->width);
+        if (peeps) values[unit] += weigh_by_row(call, peephole, unit, time_step->cell + unit, 1);
     }
     const float *gains = snug_operand(call, SNUG_LSTM_NORMS + gate),
                 *bias = snug_operand(call, SNUG_LSTM_BIASES + gate);
@@ -54,44 +54,44 @@ static void open_gate(const extended_moment *moment, uint32_t gate, float *value
 }
 
 /* `gate` and `added` are scratch. */
-static void update_cells(const extended_moment *moment, float *gate, float *added) {
-    const snug_extended_lstm_params *p = moment->call->params;
-    bool coupled = !snug_operand(moment->call, SNUG_LSTM_INPUT_WEIGHTS + SNUG_INPUT_GATE);
-    open_gate(moment, SNUG_CELL_GATE, added);
+static void update_cells(const extended_time_step *time_step, float *gate, float *added) {
+    const snug_extended_lstm_params *p = time_step->call->params;
+    bool coupled = !snug_operand(time_step->call, SNUG_LSTM_INPUT_WEIGHTS + SNUG_INPUT_GATE);
+    open_gate(time_step, SNUG_CELL_GATE, added);
     if (!coupled) {
-        open_gate(moment, SNUG_INPUT_GATE, gate);
+        open_gate(time_step, SNUG_INPUT_GATE, gate);
         for (uint32_t unit = 0; unit < p->shape.units; unit++) added[unit] *= gate[unit];
     }
-    open_gate(moment, SNUG_FORGET_GATE, gate);
+    open_gate(time_step, SNUG_FORGET_GATE, gate);
     for (uint32_t unit = 0; unit < p->shape.units; unit++) {
-        float cell = gate[unit] * moment->cell[unit] + (coupled ? 1 - gate[unit] : 1) * added[unit];
-        moment->cell[unit] = snug_clamp_real(cell, -p->cell_clip, p->cell_clip);
+        float cell = gate[unit] * time_step->cell[unit] + (coupled ? 1 - gate[unit] : 1) * added[unit];
+        time_step->cell[unit] = snug_clamp_real(cell, -p->cell_clip, p->cell_clip);
     }
 }
 
 /* `shown` is scratch. */
-static void show_cells(const extended_moment *moment, float *shown) {
-    const snug_call *call = moment->call;
+static void show_cells(const extended_time_step *time_step, float *shown) {
+    const snug_call *call = time_step->call;
     const snug_extended_lstm_params *p = call->params;
-    open_gate(moment, SNUG_OUTPUT_GATE, shown);
+    open_gate(time_step, SNUG_OUTPUT_GATE, shown);
     for (uint32_t unit = 0; unit < p->shape.units; unit++)
-        shown[unit] *= snug_apply_squash(&p->activation, moment->cell[unit]);
+        shown[unit] *= snug_apply_squash(&p->activation, time_step->cell[unit]);
     bool projects = snug_operand(call, SNUG_LSTM_PROJECTION);
     if (projects && p->int8_weights) snug_round_vector(shown, shown, p->shape.units, p->asymmetric);
     const float *bias = snug_operand(call, SNUG_LSTM_PROJECTION_BIAS);
     for (uint32_t i = 0; i < p->width; i++) {
         float value = projects ? weigh_by_row(call, SNUG_LSTM_PROJECTION, i, shown, p->shape.units) : shown[i];
         if (projects) value = snug_clamp_real(value + (bias ? bias[i] : 0), -p->projection_clip, p->projection_clip);
-        moment->hidden[i] = moment->output[i] = value;
+        time_step->hidden[i] = time_step->output[i] = value;
     }
 }
 
 /* The hidden state is about to be replaced, so it is rounded where it is. */
-static void round_moment(extended_moment *moment, float *input_copy) {
-    const snug_extended_lstm_params *p = moment->call->params;
-    snug_round_vector(moment->input, input_copy, p->shape.depth, p->asymmetric);
-    snug_round_vector(moment->hidden, moment->hidden, p->width, p->asymmetric);
-    moment->input = input_copy;
+static void round_slot(extended_time_step *time_step, float *input_copy) {
+    const snug_extended_lstm_params *p = time_step->call->params;
+    snug_round_vector(time_step->input, input_copy, p->shape.depth, p->asymmetric);
+    snug_round_vector(time_step->hidden, time_step->hidden, p->width, p->asymmetric);
+    time_step->input = input_copy;
 }
 
 snug_status snug_lstm_extended(const snug_call *call) {
@@ -100,16 +100,17 @@ snug_status snug_lstm_extended(const snug_call *call) {
     uint32_t column_bytes = shape->row_vectors * (uint32_t)sizeof(float);
     float *scratch = snug_operand(call, SNUG_LSTM_SCRATCH);
     const float *input = snug_first_row(call, SNUG_LSTM_INPUT, column_bytes * shape->depth);
-    extended_moment moment = {.call = call, .output = snug_first_row(call, SNUG_LSTM_OUTPUT, column_bytes * p->width)};
+    extended_time_step time_step = {.call = call,
+                                    .output = snug_first_row(call, SNUG_LSTM_OUTPUT, column_bytes * p->width)};
     for (uint32_t vector = call->first_row * shape->row_vectors; vector < call->end_row * shape->row_vectors;
-         vector++, input += shape->depth, moment.output += p->width) {
+         vector++, input += shape->depth, time_step.output += p->width) {
         size_t sequence = vector / shape->sequence_run % shape->sequences;
-        moment.input = input;
-        moment.hidden = (float *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * p->width;
-        moment.cell = (float *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units;
-        if (p->int8_weights) round_moment(&moment, scratch + 2 * (size_t)shape->units);
-        update_cells(&moment, scratch, scratch + shape->units);
-        show_cells(&moment, scratch);
+        time_step.input = input;
+        time_step.hidden = (float *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * p->width;
+        time_step.cell = (float *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units;
+        if (p->int8_weights) round_slot(&time_step, scratch + 2 * (size_t)shape->units);
+        update_cells(&time_step, scratch, scratch + shape->units);
+        show_cells(&time_step, scratch);
     }
     return SNUG_OK;
 }

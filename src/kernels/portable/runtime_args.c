@@ -1,16 +1,16 @@
 #include "kernels/portable/runtime_args.h"
 
-enum { STEERING_OPERAND = 2, BORDERS_OPERAND = 3 };
+enum { RUNTIME_ARGS_OPERAND = 2, BORDERS_OPERAND = 3 };
 
 static snug_status run_with_params(const snug_call *call, snug_kernel *kernel, const void *params) {
-    snug_call settled = *call;
-    settled.params = params;
-    return kernel(&settled);
+    snug_call resolved = *call;
+    resolved.params = params;
+    return kernel(&resolved);
 }
 
 /* Stores a bit for each axis in the list. False if one does not exist, or is repeated and may not be. */
 static bool read_listed_axes(const snug_call *call, const snug_listed_axes *input, bool may_repeat, uint32_t *axes) {
-    const void *list = snug_operand(call, STEERING_OPERAND);
+    const void *list = snug_operand(call, RUNTIME_ARGS_OPERAND);
     *axes = 0;
     for (uint32_t i = 0; i < input->listed; i++) {
         int32_t axis = snug_index_at(list, input->index_bytes, i);
@@ -22,7 +22,7 @@ static bool read_listed_axes(const snug_call *call, const snug_listed_axes *inpu
 }
 
 static snug_block_run find_reversed_run(const void *params, const void *axes, uint32_t position) {
-    const snug_listed_axes *input = &((const snug_steered_move_params *)params)->input;
+    const snug_listed_axes *input = &((const snug_runtime_move_params *)params)->input;
     uint32_t element = position / input->element_bytes, stride = input->element_bytes, from = 0;
     for (uint32_t axis = input->rank; axis--;) {
         uint32_t extent = input->extents[axis], index = element % extent;
@@ -33,15 +33,15 @@ static snug_block_run find_reversed_run(const void *params, const void *axes, ui
     return (snug_block_run){(int32_t)from, input->element_bytes, 1, 0};
 }
 
-snug_status snug_reverse_steered(const snug_call *call) {
-    const snug_steered_move_params *p = call->params;
+snug_status snug_reverse_runtime_axes(const snug_call *call) {
+    const snug_runtime_move_params *p = call->params;
     uint32_t axes;
     if (!read_listed_axes(call, &p->input, false, &axes)) return SNUG_ERROR_INDEX;
     return snug_move_runs(call, find_reversed_run, &axes, NULL);
 }
 
 static snug_block_run find_grouped_run(const void *params, const void *axes, uint32_t position) {
-    const snug_listed_axes *input = &((const snug_steered_move_params *)params)->input;
+    const snug_listed_axes *input = &((const snug_runtime_move_params *)params)->input;
     uint32_t element = position / input->element_bytes, from = 0;
     for (uint32_t listed = 2; listed--;) {
         for (uint32_t axis = input->rank, stride = input->element_bytes; axis--; stride *= input->extents[axis]) {
@@ -53,8 +53,8 @@ static snug_block_run find_grouped_run(const void *params, const void *axes, uin
     return (snug_block_run){(int32_t)from, input->element_bytes, 1, 0};
 }
 
-snug_status snug_group_steered(const snug_call *call) {
-    const snug_steered_move_params *p = call->params;
+snug_status snug_group_runtime_axes(const snug_call *call) {
+    const snug_runtime_move_params *p = call->params;
     uint32_t axes;
     if (!read_listed_axes(call, &p->input, true, &axes)) return SNUG_ERROR_INDEX;
     const uint32_t *kept = p->kept;
@@ -65,11 +65,11 @@ snug_status snug_group_steered(const snug_call *call) {
     return *kept ? SNUG_ERROR_INDEX : snug_move_runs(call, find_grouped_run, &axes, NULL);
 }
 
-static snug_status steer_running_sum(const snug_call *call, snug_kernel *kernel) {
-    const snug_steered_running_params *p = call->params;
+static snug_status cumsum_along_runtime_axis(const snug_call *call, snug_kernel *kernel) {
+    const snug_runtime_cumsum_params *p = call->params;
     uint32_t axes, inner = 1;
     if (!read_listed_axes(call, &p->input, false, &axes)) return SNUG_ERROR_INDEX;
-    snug_running_params running = p->running;
+    snug_cumsum_params running = p->running;
     for (uint32_t axis = p->input.rank; axis--; inner *= p->input.extents[axis]) {
         if (!(axes >> axis & 1)) continue;
         running.stride = inner;
@@ -79,16 +79,18 @@ static snug_status steer_running_sum(const snug_call *call, snug_kernel *kernel)
     return run_with_params(call, kernel, &running);
 }
 
-snug_status snug_running_sum_steered_f32(const snug_call *call) {
-    return steer_running_sum(call, snug_running_sum_f32);
+snug_status snug_cumsum_runtime_axis_f32(const snug_call *call) {
+    return cumsum_along_runtime_axis(call, snug_cumsum_f32);
 }
-snug_status snug_running_sum_steered_s32(const snug_call *call) {
-    return steer_running_sum(call, snug_running_sum_s32);
+snug_status snug_cumsum_runtime_axis_s32(const snug_call *call) {
+    return cumsum_along_runtime_axis(call, snug_cumsum_s32);
 }
-snug_status snug_running_sum_steered_s64(const snug_call *call) {
-    return steer_running_sum(call, snug_running_sum_s64);
+snug_status snug_cumsum_runtime_axis_s64(const snug_call *call) {
+    return cumsum_along_runtime_axis(call, snug_cumsum_s64);
 }
-snug_status snug_running_sum_steered_s8(const snug_call *call) { return steer_running_sum(call, snug_running_sum_s8); }
+snug_status snug_cumsum_runtime_axis_s8(const snug_call *call) {
+    return cumsum_along_runtime_axis(call, snug_cumsum_s8);
+}
 
 /* Stores the width before an axis. False unless neither of its two is above `widest`, and they come to `total`. */
 static bool read_border(const void *borders, uint32_t index_bytes, uint32_t axis, uint32_t widest, int64_t total,
@@ -98,24 +100,24 @@ static bool read_border(const void *borders, uint32_t index_bytes, uint32_t axis
     return *before <= widest && after <= widest && (int64_t)*before + after == total;
 }
 
-snug_status snug_mirror_pad_steered(const snug_call *call) {
-    const snug_steered_mirror_params *p = call->params;
+snug_status snug_mirror_pad_runtime_args(const snug_call *call) {
+    const snug_runtime_mirror_params *p = call->params;
     snug_pad_params pad = p->pad;
     for (uint32_t i = 0; i < pad.rank; i++) {
         snug_pad_axis *axis = &pad.axes[i];
-        if (!read_border(snug_operand(call, STEERING_OPERAND), p->index_bytes, pad.rank - 1 - i,
+        if (!read_border(snug_operand(call, RUNTIME_ARGS_OPERAND), p->index_bytes, pad.rank - 1 - i,
                          axis->inside - 1 + pad.repeats_edge, (int64_t)axis->extent - axis->inside, &axis->before))
             return SNUG_ERROR_INDEX;
     }
     return run_with_params(call, snug_mirror_pad, &pad);
 }
 
-static snug_status steer_batch_space(const snug_call *call, snug_kernel *kernel) {
-    const snug_steered_batch_space_params *p = call->params;
-    snug_batch_space_params settled = p->settled;
+static snug_status read_batch_space_args(const snug_call *call, snug_kernel *kernel) {
+    const snug_runtime_batch_space_params *p = call->params;
+    snug_batch_space_params resolved = p->resolved;
     for (uint32_t i = 0; i < p->axes; i++) {
-        snug_dealt_axis *axis = i ? &settled.x : &settled.y;
-        int32_t block = snug_index_at(snug_operand(call, STEERING_OPERAND), p->block_index_bytes, i);
+        snug_dealt_axis *axis = i ? &resolved.x : &resolved.y;
+        int32_t block = snug_index_at(snug_operand(call, RUNTIME_ARGS_OPERAND), p->block_index_bytes, i);
         int64_t bordered = (int64_t)axis->dealt_extent * block;
         if (block < 1 || bordered > INT32_MAX ||
             !read_border(snug_operand(call, BORDERS_OPERAND), p->border_index_bytes, i, INT32_MAX,
@@ -123,9 +125,13 @@ static snug_status steer_batch_space(const snug_call *call, snug_kernel *kernel)
             return SNUG_ERROR_INDEX;
         axis->block = (uint32_t)block;
     }
-    if ((uint64_t)settled.y.block * settled.x.block != p->phases) return SNUG_ERROR_INDEX;
-    return run_with_params(call, kernel, &settled);
+    if ((uint64_t)resolved.y.block * resolved.x.block != p->phases) return SNUG_ERROR_INDEX;
+    return run_with_params(call, kernel, &resolved);
 }
 
-snug_status snug_space_to_batch_steered(const snug_call *call) { return steer_batch_space(call, snug_space_to_batch); }
-snug_status snug_batch_to_space_steered(const snug_call *call) { return steer_batch_space(call, snug_batch_to_space); }
+snug_status snug_space_to_batch_runtime_args(const snug_call *call) {
+    return read_batch_space_args(call, snug_space_to_batch);
+}
+snug_status snug_batch_to_space_runtime_args(const snug_call *call) {
+    return read_batch_space_args(call, snug_batch_to_space);
+}

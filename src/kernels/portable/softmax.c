@@ -72,21 +72,21 @@ SNUG_VECTOR_KERNEL(snug_softmax_u8, 1, 1, softmax_bytes(SNUG_UINT8, SNUG_UINT8, 
 SNUG_VECTOR_KERNEL(snug_softmax_s8_to_s16, 1, 2, softmax_bytes(SNUG_INT8, SNUG_INT16, params, input, output, depth));
 
 /* The output holds the weights, in Q15, until their sum is known. */
-static void softmax_halfwords(const snug_softmax_params *softmax, const int16_t *in, int16_t *out, uint32_t depth) {
+static void softmax_of_s16(const snug_softmax_params *softmax, const int16_t *in, int16_t *out, uint32_t depth) {
     int32_t largest = largest_stored(SNUG_INT16, in, depth), sum = 0;
     for (uint32_t i = 0; i < depth; i++) {
         int32_t exponent = snug_wrapping_add(snug_rescale(in[i] - largest, softmax->to_exponent), INT16_MAX);
-        out[i] = snug_follow_knots(snug_exp_knots, snug_saturate(SNUG_INT16, exponent));
+        out[i] = snug_lut16_look_up(snug_exp_lut16, snug_saturate(SNUG_INT16, exponent));
         sum = snug_min(sum, INT32_MAX - INT16_MAX) + out[i];
     }
     int32_t zeros = snug_leading_zeros((uint32_t)sum);
     int32_t normalized = snug_round_shift(sum << (zeros - 1), 14); /* in [1, 2], in Q16 */
-    int32_t reciprocal = snug_follow_knots(snug_reciprocal_knots, snug_saturate(SNUG_INT16, normalized - (3 << 15)));
+    int32_t reciprocal = snug_lut16_look_up(snug_reciprocal_lut16, snug_saturate(SNUG_INT16, normalized - (3 << 15)));
     for (uint32_t i = 0; i < depth; i++)
         out[i] = (int16_t)snug_min(snug_round_shift(out[i] * reciprocal, 31 - zeros), INT16_MAX);
 }
 
-SNUG_VECTOR_KERNEL(snug_softmax_s16, 2, 2, softmax_halfwords(params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_softmax_s16, 2, 2, softmax_of_s16(params, input, output, depth));
 
 static void log_softmax_floats(const float *in, float *out, uint32_t depth) {
     float largest = largest_float(in, depth), sum = 0;

@@ -159,9 +159,9 @@ static const uint16_t log2_bulge[] = {
 static uint32_t natural_log_q16(uint32_t x) {
     const uint64_t ln2_q16 = 45426;
     int32_t fraction = octave_fraction(x, 16);
-    const uint16_t *knot = &log2_bulge[fraction >> 9];
+    const uint16_t *entry = &log2_bulge[fraction >> 9];
     /* The shift is 16 rather than 9, which all but drops the interpolation, because TFLM's is. */
-    int32_t bulge = knot[0] + ((knot[1] - knot[0]) * (fraction & 511) >> 16);
+    int32_t bulge = entry[0] + ((entry[1] - entry[0]) * (fraction & 511) >> 16);
     uint32_t log2_q16 = (uint32_t)(((31 - snug_leading_zeros(x)) << 16) + fraction + bulge);
     return (uint32_t)((ln2_q16 * log2_q16 + (1 << 15)) >> 16);
 }

@@ -41,7 +41,7 @@ static snug_status pass_argument(snug_node *node, uint32_t position, const snug_
     SNUG_REQUIRE(node, argument->present, "its argument %u is omitted", (unsigned)position);
     snug_arg parameter = snug_frame_tensor(node, callee_depth(node), snug_int_at(callee(node)->inputs, position));
     SNUG_TRY(snug_require_type(node, argument, parameter.tensor.type));
-    SNUG_TRY(snug_settle_frame_shape(node, callee_depth(node), &parameter, &argument->tensor.shape));
+    SNUG_TRY(snug_resolve_frame_shape(node, callee_depth(node), &parameter, &argument->tensor.shape));
     return snug_bind(node, callee_depth(node), &parameter, argument->ref);
 }
 
@@ -58,7 +58,7 @@ static snug_arg written_output(snug_node *node, uint32_t position) {
 static snug_status create_output(snug_node *node, uint32_t position, const snug_arg *first) {
     snug_arg output = snug_node_output(node, position);
     SNUG_TRY(snug_require_type(node, first, output.tensor.type));
-    SNUG_TRY(snug_settle_shape(node, &output, &first->tensor.shape));
+    SNUG_TRY(snug_resolve_shape(node, &output, &first->tensor.shape));
     output.ref = snug_new_value(node->builder, output.tensor.bytes, SNUG_VALUE_PINNED);
     SNUG_TRY(snug_bind(node, node->builder->depth, &output, output.ref));
     return snug_copy_tensor(node, first, &output, SNUG_STEP_BARRIER);
@@ -150,7 +150,7 @@ static snug_status begin_loop(snug_node *node) {
             continue;
         }
         SNUG_TRY(snug_require_type(node, &first, output.tensor.type));
-        SNUG_TRY(snug_settle_shape(node, &output, &first.tensor.shape));
+        SNUG_TRY(snug_resolve_shape(node, &output, &first.tensor.shape));
         SNUG_TRY(snug_forward(node, &first, &output));
     }
     snug_frame *frame = own_frame(node);

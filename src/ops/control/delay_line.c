@@ -1,9 +1,9 @@
 #include "ops/control/delay_line.h"
 
-#include "kernels/portable/history.h"
 #include "builder/builder.h"
-#include "weights/quantization.h"
+#include "kernels/portable/history.h"
 #include "ops/movement/slice.h"
+#include "weights/quantization.h"
 #include <string.h>
 
 /* Operators and operands that one search may look at, which keeps loading time linear. */

@@ -1,4 +1,4 @@
-/* Resource variables. A handle is settled at load, so at run time only the copies in and out of state remain. */
+/* Resource variables. A handle is resolved at load, so at run time only the copies in and out of state remain. */
 #include "builder/builder.h"
 #include "ops/control/delay_line.h"
 #include <string.h>

@@ -2,10 +2,10 @@
  * reader needs them whole. The loader reaches all this only through the operator, so a program that omits it links
  * none. */
 #include "kernels/portable/decode.h"
-#include "kernels/portable/spectrum.h"
 #include "builder/builder.h"
-#include "weights/encoded.h"
+#include "kernels/portable/spectrum.h"
 #include "weights/compressed_tensor.h"
+#include "weights/encoded.h"
 #include <snug/operators.h>
 #include <string.h>
 
@@ -20,11 +20,11 @@ static snug_binding *own_binding(const snug_node *node, int32_t tensor) {
     return snug_binding_of(node->builder, node->builder->depth, tensor);
 }
 
-static snug_status bind_compressed(snug_node *node, const snug_packed *packed, uint32_t place) {
-    SNUG_TRY(snug_bind(node, node->builder->depth, &packed->tensor, node->index << ORIGIN_SHIFT | place));
-    snug_binding *binding = own_binding(node, packed->tensor.index);
+static snug_status bind_compressed(snug_node *node, const snug_compressed_tensor *compressed, uint32_t place) {
+    SNUG_TRY(snug_bind(node, node->builder->depth, &compressed->tensor, node->index << ORIGIN_SHIFT | place));
+    snug_binding *binding = own_binding(node, compressed->tensor.index);
     binding->kind = SNUG_COMPRESSED;
-    return binding->demands & SNUG_NEEDED ? snug_check_packed(node, packed) : SNUG_OK;
+    return binding->demands & SNUG_NEEDED ? snug_check_compressed(node, compressed) : SNUG_OK;
 }
 
 static snug_compression_list own_compression_list(const snug_builder *builder) {
@@ -48,9 +48,9 @@ static snug_status bind_listed_tensors(snug_node *main) {
         SNUG_REQUIRE(main, entry.value_buffer < builder->model.buffers.count,
                      "COMPRESSION_METADATA names buffer %u of %u", (unsigned)entry.value_buffer,
                      (unsigned)builder->model.buffers.count);
-        snug_packed packed;
-        SNUG_TRY(snug_describe_listed(main, &entry, &packed));
-        SNUG_TRY(bind_compressed(main, &packed, i));
+        snug_compressed_tensor compressed;
+        SNUG_TRY(snug_describe_listed(main, &entry, &compressed));
+        SNUG_TRY(bind_compressed(main, &compressed, i));
     }
     SNUG_REQUIRE(main, !list.file.damaged, "COMPRESSION_METADATA is damaged at byte %u of its %u",
                  (unsigned)list.file.damage_at, (unsigned)list.file.size);
@@ -58,15 +58,15 @@ static snug_status bind_listed_tensors(snug_node *main) {
 }
 
 /* Describes a compressed tensor again. `node` becomes its TFLM_DECODE, if it has one. */
-static snug_status recall_packed(snug_node *node, int32_t tensor, snug_packed *packed) {
+static snug_status recall_compressed(snug_node *node, int32_t tensor, snug_compressed_tensor *compressed) {
     uint32_t origin = own_binding(node, tensor)->ref, position = origin >> ORIGIN_SHIFT, place = origin & UINT16_MAX;
     if (position != SNUG_NONE) {
         *node = snug_node_at(node, position);
-        return snug_describe_pair(node, place, packed);
+        return snug_describe_pair(node, place, compressed);
     }
     snug_compression_list list = own_compression_list(node->builder);
     snug_compression_entry entry = snug_read_compression_entry(&node->builder->model, &list, place);
-    return snug_describe_listed(node, &entry, packed);
+    return snug_describe_listed(node, &entry, compressed);
 }
 
 typedef enum compressed_use { USE_WHOLE, USE_AT_LOAD, USE_BY_STRETCHES } compressed_use;
@@ -92,20 +92,20 @@ static snug_status supply_tensor(const snug_node *reader, int32_t tensor, compre
     if (tensor < 0 || own_binding(reader, tensor)->kind != SNUG_COMPRESSED) return SNUG_OK;
     snug_node node = *reader;
     snug_builder *builder = node.builder;
-    snug_packed packed;
-    SNUG_TRY(recall_packed(&node, tensor, &packed));
-    snug_arg output = packed.tensor;
+    snug_compressed_tensor compressed;
+    SNUG_TRY(recall_compressed(&node, tensor, &compressed));
+    snug_arg output = compressed.tensor;
     uint32_t bytes = output.tensor.bytes;
     bool at_load = use == USE_AT_LOAD || bytes <= UNPACKED_AT_LOAD_BYTES ||
-                   (node.compiled && bytes <= packed.stream.count + packed.values.count);
-    if (!at_load && use == USE_BY_STRETCHES && packed.kind == SNUG_PACKED_PALETTE) return SNUG_OK;
+                   (node.compiled && bytes <= compressed.stream.count + compressed.values.count);
+    if (!at_load && use == USE_BY_STRETCHES && compressed.kind == SNUG_COMPRESSION_PALETTE) return SNUG_OK;
 
     if (at_load)
         snug_new_table(&node, bytes, &output.ref);
     else
         output.ref = snug_new_value(builder, bytes, 0);
     builder->folding = at_load;
-    if (bytes) snug_emit_unpacking(&node, &packed, &output);
+    if (bytes) snug_emit_unpacking(&node, &compressed, &output);
     builder->folding = false;
     snug_binding *binding = own_binding(&node, tensor);
     binding->kind = SNUG_BOUND;
@@ -133,11 +133,11 @@ static snug_status supply_compressed(const snug_node *main) {
 
 static snug_status open_palette(const snug_node *reader, snug_encoding *format, snug_encoded *encoded) {
     snug_node node = *reader;
-    snug_packed packed;
-    SNUG_TRY(recall_packed(&node, encoded->stored.index, &packed));
-    format->palette = packed.palette;
-    encoded->indices = snug_model_bytes(&node, packed.stream.data, packed.stream.count);
-    encoded->indexed_values = snug_model_bytes(&node, packed.values.data, packed.values.count);
+    snug_compressed_tensor compressed;
+    SNUG_TRY(recall_compressed(&node, encoded->stored.index, &compressed));
+    format->palette = compressed.palette;
+    encoded->indices = snug_model_bytes(&node, compressed.stream.data, compressed.stream.count);
+    encoded->indexed_values = snug_model_bytes(&node, compressed.values.data, compressed.values.count);
     return snug_node_status(&node);
 }
 
@@ -148,9 +148,9 @@ static snug_status prepare_tflm_decode(snug_node *node) {
                  "it has %u inputs for %u outputs; expected two for each", (unsigned)snug_input_total(node),
                  (unsigned)snug_output_total(node));
     for (uint32_t pair = 0; pair < snug_output_total(node); pair++) {
-        snug_packed packed;
-        SNUG_TRY(snug_describe_pair(node, pair, &packed));
-        SNUG_TRY(bind_compressed(node, &packed, pair));
+        snug_compressed_tensor compressed;
+        SNUG_TRY(snug_describe_pair(node, pair, &compressed));
+        SNUG_TRY(bind_compressed(node, &compressed, pair));
     }
     return SNUG_OK;
 }

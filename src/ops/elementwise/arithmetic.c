@@ -5,8 +5,8 @@
 #include "backends/arm_dsp/kernels/job.h"
 #include "backends/helium/kernels/arithmetic.h"
 #include "backends/x86_avx2/kernels/arithmetic.h"
-#include "ops/elementwise/elementwise.h"
 #include "builder/overrides.h"
+#include "ops/elementwise/elementwise.h"
 
 static uint32_t arithmetic_activation(const snug_node *node) { return snug_field_u8(&node->source.options, 0, 0); }
 
@@ -33,7 +33,7 @@ static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {
     return snug_emit_binary(node, binary, type, &limits, sizeof limits);
 }
 
-static snug_status settle_arithmetic_clamp(snug_node *node, const snug_binary *binary, snug_range *clamp) {
+static snug_status resolve_arithmetic_clamp(snug_node *node, const snug_binary *binary, snug_range *clamp) {
     SNUG_TRY(snug_require_type(node, &binary->output, binary->inputs[0].tensor.type));
     SNUG_TRY(snug_require_binary_scales(node, binary));
     return snug_quantized_activation(node, arithmetic_activation(node), &binary->output, clamp);
@@ -46,7 +46,7 @@ static snug_multiplier sum_scale_ratio(float above, float below, bool single, do
 
 static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool subtract) {
     snug_range clamp;
-    SNUG_TRY(settle_arithmetic_clamp(node, binary, &clamp));
+    SNUG_TRY(resolve_arithmetic_clamp(node, binary, &clamp));
     snug_add_params add = {.signs = {1, 1}, .min = (int16_t)clamp.min, .max = (int16_t)clamp.max};
     bool swap = binary->inputs[0].tensor.scale < binary->inputs[1].tensor.scale;
     if (swap) {
@@ -86,7 +86,7 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
 
 static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, bool divide) {
     snug_range clamp;
-    SNUG_TRY(settle_arithmetic_clamp(node, binary, &clamp));
+    SNUG_TRY(resolve_arithmetic_clamp(node, binary, &clamp));
     const snug_model_tensor *a = &binary->inputs[0].tensor, *b = &binary->inputs[1].tensor,
                             *output = &binary->output.tensor;
     /* TFLM's MUL works in double precision; its DIV, and LiteRT's MUL for uint8, in single. */
@@ -98,7 +98,7 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
                                     .output_zero_point = (int16_t)output->zero_point,
                                     .min = (int16_t)clamp.min,
                                     .max = (int16_t)clamp.max};
-    if (output->type == SNUG_INT8 && !divide && snug_dsp_has_factor(product.multiplier))
+    if (output->type == SNUG_INT8 && !divide && snug_dsp_has_multiplier(product.multiplier))
         binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_multiply_s8, binary->kernel);
     if (output->type == SNUG_INT8 && !divide)
         binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s8, binary->kernel);

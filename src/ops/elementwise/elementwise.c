@@ -1,8 +1,8 @@
 #include "ops/elementwise/elementwise.h"
 
+#include "builder/arguments.h"
 #include "kernels/broadcast.h"
 #include "kernels/portable/look_up.h"
-#include "builder/arguments.h"
 #include <string.h>
 
 snug_status snug_kernel_for_type(snug_node *node, const snug_arg *arg, const snug_typed_kernel *table,
@@ -34,7 +34,7 @@ snug_status snug_open_unary(snug_node *node, const snug_typed_kernel *table, snu
     unary->input = snug_node_input(node, 0);
     unary->output = snug_node_output(node, 0);
     if (table) SNUG_TRY(snug_kernel_for_type(node, &unary->input, table, &unary->kernel));
-    return snug_settle_shape(node, &unary->output, &unary->input.tensor.shape);
+    return snug_resolve_shape(node, &unary->output, &unary->input.tensor.shape);
 }
 
 snug_status snug_open_same_type(snug_node *node, const snug_typed_kernel *table, snug_unary *unary) {
@@ -106,8 +106,8 @@ snug_status snug_require_binary_scales(snug_node *node, const snug_binary *binar
     return snug_require_scale(node, &binary->output);
 }
 
-static snug_status settle_broadcast_shape(snug_node *node, const snug_arg *const *inputs, uint32_t count,
-                                          snug_arg *output) {
+static snug_status resolve_broadcast_shape(snug_node *node, const snug_arg *const *inputs, uint32_t count,
+                                           snug_arg *output) {
     snug_shape shape = {0};
     for (uint32_t k = 0; k < count; k++) shape.rank = snug_max(shape.rank, inputs[k]->tensor.shape.rank);
     for (int32_t axis = 0; axis < shape.rank; axis++) {
@@ -121,7 +121,7 @@ static snug_status settle_broadcast_shape(snug_node *node, const snug_arg *const
             shape.dims[axis] = extent;
         }
     }
-    return snug_settle_shape(node, output, &shape);
+    return snug_resolve_shape(node, output, &shape);
 }
 
 /* Describes the output's axes as snug_broadcast does, merging neighbours along which the same inputs are repeated. */
@@ -164,7 +164,7 @@ snug_status snug_emit_binary(snug_node *node, snug_binary *binary, snug_type out
     uint32_t count = binary->condition ? 3 : 2;
     snug_arg *output = &binary->output;
     SNUG_TRY(snug_require_type(node, output, output_type));
-    SNUG_TRY(settle_broadcast_shape(node, inputs, count, output));
+    SNUG_TRY(resolve_broadcast_shape(node, inputs, count, output));
 
     uint32_t words[MAX_PARAMS_WORDS + LAYOUT_WORDS + SNUG_MAX_RANK], *axes = words + params_bytes / 4 + LAYOUT_WORDS;
     uint32_t rows = broadcast_rows(inputs, count, output);

@@ -2,10 +2,10 @@
 #ifndef SNUG_OPS_ELEMENTWISE_ELEMENTWISE_H
 #define SNUG_OPS_ELEMENTWISE_ELEMENTWISE_H
 
+#include "builder/step.h"
 #include "kernels/map.h"
 #include "kernels/vectors.h"
 #include "weights/quantization.h"
-#include "builder/step.h"
 
 /* The fields of an operator with a fixed number of inputs and one output. */
 #define SNUG_TAKES(inputs, name, function) \
@@ -45,7 +45,7 @@ typedef struct snug_unary {
     snug_kernel_id kernel;
 } snug_unary;
 
-/* Settles the output's shape and, given a table, finds the kernel for the input's type. */
+/* Resolves the output's shape and, given a table, finds the kernel for the input's type. */
 snug_status snug_open_unary(snug_node *node, const snug_typed_kernel *table, snug_unary *unary);
 
 /* As snug_open_unary, for an output of the input's type. */
@@ -77,7 +77,7 @@ typedef struct snug_binary {
 /* Takes the two inputs from `position` on, and finds the kernel for their type. */
 snug_status snug_open_binary(snug_node *node, uint32_t position, const snug_typed_kernel *table, snug_binary *binary);
 
-/* Checks the output's type, settles its shape and emits the step. The parameters are at most 32 bytes, in whole words.
+/* Checks the output's type, resolves its shape and emits the step. The parameters are at most 32 bytes, in whole words.
  */
 snug_status snug_emit_binary(snug_node *node, snug_binary *binary, snug_type output_type, const void *params,
                              uint32_t params_bytes);

@@ -5,7 +5,7 @@
 #include "kernels/portable/look_up.h"
 #include <math.h>
 
-static snug_status settle_curve(snug_node *node, const snug_unary *unary, snug_curve *curve) {
+static snug_status resolve_curve(snug_node *node, const snug_unary *unary, snug_curve *curve) {
     const snug_model_tensor *input = &unary->input.tensor, *output = &unary->output.tensor;
     *curve = (snug_curve){input->scale, output->scale, (int16_t)input->zero_point, (int16_t)output->zero_point};
     return snug_require_unary_scales(node, unary);
@@ -15,26 +15,26 @@ snug_status snug_emit_function(snug_node *node, snug_unary *unary) {
     snug_curve_params params;
     if (!snug_is_quantized_type(unary->input.tensor.type))
         return snug_emit_map(node, unary, &params.map, sizeof params.map);
-    SNUG_TRY(settle_curve(node, unary, &params.curve));
+    SNUG_TRY(resolve_curve(node, unary, &params.curve));
     return snug_emit_map(node, unary, &params.map, sizeof params);
 }
 
-/* For a function whose int16 kernel places knots as it needs them, and is much faster given them all. */
-static snug_status prepare_with_knots(snug_node *node, const snug_typed_kernel *kernels, snug_real_function *function) {
-    enum { TABLE_BYTES = SNUG_KNOTS * sizeof(int16_t) };
+/* For a function whose int16 kernel places entries as it needs them, and is much faster given them all. */
+static snug_status prepare_with_lut16(snug_node *node, const snug_typed_kernel *kernels, snug_real_function *function) {
+    enum { TABLE_BYTES = SNUG_LUT16_ENTRIES * sizeof(int16_t) };
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
     if (unary.input.tensor.type != SNUG_INT16 || !snug_wants_table(node, &unary, TABLE_BYTES))
         return snug_emit_function(node, &unary);
 
     snug_curve curve;
-    SNUG_TRY(settle_curve(node, &unary, &curve));
+    SNUG_TRY(resolve_curve(node, &unary, &curve));
     snug_ref table;
-    int16_t *knots = snug_new_table(node, TABLE_BYTES, &table);
-    if (!knots) return snug_node_status(node);
-    for (uint32_t i = 0; i < SNUG_KNOTS; i++) knots[i] = snug_place_knot(&curve, function, i);
+    int16_t *lut16 = snug_new_table(node, TABLE_BYTES, &table);
+    if (!lut16) return snug_node_status(node);
+    for (uint32_t i = 0; i < SNUG_LUT16_ENTRIES; i++) lut16[i] = snug_lut16_entry(&curve, function, i);
     snug_map map = {unary.input.tensor.count / unary.input.rows};
-    unary.kernel = SNUG_KERNEL(snug_look_up_knots);
+    unary.kernel = SNUG_KERNEL(snug_look_up_lut16);
     snug_begin_unary(node, &unary, unary.input.rows);
     snug_use(node, table);
     return snug_end_step(node, &map, sizeof map, SNUG_IN_PLACE);
@@ -43,13 +43,13 @@ static snug_status prepare_with_knots(snug_node *node, const snug_typed_kernel *
 static snug_status prepare_exp(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_exp_f32), SNUG_TYPED(INT8, snug_exp_s8),
                                                 SNUG_TYPED(INT16, snug_exp_s16), SNUG_NO_MORE_TYPES};
-    return prepare_with_knots(node, kernels, snug_rounded_exp);
+    return prepare_with_lut16(node, kernels, snug_rounded_exp);
 }
 
 static snug_status prepare_log(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_log_f32), SNUG_TYPED(INT8, snug_log_s8),
                                                 SNUG_TYPED(INT16, snug_log_s16), SNUG_NO_MORE_TYPES};
-    return prepare_with_knots(node, kernels, snug_rounded_log);
+    return prepare_with_lut16(node, kernels, snug_rounded_log);
 }
 
 static snug_status prepare_rsqrt(snug_node *node) {

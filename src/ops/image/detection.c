@@ -1,8 +1,8 @@
 /* TFLite_Detection_PostProcess. */
 #include "kernels/portable/detection.h"
-#include "kernels/fixed.h"
-#include "builder/move.h"
 #include "builder/flex_options.h"
+#include "builder/move.h"
+#include "kernels/fixed.h"
 #include "ops/recurrent/recurrent.h"
 
 #include <snug/operators.h>
@@ -35,20 +35,20 @@ static snug_status describe_anchor_lines(snug_node *node, uint32_t position, int
 static snug_status read_detection_options(snug_node *node, bool within_classes, snug_detection_params *params) {
     static const char scale_names[BOX_COORDINATES][sizeof "y_scale"] = {"y_scale", "x_scale", "h_scale", "w_scale"};
     for (uint32_t i = 0; i < BOX_COORDINATES; i++) {
-        params->offset_scales[i] = snug_named_real(node, scale_names[i]);
+        params->offset_scales[i] = snug_flex_option_real(node, scale_names[i]);
         SNUG_REQUIRE(node, params->offset_scales[i] != 0, "its option %s is 0", scale_names[i]);
     }
-    params->least_score = snug_named_real(node, "nms_score_threshold");
-    params->most_overlap = snug_named_real(node, "nms_iou_threshold");
+    params->least_score = snug_flex_option_real(node, "nms_score_threshold");
+    params->most_overlap = snug_flex_option_real(node, "nms_iou_threshold");
     SNUG_REQUIRE(node, params->most_overlap > 0 && params->most_overlap <= 1,
                  "its option nms_iou_threshold must be above 0 and at most 1");
-    params->classes = (uint32_t)snug_named_int(node, "num_classes", 1, INT32_MAX);
-    params->slots_per_box = (uint32_t)snug_named_int(node, "max_classes_per_detection", 1, INT32_MAX);
-    int32_t most = snug_named_int(node, "max_detections", 1, INT32_MAX);
+    params->classes = (uint32_t)snug_flex_option_int(node, "num_classes", 1, INT32_MAX);
+    params->slots_per_box = (uint32_t)snug_flex_option_int(node, "max_classes_per_detection", 1, INT32_MAX);
+    int32_t most = snug_flex_option_int(node, "max_detections", 1, INT32_MAX);
     params->most_found = (uint32_t)most;
     if (within_classes) {
-        most =
-            snug_min(most, snug_named_int_or(node, "detections_per_class", 1, INT32_MAX, DEFAULT_DETECTIONS_PER_CLASS));
+        most = snug_min(
+            most, snug_flex_option_int_or(node, "detections_per_class", 1, INT32_MAX, DEFAULT_DETECTIONS_PER_CLASS));
         /* The slots for further classes are never filled, so a model may leave them out. */
         if (snug_node_output(node, SNUG_DETECTED_SCORES).tensor.count == params->most_found) params->slots_per_box = 1;
     }
@@ -57,7 +57,7 @@ static snug_status read_detection_options(snug_node *node, bool within_classes, 
 }
 
 /* Converters do not know what shapes this operator makes, so the declared ones count for nothing. */
-static snug_status settle_detection_output(snug_node *node, uint32_t position, int32_t slots) {
+static snug_status resolve_detection_output(snug_node *node, uint32_t position, int32_t slots) {
     snug_shape shape = {position == SNUG_DETECTED_BOXES   ? 3
                         : position == SNUG_DETECTED_COUNT ? 1
                                                           : 2,
@@ -65,18 +65,18 @@ static snug_status settle_detection_output(snug_node *node, uint32_t position, i
     snug_arg output = snug_node_output(node, position);
     SNUG_TRY(snug_require_type(node, &output, SNUG_FLOAT32));
     output.tensor.table = (snug_table){0};
-    return snug_settle_shape(node, &output, &shape);
+    return snug_resolve_shape(node, &output, &shape);
 }
 
 static snug_status prepare_detection(snug_node *node) {
     snug_detection_params params = {0};
-    bool within_classes = snug_named_int_or(node, "use_regular_nms", 0, 1, 0);
+    bool within_classes = snug_flex_option_int_or(node, "use_regular_nms", 0, 1, 0);
     SNUG_TRY(read_detection_options(node, within_classes, &params));
     SNUG_TRY(describe_anchor_lines(node, 0, 3, BOX_COORDINATES, UINT32_MAX, &params));
     SNUG_TRY(describe_anchor_lines(node, 1, 3, params.classes, params.classes + 1, &params));
     SNUG_TRY(describe_anchor_lines(node, 2, 2, BOX_COORDINATES, BOX_COORDINATES, &params));
     for (uint32_t i = 0; i <= SNUG_DETECTED_COUNT; i++)
-        SNUG_TRY(settle_detection_output(node, i, snug_extent((int64_t)params.most_found * params.slots_per_box)));
+        SNUG_TRY(resolve_detection_output(node, i, snug_extent((int64_t)params.most_found * params.slots_per_box)));
 
     snug_begin_step(
         node, within_classes ? SNUG_KERNEL(snug_detect_within_classes) : SNUG_KERNEL(snug_detect_across_classes), 1);
@@ -90,4 +90,4 @@ static snug_status prepare_detection(snug_node *node) {
 }
 
 const snug_operator snug_op_detection_postprocess = {
-    SNUG_NAMED("TFLite_Detection_PostProcess", prepare_detection, SNUG_DETECTION_INPUTS, 4)};
+    SNUG_BY_NAME("TFLite_Detection_PostProcess", prepare_detection, SNUG_DETECTION_INPUTS, 4)};

@@ -5,9 +5,9 @@
 #include "backends/helium/kernels/pool.h"
 #include "backends/x86_avx2/kernels/pool.h"
 #include "builder/move.h"
-#include "weights/quantization.h"
-#include "builder/sliding.h"
 #include "builder/overrides.h"
+#include "builder/sliding.h"
+#include "weights/quantization.h"
 #include <snug/operators.h>
 
 enum { POOL_PADDING, POOL_STRIDE_X, POOL_STRIDE_Y, POOL_FILTER_X, POOL_FILTER_Y, POOL_ACTIVATION };
@@ -27,7 +27,7 @@ static snug_kernel_id choose_pool_kernel(const pool_kernels *kernels, snug_type 
     }
 }
 
-static snug_status settle_pool_clamp(snug_node *node, const snug_arg *output, snug_pool_params *params) {
+static snug_status resolve_pool_clamp(snug_node *node, const snug_arg *output, snug_pool_params *params) {
     uint32_t activation = snug_field_u8(&node->source.options, POOL_ACTIVATION, SNUG_ACTIVATION_NONE);
     if (output->tensor.type == SNUG_FLOAT32) {
         snug_real_range range;
@@ -77,8 +77,8 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
                             .out_channels = input.tensor.shape.dims[3]};
     snug_pool_params params = {.accumulates = false};
     snug_window_rows rows;
-    SNUG_TRY(snug_settle_window(node, &sliding, &input, &output, &params.window, &rows));
-    SNUG_TRY(settle_pool_clamp(node, &output, &params));
+    SNUG_TRY(snug_resolve_window(node, &sliding, &input, &output, &params.window, &rows));
+    SNUG_TRY(resolve_pool_clamp(node, &output, &params));
     if (!output.tensor.count) return snug_empty_output(node, &output);
 
     params.extra = rows.extra;

@@ -25,7 +25,7 @@ static snug_byte_span span_behind_resize(const void *context, snug_byte_span out
                             (bottom * p->x.input + right + 1) * p->pixel_bytes};
 }
 
-static snug_status settle_resize_axis(snug_node *node, int32_t input, int32_t output, snug_resize_axis *axis) {
+static snug_status resolve_resize_axis(snug_node *node, int32_t input, int32_t output, snug_resize_axis *axis) {
     SNUG_REQUIRE(node, input > 0 && output > 0, "extent %d cannot be resized to %d", (int)input, (int)output);
     if (input > UINT16_MAX || output > UINT16_MAX)
         return snug_refuse(node, SNUG_ERROR_LIMIT, "resizing %d to %d passes the limit of %d", (int)input, (int)output,
@@ -53,8 +53,8 @@ static snug_status emit_resize(snug_node *node, const snug_arg *input, uint32_t 
     snug_arg output;
     SNUG_TRY(snug_require_rank(node, input, 4));
     SNUG_TRY(snug_read_ints(node, 1, 2, &shape.dims[1]));
-    SNUG_TRY(settle_resize_axis(node, input->tensor.shape.dims[1], shape.dims[1], &params->y));
-    SNUG_TRY(settle_resize_axis(node, input->tensor.shape.dims[2], shape.dims[2], &params->x));
+    SNUG_TRY(resolve_resize_axis(node, input->tensor.shape.dims[1], shape.dims[1], &params->y));
+    SNUG_TRY(resolve_resize_axis(node, input->tensor.shape.dims[2], shape.dims[2], &params->x));
     SNUG_TRY(snug_moved_output(node, 0, input, &shape, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
     if (snug_same_shape(&shape, &input->tensor.shape) && !(params->align_corners && params->half_pixel_centers))

@@ -2,14 +2,14 @@
 #include "kernels/portable/conv.h"
 
 #include "backends/arm_dsp/kernels/tiles.h"
-#include "builder/arguments.h"
 #include "backends/arm_dsp/layers.h"
 #include "backends/helium/layers.h"
-#include "builder/move.h"
-#include "builder/sliding.h"
-#include "builder/overrides.h"
-#include "weights/weights.h"
 #include "backends/x86_avx2/layers.h"
+#include "builder/arguments.h"
+#include "builder/move.h"
+#include "builder/overrides.h"
+#include "builder/sliding.h"
+#include "weights/weights.h"
 #include <snug/operators.h>
 
 static const snug_layer_kernels conv_kernels = {
@@ -40,7 +40,7 @@ static snug_status fold_deferred_padding(snug_node *node, snug_layer *layer, snu
     return SNUG_OK;
 }
 
-static snug_status settle_conv_groups(snug_node *node, snug_layer *layer) {
+static snug_status resolve_conv_groups(snug_node *node, snug_layer *layer) {
     const int32_t *filter = layer->filter.tensor.shape.dims;
     uint32_t inputs = layer->window.in_channels, outputs = layer->window.out_channels, depth = (uint32_t)filter[3];
     if (node->op->variant == SNUG_CONV_DEPTHWISE) {
@@ -55,7 +55,7 @@ static snug_status settle_conv_groups(snug_node *node, snug_layer *layer) {
 }
 
 /* Validates a layer whose four arguments have been read. */
-static snug_status settle_conv(snug_node *node, snug_layer *layer) {
+static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     uint32_t depthwise = node->op->variant == SNUG_CONV_DEPTHWISE;
     SNUG_TRY(snug_require_rank(node, &layer->input, 4));
@@ -73,17 +73,17 @@ static snug_status settle_conv(snug_node *node, snug_layer *layer) {
         if (layer->input.deferred) SNUG_TRY(fold_deferred_padding(node, layer, &sliding));
     }
     snug_window_rows rows;
-    SNUG_TRY(snug_settle_window(node, &sliding, &layer->input, &layer->output, &layer->window, &rows));
+    SNUG_TRY(snug_resolve_window(node, &sliding, &layer->input, &layer->output, &layer->window, &rows));
     layer->rows = rows.rows;
     layer->input_rows = rows.input_rows;
     layer->reach = rows.reach;
     layer->extra = rows.extra;
-    SNUG_TRY(settle_conv_groups(node, layer));
+    SNUG_TRY(resolve_conv_groups(node, layer));
     bool asymmetric =
         node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
     SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
     uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
-    SNUG_TRY(snug_settle_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
+    SNUG_TRY(snug_resolve_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
     layer->plain = layer->plain && layer->output.tensor.count && !snug_has_extra_width(rows.extra);
     return SNUG_OK;
 }
@@ -115,14 +115,14 @@ static snug_status prepare_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     snug_read_bias_type(node, CONV_BIAS_TYPE, &layer);
-    SNUG_TRY(settle_conv(node, &layer));
+    SNUG_TRY(resolve_conv(node, &layer));
     return SNUG_OFFER_LAYER(node, &layer, conv) ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
 static snug_status prepare_depthwise_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
-    SNUG_TRY(settle_conv(node, &layer));
+    SNUG_TRY(resolve_conv(node, &layer));
     return SNUG_OFFER_LAYER(node, &layer, depthwise) ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
@@ -134,10 +134,10 @@ static snug_status prepare_transpose_conv(snug_node *node) {
     if (snug_node_input(node, 0).tensor.data) {
         snug_shape shape;
         SNUG_TRY(snug_read_shape(node, 0, &shape));
-        SNUG_TRY(snug_settle_shape(node, &layer.output, &shape));
+        SNUG_TRY(snug_resolve_shape(node, &layer.output, &shape));
     }
     SNUG_TRY(snug_require_rank(node, &layer.output, 4));
-    SNUG_TRY(settle_conv(node, &layer));
+    SNUG_TRY(resolve_conv(node, &layer));
     return emit_portable_conv(node, &layer);
 }
 

@@ -4,10 +4,10 @@
 #include "backends/arm_dsp/kernels/tiles.h"
 #include "backends/arm_dsp/layers.h"
 #include "backends/helium/layers.h"
+#include "backends/x86_avx2/layers.h"
 #include "builder/move.h"
 #include "builder/overrides.h"
 #include "weights/weights.h"
-#include "backends/x86_avx2/layers.h"
 #include <snug/operators.h>
 
 enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK, DENSE_ASYMMETRIC_INPUT, DENSE_BIAS_TYPE };
@@ -43,7 +43,7 @@ static const snug_layer_kernels matmul_kernels = {
 static uint32_t dense_stretch(uint32_t depth) { return depth < SNUG_DENSE_STRETCH ? depth : SNUG_DENSE_STRETCH; }
 
 /* Old converters keep leading dimensions without saying so, so any declared shape that holds the result stands. */
-static snug_status settle_dense_shape(snug_node *node, snug_layer *layer) {
+static snug_status resolve_dense_shape(snug_node *node, snug_layer *layer) {
     snug_shape shape = layer->output.tensor.shape;
     int32_t units = (int32_t)layer->units;
     if (!shape.rank || shape.dims[shape.rank - 1] != units ||
@@ -55,10 +55,10 @@ static snug_status settle_dense_shape(snug_node *node, snug_layer *layer) {
         else
             shape = (snug_shape){2, {(int32_t)layer->batches, units}};
     }
-    return snug_settle_shape(node, &layer->output, &shape);
+    return snug_resolve_shape(node, &layer->output, &shape);
 }
 
-static snug_status settle_dense(snug_node *node, snug_layer *layer) {
+static snug_status resolve_dense(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     SNUG_SUPPORT(node, !snug_field_u8(options, DENSE_WEIGHTS_FORMAT, 0), "shuffled weights are not taken");
     const snug_shape *filter = &layer->filter.tensor.shape;
@@ -70,12 +70,12 @@ static snug_status settle_dense(snug_node *node, snug_layer *layer) {
                  "an input of %u values is not made of vectors of %u", (unsigned)layer->input.tensor.count,
                  (unsigned)layer->depth);
     layer->batches = layer->input.tensor.count / layer->depth;
-    SNUG_TRY(settle_dense_shape(node, layer));
+    SNUG_TRY(resolve_dense_shape(node, layer));
     SNUG_TRY(snug_apply_dynamic_range(node, layer, layer->batches, snug_field_u8(options, DENSE_ASYMMETRIC_INPUT, 0)));
     layer->rows = layer->input_rows =
         layer->batches == 1 ? layer->input.rows : snug_common_rows(layer->input.rows, layer->batches);
     layer->reach = SNUG_ROW_FOR_ROW;
-    return snug_settle_weights(node, dense_kernels, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
+    return snug_resolve_weights(node, dense_kernels, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
 }
 
 static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
@@ -100,12 +100,12 @@ static snug_status prepare_fully_connected(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     snug_read_bias_type(node, DENSE_BIAS_TYPE, &layer);
-    SNUG_TRY(settle_dense(node, &layer));
+    SNUG_TRY(resolve_dense(node, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
     return SNUG_OFFER_LAYER(node, &layer, dense) ? snug_node_status(node) : emit_portable_dense(node, &layer);
 }
 
-static snug_status settle_matmul_shape(snug_node *node, snug_layer *layer, snug_matmul_params *params) {
+static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matmul_params *params) {
     const snug_shape *left = &layer->input.tensor.shape, *right = &layer->filter.tensor.shape;
     snug_shape shape = {.rank = snug_max(left->rank, right->rank)};
     SNUG_REQUIRE(node, left->rank >= 2 && right->rank >= 2, "matrices need rank 2 or more, not %d and %d",
@@ -133,7 +133,7 @@ static snug_status settle_matmul_shape(snug_node *node, snug_layer *layer, snug_
         left_step *= lefts;
         right_step *= rights;
     }
-    return snug_settle_shape(node, &layer->output, &shape);
+    return snug_resolve_shape(node, &layer->output, &shape);
 }
 
 static snug_status prepare_batch_matmul(snug_node *node) {
@@ -142,8 +142,8 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     snug_matmul_params params = {
         .left_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_LEFT, 0) != 0,
         .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) != 0};
-    SNUG_TRY(settle_matmul_shape(node, &layer, &params));
-    SNUG_TRY(snug_settle_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
+    SNUG_TRY(resolve_matmul_shape(node, &layer, &params));
+    SNUG_TRY(snug_resolve_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
     if (!layer.output.tensor.count || !params.units) return snug_empty_output(node, &layer.output);
 
     uint32_t columns = params.left_transposed ? params.height : 1;

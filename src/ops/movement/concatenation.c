@@ -1,8 +1,8 @@
 /* CONCATENATION, and PACK, which is concatenation along a new axis. */
-#include "kernels/portable/concatenate.h"
 #include "builder/move.h"
-#include "weights/quantization.h"
+#include "kernels/portable/concatenate.h"
 #include "ops/movement/splice.h"
+#include "weights/quantization.h"
 
 #include <snug/operators.h>
 #include <string.h>

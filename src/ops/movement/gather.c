@@ -94,7 +94,7 @@ static snug_status emit_dequantizing_look_up(snug_node *node, const snug_arg *ta
     const snug_model_tensor *entries = &table->tensor;
     snug_shape shape;
     SNUG_TRY(gathered_shape(node, table, indices, 0, 0, &shape));
-    SNUG_TRY(snug_settle_shape(node, output, &shape));
+    SNUG_TRY(snug_resolve_shape(node, output, &shape));
     SNUG_REQUIRE(node, entries->scales.count, "the int8 table has no scale");
     bool scale_per_entry = entries->scales.count > 1;
     SNUG_SUPPORT(node,

@@ -1,7 +1,7 @@
 /* Operators that add borders, and the pair that deals an image's pixels out to a batch and back. */
 #include "kernels/portable/pad.h"
-#include "kernels/fixed.h"
 #include "builder/move.h"
+#include "kernels/fixed.h"
 #include "weights/quantization.h"
 
 #include <snug/operators.h>
@@ -22,8 +22,8 @@ static snug_status read_borders(snug_node *node, uint32_t position, int32_t axes
     return SNUG_OK;
 }
 
-static snug_status settle_padded_output(snug_node *node, const snug_arg *input, border_widths *borders,
-                                        snug_arg *output) {
+static snug_status resolve_padded_output(snug_node *node, const snug_arg *input, border_widths *borders,
+                                         snug_arg *output) {
     snug_shape shape = input->tensor.shape;
     SNUG_TRY(read_borders(node, 1, shape.rank, borders));
     for (int32_t axis = 0; axis < shape.rank; axis++)
@@ -76,7 +76,7 @@ static bool consumers_can_pad(const snug_arg *input, const snug_arg *output, con
 static snug_status prepare_pad(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), value = snug_node_input(node, 2), output;
     border_widths borders[SNUG_MAX_RANK] = {0};
-    SNUG_TRY(settle_padded_output(node, &input, borders, &output));
+    SNUG_TRY(resolve_padded_output(node, &input, borders, &output));
     if (value.present) SNUG_TRY(snug_require_scalar(node, &value, input.tensor.type));
     if (output.tensor.count == input.tensor.count) return snug_forward(node, &input, &output);
     bool by_default = pads_as_by_default(&value, &output);
@@ -92,7 +92,7 @@ static snug_status prepare_pad(snug_node *node) {
 }
 
 /* Borders and blocks that arrive as the model runs are taken if it declares the shape that they lead to. */
-static bool is_steered_by(snug_node *node, uint32_t position) {
+static bool takes_runtime_args(snug_node *node, uint32_t position) {
     if (!snug_is_computed(node, position)) return false;
     snug_arg output = snug_node_output(node, 0);
     return !snug_shape_is_open(&output.tensor);
@@ -118,12 +118,12 @@ static snug_status require_mirrored_width(snug_node *node, const snug_arg *input
     return SNUG_OK;
 }
 
-static snug_status emit_steered_mirror_pad(snug_node *node, const snug_arg *input, uint8_t repeats_edge) {
+static snug_status emit_runtime_mirror_pad(snug_node *node, const snug_arg *input, uint8_t repeats_edge) {
     snug_arg borders = snug_node_input(node, 1), output;
     int32_t rank = input->tensor.shape.rank;
     SNUG_TRY(open_declared_output(node, input, &output));
     SNUG_TRY(require_border_pairs(node, &borders, rank));
-    snug_steered_mirror_params params = {
+    snug_runtime_mirror_params params = {
         snug_element_bytes(&borders),
         {.block_bytes = snug_element_bytes(input), .rank = (uint8_t)rank, .repeats_edge = repeats_edge}};
     for (int32_t axis = 0; axis < rank; axis++) {
@@ -133,7 +133,7 @@ static snug_status emit_steered_mirror_pad(snug_node *node, const snug_arg *inpu
         params.pad.axes[rank - 1 - axis] = (snug_pad_axis){0, (uint32_t)inside, (uint32_t)extent};
     }
     if (!output.tensor.count) return snug_empty_output(node, &output);
-    snug_begin_move(node, SNUG_KERNEL(snug_mirror_pad_steered), input, &output, &params.pad.move, NULL);
+    snug_begin_move(node, SNUG_KERNEL(snug_mirror_pad_runtime_args), input, &output, &params.pad.move, NULL);
     snug_read(node, &borders);
     return snug_end_step(node, &params, sizeof params, 0);
 }
@@ -142,9 +142,9 @@ static snug_status prepare_mirror_pad(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), output;
     uint8_t repeats_edge = snug_field_u8(&node->source.options, 0, 0);
     SNUG_REQUIRE(node, repeats_edge <= 1, "mode %d is neither REFLECT nor SYMMETRIC", repeats_edge);
-    if (is_steered_by(node, 1)) return emit_steered_mirror_pad(node, &input, repeats_edge);
+    if (takes_runtime_args(node, 1)) return emit_runtime_mirror_pad(node, &input, repeats_edge);
     border_widths borders[SNUG_MAX_RANK] = {0};
-    SNUG_TRY(settle_padded_output(node, &input, borders, &output));
+    SNUG_TRY(resolve_padded_output(node, &input, borders, &output));
     for (int32_t axis = 0; axis < input.tensor.shape.rank; axis++)
         SNUG_TRY(require_mirrored_width(node, &input, axis, snug_max(borders[axis].before, borders[axis].after),
                                         repeats_edge));
@@ -158,8 +158,8 @@ static snug_status prepare_mirror_pad(snug_node *node) {
 }
 
 /* Turns `*extent` from the input's into the output's. */
-static snug_status settle_dealt_axis(snug_node *node, int32_t block, border_widths border, int32_t *extent,
-                                     snug_dealt_axis *axis) {
+static snug_status resolve_dealt_axis(snug_node *node, int32_t block, border_widths border, int32_t *extent,
+                                      snug_dealt_axis *axis) {
     SNUG_REQUIRE(node, block > 0, "the block size is %d, expected at least 1", (int)block);
     int64_t border_total = (int64_t)border.before + border.after;
     uint32_t given = (uint32_t)*extent;
@@ -183,7 +183,7 @@ static void describe_dealt_pixels(const snug_arg *output, int32_t axes, int32_t 
     params->zero_point = padding_byte(output);
 }
 
-static snug_status emit_steered_batch_space(snug_node *node, const snug_arg *input, int32_t axes) {
+static snug_status emit_runtime_batch_space(snug_node *node, const snug_arg *input, int32_t axes) {
     snug_arg blocks = snug_node_input(node, 1), borders = snug_node_input(node, 2), output;
     SNUG_TRY(open_declared_output(node, input, &output));
     SNUG_TRY(snug_require_indices(node, &blocks));
@@ -198,17 +198,17 @@ static snug_status emit_steered_batch_space(snug_node *node, const snug_arg *inp
     SNUG_REQUIRE(node, whole[0] && dealt[0] % whole[0] == 0, "a batch of %d is not a multiple of %d", (int)dealt[0],
                  (int)whole[0]);
 
-    snug_steered_batch_space_params params = {
-        .settled = {.y = {(uint32_t)whole[1], (uint32_t)dealt[1], 1, 0}, .x = {1, 1, 1, 0}},
+    snug_runtime_batch_space_params params = {
+        .resolved = {.y = {(uint32_t)whole[1], (uint32_t)dealt[1], 1, 0}, .x = {1, 1, 1, 0}},
         .phases = (uint32_t)(dealt[0] / whole[0]),
         .axes = (uint16_t)axes,
         .block_index_bytes = (uint8_t)snug_element_bytes(&blocks),
         .border_index_bytes = (uint8_t)snug_element_bytes(&borders)};
-    if (axes == 2) params.settled.x = (snug_dealt_axis){(uint32_t)whole[2], (uint32_t)dealt[2], 1, 0};
-    describe_dealt_pixels(&output, axes, whole[0], &params.settled);
-    snug_begin_move(node,
-                    to_batch ? SNUG_KERNEL(snug_space_to_batch_steered) : SNUG_KERNEL(snug_batch_to_space_steered),
-                    input, &output, &params.settled.move, NULL);
+    if (axes == 2) params.resolved.x = (snug_dealt_axis){(uint32_t)whole[2], (uint32_t)dealt[2], 1, 0};
+    describe_dealt_pixels(&output, axes, whole[0], &params.resolved);
+    snug_begin_move(
+        node, to_batch ? SNUG_KERNEL(snug_space_to_batch_runtime_args) : SNUG_KERNEL(snug_batch_to_space_runtime_args),
+        input, &output, &params.resolved.move, NULL);
     snug_read(node, &blocks);
     snug_read(node, &borders);
     return snug_end_step(node, &params, sizeof params, 0);
@@ -220,13 +220,13 @@ static snug_status prepare_batch_space(snug_node *node) {
     int32_t axes = (int32_t)snug_node_input(node, 1).tensor.count, blocks[2] = {1, 1};
     SNUG_SUPPORT(node, axes == 1 || axes == 2, "the blocks have %d axes, expected 1 or 2", (int)axes);
     SNUG_REQUIRE(node, shape.rank > axes, "the input has rank %d, expected above %d", (int)shape.rank, (int)axes);
-    if (is_steered_by(node, 1) || is_steered_by(node, 2)) return emit_steered_batch_space(node, &input, axes);
+    if (takes_runtime_args(node, 1) || takes_runtime_args(node, 2)) return emit_runtime_batch_space(node, &input, axes);
     border_widths borders[2] = {0};
     SNUG_TRY(snug_read_ints(node, 1, axes, blocks));
     SNUG_TRY(read_borders(node, 2, axes, borders));
     snug_batch_space_params params = {.x = {1, 1, 1, 0}};
-    SNUG_TRY(settle_dealt_axis(node, blocks[0], borders[0], &shape.dims[1], &params.y));
-    if (axes == 2) SNUG_TRY(settle_dealt_axis(node, blocks[1], borders[1], &shape.dims[2], &params.x));
+    SNUG_TRY(resolve_dealt_axis(node, blocks[0], borders[0], &shape.dims[1], &params.y));
+    if (axes == 2) SNUG_TRY(resolve_dealt_axis(node, blocks[1], borders[1], &shape.dims[2], &params.x));
 
     bool to_batch = node->op->code == SNUG_CODE_SPACE_TO_BATCH_ND;
     int32_t batches = shape.dims[0], phases = snug_extent((int64_t)blocks[0] * blocks[1]);

@@ -1,7 +1,7 @@
 /* RANGE, whose three scalars must be constants because they decide its length. */
 #include "kernels/portable/range.h"
-#include "ops/elementwise/elementwise.h"
 #include "builder/move.h"
+#include "ops/elementwise/elementwise.h"
 
 #include <math.h>
 

@@ -20,20 +20,20 @@ static snug_status prepare_transpose(snug_node *node) {
     return snug_emit_walk(node, &input, &walk, 0, &shape);
 }
 
-static snug_status emit_steered_reverse(snug_node *node, const snug_arg *input, const snug_arg *chosen) {
+static snug_status emit_runtime_reverse(snug_node *node, const snug_arg *input, const snug_arg *chosen) {
     snug_arg output;
-    snug_steered_move_params params;
+    snug_runtime_move_params params;
     SNUG_TRY(snug_moved_output(node, 0, input, &input->tensor.shape, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
     SNUG_TRY(snug_describe_listed_axes(node, input, &params.input));
-    snug_begin_move(node, SNUG_KERNEL(snug_reverse_steered), input, &output, &params.move, NULL);
+    snug_begin_move(node, SNUG_KERNEL(snug_reverse_runtime_axes), input, &output, &params.move, NULL);
     snug_read(node, chosen);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, input.extents, params.input.rank), 0);
 }
 
 static snug_status prepare_reverse(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), chosen = snug_node_input(node, 1);
-    if (!chosen.tensor.data) return emit_steered_reverse(node, &input, &chosen);
+    if (!chosen.tensor.data) return emit_runtime_reverse(node, &input, &chosen);
     const snug_shape *shape = &input.tensor.shape;
     int32_t axes[SNUG_MAX_RANK];
     SNUG_TRY(snug_constant_ints(node, &chosen, axes, SNUG_MAX_RANK));

@@ -1,7 +1,7 @@
 /* SCATTER_ND. */
 #include "kernels/portable/scatter.h"
-#include "ops/elementwise/elementwise.h"
 #include "builder/move.h"
+#include "ops/elementwise/elementwise.h"
 
 static snug_status prepare_scatter(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_scatter_f32),

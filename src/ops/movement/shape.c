@@ -1,7 +1,7 @@
 /* Operators that rename a tensor's bytes or compute with shapes. */
-#include "kernels/portable/broadcast_shapes.h"
 #include "builder/arguments.h"
 #include "builder/step.h"
+#include "kernels/portable/broadcast_shapes.h"
 
 #include <snug/operators.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 static snug_status forward_with_shape(snug_node *node, const snug_arg *input, const snug_shape *shape) {
     snug_arg output = snug_node_output(node, 0);
     SNUG_TRY(snug_require_type(node, &output, input->tensor.type));
-    SNUG_TRY(snug_settle_shape(node, &output, shape));
+    SNUG_TRY(snug_resolve_shape(node, &output, shape));
     return snug_forward(node, input, &output);
 }
 
@@ -43,7 +43,7 @@ static snug_status forward_as_early_scalar(snug_node *node, const snug_arg *inpu
     snug_arg output = snug_node_output(node, 0);
     output.tensor.table = (snug_table){0}; /* which leaves its shape open */
     SNUG_TRY(snug_require_type(node, &output, input->tensor.type));
-    SNUG_TRY(snug_settle_shape(node, &output, &(snug_shape){0}));
+    SNUG_TRY(snug_resolve_shape(node, &output, &(snug_shape){0}));
     return snug_forward(node, input, &output);
 }
 
@@ -92,17 +92,17 @@ static snug_status prepare_expand_dims(snug_node *node) {
     return forward_with_shape(node, &input, &shape);
 }
 
-/* Settles output 0 as an int32 or int64 vector of `rank` extents. */
-static snug_status settle_extents_output(snug_node *node, uint32_t rank, snug_arg *output) {
+/* Resolves output 0 as an int32 or int64 vector of `rank` extents. */
+static snug_status resolve_extents_output(snug_node *node, uint32_t rank, snug_arg *output) {
     *output = snug_node_output(node, 0);
     if (output->tensor.type != SNUG_INT32 && output->tensor.type != SNUG_INT64) return snug_refuse_type(node, output);
-    return snug_settle_shape(node, output, &(snug_shape){1, {(int32_t)rank}});
+    return snug_resolve_shape(node, output, &(snug_shape){1, {(int32_t)rank}});
 }
 
 static snug_status prepare_shape(snug_node *node) {
     snug_shape shape = snug_node_input(node, 0).tensor.shape;
     snug_arg output;
-    SNUG_TRY(settle_extents_output(node, (uint32_t)shape.rank, &output));
+    SNUG_TRY(resolve_extents_output(node, (uint32_t)shape.rank, &output));
     uint8_t *bytes = snug_constant_output(node, &output);
     size_t extent_bytes = snug_type_bytes(output.tensor.type);
     for (int32_t axis = 0; bytes && axis < shape.rank; axis++, bytes += extent_bytes)
@@ -113,7 +113,7 @@ static snug_status prepare_shape(snug_node *node) {
 static snug_status prepare_broadcast_args(snug_node *node) {
     snug_arg a = snug_node_input(node, 0), b = snug_node_input(node, 1), output;
     const snug_arg *longer = a.tensor.count >= b.tensor.count ? &a : &b, *shorter = longer == &a ? &b : &a;
-    SNUG_TRY(settle_extents_output(node, longer->tensor.count, &output));
+    SNUG_TRY(resolve_extents_output(node, longer->tensor.count, &output));
     SNUG_TRY(snug_require_type(node, &a, output.tensor.type));
     SNUG_TRY(snug_require_type(node, &b, output.tensor.type));
     if (!shorter->tensor.count) return snug_forward(node, longer, &output);

@@ -1,9 +1,9 @@
 /* Operators whose outputs are parts of their input. */
 #include "ops/movement/slice.h"
 
+#include "builder/arguments.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/gather.h"
-#include "builder/arguments.h"
 #include "ops/movement/dynamic_slice.h"
 #include "ops/movement/splice.h"
 
@@ -21,7 +21,7 @@ static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *s
 }
 
 /* A size of -1 depends on the begin, so without one it must come from the declared shape. */
-static bool settle_sizes_without_begin(snug_node *node, snug_shape *sizes) {
+static bool resolve_sizes_without_begin(snug_node *node, snug_shape *sizes) {
     snug_model_tensor output = snug_node_output(node, 0).tensor;
     for (int32_t axis = 0; axis < sizes->rank; axis++) {
         if (sizes->dims[axis] >= 0) continue;
@@ -40,8 +40,8 @@ static snug_status prepare_slice(snug_node *node) {
     const snug_shape *from = &input.tensor.shape;
     snug_shape shape;
     SNUG_TRY(read_slice_sizes(node, from->rank, &shape));
-    if (from->rank && snug_is_computed(node, 1) && settle_sizes_without_begin(node, &shape))
-        return snug_emit_moving_slice(node, &input, &shape, &shape);
+    if (from->rank && snug_is_computed(node, 1) && resolve_sizes_without_begin(node, &shape))
+        return snug_emit_dynamic_slice(node, &input, &shape, &shape);
 
     int32_t begin[SNUG_MAX_RANK];
     SNUG_TRY(snug_read_ints(node, 1, from->rank, begin));
@@ -178,7 +178,7 @@ static snug_status prepare_strided_slice(snug_node *node) {
         slice_subscript subscript = {0};
         SNUG_TRY(read_subscript(node, &subscript));
         if (only_picks_indices(&subscript, &input.tensor.shape, &box, &shape))
-            return snug_emit_moving_slice(node, &input, &box, &shape);
+            return snug_emit_dynamic_slice(node, &input, &box, &shape);
     }
     snug_walk walk;
     SNUG_TRY(snug_walk_subscript(node, &input.tensor.shape, &walk, &shape));

@@ -1,7 +1,7 @@
 #include "ops/movement/splice.h"
 
-#include "kernels/portable/splice.h"
 #include "builder/move.h"
+#include "kernels/portable/splice.h"
 #include "weights/quantization.h"
 
 enum { SLICED_TENSOR, SLICE_BEGINS, SLICE_SIZES };

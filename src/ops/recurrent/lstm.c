@@ -2,10 +2,10 @@
  * or normalization. */
 #include "kernels/portable/lstm.h"
 #include "backends/arm_dsp/kernels/recurrent.h"
-#include "kernels/portable/lstm_extended.h"
-#include "weights/quantization.h"
-#include "ops/recurrent/recurrent.h"
 #include "builder/overrides.h"
+#include "kernels/portable/lstm_extended.h"
+#include "ops/recurrent/recurrent.h"
+#include "weights/quantization.h"
 
 #include <math.h>
 #include <snug/operators.h>
@@ -67,7 +67,7 @@ static float read_lstm_clip(const snug_node *node, uint32_t slot) {
     return clip > 0 ? clip : INFINITY;
 }
 
-static snug_status settle_lstm_shape(snug_node *node, lstm_layer *lstm) {
+static snug_status resolve_lstm_shape(snug_node *node, lstm_layer *lstm) {
     snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
     SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
     SNUG_TRY(snug_require_rank(node, &weights, 2));
@@ -88,7 +88,7 @@ static snug_status settle_lstm_shape(snug_node *node, lstm_layer *lstm) {
     }
     shape.dims[2] = weights.tensor.shape.dims[0];
     lstm->width = (uint32_t)shape.dims[2];
-    return snug_settle_shape(node, &lstm->output, &shape);
+    return snug_resolve_shape(node, &lstm->output, &shape);
 }
 
 /* Only the integer kernels take weights with a zero point. */
@@ -173,7 +173,7 @@ static snug_status emit_extended_lstm(snug_node *node, const lstm_layer *lstm) {
                                         .int8_weights = lstm->weight_type == SNUG_INT8,
                                         .asymmetric =
                                             snug_field_u8(&node->source.options, LSTM_ASYMMETRIC_SLOT, 0) != 0};
-    SNUG_TRY(snug_settle_squash(node, lstm_activation(node), &params.activation));
+    SNUG_TRY(snug_resolve_squash(node, lstm_activation(node), &params.activation));
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
         params.weight_scales[SNUG_LSTM_INPUT_WEIGHTS + set] = lstm_weight_scale(node, set);
     for (uint32_t i = 0; i < PEEPHOLES; i++)
@@ -248,7 +248,7 @@ static snug_status prepare_lstm(snug_node *node) {
     bool real = lstm.input.tensor.type == SNUG_FLOAT32;
     const char *extension = lstm_extension(node);
     SNUG_SUPPORT(node, real || !extension, "an LSTM with %s needs float32 activations", extension);
-    SNUG_TRY(settle_lstm_shape(node, &lstm));
+    SNUG_TRY(resolve_lstm_shape(node, &lstm));
     SNUG_TRY(check_lstm_tensors(node, &lstm));
     if (!real) return emit_integer_lstm(node, &lstm);
     if (extension || lstm.weight_type == SNUG_INT8 || lstm_half_weights(node)) return emit_extended_lstm(node, &lstm);

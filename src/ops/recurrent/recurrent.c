@@ -1,7 +1,7 @@
 #include "ops/recurrent/recurrent.h"
 
-#include "weights/quantization.h"
 #include "builder/step.h"
+#include "weights/quantization.h"
 
 snug_status snug_require_matrix(snug_node *node, uint32_t position, snug_type type, uint32_t outer, uint32_t inner) {
     snug_arg arg = snug_node_input(node, position);
@@ -20,7 +20,7 @@ snug_status snug_require_weights(snug_node *node, uint32_t position, snug_type t
     return snug_require_matrix(node, position, type, outer, inner);
 }
 
-snug_status snug_settle_squash(snug_node *node, uint32_t activation, snug_squash *squash) {
+snug_status snug_resolve_squash(snug_node *node, uint32_t activation, snug_squash *squash) {
     uint32_t kind = activation == SNUG_ACTIVATION_TANH       ? SNUG_SQUASH_TANH
                     : activation == SNUG_ACTIVATION_SIGN_BIT ? SNUG_SQUASH_SIGN_BIT
                                                              : SNUG_SQUASH_CLAMP;

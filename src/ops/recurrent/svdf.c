@@ -1,9 +1,9 @@
 #include "kernels/portable/svdf.h"
 #include "backends/arm_dsp/kernels/recurrent.h"
 #include "builder/move.h"
-#include "weights/quantization.h"
-#include "ops/recurrent/recurrent.h"
 #include "builder/overrides.h"
+#include "ops/recurrent/recurrent.h"
+#include "weights/quantization.h"
 #include "weights/weights.h"
 
 #include <snug/operators.h>
@@ -18,7 +18,7 @@ typedef struct svdf_layer {
     snug_svdf_shape shape;
 } svdf_layer;
 
-static snug_status settle_svdf_shape(snug_node *node, svdf_layer *svdf) {
+static snug_status resolve_svdf_shape(snug_node *node, svdf_layer *svdf) {
     SNUG_TRY(snug_require_rank(node, &svdf->input, 2));
     SNUG_TRY(snug_require_rank(node, &svdf->time, 2));
     const int32_t *input = svdf->input.tensor.shape.dims, *time = svdf->time.tensor.shape.dims;
@@ -28,7 +28,7 @@ static snug_status settle_svdf_shape(snug_node *node, svdf_layer *svdf) {
     SNUG_REQUIRE(node, time[1] > 0, "the filters remember no steps");
     svdf->shape = (snug_svdf_shape){(uint32_t)input[0], (uint32_t)input[1], (uint32_t)(time[0] / rank), (uint32_t)rank,
                                     (uint32_t)time[1]};
-    return snug_settle_shape(node, &svdf->output, &(snug_shape){2, {input[0], time[0] / rank}});
+    return snug_resolve_shape(node, &svdf->output, &(snug_shape){2, {input[0], time[0] / rank}});
 }
 
 static snug_status check_svdf_tensors(snug_node *node, const svdf_layer *svdf) {
@@ -86,8 +86,8 @@ static snug_status round_svdf_input(snug_node *node, svdf_layer *svdf) {
 static snug_status emit_real_svdf(snug_node *node, svdf_layer *svdf) {
     snug_real_svdf_params params = {
         .shape = svdf->shape, .feature_scale = svdf->feature.tensor.scale, .time_scale = svdf->time.tensor.scale};
-    SNUG_TRY(snug_settle_squash(node, snug_field_u8(&node->source.options, SVDF_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE),
-                                &params.activation));
+    SNUG_TRY(snug_resolve_squash(node, snug_field_u8(&node->source.options, SVDF_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE),
+                                 &params.activation));
     if (svdf->feature.tensor.type == SNUG_INT8) {
         SNUG_TRY(round_svdf_input(node, svdf));
         return emit_svdf(node, svdf, SNUG_KERNEL(snug_svdf_hybrid), &params, sizeof params);
@@ -103,7 +103,7 @@ static snug_status prepare_svdf(snug_node *node) {
                        .time = snug_node_input(node, SVDF_TIME_AT),
                        .state = snug_node_input(node, SVDF_STATE_AT),
                        .output = snug_node_output(node, 0)};
-    SNUG_TRY(settle_svdf_shape(node, &svdf));
+    SNUG_TRY(resolve_svdf_shape(node, &svdf));
     SNUG_TRY(check_svdf_tensors(node, &svdf));
     if (!svdf.output.tensor.count) return snug_empty_output(node, &svdf.output);
     return svdf.input.tensor.type == SNUG_INT8 ? emit_integer_svdf(node, &svdf) : emit_real_svdf(node, &svdf);

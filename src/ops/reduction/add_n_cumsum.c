@@ -1,17 +1,16 @@
 /* ADD_N and CUMSUM. */
 #include "kernels/portable/add_n_cumsum.h"
 
-#include "ops/elementwise/elementwise.h"
 #include "builder/move.h"
+#include "ops/elementwise/elementwise.h"
 
 /* Stores how much of `*scale` the kernel needs: all of it for int8, and otherwise none. */
-static snug_status settle_total_scale(snug_node *node, const snug_unary *unary, snug_total_scale *scale,
-                                      uint32_t *bytes) {
+static snug_status resolve_sum_scale(snug_node *node, const snug_unary *unary, snug_sum_scale *scale, uint32_t *bytes) {
     const snug_model_tensor *input = &unary->input.tensor, *output = &unary->output.tensor;
     *bytes = input->type == SNUG_INT8 ? sizeof *scale : 0;
     if (input->type != SNUG_INT8) return SNUG_OK;
     SNUG_TRY(snug_require_unary_scales(node, unary));
-    scale->multiplier = snug_make_multiplier((double)input->scale / (double)output->scale / (1 << SNUG_TOTAL_HEADROOM));
+    scale->multiplier = snug_make_multiplier((double)input->scale / (double)output->scale / (1 << SNUG_SUM_HEADROOM));
     scale->multiplier.shift = snug_min(scale->multiplier.shift, 0); /* every total but 0 saturates either way */
     scale->input_zero_point = (int16_t)input->zero_point;
     scale->output_zero_point = (int16_t)output->zero_point;
@@ -30,31 +29,30 @@ static snug_status check_addend(snug_node *node, uint32_t position, const snug_m
 }
 
 static snug_status prepare_add_n(snug_node *node) {
-    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_add_many_f32),
-                                                SNUG_TYPED(INT32, snug_add_many_s32),
-                                                SNUG_TYPED(INT8, snug_add_many_s8), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_add_n_f32), SNUG_TYPED(INT32, snug_add_n_s32),
+                                                SNUG_TYPED(INT8, snug_add_n_s8), SNUG_NO_MORE_TYPES};
     snug_unary first;
     SNUG_TRY(snug_open_same_type(node, kernels, &first));
-    snug_add_many_params add = {.row_elements = first.input.tensor.count / first.input.rows,
-                                .input_count = snug_input_total(node)};
+    snug_add_n_params add = {.row_elements = first.input.tensor.count / first.input.rows,
+                             .input_count = snug_input_total(node)};
     for (uint32_t k = 1; k < add.input_count; k++) SNUG_TRY(check_addend(node, k, &first.input.tensor));
     uint32_t scale_bytes;
-    SNUG_TRY(settle_total_scale(node, &first, &add.scale, &scale_bytes));
+    SNUG_TRY(resolve_sum_scale(node, &first, &add.scale, &scale_bytes));
     snug_begin_unary(node, &first, first.input.rows);
     for (uint32_t k = 1; k < add.input_count; k++) {
         snug_arg addend = snug_node_input(node, k);
         snug_read_rows(node, &addend);
     }
-    return snug_end_step(node, &add, (uint32_t)offsetof(snug_add_many_params, scale) + scale_bytes, SNUG_IN_PLACE);
+    return snug_end_step(node, &add, (uint32_t)offsetof(snug_add_n_params, scale) + scale_bytes, SNUG_IN_PLACE);
 }
 
-static snug_status emit_steered_cumsum(snug_node *node, snug_unary *unary, const snug_running_params *running) {
-    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_running_sum_steered_f32),
-                                                SNUG_TYPED(INT32, snug_running_sum_steered_s32),
-                                                SNUG_TYPED(INT64, snug_running_sum_steered_s64),
-                                                SNUG_TYPED(INT8, snug_running_sum_steered_s8), SNUG_NO_MORE_TYPES};
+static snug_status emit_runtime_cumsum(snug_node *node, snug_unary *unary, const snug_cumsum_params *running) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_cumsum_runtime_axis_f32),
+                                                SNUG_TYPED(INT32, snug_cumsum_runtime_axis_s32),
+                                                SNUG_TYPED(INT64, snug_cumsum_runtime_axis_s64),
+                                                SNUG_TYPED(INT8, snug_cumsum_runtime_axis_s8), SNUG_NO_MORE_TYPES};
     snug_arg axis = snug_node_input(node, 1);
-    snug_steered_running_params params = {.running = *running};
+    snug_runtime_cumsum_params params = {.running = *running};
     SNUG_TRY(snug_require_scalar(node, &axis, axis.tensor.type));
     if (!unary->output.tensor.count) return snug_empty_output(node, &unary->output);
     SNUG_TRY(snug_describe_listed_axes(node, &unary->input, &params.input));
@@ -65,16 +63,16 @@ static snug_status emit_steered_cumsum(snug_node *node, snug_unary *unary, const
 }
 
 static snug_status prepare_cumsum(snug_node *node) {
-    static const snug_typed_kernel kernels[] = {
-        SNUG_TYPED(FLOAT32, snug_running_sum_f32), SNUG_TYPED(INT32, snug_running_sum_s32),
-        SNUG_TYPED(INT64, snug_running_sum_s64), SNUG_TYPED(INT8, snug_running_sum_s8), SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_cumsum_f32),
+                                                SNUG_TYPED(INT32, snug_cumsum_s32), SNUG_TYPED(INT64, snug_cumsum_s64),
+                                                SNUG_TYPED(INT8, snug_cumsum_s8), SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
-    snug_running_params running = {.exclusive = snug_field_u8(&node->source.options, 0, 0),
-                                   .reverse = snug_field_u8(&node->source.options, 1, 0)};
+    snug_cumsum_params running = {.exclusive = snug_field_u8(&node->source.options, 0, 0),
+                                  .reverse = snug_field_u8(&node->source.options, 1, 0)};
     uint32_t scale_bytes;
-    SNUG_TRY(settle_total_scale(node, &unary, &running.scale, &scale_bytes));
-    if (snug_is_computed(node, 1)) return emit_steered_cumsum(node, &unary, &running);
+    SNUG_TRY(resolve_sum_scale(node, &unary, &running.scale, &scale_bytes));
+    if (snug_is_computed(node, 1)) return emit_runtime_cumsum(node, &unary, &running);
     snug_shape *shape = &unary.input.tensor.shape;
     int32_t axis;
     SNUG_TRY(snug_read_axis(node, 1, shape->rank, &axis));
@@ -82,7 +80,7 @@ static snug_status prepare_cumsum(snug_node *node) {
     shape->dims[axis] *= (int32_t)running.stride;
     shape->rank = axis + 1;
     return snug_emit_vectors(node, &unary, &running.vectors,
-                             (uint32_t)offsetof(snug_running_params, scale) + scale_bytes);
+                             (uint32_t)offsetof(snug_cumsum_params, scale) + scale_bytes);
 }
 
 const snug_operator snug_op_add_n = {

@@ -1,7 +1,7 @@
 /* TOPK_V2, which is also how the converter sorts. */
 #include "kernels/portable/ranking.h"
-#include "ops/elementwise/elementwise.h"
 #include "builder/move.h"
+#include "ops/elementwise/elementwise.h"
 
 static snug_status prepare_top(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_top_f32),
@@ -22,7 +22,7 @@ static snug_status prepare_top(snug_node *node) {
     shape.dims[shape.rank - 1] = kept;
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &values));
     SNUG_TRY(snug_require_type(node, &positions, SNUG_INT32));
-    SNUG_TRY(snug_settle_shape(node, &positions, &shape));
+    SNUG_TRY(snug_resolve_shape(node, &positions, &shape));
 
     snug_ranking_params params = {snug_shape_span(&shape, 0, shape.rank - 1), (uint32_t)depth, (uint32_t)kept};
     snug_begin_step(node, kernel, values.tensor.count != 0);

@@ -2,10 +2,10 @@
 #include "kernels/portable/reduce.h"
 
 #include "backends/helium/kernels/mean.h"
+#include "builder/move.h"
 #include "kernels/portable/reduce_wide.h"
 #include "kernels/transcendental.h"
 #include "ops/elementwise/elementwise.h"
-#include "builder/move.h"
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ static snug_status open_reduction(snug_node *node, const snug_typed_kernel *kern
     return snug_kernel_for_type(node, &reduction->input, kernels, &reduction->kernel);
 }
 
-static snug_status settle_reduced_shape(snug_node *node, reduction_node *reduction, bool keep_axes) {
+static snug_status resolve_reduced_shape(snug_node *node, reduction_node *reduction, bool keep_axes) {
     const snug_shape *whole = &reduction->input.tensor.shape;
     snug_shape shape = {0};
     for (int32_t axis = 0; axis < whole->rank; axis++) {
@@ -32,7 +32,7 @@ static snug_status settle_reduced_shape(snug_node *node, reduction_node *reducti
         if (!reduced || keep_axes) shape.dims[shape.rank++] = reduced ? 1 : whole->dims[axis];
     }
     shape = snug_shape_as_declared(node, 0, &shape);
-    return snug_settle_shape(node, &reduction->output, &shape);
+    return snug_resolve_shape(node, &reduction->output, &shape);
 }
 
 /* The axes that are dropped if each of the output's is matched with the input's first that fits or, `backwards`, its
@@ -89,7 +89,7 @@ static bool has_several_choices_of_axes(const reduction_node *reduction, const s
 static snug_status group_reduced_axes(snug_node *node, reduction_node *reduction, const snug_arg *list) {
     snug_arg *input = &reduction->input;
     const snug_model_tensor *output = &reduction->output.tensor;
-    snug_steered_move_params params = {0};
+    snug_runtime_move_params params = {0};
     SNUG_TRY(snug_describe_listed_axes(node, input, &params.input));
     uint32_t kept = 0;
     for (int32_t axis = 0; axis < output->shape.rank; axis++)
@@ -99,7 +99,7 @@ static snug_status group_reduced_axes(snug_node *node, reduction_node *reduction
     snug_arg grouped = snug_new_temporary(node, input->tensor.type,
                                           &(snug_shape){2, {(int32_t)output->count, (int32_t)reduction->count}});
     SNUG_TRY(snug_node_status(node));
-    snug_begin_move(node, SNUG_KERNEL(snug_group_steered), input, &grouped, &params.move, NULL);
+    snug_begin_move(node, SNUG_KERNEL(snug_group_runtime_axes), input, &grouped, &params.move, NULL);
     snug_read(node, list);
     input->tensor.shape = grouped.tensor.shape;
     input->rows = grouped.rows;
@@ -122,7 +122,7 @@ static snug_status open_listed_reduction(snug_node *node, const snug_typed_kerne
         SNUG_TRY(snug_resolve_axis(node, rank, &axis));
         reduction->axes |= 1u << axis;
     }
-    return settle_reduced_shape(node, reduction, snug_field_u8(&node->source.options, 0, 0));
+    return resolve_reduced_shape(node, reduction, snug_field_u8(&node->source.options, 0, 0));
 }
 
 /* Stores the alternating extents that snug_reduction describes, the outermost included, and returns their number. */
@@ -248,7 +248,7 @@ static snug_status prepare_plain_reduction(snug_node *node, const snug_typed_ker
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, NULL, 0);
 }
 
-static snug_status settle_searched_axis(snug_node *node, reduction_node *reduction) {
+static snug_status resolve_searched_axis(snug_node *node, reduction_node *reduction) {
     snug_arg list = snug_node_input(node, 1);
     if (list.tensor.count == 1 && infer_reduced_axes(reduction, &list)) return SNUG_OK;
     if (list.tensor.count == 1 && has_several_choices_of_axes(reduction, &list))
@@ -257,14 +257,14 @@ static snug_status settle_searched_axis(snug_node *node, reduction_node *reducti
     SNUG_TRY(snug_read_axis(node, 1, rank, &axis));
     reduction->axes = 1u << axis;
     /* Some converters keep the axis, with an extent of 1. */
-    return settle_reduced_shape(node, reduction, reduction->output.tensor.shape.rank == rank);
+    return resolve_reduced_shape(node, reduction, reduction->output.tensor.shape.rank == rank);
 }
 
 static snug_status prepare_position(snug_node *node, const snug_typed_kernel *kernels) {
     reduction_node reduction;
     SNUG_TRY(open_reduction(node, kernels, &reduction));
     if (reduction.output.tensor.type != SNUG_INT64) SNUG_TRY(snug_require_type(node, &reduction.output, SNUG_INT32));
-    SNUG_TRY(settle_searched_axis(node, &reduction));
+    SNUG_TRY(resolve_searched_axis(node, &reduction));
     return emit_reduction(node, &reduction, NEVER_ACCUMULATES, NULL, 0);
 }
 

@@ -1,8 +1,8 @@
 /* SignalRfft and SignalIrfft, along the last axis. */
 #include "kernels/portable/fft.h"
-#include "kernels/elements.h"
-#include "builder/move.h"
 #include "builder/flex_options.h"
+#include "builder/move.h"
+#include "kernels/elements.h"
 
 #include <math.h>
 #include <snug/operators.h>
@@ -34,7 +34,7 @@ static snug_ref make_twiddles(snug_node *node, snug_type type, const snug_fft_pa
 }
 
 static snug_status read_fft_length(snug_node *node, uint32_t *length) {
-    uint32_t rest = *length = (uint32_t)snug_named_int(node, "fft_length", FFT_MIN_LENGTH, FFT_MAX_LENGTH);
+    uint32_t rest = *length = (uint32_t)snug_flex_option_int(node, "fft_length", FFT_MIN_LENGTH, FFT_MAX_LENGTH);
     for (uint32_t factor = 2; factor <= 5; factor++)
         while (rest % factor == 0) rest /= factor;
     SNUG_SUPPORT(node, *length % 2 == 0 && rest == 1,
@@ -71,5 +71,5 @@ static snug_status prepare_fft(snug_node *node) {
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
-const snug_operator snug_op_signal_rfft = {SNUG_NAMED("SignalRfft", prepare_fft, 1, 1)};
-const snug_operator snug_op_signal_irfft = {SNUG_NAMED("SignalIrfft", prepare_fft, 1, 1), .variant = true};
+const snug_operator snug_op_signal_rfft = {SNUG_BY_NAME("SignalRfft", prepare_fft, 1, 1)};
+const snug_operator snug_op_signal_irfft = {SNUG_BY_NAME("SignalIrfft", prepare_fft, 1, 1), .variant = true};

@@ -1,8 +1,8 @@
 /* The operators that remember a stream: CIRCULAR_BUFFER, and Signal's framer, delay, stacker and overlap-add. */
 #include "kernels/portable/history.h"
 #include "builder/builder.h"
-#include "builder/move.h"
 #include "builder/flex_options.h"
+#include "builder/move.h"
 
 #include <snug/operators.h>
 
@@ -10,7 +10,7 @@
 enum { MAX_STREAM_SAMPLES = SNUG_MAX_BYTES / 4, STREAM_SAMPLE_BYTES = sizeof(int16_t) };
 
 static uint32_t samples_option(snug_node *node, const char *name, int32_t min) {
-    return (uint32_t)snug_named_int(node, name, min, MAX_STREAM_SAMPLES);
+    return (uint32_t)snug_flex_option_int(node, name, min, MAX_STREAM_SAMPLES);
 }
 
 /* Fetches int16 streams that lie along the last axis, and their length. */
@@ -88,7 +88,7 @@ static snug_status prepare_circular_buffer(snug_node *node) {
     snug_history_params params = {.lanes = (uint32_t)shape.dims[0], .frames = 1};
     params.step = snug_shape_span(&shape, 2, 4) * snug_element_bytes(&input);
     params.history = params.step * (uint32_t)slots;
-    int32_t period = snug_named_int_or(node, "cycles_max", INT32_MIN, INT32_MAX, 0);
+    int32_t period = snug_flex_option_int_or(node, "cycles_max", INT32_MIN, INT32_MAX, 0);
     if (period <= 0) period = slots == 5 || slots == 13 || slots == 25 ? 1 : 2; /* TFLM's default */
     SNUG_TRY(emit_frames(node, NULL, circular_history(node, &output), &params));
     if (period == 1 && snug_output_total(node) == 1) return SNUG_OK;
@@ -98,7 +98,7 @@ static snug_status prepare_circular_buffer(snug_node *node) {
 static snug_status prepare_framer(snug_node *node) {
     snug_arg input, output;
     uint32_t samples, size = samples_option(node, "frame_size", 1), step = samples_option(node, "frame_step", 1);
-    bool prefilled = snug_named_int(node, "prefill", 0, 1);
+    bool prefilled = snug_flex_option_int(node, "prefill", 0, 1);
     SNUG_TRY(read_streams(node, &input, &samples));
     uint32_t frames = samples / step, filling_steps = prefilled ? 0 : (size - 1) / step;
     SNUG_REQUIRE(node, frames && samples % step == 0, "%u samples do not divide into steps of %u", (unsigned)samples,
@@ -131,7 +131,7 @@ static snug_status prepare_stacker(snug_node *node) {
     uint32_t channels;
     SNUG_TRY(read_streams(node, &input, &channels));
     SNUG_TRY(snug_require_rank(node, &input, 1));
-    channels = (uint32_t)snug_named_int(node, "num_channels", 1, (int32_t)channels);
+    channels = (uint32_t)snug_flex_option_int(node, "num_channels", 1, (int32_t)channels);
     uint32_t before = samples_option(node, "stacker_left_context", 0);
     uint32_t after = samples_option(node, "stacker_right_context", 0), period = samples_option(node, "stacker_step", 1);
     snug_shape shape = {1, {snug_extent((int64_t)channels * (before + 1 + after))}};
@@ -152,7 +152,7 @@ static snug_status prepare_overlap_add(snug_node *node) {
     snug_shape shape = input.tensor.shape;
     SNUG_REQUIRE(node, shape.rank >= 2, "its input has rank %d; expected at least 2", (int)shape.rank);
     int32_t size = shape.dims[--shape.rank], frames = shape.dims[shape.rank - 1];
-    int32_t step = snug_named_int(node, "frame_step", 1, size);
+    int32_t step = snug_flex_option_int(node, "frame_step", 1, size);
     SNUG_TRY(snug_node_status(node));
     shape.dims[shape.rank - 1] = frames * step;
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &output));
@@ -166,9 +166,9 @@ static snug_status prepare_overlap_add(snug_node *node) {
 }
 
 const snug_operator snug_op_circular_buffer = {
-    SNUG_NAMED("CIRCULAR_BUFFER", prepare_circular_buffer, 1, SNUG_ANY_NUMBER), .stateful = true};
-const snug_operator snug_op_signal_framer = {SNUG_NAMED("SignalFramer", prepare_framer, 1, 2), .stateful = true};
-const snug_operator snug_op_signal_delay = {SNUG_NAMED("SignalDelay", prepare_delay, 1, 1), .stateful = true};
-const snug_operator snug_op_signal_stacker = {SNUG_NAMED("SignalStacker", prepare_stacker, 1, 2), .stateful = true};
-const snug_operator snug_op_signal_overlap_add = {SNUG_NAMED("SignalOverlapAdd", prepare_overlap_add, 1, 1),
+    SNUG_BY_NAME("CIRCULAR_BUFFER", prepare_circular_buffer, 1, SNUG_ANY_NUMBER), .stateful = true};
+const snug_operator snug_op_signal_framer = {SNUG_BY_NAME("SignalFramer", prepare_framer, 1, 2), .stateful = true};
+const snug_operator snug_op_signal_delay = {SNUG_BY_NAME("SignalDelay", prepare_delay, 1, 1), .stateful = true};
+const snug_operator snug_op_signal_stacker = {SNUG_BY_NAME("SignalStacker", prepare_stacker, 1, 2), .stateful = true};
+const snug_operator snug_op_signal_overlap_add = {SNUG_BY_NAME("SignalOverlapAdd", prepare_overlap_add, 1, 1),
                                                   .stateful = true};

@@ -92,7 +92,7 @@ static snug_ref note_constant(snug_ref ref, uint32_t bytes, uint32_t alignment) 
     return ref;
 }
 
-/* The linker sends calls of a function to its `noting_` twin, and leaves the function itself as `real_`. */
+/* The linker sends calls of a function to its `noting_` override, and leaves the function itself as `real_`. */
 #define WRAP(function)                                                 \
     __typeof__(function) real_##function __asm__("__real_" #function); \
     __typeof__(function) noting_##function __asm__("__wrap_" #function)

@@ -9,7 +9,7 @@ typedef struct dsp_sum_terms {
     int32_t minor_weight, minor_offset; /* give twice the minor input, widened */
     int32_t minor_mantissa, minor_power;
     int32_t major_offset;
-    snug_dsp_factor output;
+    snug_dsp_multiplier output;
     int32_t zero;
 } dsp_sum_terms;
 
@@ -18,7 +18,7 @@ SNUG_DSP_INLINE int8_t add_dsp_values(const dsp_sum_terms *terms, int32_t major,
     __asm__("smmulr %0, %0, %1\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3"
             : "+&r"(sum)
             : "r"(terms->minor_mantissa), "r"(terms->minor_power), "r"(terms->major_offset));
-    return snug_dsp_apply_factor(sum + major * (1 << (SNUG_ADD_HEADROOM_8 - 1)), terms->output, terms->zero);
+    return snug_dsp_apply_multiplier(sum + major * (1 << (SNUG_ADD_HEADROOM_8 - 1)), terms->output, terms->zero);
 }
 
 static snug_status add_dsp_span(const void *params, const snug_element_span *span) {
@@ -30,7 +30,7 @@ static snug_status add_dsp_span(const void *params, const snug_element_span *spa
                                  add->minor_mantissa,
                                  snug_wrapping_shift_left(-1, 32 - snug_max(add->minor_shift, 1)),
                                  -add->zero_points[0] * (1 << (SNUG_ADD_HEADROOM_8 - 1)),
-                                 snug_dsp_make_factor((snug_multiplier){add->output_mantissa, -add->output_shift}),
+                                 snug_dsp_make_multiplier((snug_multiplier){add->output_mantissa, -add->output_shift}),
                                  add->output_zero_point};
     const int8_t *major = span->inputs[0], *minor = span->inputs[1];
     int8_t *out = span->output, *end = out + span->count;
@@ -52,19 +52,19 @@ snug_status snug_arm_dsp_add_s8(const snug_call *call) {
 
 static snug_status multiply_dsp_span(const void *params, const snug_element_span *span) {
     const snug_multiply_params *product = params;
-    const snug_dsp_factor factor = snug_dsp_make_factor(product->multiplier);
+    const snug_dsp_multiplier multiplier = snug_dsp_make_multiplier(product->multiplier);
     const int32_t a_zero = product->zero_points[0], b_zero = product->zero_points[1], zero = product->output_zero_point;
     const int8_t *a = span->inputs[0], *b = span->inputs[1];
     uint32_t a_step = span->steps[0], b_step = span->steps[1];
     int8_t *out = span->output, *end = out + span->count;
     if (a_step & b_step) {
         for (const int8_t *last = end - span->count % 2; out != last;) {
-            *out++ = snug_dsp_apply_factor((*a++ - a_zero) * (*b++ - b_zero), factor, zero);
-            *out++ = snug_dsp_apply_factor((*a++ - a_zero) * (*b++ - b_zero), factor, zero);
+            *out++ = snug_dsp_apply_multiplier((*a++ - a_zero) * (*b++ - b_zero), multiplier, zero);
+            *out++ = snug_dsp_apply_multiplier((*a++ - a_zero) * (*b++ - b_zero), multiplier, zero);
         }
     }
     for (; out != end; a += a_step, b += b_step)
-        *out++ = snug_dsp_apply_factor((*a - a_zero) * (*b - b_zero), factor, zero);
+        *out++ = snug_dsp_apply_multiplier((*a - a_zero) * (*b - b_zero), multiplier, zero);
     snug_dsp_clamp_to(span->output, span->count, product->min, product->max);
     return SNUG_OK;
 }

@@ -13,7 +13,7 @@
 #define SNUG_DSP_JOB_WEIGHTS 4
 #define SNUG_DSP_JOB_SCRATCH 8
 #define SNUG_DSP_JOB_BIAS 12
-#define SNUG_DSP_JOB_FACTORS 16
+#define SNUG_DSP_JOB_MULTIPLIERS 16
 
 #ifdef __ASSEMBLER__
 /* clang-format off */
@@ -69,8 +69,8 @@
     pkhbt \offsets, \offsets, \offsets, lsl #16
 .endm
 
-/* Takes a sum to int8 by a snug_dsp_factor. Negative halves round away from zero only if `signed`, which is needless
- * when the zero point is -128: those results saturate. */
+/* Takes a sum to int8 by a snug_dsp_multiplier. Negative halves round away from zero only if `signed`, which is
+ * needless when the zero point is -128: those results saturate. */
 .macro requantize sum, excess, power, zero, signed
     smmlar \sum, \sum, \excess, \sum
     .if \signed

@@ -2,8 +2,8 @@
 
 #if SNUG_HAVE_ARM_DSP
 #include "backends/arm_dsp/kernels/dense.h"
-#include "backends/arm_dsp/kernels/s16.h"
 #include "backends/arm_dsp/kernels/im2col.h"
+#include "backends/arm_dsp/kernels/s16.h"
 
 /* `pairs` is NULL where there is no room for them. */
 SNUG_DSP_INLINE void multiply_vectors(snug_dsp_product *pairs, snug_dsp_product *singles, const snug_dsp_job *job,
@@ -43,7 +43,7 @@ snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) {
 }
 
 snug_status snug_arm_dsp_vectors_s16(const snug_call *call) {
-    return run_dsp_pointwise(snug_dsp_open_halfwords, NULL, snug_dsp_halfword_vectors, call);
+    return run_dsp_pointwise(snug_dsp_open_s16, NULL, snug_dsp_s16_vectors, call);
 }
 
 /* Picks the kept inputs of `count` pixels, one or two. */
@@ -131,26 +131,26 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
         snug_dsp_fill(to, p->shape.input_zero, count * p->shape.depth);
         if (!line_count) return count;
     }
-    snug_dsp_patches patches;
-    patches.unit = channels;
-    patches.lines = lines->first;
-    patches.lines_end = lines->end;
-    patches.offset_step = w->stride_x * channels;
-    patches.line_step = w->filter_width * channels;
-    patches.skip = p->shape.depth - line_count * patches.line_step;
-    to += lines->above * patches.line_step;
+    snug_dsp_im2col im2col;
+    im2col.unit = channels;
+    im2col.lines = lines->first;
+    im2col.lines_end = lines->end;
+    im2col.offset_step = w->stride_x * channels;
+    im2col.line_step = w->filter_width * channels;
+    im2col.skip = p->shape.depth - line_count * im2col.line_step;
+    to += lines->above * im2col.line_step;
     int32_t left = (int32_t)(x * w->stride_x) - w->pad_left;
     if (w->dilation_x == 1) {
         int32_t first = snug_max(left, 0), end = snug_min(left + w->filter_width, w->in_width);
-        patches.offset = (uint32_t)first * channels;
-        patches.bytes = (uint32_t)(end - first) * channels;
-        if (first < end) snug_dsp_copy_patches(to + (uint32_t)(first - left) * channels, &patches, count);
+        im2col.offset = (uint32_t)first * channels;
+        im2col.bytes = (uint32_t)(end - first) * channels;
+        if (first < end) snug_dsp_copy_im2col(to + (uint32_t)(first - left) * channels, &im2col, count);
         return count;
     }
-    patches.bytes = channels;
-    for (const int8_t *end = to + patches.line_step; to != end; to += patches.bytes, left += w->dilation_x) {
-        patches.offset = (uint32_t)left * patches.bytes;
-        if ((uint32_t)left < w->in_width) snug_dsp_copy_patches(to, &patches, count);
+    im2col.bytes = channels;
+    for (const int8_t *end = to + im2col.line_step; to != end; to += im2col.bytes, left += w->dilation_x) {
+        im2col.offset = (uint32_t)left * im2col.bytes;
+        if ((uint32_t)left < w->in_width) snug_dsp_copy_im2col(to, &im2col, count);
     }
     return count;
 }
@@ -195,6 +195,6 @@ snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) {
 }
 
 snug_status snug_arm_dsp_gathered_s16(const snug_call *call) {
-    return run_dsp_conv(snug_dsp_open_halfwords, NULL, snug_dsp_halfword_vectors, call);
+    return run_dsp_conv(snug_dsp_open_s16, NULL, snug_dsp_s16_vectors, call);
 }
 #endif

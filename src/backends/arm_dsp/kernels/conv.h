@@ -13,7 +13,7 @@ typedef struct snug_dsp_pointwise_params {
     uint16_t paired; /* scratch has room to widen two vectors */
 } snug_dsp_pointwise_params;
 
-/* Scratch holds the factors if any, a pointer for each row of the filter, and then the vectors. */
+/* Scratch holds the multipliers if any, a pointer for each row of the filter, and then the vectors. */
 typedef struct snug_dsp_conv_params {
     snug_dsp_shape shape;
     snug_window window;
@@ -22,7 +22,7 @@ typedef struct snug_dsp_conv_params {
     uint16_t unused;
 } snug_dsp_conv_params;
 
-/* All but the factors. Filling and widening work in whole words, which can pass the last vector's end. */
+/* All but the multipliers. Filling and widening work in whole words, which can pass the last vector's end. */
 static inline uint32_t snug_dsp_conv_scratch_bytes(const snug_dsp_conv_params *p, bool paired) {
     uint32_t depth = p->shape.depth, spare = depth % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
     return p->window.filter_height * (uint32_t)sizeof(uint32_t) + (paired ? snug_dsp_vectors_offset(depth) : 0) +
@@ -52,6 +52,6 @@ snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_d
 /* Pointwise kernels without the code for pairs. */
 snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8;
 
-snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16; /* see halfwords.h */
+snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16; /* see s16.h */
 
 #endif

@@ -37,7 +37,8 @@ SNUG_DSP_APART void multiply_plain_channels(const snug_dsp_job *job, const int8_
         start_dots(&dots, job->bias + channel, rows);
         add_filter_dots(&dots, input, (const int8_t *)job->weights + channel * depth, depth, depth, rows);
         for (uint32_t row = 0; row < rows; row++, channel++)
-            output[channel] = snug_dsp_apply_factor(dots.sums[row], job->factors[channel], job->shape->output_zero);
+            output[channel] =
+                snug_dsp_apply_multiplier(dots.sums[row], job->multipliers[channel], job->shape->output_zero);
     }
 }
 
@@ -45,7 +46,7 @@ void snug_dsp_plain_singles(const snug_dsp_job *job, const int8_t *input, int8_t
     const snug_dsp_shape *shape = job->shape;
     uint32_t blocked = snug_dsp_has_blocks(shape) ? (uint32_t)(shape->channels - shape->channels % SNUG_DSP_LANES) : 0;
     for (; count; count--, input += shape->depth, output += shape->channels) {
-        if (blocked) snug_dsp_plain_blocks(job, input, output, sizeof(snug_dsp_factor));
+        if (blocked) snug_dsp_plain_blocks(job, input, output, sizeof(snug_dsp_multiplier));
         if (blocked < shape->channels) multiply_plain_channels(job, input, output, blocked);
     }
 }
@@ -55,7 +56,7 @@ snug_status snug_arm_dsp_dense_uniform_s8(const snug_call *call) {
     snug_dsp_job job = {.shape = &p->shape,
                         .weights = snug_operand(call, SNUG_DSP_WEIGHTS),
                         .bias = snug_operand(call, SNUG_DSP_BIAS),
-                        .factors = &p->factor};
+                        .multipliers = &p->multiplier};
     int8_t *output = snug_operand(call, SNUG_DSP_OUTPUT);
     snug_dsp_plain_blocks(&job, snug_operand(call, SNUG_DSP_INPUT), output, 0);
     snug_dsp_clamp(&p->shape, output, p->shape.channels);

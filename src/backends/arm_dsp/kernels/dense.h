@@ -16,10 +16,10 @@ snug_kernel snug_arm_dsp_dense_s8;
 
 typedef struct snug_dsp_uniform_params {
     snug_dsp_shape shape;
-    snug_dsp_factor factor;
+    snug_dsp_multiplier multiplier;
 } snug_dsp_uniform_params;
 
-/* The usual case: one whole vector, a bias, one factor, and nothing but whole blocks. */
+/* The usual case: one whole vector, a bias, one multiplier, and nothing but whole blocks. */
 snug_kernel snug_arm_dsp_dense_uniform_s8;
 
 /* One vector at a time, for the plain convolutions. */

@@ -49,7 +49,7 @@ SNUG_DSP_APART bool list_plain_taps(const snug_dsp_job *job, const snug_rows *in
     return list_taps(false, 1, job, input, row, column);
 }
 
-SNUG_DSP_APART bool list_halfword_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row, uint32_t column) {
+SNUG_DSP_APART bool list_s16_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row, uint32_t column) {
     return list_taps(false, 2, job, input, row, column);
 }
 
@@ -101,6 +101,6 @@ snug_status snug_arm_dsp_depthwise_plain_s8(const snug_call *call) {
 }
 
 snug_status snug_arm_dsp_depthwise_s16(const snug_call *call) {
-    return run_dsp_depthwise(call, snug_dsp_open_halfwords, list_halfword_taps, snug_dsp_halfword_taps);
+    return run_dsp_depthwise(call, snug_dsp_open_s16, list_s16_taps, snug_dsp_s16_taps);
 }
 #endif

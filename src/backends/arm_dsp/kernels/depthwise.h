@@ -5,7 +5,7 @@
 #include "backends/arm_dsp/kernels/job.h"
 #include "kernels/window.h"
 
-/* Scratch holds the factors if any, the list of taps, and for a packed kernel a pixel of any padding.
+/* Scratch holds the multipliers if any, the list of taps, and for a packed kernel a pixel of any padding.
  * A plain kernel's parameters are followed by its snug_scales. */
 typedef struct snug_dsp_depthwise_params {
     snug_dsp_shape shape;
@@ -22,6 +22,6 @@ static inline uint32_t snug_dsp_tap_list_bytes(bool packed, uint32_t taps) {
 snug_kernel snug_arm_dsp_depthwise_packed_s8, snug_arm_dsp_depthwise_plain_s8;
 snug_kernel snug_arm_dsp_depthwise_nine_s8;       /* packed, with nine taps */
 snug_kernel snug_arm_dsp_depthwise_multiplied_s8; /* packed; the only one that takes a depth multiplier */
-snug_kernel snug_arm_dsp_depthwise_s16;           /* see halfwords.h */
+snug_kernel snug_arm_dsp_depthwise_s16;           /* see s16.h */
 
 #endif

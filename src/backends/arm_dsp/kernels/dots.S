@@ -70,8 +70,8 @@ define_group_dots snug_dsp_add_group_dots, load_group_s8, 2, DOT_STEP_BYTES_S8
 define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3, DOT_STEP_BYTES_S16
 
     .equ BLOCKS_OUTPUT, 0
-    .equ BLOCKS_FACTORS, 4
-    .equ BLOCKS_FACTOR_STEP, 8
+    .equ BLOCKS_MULTIPLIERS, 4
+    .equ BLOCKS_MULTIPLIER_STEP, 8
     .equ BLOCKS_ZERO, 12
     .equ BLOCKS_BIAS, 16
     .equ BLOCKS_BIAS_END, 20

@@ -44,8 +44,9 @@ static inline bool snug_dsp_has_blocks(const snug_dsp_shape *shape) {
     return shape->depth % SNUG_DSP_LANES == 0 && shape->channels >= SNUG_DSP_LANES;
 }
 
-/* Makes the channels that fill whole blocks of four, for a shape that has them. Factors are `factor_step` bytes apart.
+/* Makes the channels that fill whole blocks of four, for a shape that has them. Multipliers are `multiplier_step` bytes
+ * apart.
  */
-void snug_dsp_plain_blocks(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t factor_step);
+void snug_dsp_plain_blocks(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t multiplier_step);
 
 #endif

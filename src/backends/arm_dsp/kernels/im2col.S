@@ -1,4 +1,4 @@
-/* The copying loops of patches.h, one for each class of length. Loads overlap rather than pass the end of a piece. */
+/* The copying loops of im2col.h, one for each class of length. Loads overlap rather than pass the end of a piece. */
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
@@ -67,7 +67,7 @@
     return_from_function 0
 .endm
 
-begin_function snug_dsp_copy_patches, 0
+begin_function snug_dsp_copy_im2col, 0
     mov r7, r2
     ldr r2, [r1]
     ldrd r3, r4, [r1, #12]
@@ -102,6 +102,6 @@ begin_function snug_dsp_copy_patches, 0
     bne .Lunaligned
     subs r6, r5
     copy_each_piece copy_aligned_sixteens
-end_function snug_dsp_copy_patches
+end_function snug_dsp_copy_im2col
 
 #endif

@@ -5,15 +5,15 @@
 #include <stdint.h>
 
 /* For each pixel, `bytes` are copied from `offset` in each line to places `line_step` apart. Nothing here is empty. */
-typedef struct snug_dsp_patches {
+typedef struct snug_dsp_im2col {
     const int8_t *const *lines;
     uint32_t offset_step; /* from one pixel to the next */
     uint32_t skip;        /* added to the destination after a pixel's last line_step */
     const int8_t *const *lines_end;
     uint32_t offset, bytes, line_step;
     uint32_t unit; /* every distance here is a multiple of this */
-} snug_dsp_patches;
+} snug_dsp_im2col;
 
-void snug_dsp_copy_patches(int8_t *to, const snug_dsp_patches *patches, uint32_t pixels);
+void snug_dsp_copy_im2col(int8_t *to, const snug_dsp_im2col *im2col, uint32_t pixels);
 
 #endif

@@ -13,7 +13,7 @@ _Static_assert(offsetof(snug_dsp_job, shape) == SNUG_DSP_JOB_SHAPE &&
                    offsetof(snug_dsp_job, weights) == SNUG_DSP_JOB_WEIGHTS &&
                    offsetof(snug_dsp_job, scratch) == SNUG_DSP_JOB_SCRATCH &&
                    offsetof(snug_dsp_job, bias) == SNUG_DSP_JOB_BIAS &&
-                   offsetof(snug_dsp_job, factors) == SNUG_DSP_JOB_FACTORS,
+                   offsetof(snug_dsp_job, multipliers) == SNUG_DSP_JOB_MULTIPLIERS,
                "the assembly reads a job at these offsets");
 
 void snug_dsp_open_packed(const snug_call *call, const void *tail, snug_dsp_job *job) {
@@ -27,19 +27,19 @@ void snug_dsp_open_plain(const snug_call *call, const void *tail, snug_dsp_job *
     const snug_scales *scales = tail;
     snug_dsp_open_packed(call, tail, job);
     job->bias = snug_operand(call, SNUG_DSP_BIAS);
-    const void *source = job->factors = snug_operand(call, SNUG_DSP_SCALES);
+    const void *source = job->multipliers = snug_operand(call, SNUG_DSP_SCALES);
     if (scales->nudge == SNUG_SCALES_TABLE) return;
 
-    snug_dsp_factor *factor = (void *)job->scratch, *end = factor + job->shape->channels;
-    job->factors = factor;
+    snug_dsp_multiplier *multiplier = (void *)job->scratch, *end = multiplier + job->shape->channels;
+    job->multipliers = multiplier;
     job->scratch = (void *)end;
     const snug_scales ratio = *scales;
     if (snug_scales_are_derived(&ratio)) {
-        for (const float *scale = source; factor != end; scale++)
-            *factor++ = snug_dsp_make_factor(snug_derive_multiplier(&ratio, scale));
+        for (const float *scale = source; multiplier != end; scale++)
+            *multiplier++ = snug_dsp_make_multiplier(snug_derive_multiplier(&ratio, scale));
     } else {
-        snug_dsp_factor uniform = snug_dsp_make_factor(snug_channel_multiplier(scales, NULL, 0));
-        while (factor != end) *factor++ = uniform;
+        snug_dsp_multiplier uniform = snug_dsp_make_multiplier(snug_channel_multiplier(scales, NULL, 0));
+        while (multiplier != end) *multiplier++ = uniform;
     }
 }
 

@@ -1,8 +1,8 @@
 /* What the Arm DSP kernels for int8 layers have in common.
  *
- * Most come in two forms. A packed kernel reads one table that holds weights, biases and factors in the order of use,
- * with the input's zero point folded into the biases. A plain kernel reads weights and biases where the model has them.
- * All of them load words from any address, so the core must not trap unaligned accesses. */
+ * Most come in two forms. A packed kernel reads one table that holds weights, biases and multipliers in the order of
+ * use, with the input's zero point folded into the biases. A plain kernel reads weights and biases where the model has
+ * them. All of them load words from any address, so the core must not trap unaligned accesses. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 
@@ -22,25 +22,25 @@ enum { SNUG_DSP_OUTPUT, SNUG_DSP_INPUT, SNUG_DSP_SCRATCH, SNUG_DSP_WEIGHTS, SNUG
 enum { SNUG_DSP_LANES = 4 };
 
 /* A multiplier in [0, 1/2), as the operands of two rounding multiplications that each keep their high word. */
-typedef struct snug_dsp_factor {
+typedef struct snug_dsp_multiplier {
     int32_t excess; /* 2 * mantissa - 2^32 */
     int32_t power;  /* -2^(32 + shift) */
-} snug_dsp_factor;
+} snug_dsp_multiplier;
 
-static inline bool snug_dsp_has_factor(snug_multiplier by) {
+static inline bool snug_dsp_has_multiplier(snug_multiplier by) {
     return by.mantissa == 0 || (by.mantissa > 0 && by.shift < 0);
 }
 
-static inline snug_dsp_factor snug_dsp_make_factor(snug_multiplier by) {
-    if (!by.mantissa) return (snug_dsp_factor){0, 0};
-    return (snug_dsp_factor){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, by.shift & 31)};
+static inline snug_dsp_multiplier snug_dsp_make_multiplier(snug_multiplier by) {
+    if (!by.mantissa) return (snug_dsp_multiplier){0, 0};
+    return (snug_dsp_multiplier){snug_wrapping_shift_left(by.mantissa, 1), snug_wrapping_shift_left(-1, by.shift & 31)};
 }
 
 #if SNUG_HAVE_ARM_DSP
-static inline int8_t snug_dsp_apply_factor(int32_t sum, snug_dsp_factor factor, int32_t zero) {
+static inline int8_t snug_dsp_apply_multiplier(int32_t sum, snug_dsp_multiplier multiplier, int32_t zero) {
     __asm__("smmlar %0, %0, %1, %0\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3\n\tssat %0, #8, %0"
             : "+&r"(sum)
-            : "r"(factor.excess), "r"(factor.power), "r"(zero)
+            : "r"(multiplier.excess), "r"(multiplier.power), "r"(zero)
             : "cc");
     return (int8_t)sum;
 }
@@ -53,7 +53,7 @@ typedef struct snug_dsp_shape {
     int8_t min, max;
 } snug_dsp_shape;
 
-typedef struct snug_dsp_halfword_params snug_dsp_halfword_params;
+typedef struct snug_dsp_s16_params snug_dsp_s16_params;
 
 /* A layer as the inner loops see it. */
 typedef struct snug_dsp_job {
@@ -63,19 +63,19 @@ typedef struct snug_dsp_job {
     union {
         struct { /* for plain kernels */
             const int32_t *bias;
-            const snug_dsp_factor *factors;
+            const snug_dsp_multiplier *multipliers;
         };
         struct { /* for 16-bit ones */
             const snug_call *call;
-            const snug_dsp_halfword_params *halfwords;
+            const snug_dsp_s16_params *s16;
         };
     };
 } snug_dsp_job;
 
-/* A plain kernel's scales are a table of factors if their kind is SNUG_SCALES_TABLE. Otherwise each call works the
- * factors out into this many bytes at the start of its scratch. */
-static inline uint32_t snug_dsp_factor_bytes(const snug_scales *scales, uint32_t channels) {
-    return scales->nudge == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_factor);
+/* A plain kernel's scales are a table of multipliers if their kind is SNUG_SCALES_TABLE. Otherwise each call works the
+ * multipliers out into this many bytes at the start of its scratch. */
+static inline uint32_t snug_dsp_multiplier_bytes(const snug_scales *scales, uint32_t channels) {
+    return scales->nudge == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_multiplier);
 }
 
 /* Fills a job from a call whose parameters start with their shape, and are followed by `tail`: for a plain kernel, its

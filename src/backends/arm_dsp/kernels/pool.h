@@ -1,4 +1,4 @@
-/* Twins of snug_max_pool_s8 and snug_average_pool_s8, four channels at a time. */
+/* Overrides of snug_max_pool_s8 and snug_average_pool_s8, four channels at a time. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_POOL_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_POOL_H
 

@@ -16,7 +16,7 @@
     .equ PAIR_COUNT, 36
     .equ PACKED_PAIR_FRAME, 40
     .equ PAIR_BIAS, 40
-    .equ PAIR_FACTORS, 44
+    .equ PAIR_MULTIPLIERS, 44
     .equ PLAIN_PAIR_FRAME, 48
 
 /* Fills the frame from the arguments, except for the loop's entry, and leaves the number of groups in r9. */
@@ -353,7 +353,7 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     ldrd r2, r4, [r0, #SNUG_DSP_JOB_BIAS]
     ldr r0, [r0, #SNUG_DSP_JOB_WEIGHTS]
     ldr r1, [sp, #PAIR_OUTPUT]
-.Lplain_pair_block: /* with the biases at r2, the factors at r4 and the outputs at r1 */
+.Lplain_pair_block: /* with the biases at r2, the multipliers at r4 and the outputs at r1 */
     str r1, [sp, #PAIR_OUTPUT]
     ldrd r5, r7, [r2], #8
     strd r2, r4, [sp, #PAIR_BIAS]
@@ -373,7 +373,7 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     bne .Lplain_pair_loop
 .Lplain_pair_sums:
     add r0, r3
-    ldr r2, [sp, #PAIR_FACTORS]
+    ldr r2, [sp, #PAIR_MULTIPLIERS]
     ldm r2!, {r8-r11}
     ldm sp, {r1, r12, lr}
     store_channel_pair r4, r5, r8, r9, 1

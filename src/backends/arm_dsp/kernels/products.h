@@ -24,7 +24,7 @@ typedef struct snug_dsp_block_group {
 
 typedef struct snug_dsp_block_tail {
     int32_t odd_bias[2];
-    snug_dsp_factor factors[SNUG_DSP_LANES];
+    snug_dsp_multiplier multipliers[SNUG_DSP_LANES];
 } snug_dsp_block_tail;
 
 static inline uint32_t snug_dsp_groups(uint32_t values) { return (values + SNUG_DSP_LANES - 1) / SNUG_DSP_LANES; }

@@ -1,4 +1,4 @@
-/* Twins of the int8 LSTM and SVDF. */
+/* Overrides of the int8 LSTM and SVDF. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_RECURRENT_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_RECURRENT_H
 

@@ -2,29 +2,29 @@
 
 #if SNUG_HAVE_ARM_DSP
 
-void snug_dsp_open_halfwords(const snug_call *call, const void *tail, snug_dsp_job *job) {
+void snug_dsp_open_s16(const snug_call *call, const void *tail, snug_dsp_job *job) {
     snug_dsp_open_packed(call, tail, job);
     job->call = call;
-    job->halfwords = tail;
+    job->s16 = tail;
 }
 
-SNUG_DSP_APART void make_halfword_lanes(const snug_dsp_job *job, uint32_t first, snug_dsp_lane *lanes) {
-    const snug_dsp_halfword_params *p = job->halfwords;
+SNUG_DSP_APART void make_s16_lanes(const snug_dsp_job *job, uint32_t first, snug_dsp_lane *lanes) {
+    const snug_dsp_s16_params *p = job->s16;
     const void *bias = snug_operand(job->call, SNUG_DSP_BIAS), *scales = snug_operand(job->call, SNUG_DSP_SCALES);
     for (uint32_t channel = first; channel < first + SNUG_DSP_LANES; channel++)
         *lanes++ = snug_dsp_make_lane(p, bias, channel, snug_channel_multiplier(&p->scales, scales, channel));
 }
 
 /* The lanes of a block, from the table if there is one and otherwise made in `room`. */
-static inline const snug_dsp_lane *find_halfword_lanes(const snug_dsp_job *job, const snug_dsp_lane *table,
-                                                       uint32_t first, snug_dsp_lane *room) {
+static inline const snug_dsp_lane *find_s16_lanes(const snug_dsp_job *job, const snug_dsp_lane *table, uint32_t first,
+                                                  snug_dsp_lane *room) {
     if (table) return table + first;
-    make_halfword_lanes(job, first, room);
+    make_s16_lanes(job, first, room);
     return room;
 }
 
-static inline const snug_dsp_lane *halfword_lane_table(const snug_dsp_job *job) {
-    return job->halfwords->tabled ? snug_operand(job->call, SNUG_DSP_SCALES) : NULL;
+static inline const snug_dsp_lane *s16_lane_table(const snug_dsp_job *job) {
+    return job->s16->tabled ? snug_operand(job->call, SNUG_DSP_SCALES) : NULL;
 }
 
 /* Sums all but the last stretch of a deep filter into the starts of its lanes, and returns how many values that took.
@@ -35,15 +35,15 @@ SNUG_DSP_APART uint32_t absorb_deep_sums(const snug_dsp_job *job, snug_dsp_dots 
     for (; dots->step - done > SNUG_DSP_NARROW_PRODUCTS; done += SNUG_DSP_NARROW_PRODUCTS) {
         snug_dsp_add_group_dots_s16(dots, input + done, weights + done, SNUG_DSP_NARROW_PRODUCTS / SNUG_DSP_LANES);
         for (uint32_t i = 0; i < SNUG_DSP_LANES; i++) {
-            lanes[i].start += (uint64_t)((int64_t)dots->sums[i] * (job->halfwords->wide ? lanes[i].weight : 1));
+            lanes[i].start += (uint64_t)((int64_t)dots->sums[i] * (job->s16->wide ? lanes[i].weight : 1));
             dots->sums[i] = 0;
         }
     }
     return done;
 }
 
-SNUG_DSP_APART void store_halfword_block(const snug_dsp_halfword_params *p, const snug_dsp_lane *lane,
-                                         const int32_t *sum, int16_t *out) {
+SNUG_DSP_APART void store_s16_block(const snug_dsp_s16_params *p, const snug_dsp_lane *lane, const int32_t *sum,
+                                    int16_t *out) {
     const int32_t min = p->min, max = p->max, *end = sum + SNUG_DSP_LANES;
     if (p->wide) {
         for (; sum != end; sum++, lane++) {
@@ -58,11 +58,11 @@ SNUG_DSP_APART void store_halfword_block(const snug_dsp_halfword_params *p, cons
     }
 }
 
-void snug_dsp_halfword_vectors(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count) {
+void snug_dsp_s16_vectors(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count) {
     uint32_t depth = job->shape->depth / 2u, channels = job->shape->channels / 2u;
     snug_dsp_dots dots = {.step = depth, .leap = 2 * depth};
     snug_dsp_lane room[SNUG_DSP_LANES];
-    const snug_dsp_lane *table = halfword_lane_table(job), *lanes = NULL;
+    const snug_dsp_lane *table = s16_lane_table(job), *lanes = NULL;
     for (uint32_t channel = 0; channel < channels; channel += SNUG_DSP_LANES) {
         if (channel > channels - SNUG_DSP_LANES) channel = channels - SNUG_DSP_LANES;
         const int8_t *weights = (const int8_t *)job->weights + channel * depth;
@@ -71,18 +71,18 @@ void snug_dsp_halfword_vectors(const snug_dsp_job *job, const int8_t *input, int
         for (uint32_t vector = 0; vector < count; vector++, x += depth, out += channels) {
             dots.sums[0] = dots.sums[1] = dots.sums[2] = dots.sums[3] = 0;
             uint32_t done = 0;
-            if (!vector || depth > SNUG_DSP_NARROW_PRODUCTS) lanes = find_halfword_lanes(job, table, channel, room);
+            if (!vector || depth > SNUG_DSP_NARROW_PRODUCTS) lanes = find_s16_lanes(job, table, channel, room);
             if (depth > SNUG_DSP_NARROW_PRODUCTS) {
                 lanes = memmove(room, lanes, sizeof room);
                 done = absorb_deep_sums(job, &dots, x, weights, room);
             }
             snug_dsp_add_dots_s16(&dots, x + done, weights + done, depth - done);
-            store_halfword_block(job->halfwords, lanes, dots.sums, out);
+            store_s16_block(job->s16, lanes, dots.sums, out);
         }
     }
 }
 
-SNUG_DSP_APART void sum_halfword_taps(const int8_t *const *tap, uint32_t offset, uint32_t channel, int32_t *sums) {
+SNUG_DSP_APART void sum_s16_taps(const int8_t *const *tap, uint32_t offset, uint32_t channel, int32_t *sums) {
     int32_t a = 0, b = 0, c = 0, d = 0;
     for (; tap[0]; tap += 2) {
         uint32_t low, high, weights, even;
@@ -99,17 +99,17 @@ SNUG_DSP_APART void sum_halfword_taps(const int8_t *const *tap, uint32_t offset,
     sums[0] = a, sums[1] = b, sums[2] = c, sums[3] = d;
 }
 
-void snug_dsp_halfword_taps(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step) {
+void snug_dsp_s16_taps(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step) {
     uint32_t channels = job->shape->channels / 2u;
     snug_dsp_lane room[SNUG_DSP_LANES];
-    const snug_dsp_lane *table = halfword_lane_table(job);
+    const snug_dsp_lane *table = s16_lane_table(job);
     int32_t sums[SNUG_DSP_LANES];
     for (uint32_t channel = 0; channel < channels; channel += SNUG_DSP_LANES) {
         if (channel > channels - SNUG_DSP_LANES) channel = channels - SNUG_DSP_LANES;
-        const snug_dsp_lane *lanes = find_halfword_lanes(job, table, channel, room);
+        const snug_dsp_lane *lanes = find_s16_lanes(job, table, channel, room);
         for (uint32_t pixel = 0; pixel < pixels; pixel++) {
-            sum_halfword_taps((const void *)job->scratch, pixel * pixel_step + 2 * channel, channel, sums);
-            store_halfword_block(job->halfwords, lanes, sums, (int16_t *)(void *)output + pixel * channels + channel);
+            sum_s16_taps((const void *)job->scratch, pixel * pixel_step + 2 * channel, channel, sums);
+            store_s16_block(job->s16, lanes, sums, (int16_t *)(void *)output + pixel * channels + channel);
         }
     }
 }

@@ -9,7 +9,7 @@
 #include "kernels/elements.h"
 
 /* Follows a kernel's other parameters. */
-struct snug_dsp_halfword_params {
+struct snug_dsp_s16_params {
     snug_scales scales; /* as snug_layer_scales gives them */
     int16_t min, max;
     uint16_t bias_bytes; /* of one element; 0 without a bias */
@@ -24,7 +24,7 @@ typedef struct snug_dsp_lane {
     int32_t weight, bits;
 } snug_dsp_lane;
 
-static inline snug_dsp_lane snug_dsp_make_lane(const snug_dsp_halfword_params *p, const void *bias, uint32_t channel,
+static inline snug_dsp_lane snug_dsp_make_lane(const snug_dsp_s16_params *p, const void *bias, uint32_t channel,
                                                snug_multiplier by) {
     int64_t start = 0;
     if (p->bias_bytes == sizeof(int32_t)) start = ((const int32_t *)bias)[channel];
@@ -35,10 +35,10 @@ static inline snug_dsp_lane snug_dsp_make_lane(const snug_dsp_halfword_params *p
     return (snug_dsp_lane){(uint64_t)start * weight + (1ull << (bits - 1)), (int32_t)weight, bits};
 }
 
-snug_dsp_opener snug_dsp_open_halfwords;
+snug_dsp_opener snug_dsp_open_s16;
 
 /* Both need four channels. The filters of the second have at most SNUG_DSP_NARROW_PRODUCTS taps. */
-snug_dsp_product snug_dsp_halfword_vectors;
-snug_dsp_tap_loop snug_dsp_halfword_taps;
+snug_dsp_product snug_dsp_s16_vectors;
+snug_dsp_tap_loop snug_dsp_s16_taps;
 
 #endif

@@ -8,7 +8,7 @@
     .equ TAPS_ZERO, 8
     .equ TAPS_OUTPUT, 12
     .equ TAPS_LAST_BLOCK, 16 /* the offset of the pixel's last block */
-    .equ TAPS_MULTIPLIER, 20 /* or a plain layer's factors */
+    .equ TAPS_MULTIPLIER, 20 /* or a plain layer's multipliers */
     .equ TAPS_WEIGHTS, 24    /* or a plain layer's input offsets */
     .equ TAPS_PIXEL_STEP, 28
     .equ TAPS_GAP, 32 /* from the end of one pixel's channels to the start of the next one's */
@@ -39,12 +39,12 @@
     movs r2, #0
 .endm
 
-/* Stores the sums at lr, by the factors at `factors`; r12 is the zero point. */
-.macro store_block factors, signed, spaced
-    ldm \factors!, {r8-r11}
+/* Stores the sums at lr, by the multipliers at `multipliers`; r12 is the zero point. */
+.macro store_block multipliers, signed, spaced
+    ldm \multipliers!, {r8-r11}
     requantize r4, r8, r9, r12, \signed
     requantize r5, r10, r11, r12, \signed
-    ldm \factors!, {r8-r11}
+    ldm \multipliers!, {r8-r11}
     requantize r6, r8, r9, r12, \signed
     requantize r7, r10, r11, r12, \signed
     .if \spaced

@@ -6,7 +6,7 @@
 #include "backends/arm_dsp/kernels/job.h"
 
 /* Packed filters are a block for each four channels: a head with the first tap, the other taps in pairs, and four
- * factors. A filter with an even number of taps gets one more, of zeros. */
+ * multipliers. A filter with an even number of taps gets one more, of zeros. */
 typedef struct snug_dsp_tap_head {
     int32_t bias[SNUG_DSP_LANES];
     int16_t weights[SNUG_DSP_LANES];

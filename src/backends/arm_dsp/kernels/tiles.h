@@ -1,4 +1,4 @@
-/* Twins of the portable convolution and dense kernels, whose geometry they keep. They serve the layers that no
+/* Overrides of the portable convolution and dense kernels, whose geometry they keep. They serve the layers that no
  * other kernel here takes, such as grouped and transposed convolutions. 16-bit ones have no zero points. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_TILES_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_TILES_H

@@ -1,7 +1,7 @@
 #include "backends/helium/kernels/arithmetic.h"
 
-#include "kernels/elements.h"
 #include "backends/helium/kernels/lanes.h"
+#include "kernels/elements.h"
 #include "kernels/portable/arithmetic.h"
 
 #if SNUG_HAVE_HELIUM

@@ -1,4 +1,4 @@
-/* Helium twins of quantized kernels of portable/arithmetic.h and portable/pairwise.h, with the same parameters. */
+/* Helium overrides of quantized kernels of portable/arithmetic.h and portable/pairwise.h, with the same parameters. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_ARITHMETIC_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_ARITHMETIC_H
 

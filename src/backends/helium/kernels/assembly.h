@@ -27,7 +27,7 @@
 
 /* Offsets in a snug_helium_product. */
     .equ PRODUCT_FILTERS, 0
-    .equ PRODUCT_TERMS, 4
+    .equ PRODUCT_REQUANT, 4
     .equ PRODUCT_DEPTH, 8
     .equ PRODUCT_FILTER_STEP, 12
     .equ PRODUCT_INPUT_STEP, 16

@@ -1,9 +1,9 @@
 #include "backends/helium/kernels/depthwise.h"
 
-#include "kernels/elements.h"
-#include "backends/helium/kernels/strided_copy.h"
 #include "backends/helium/kernels/runs.h"
+#include "backends/helium/kernels/strided_copy.h"
 #include "backends/helium/kernels/taps.h"
+#include "kernels/elements.h"
 
 #if SNUG_HAVE_HELIUM
 
@@ -28,7 +28,7 @@ typedef struct depthwise_call {
 static void begin_depthwise(const snug_call *call, depthwise_call *work) {
     const snug_helium_depthwise_params *params = work->params = call->params;
     const snug_window *window = &params->window;
-    snug_helium_levels levels = params->levels;
+    snug_helium_quant_params quant = params->quant;
     uint32_t taps = snug_helium_odd_taps(window), padding_bytes = snug_helium_padding_bytes(params);
     work->call = call;
     snug_operand_rows(call, SNUG_HELIUM_INPUT, (uint32_t)window->in_width * window->in_channels, &work->input);
@@ -36,13 +36,13 @@ static void begin_depthwise(const snug_call *call, depthwise_call *work) {
     work->padding = snug_operand(call, SNUG_HELIUM_SCRATCH);
     work->row_taps = (void *)(work->padding + padding_bytes);
     work->edge_taps = work->row_taps + taps;
-    snug_helium_fill(work->padding, levels.in_zero, padding_bytes);
+    snug_helium_fill(work->padding, quant.in_zero, padding_bytes);
     work->row_taps[taps - 1] = (snug_helium_tap){(uintptr_t)work->padding, 0};
 
-    bool clamps = levels.min > INT8_MIN || levels.max < INT8_MAX;
-    work->job.negatives = levels.min < levels.out_zero;
-    work->job.out_zero = levels.out_zero;
-    work->job.clamp = clamps ? 1u << 16 | (uint32_t)(uint8_t)levels.max << 8 | (uint8_t)levels.min : 0;
+    bool clamps = quant.min > INT8_MIN || quant.max < INT8_MAX;
+    work->job.negatives = quant.min < quant.out_zero;
+    work->job.out_zero = quant.out_zero;
+    work->job.clamp = clamps ? 1u << 16 | (uint32_t)(uint8_t)quant.max << 8 | (uint8_t)quant.min : 0;
     work->job.block_skip = params->form == SNUG_HELIUM_REPEATED ? -(int32_t)snug_helium_block_bytes(params) : 0;
     work->job.pairs = taps / 2;
 }
@@ -149,16 +149,16 @@ static __attribute__((noinline)) void pack_depthwise_blocks(const snug_call *cal
     const snug_helium_depthwise_params *params = call->params;
     const snug_window *window = &params->window;
     const int8_t *filters = snug_operand(call, SNUG_HELIUM_FILTERS);
-    snug_helium_channels channels = snug_helium_find_channels(call, &params->scales, -params->levels.in_zero);
+    snug_helium_channels channels = snug_helium_find_channels(call, &params->scales, -params->quant.in_zero);
     uint32_t taps = (uint32_t)window->filter_height * window->filter_width;
-    snug_helium_cells cells = {.from_step = window->out_channels};
+    snug_helium_strided_copy strides = {.from_step = window->out_channels};
     for (; first < end; first += SNUG_HELIUM_VECTOR) {
-        cells.bytes = snug_helium_least(end - first, SNUG_HELIUM_VECTOR);
+        strides.bytes = snug_helium_least(end - first, SNUG_HELIUM_VECTOR);
         if (params->form == SNUG_HELIUM_SPREAD) to = snug_helium_spread_lanes(window, first, to);
-        snug_helium_term_lists terms = snug_helium_block_terms(to, taps);
-        snug_helium_pack_taps(terms.sums, filters + first, taps, &cells);
-        snug_helium_find_terms(&channels, first, cells.bytes, &terms);
-        to = terms.shifts + SNUG_HELIUM_VECTOR;
+        snug_helium_requant_lists requant = snug_helium_block_requant(to, taps);
+        snug_helium_pack_taps(requant.sums, filters + first, taps, &strides);
+        snug_helium_find_requant(&channels, first, strides.bytes, &requant);
+        to = requant.shifts + SNUG_HELIUM_VECTOR;
     }
 }
 

@@ -16,7 +16,7 @@ enum {
 
 typedef struct snug_helium_depthwise_params {
     snug_window window;
-    snug_helium_levels levels;
+    snug_helium_quant_params quant;
     uint16_t first_clear, clear_pixels; /* the run that meets no padding at either side; past the row if none */
     uint16_t form;
     uint16_t block;            /* the channels, in whole blocks, that are packed at a time */
@@ -31,7 +31,8 @@ static inline uint32_t snug_helium_odd_taps(const snug_window *window) {
 
 static inline uint32_t snug_helium_block_bytes(const snug_helium_depthwise_params *params) {
     uint32_t vectors = snug_helium_odd_taps(&params->window) + (params->form == SNUG_HELIUM_SPREAD);
-    return vectors * SNUG_HELIUM_VECTOR + SNUG_HELIUM_VECTOR / SNUG_HELIUM_GROUP * (uint32_t)sizeof(snug_helium_terms);
+    return vectors * SNUG_HELIUM_VECTOR +
+           SNUG_HELIUM_VECTOR / SNUG_HELIUM_GROUP * (uint32_t)sizeof(snug_helium_requant);
 }
 
 static inline uint32_t snug_helium_padding_bytes(const snug_helium_depthwise_params *params) {
@@ -39,11 +40,12 @@ static inline uint32_t snug_helium_padding_bytes(const snug_helium_depthwise_par
            (params->form == SNUG_HELIUM_SPREAD ? snug_helium_vectors(params->window.in_channels) : 1);
 }
 
-/* Where a block that starts with its biases has its terms. Its weights follow the biases, and it ends with the shifts.
+/* Where a block that starts with its biases has its requantization parameters. Its weights follow the biases, and it
+ * ends with the shifts.
  */
-static inline snug_helium_term_lists snug_helium_block_terms(int8_t *block, uint32_t taps) {
+static inline snug_helium_requant_lists snug_helium_block_requant(int8_t *block, uint32_t taps) {
     int32_t *biases = (void *)block, *mantissas = biases + SNUG_HELIUM_VECTOR + (taps | 1) * 4;
-    return (snug_helium_term_lists){biases, mantissas, (int8_t *)(mantissas + SNUG_HELIUM_VECTOR)};
+    return (snug_helium_requant_lists){biases, mantissas, (int8_t *)(mantissas + SNUG_HELIUM_VECTOR)};
 }
 
 /* Starts a spread block, and returns where its biases go. */
@@ -61,7 +63,7 @@ static inline uint32_t snug_helium_tap_scratch(const snug_helium_depthwise_param
 
 snug_status snug_helium_packed_depthwise_s8(const snug_call *call);
 
-/* Takes a model's own filters and the operands of terms.h, and packs them into further scratch. */
+/* Takes a model's own filters and the operands of requant_params.h, and packs them into further scratch. */
 snug_status snug_helium_direct_depthwise_s8(const snug_call *call);
 
 #endif

@@ -1,43 +1,44 @@
 #include "backends/helium/kernels/im2col.h"
 
-#include "backends/helium/kernels/strided_copy.h"
 #include "backends/helium/kernels/runs.h"
+#include "backends/helium/kernels/strided_copy.h"
 
 #if SNUG_HAVE_HELIUM
 
 /* Copies the same columns of the filter rows that are inside: a row at a time for a run of pixels, and for a lone
  * pixel as many rows as lie end to end. `offset` leads to those columns in an input row. */
-static void copy_patch_columns(const snug_helium_convolution *job, const snug_rows *input, snug_taps rows, int8_t *to,
-                               uint32_t offset, uint32_t bytes, uint32_t pixels) {
+static void copy_im2col_columns(const snug_helium_convolution *job, const snug_rows *input, snug_taps rows, int8_t *to,
+                                uint32_t offset, uint32_t bytes, uint32_t pixels) {
     const snug_window *window = job->window;
     uint32_t filter_row_bytes = (uint32_t)window->filter_width * window->in_channels;
-    snug_helium_cells cells = {bytes, (uint32_t)window->stride_x * window->in_channels, job->product.depth};
-    if (pixels == 1) cells = (snug_helium_cells){bytes, input->row_bytes * window->dilation_y, filter_row_bytes};
+    snug_helium_strided_copy strides = {bytes, (uint32_t)window->stride_x * window->in_channels, job->product.depth};
+    if (pixels == 1)
+        strides = (snug_helium_strided_copy){bytes, input->row_bytes * window->dilation_y, filter_row_bytes};
     for (uint32_t k = 0, taken = 1; k < rows.count; k += taken) {
         uint32_t row = rows.first + k * window->dilation_y;
         if (pixels == 1)
             taken = snug_helium_least(rows.count - k,
                                       (snug_helium_adjoining_rows(input, row) - 1) / window->dilation_y + 1);
-        snug_helium_copy_cells(to + (rows.tap + k) * filter_row_bytes, (int8_t *)snug_row(input, row) + offset,
-                               taken * pixels, &cells);
+        snug_helium_copy_strided(to + (rows.tap + k) * filter_row_bytes, (int8_t *)snug_row(input, row) + offset,
+                                 taken * pixels, &strides);
     }
 }
 
-/* Adds a run's patches to the `held` ones, as far as they fit, and returns how many. */
-static __attribute__((noinline)) uint32_t gather_patches(const snug_helium_convolution *job, const snug_rows *input,
-                                                         uint32_t row, uint32_t x, uint32_t held) {
+/* Adds a run's im2col columns to the `held` ones, as far as they fit, and returns how many. */
+static __attribute__((noinline)) uint32_t gather_im2col(const snug_helium_convolution *job, const snug_rows *input,
+                                                        uint32_t row, uint32_t x, uint32_t held) {
     const snug_window *window = job->window;
     snug_taps rows = snug_helium_rows_inside(window, row);
     snug_taps columns = snug_helium_columns_inside(window, (int32_t)x);
     uint32_t clear = snug_helium_clear_pixels(window, (int32_t)x);
     uint32_t pixels = clear ? snug_helium_least(clear, job->capacity - held) : 1, channels = window->in_channels;
-    int8_t *patches = job->scratch + held * job->product.depth;
+    int8_t *im2col = job->scratch + held * job->product.depth;
     if (rows.count < window->filter_height || !clear)
-        snug_helium_fill(patches, job->product.levels.in_zero, pixels * job->product.depth);
+        snug_helium_fill(im2col, job->product.quant.in_zero, pixels * job->product.depth);
     uint32_t together = window->dilation_x == 1 ? columns.count : 1;
     for (uint32_t k = 0; k < columns.count; k += together)
-        copy_patch_columns(job, input, rows, patches + (columns.tap + k) * channels,
-                           (columns.first + k * window->dilation_x) * channels, together * channels, pixels);
+        copy_im2col_columns(job, input, rows, im2col + (columns.tap + k) * channels,
+                            (columns.first + k * window->dilation_x) * channels, together * channels, pixels);
     return pixels;
 }
 
@@ -45,13 +46,13 @@ static void find_convolution_input(const snug_helium_convolution *job, snug_rows
     snug_operand_rows(job->call, SNUG_HELIUM_INPUT, (uint32_t)job->window->in_width * job->window->in_channels, input);
 }
 
-void snug_helium_convolve_patches(snug_helium_convolution *job) {
+void snug_helium_convolve_im2col(snug_helium_convolution *job) {
     snug_rows input;
     find_convolution_input(job, &input);
     job->product.input_step = job->product.depth;
     int8_t *output = job->output;
     for (uint32_t row = job->call->first_row, x = 0, held = 0; row < job->call->end_row;) {
-        uint32_t pixels = gather_patches(job, &input, row, x, held);
+        uint32_t pixels = gather_im2col(job, &input, row, x, held);
         held += pixels;
         x += pixels;
         if (x == job->window->out_width) x = 0, row++;
@@ -71,21 +72,21 @@ static __attribute__((noinline)) void gather_strip(const snug_helium_convolution
     uint32_t before = columns.tap * column_bytes, end = before + columns.count * column_bytes;
     uint32_t bytes = (uint32_t)width * column_bytes;
     if (before || rows.count < window->filter_height)
-        snug_helium_fill(job->scratch, job->product.levels.in_zero, rows.count < window->filter_height ? end : before);
-    if (end < bytes) snug_helium_fill(job->scratch + end, job->product.levels.in_zero, bytes - end);
+        snug_helium_fill(job->scratch, job->product.quant.in_zero, rows.count < window->filter_height ? end : before);
+    if (end < bytes) snug_helium_fill(job->scratch + end, job->product.quant.in_zero, bytes - end);
     if (!columns.count) return;
 
-    snug_helium_cells cells = {channels, channels, column_bytes};
+    snug_helium_strided_copy strides = {channels, channels, column_bytes};
     if (scatter->columns)
-        cells =
-            (snug_helium_cells){columns.count * channels, scatter->columns * channels, scatter->columns * column_bytes};
+        strides = (snug_helium_strided_copy){columns.count * channels, scatter->columns * channels,
+                                             scatter->columns * column_bytes};
     int8_t *to = job->scratch + before + rows.tap * channels;
     for (; rows.count; rows.count--, rows.first += window->dilation_y, to += channels) {
         const int8_t *from = (int8_t *)snug_row(input, rows.first) + columns.first * channels;
         if (scatter->columns)
-            snug_helium_scatter_cells(to, from, scatter->offsets, &cells);
+            snug_helium_scatter_strided(to, from, scatter->offsets, &strides);
         else
-            snug_helium_copy_cells(to, from, columns.count, &cells);
+            snug_helium_copy_strided(to, from, columns.count, &strides);
     }
 }
 

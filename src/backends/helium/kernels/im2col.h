@@ -15,8 +15,8 @@ typedef struct snug_helium_convolution {
     snug_helium_product product;
 } snug_helium_convolution;
 
-/* Each pixel has a patch of its own, in the order of a model's filters: by row, column and channel. */
-void snug_helium_convolve_patches(snug_helium_convolution *job);
+/* Each pixel has an im2col column of its own, in the order of a model's filters: by row, column and channel. */
+void snug_helium_convolve_im2col(snug_helium_convolution *job);
 
 /* How to place a vector of a strip's narrow columns at once. */
 typedef struct snug_helium_scatter {

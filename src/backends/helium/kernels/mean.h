@@ -1,5 +1,5 @@
-/* The Helium twin of snug_sum_s8 (portable/reduce.h) for a mean or sum that keeps only the innermost axes, as a global
- * pool does. */
+/* The Helium override of snug_sum_s8 (portable/reduce.h) for a mean or sum that keeps only the innermost axes, as a
+ * global pool does. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_MEAN_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_MEAN_H
 

@@ -2,7 +2,7 @@
  *
  *   r0 r2 r4 r6, r8 r10 r12 lr   the first and the second pixel's sums; VMLADAV takes only even registers
  *   r1, r3   their outputs       r7, r9   their inputs       r5   the stream       r11   rounds of the loop left
- *   q0, q1   their values        q2       weights or terms   q3, q4   the clamp */
+ *   q0, q1   their values        q2       weights or requantization parameters   q3, q4   the clamp */
 #include "backends/helium/kernels/assembly.h"
 
 #if SNUG_HAVE_HELIUM

@@ -1,7 +1,7 @@
 /* Products with filters that were laid out beforehand, as one stream of groups. A group is:
  * - for each vector of the depth, that vector of each of its filters. The last vector, which is filled out with
  *   zeros, comes first;
- * - its snug_helium_terms;
+ * - its snug_helium_requant;
  * - if it is scattered, a uint16_t for each filter: the output channel that it makes. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_PACKED_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_PACKED_H

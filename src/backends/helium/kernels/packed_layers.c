@@ -1,7 +1,7 @@
 #include "backends/helium/kernels/packed_layers.h"
 
-#include "backends/helium/kernels/strided_copy.h"
 #include "backends/helium/kernels/packed.h"
+#include "backends/helium/kernels/strided_copy.h"
 
 #if SNUG_HAVE_HELIUM
 
@@ -19,10 +19,10 @@ static inline int8_t *begin_packed_product(const snug_call *call, snug_helium_pr
     product->depth = product->input_step = packed->depth;
     product->filter_step = packed->filter_bytes;
     product->output_step = packed->channels;
-    product->levels = packed->levels;
+    product->quant = packed->quant;
     if (packed->form == SNUG_HELIUM_SPARSE)
-        snug_helium_copy_cells(output, filters + packed->filter_bytes, snug_row_count(call) * packed->row_pixels,
-                               &(snug_helium_cells){packed->channels, 0, packed->channels});
+        snug_helium_copy_strided(output, filters + packed->filter_bytes, snug_row_count(call) * packed->row_pixels,
+                                 &(snug_helium_strided_copy){packed->channels, 0, packed->channels});
     return output;
 }
 
@@ -45,10 +45,10 @@ static void begin_packed_convolution(const snug_call *call, snug_helium_convolut
     job->capacity = conv->capacity;
 }
 
-snug_status snug_helium_packed_patches_s8(const snug_call *call) {
+snug_status snug_helium_packed_im2col_s8(const snug_call *call) {
     snug_helium_convolution job;
     begin_packed_convolution(call, &job);
-    snug_helium_convolve_patches(&job);
+    snug_helium_convolve_im2col(&job);
     return SNUG_OK;
 }
 

@@ -16,7 +16,7 @@ typedef struct snug_helium_packed {
     uint32_t depth, channels, row_pixels;
     uint32_t filter_bytes;
     uint32_t form;
-    snug_helium_levels levels;
+    snug_helium_quant_params quant;
 } snug_helium_packed;
 
 typedef struct snug_helium_packed_conv {
@@ -29,7 +29,7 @@ typedef struct snug_helium_packed_conv {
 /* Each output pixel is made from one input pixel, read row for row. Takes a snug_helium_packed, and no scratch. */
 snug_status snug_helium_packed_pointwise_s8(const snug_call *call);
 
-snug_status snug_helium_packed_patches_s8(const snug_call *call);
+snug_status snug_helium_packed_im2col_s8(const snug_call *call);
 snug_status snug_helium_packed_strips_s8(const snug_call *call);
 
 #endif

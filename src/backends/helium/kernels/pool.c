@@ -1,9 +1,9 @@
 #include "backends/helium/kernels/pool.h"
 
-#include "kernels/elements.h"
 #include "backends/helium/kernels/lanes.h"
 #include "backends/helium/kernels/product.h"
 #include "backends/helium/kernels/runs.h"
+#include "kernels/elements.h"
 
 #if SNUG_HAVE_HELIUM
 
@@ -73,7 +73,7 @@ SNUG_SPECIALIZED void find_patch_means(const snug_pool_params *params, const poo
     }
 }
 
-SNUG_SPECIALIZED snug_status reduce_pool_patches(const snug_call *call, pool_patch_reducer *reduce) {
+SNUG_SPECIALIZED snug_status reduce_pool_im2col(const snug_call *call, pool_patch_reducer *reduce) {
     const snug_pool_params *params = call->params;
     const snug_window *window = &params->window;
     snug_rows input;
@@ -105,7 +105,7 @@ SNUG_SPECIALIZED snug_status reduce_pool_patches(const snug_call *call, pool_pat
     return SNUG_OK;
 }
 
-snug_status snug_helium_average_pool_s8(const snug_call *call) { return reduce_pool_patches(call, find_patch_means); }
-snug_status snug_helium_max_pool_s8(const snug_call *call) { return reduce_pool_patches(call, find_patch_maxima); }
+snug_status snug_helium_average_pool_s8(const snug_call *call) { return reduce_pool_im2col(call, find_patch_means); }
+snug_status snug_helium_max_pool_s8(const snug_call *call) { return reduce_pool_im2col(call, find_patch_maxima); }
 
 #endif

@@ -1,4 +1,4 @@
-/* Helium twins of the int8 kernels of portable/pool.h, with the same parameters and operands. */
+/* Helium overrides of the int8 kernels of portable/pool.h, with the same parameters and operands. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_POOL_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_POOL_H
 

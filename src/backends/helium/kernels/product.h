@@ -11,28 +11,28 @@ enum {
     SNUG_HELIUM_GROUP = 4    /* filters that are multiplied together */
 };
 
-typedef struct snug_helium_levels {
+typedef struct snug_helium_quant_params {
     int8_t in_zero, out_zero, min, max;
-} snug_helium_levels;
+} snug_helium_quant_params;
 
 /* What takes a group's sums of stored inputs to the output's scale. The input's zero point is folded into the bias. */
-typedef struct snug_helium_terms {
+typedef struct snug_helium_requant {
     int32_t bias[SNUG_HELIUM_GROUP], mantissa[SNUG_HELIUM_GROUP];
     int8_t shift[SNUG_HELIUM_GROUP];
-} snug_helium_terms;
+} snug_helium_requant;
 
 /* Steps are in bytes. assembly.h has this struct's offsets. */
 typedef struct snug_helium_product {
     const void *filters;
     union {
-        int32_t *terms;        /* for whole groups, the biases, then mantissas, then shifts; not for packed filters */
-        const snug_call *call; /* for int16 pixels, whose terms are found as they are needed */
+        int32_t *requant;      /* for whole groups, the biases, then mantissas, then shifts; not for packed filters */
+        const snug_call *call; /* for int16 pixels, whose requantization parameters are found as they are needed */
     };
     uint32_t depth;       /* of a pixel and of a filter, at least 1 */
     uint32_t filter_step; /* to the next filter, or to the end of packed ones */
     uint32_t input_step, output_step;
     uint32_t channels; /* at least 1; packed filters need none */
-    snug_helium_levels levels;
+    snug_helium_quant_params quant;
 } snug_helium_product;
 
 /* `pixels` is at least 1. */

@@ -1,4 +1,4 @@
-/* See terms.h.
+/* See requant_params.h.
  *
  *   r0   biases       r1   filter scales      r3   sums        r4, r5   what is made, or the output and its zero point
  *   r6   the factor   r7, r8, r9, r10   the ratio's high word, threshold, exponent and rounding       r11   1
@@ -8,7 +8,7 @@
 #if SNUG_HAVE_HELIUM
 
 /* snug_derive_multiplier in lanes. The rounding needs only the top 30 bits of the product's low word. */
-.macro terms_derive
+.macro requant_derive
     vldrw.32 q0, [r1], #16
     vshl.i32 q1, q0, #1
     vshr.u32 q1, q1, #24
@@ -29,13 +29,13 @@
     vmax.s32 q1, q1, q2
 .endm
 
-.macro terms_store
+.macro requant_store
     vstrw.32 q2, [r3], #16
     vstrw.32 q0, [r4], #16
     vstrb.32 q1, [r5], #4
 .endm
 
-.macro terms_apply
+.macro requant_apply
     vqrdmulh.s32 q2, q2, q0
     helium_round_down_negatives q2, r11
     vrshl.s32 q2, q2, q1
@@ -43,11 +43,11 @@
     vstrb.32 q2, [r4], #4
 .endm
 
-.macro terms_loop derived, use, sums_step
+.macro requant_loop derived, use, sums_step
     dlstp.32 lr, r2
 9:
 .if \derived
-    terms_derive
+    requant_derive
 .endif
     vldrw.32 q2, [r0], #16
     vldrw.32 q3, [r3], #\sums_step
@@ -56,14 +56,14 @@
     letp lr, 9b
 .endm
 
-.macro terms_function name, use, finishes, saved
+.macro requant_function name, use, finishes, saved
 helium_function \name
     push {r4-r11, lr}
     vpush {d8-\saved}
     mov r12, r1
     ldm r3, {r3, r4, r5}
 .if \finishes
-    sub r5, r5, #PRODUCT_IN_ZERO  /* the levels, as if they were a product's */
+    sub r5, r5, #PRODUCT_IN_ZERO  /* the quantization parameters, as if they were a product's */
     helium_load_clamp q6, q7, r5, r1
     ldrsb r5, [r5, #PRODUCT_OUT_ZERO]
 .endif
@@ -80,7 +80,7 @@ helium_function \name
     cbnz r1, 1f
     vdup.32 q0, r7
     vdup.32 q1, r9
-    terms_loop 0, \use, (16*\finishes)
+    requant_loop 0, \use, (16*\finishes)
     b 2f
 1:  add r1, r1, r12, lsl #2
     ldr r12, [r10]
@@ -89,13 +89,13 @@ helium_function \name
     ldrh r10, [r10, #14]
     orr r10, r10, #0x80000000
     lsr r10, r10, #1
-    terms_loop 1, \use, (16*\finishes)
+    requant_loop 1, \use, (16*\finishes)
 2:  vpop {d8-\saved}
     pop {r4-r11, pc}
 helium_end \name
 .endm
 
-terms_function snug_helium_find_terms, terms_store, 0, d11
-terms_function snug_helium_finish_sums, terms_apply, 1, d15
+requant_function snug_helium_find_requant, requant_store, 0, d11
+requant_function snug_helium_finish_sums, requant_apply, 1, d15
 
 #endif

@@ -15,37 +15,37 @@ typedef struct snug_helium_scales {
     uint16_t nudge;
 } snug_helium_scales;
 
-/* terms.S relies on the order of the fields of these structs. */
+/* requant_params.S relies on the order of the fields of these structs. */
 typedef struct snug_helium_channels {
     const int32_t *bias;
     const float *filter_scales;
     const snug_helium_scales *scales;
-    int32_t factor; /* of the sum that is added to each bias */
+    int32_t sum_weight; /* of the sum that is added to each bias */
 } snug_helium_channels;
 
 static inline snug_helium_channels snug_helium_find_channels(const snug_call *call, const snug_helium_scales *scales,
-                                                             int32_t factor) {
+                                                             int32_t sum_weight) {
     return (snug_helium_channels){snug_operand(call, SNUG_HELIUM_BIAS), snug_operand(call, SNUG_HELIUM_SCALES), scales,
-                                  factor};
+                                  sum_weight};
 }
 
-typedef struct snug_helium_term_lists {
+typedef struct snug_helium_requant_lists {
     int32_t *sums; /* which become biases */
     int32_t *mantissas;
     int8_t *shifts; /* below -31 for a multiplier too small to keep, which takes any sum to zero */
-} snug_helium_term_lists;
+} snug_helium_requant_lists;
 
 /* For `count` channels from `first` on, at least one. */
-void snug_helium_find_terms(const snug_helium_channels *channels, uint32_t first, uint32_t count,
-                            const snug_helium_term_lists *terms);
+void snug_helium_find_requant(const snug_helium_channels *channels, uint32_t first, uint32_t count,
+                              const snug_helium_requant_lists *requant);
 
 typedef struct snug_helium_sums {
     const int32_t *sums;
     int8_t *output;
-    const snug_helium_levels *levels;
+    const snug_helium_quant_params *quant;
 } snug_helium_sums;
 
-/* As snug_helium_find_terms, but applies the multipliers at once. */
+/* As snug_helium_find_requant, but applies the multipliers at once. */
 void snug_helium_finish_sums(const snug_helium_channels *channels, uint32_t first, uint32_t count,
                              const snug_helium_sums *sums);
 

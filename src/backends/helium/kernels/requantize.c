@@ -1,7 +1,7 @@
 #include "backends/helium/kernels/requantize.h"
 
-#include "kernels/elements.h"
 #include "backends/helium/kernels/lanes.h"
+#include "kernels/elements.h"
 #include "kernels/portable/convert.h"
 
 #if SNUG_HAVE_HELIUM

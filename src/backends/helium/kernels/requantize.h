@@ -1,4 +1,4 @@
-/* Helium twins of the kernels of portable/convert.h that requantize bytes, with the same parameters. */
+/* Helium overrides of the kernels of portable/convert.h that requantize bytes, with the same parameters. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_REQUANTIZE_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_REQUANTIZE_H
 

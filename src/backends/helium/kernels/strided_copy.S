@@ -1,16 +1,16 @@
-/* See cells.h. */
+/* See strided_copy.h. */
 #include "backends/helium/kernels/assembly.h"
 
 #if SNUG_HAVE_HELIUM
 
-helium_function snug_helium_copy_cells
+helium_function snug_helium_copy_strided
     push {r4, r5, lr}
     ldm r3, {r3, r4, r5}
     cmp r3, r4
     it eq
     cmpeq r3, r5
     itt eq
-    muleq r3, r2, r3              /* cells that touch are one */
+    muleq r3, r2, r3              /* pieces that touch are one */
     moveq r2, #1
     cmp r3, #16
     bhi 2f
@@ -37,30 +37,30 @@ helium_function snug_helium_copy_cells
     subs r2, r2, #1
     bne 3b
     pop {r4, r5, pc}
-helium_end snug_helium_copy_cells
+helium_end snug_helium_copy_strided
 
-.macro cells_scatter_vector
+.macro strided_scatter_vector
     vpstt
     vldrbt.8 q0, [r1]
     vstrbt.8 q0, [r0, q1]
 .endm
 
-helium_function snug_helium_scatter_cells
+helium_function snug_helium_scatter_strided
     vldrb.8 q1, [r2]
     ldm r3, {r2, r3, r12}
     subs r2, r2, r3
     ble 2f
     vctp.8 r3
-1:  cells_scatter_vector
+1:  strided_scatter_vector
     add r1, r1, r3
     add r0, r0, r12
     subs r2, r2, r3
     bgt 1b
 2:  add r2, r2, r3
     vctp.8 r2
-    cells_scatter_vector
+    strided_scatter_vector
     bx lr
-helium_end snug_helium_scatter_cells
+helium_end snug_helium_scatter_strided
 
 helium_function snug_helium_copy
     mov r12, lr

@@ -5,16 +5,17 @@
 #include <stdint.h>
 
 /* Pieces of `bytes`, which is at least 1, that start a step apart in the source and in the copy. */
-typedef struct snug_helium_cells {
+typedef struct snug_helium_strided_copy {
     uint32_t bytes, from_step, to_step;
-} snug_helium_cells;
+} snug_helium_strided_copy;
 
 /* `count` is at least 1. */
-void snug_helium_copy_cells(int8_t *to, const int8_t *from, uint32_t count, const snug_helium_cells *cells);
+void snug_helium_copy_strided(int8_t *to, const int8_t *from, uint32_t count, const snug_helium_strided_copy *strides);
 
-/* For cells too small to copy one at a time: each `from_step` bytes of the source, at most 16, go to these offsets,
+/* For pieces too small to copy one at a time: each `from_step` bytes of the source, at most 16, go to these offsets,
  * which move on by `to_step`. `bytes` is the length of the whole source. */
-void snug_helium_scatter_cells(int8_t *to, const int8_t *from, const uint8_t *offsets, const snug_helium_cells *cells);
+void snug_helium_scatter_strided(int8_t *to, const int8_t *from, const uint8_t *offsets,
+                                 const snug_helium_strided_copy *strides);
 
 void snug_helium_copy(void *to, const void *from, uint32_t bytes);
 void snug_helium_fill(void *to, int32_t byte, uint32_t bytes);

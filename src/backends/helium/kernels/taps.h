@@ -34,7 +34,8 @@ snug_helium_sum_taps snug_helium_sum_whole_blocks;
 snug_helium_sum_taps snug_helium_sum_partial_blocks; /* for any number of channels */
 snug_helium_sum_taps snug_helium_sum_spread_blocks;  /* whose input does not move from one block to the next */
 
-/* Fills a block's weights from `taps` cells of a model's filter, and leaves their sums in place of its biases. */
-void snug_helium_pack_taps(int32_t *biases, const int8_t *filter, uint32_t taps, const snug_helium_cells *cells);
+/* Fills a block's weights from `taps` pieces of a model's filter, and leaves their sums in place of its biases. */
+void snug_helium_pack_taps(int32_t *biases, const int8_t *filter, uint32_t taps,
+                           const snug_helium_strided_copy *strides);
 
 #endif

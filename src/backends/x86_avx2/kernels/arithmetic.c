@@ -1,7 +1,7 @@
 #include "backends/x86_avx2/kernels/arithmetic.h"
 
-#include "kernels/portable/arithmetic.h"
 #include "backends/x86_avx2/kernels/lanes.h"
+#include "kernels/portable/arithmetic.h"
 #if SNUG_HAVE_X86_AVX2
 
 /* Sixteen values of one of a span's inputs, less their zero point, in the order of snug_avx2_narrow_in_turn. */
@@ -9,10 +9,10 @@ SNUG_AVX2_INLINE void load_span_bytes(const snug_element_span *span, size_t inpu
                                       __m256i values[2]) {
     const int8_t *from = span->inputs[input];
     __m128i bytes = span->steps[input] ? snug_avx2_load_bytes(from + at, span->count - at) : _mm_set1_epi8(*from);
-    __m256i halfwords = _mm256_sub_epi16(_mm256_cvtepi8_epi16(bytes), _mm256_set1_epi16(zero_point));
-    __m256i signs = _mm256_srai_epi16(halfwords, 15);
-    values[0] = _mm256_unpacklo_epi16(halfwords, signs);
-    values[1] = _mm256_unpackhi_epi16(halfwords, signs);
+    __m256i s16 = _mm256_sub_epi16(_mm256_cvtepi8_epi16(bytes), _mm256_set1_epi16(zero_point));
+    __m256i signs = _mm256_srai_epi16(s16, 15);
+    values[0] = _mm256_unpacklo_epi16(s16, signs);
+    values[1] = _mm256_unpackhi_epi16(s16, signs);
 }
 
 static SNUG_AVX2 snug_status avx2_add_span_s8(const void *params, const snug_element_span *given) {

@@ -127,7 +127,7 @@ SNUG_AVX2_INLINE void add_direct_run(bool real, direct_dots *dots, const direct_
 SNUG_AVX2_INLINE __m256i total_direct_dots(bool real, direct_dots *dots) {
     __m256i pairs[4], quads[2];
     SNUG_AVX2_UNROLL
-    for (size_t lane = 0; lane < DIRECT_LANES; lane++) snug_avx2_settle(&dots->partial[lane]);
+    for (size_t lane = 0; lane < DIRECT_LANES; lane++) snug_avx2_resolve(&dots->partial[lane]);
     SNUG_AVX2_UNROLL
     for (size_t i = 0; i < 4; i++) {
         __m256i a = dots->partial[2 * i], b = dots->partial[2 * i + 1];

@@ -2,10 +2,10 @@
 #ifndef SNUG_BACKENDS_X86_AVX2_KERNELS_DIRECT_H
 #define SNUG_BACKENDS_X86_AVX2_KERNELS_DIRECT_H
 
+#include "backends/x86_avx2/kernels/coding.h"
 #include "kernels/call.h"
 #include "kernels/scales.h"
 #include "kernels/window.h"
-#include "backends/x86_avx2/kernels/coding.h"
 
 /* The bias may be absent. Only a dense layer has a carry, of 4 bytes a unit. */
 enum { SNUG_AVX2_OUTPUT, SNUG_AVX2_INPUT, SNUG_AVX2_FILTER, SNUG_AVX2_BIAS, SNUG_AVX2_SCALES, SNUG_AVX2_CARRY };

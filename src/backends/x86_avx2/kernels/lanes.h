@@ -83,7 +83,7 @@ SNUG_AVX2_INLINE __m256i snug_avx2_add_pair_products(__m256i sums, __m256i a, __
 }
 
 /* Does nothing, but stops GCC from fitting a loop's registers to the code that follows it. */
-SNUG_AVX2_INLINE void snug_avx2_settle(__m256i *sums) { __asm__ volatile("" : "+x"(*sums)); }
+SNUG_AVX2_INLINE void snug_avx2_resolve(__m256i *sums) { __asm__ volatile("" : "+x"(*sums)); }
 
 /* NaN passes through, because these instructions then give their second operand. */
 SNUG_AVX2_INLINE __m256i snug_avx2_clamp_reals(__m256i x, float min, float max) {
@@ -130,8 +130,8 @@ SNUG_AVX2_INLINE snug_avx2_limits snug_avx2_make_limits(int16_t zero_point, int1
 
 /* The stored bytes for rescaled values, four at a time from `a` and `b` in turn. */
 SNUG_AVX2_INLINE __m128i snug_avx2_narrow_in_turn(__m256i a, __m256i b, const snug_avx2_limits *limits) {
-    __m256i halfwords = _mm256_adds_epi16(_mm256_packs_epi32(a, b), limits->zero_point);
-    __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128(halfwords), _mm256_extracti128_si256(halfwords, 1));
+    __m256i s16 = _mm256_adds_epi16(_mm256_packs_epi32(a, b), limits->zero_point);
+    __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128(s16), _mm256_extracti128_si256(s16, 1));
     return _mm_min_epi8(_mm_max_epi8(bytes, limits->min), limits->max);
 }
 

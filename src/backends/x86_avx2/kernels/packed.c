@@ -140,8 +140,8 @@ SNUG_AVX2_INLINE void run_packed_tile(packed_form form, size_t vectors, size_t p
     } while (term != end);
     SNUG_AVX2_UNROLL
     for (size_t p = 0; p < pixels; p++) {
-        snug_avx2_settle(&sums[p][0]);
-        if (vectors == 2) snug_avx2_settle(&sums[p][1]);
+        snug_avx2_resolve(&sums[p][0]);
+        if (vectors == 2) snug_avx2_resolve(&sums[p][1]);
     }
     SNUG_AVX2_UNROLL
     for (size_t p = 0; p < pixels; p++)

@@ -6,9 +6,9 @@
 #ifndef SNUG_BACKENDS_X86_AVX2_KERNELS_PACKED_H
 #define SNUG_BACKENDS_X86_AVX2_KERNELS_PACKED_H
 
+#include "backends/x86_avx2/kernels/coding.h"
 #include "kernels/call.h"
 #include "kernels/window.h"
-#include "backends/x86_avx2/kernels/coding.h"
 
 /* The offsets are bytes into the band, as uint32_ts: that of each pixel's window, then that of each term within a
  * window. An int8 convolution's term takes two adjacent values, and an int8 depthwise term has two offsets. */

@@ -1,4 +1,4 @@
-/* AVX2 twins of the pools of portable/pool.h, with the same operands and parameters. */
+/* AVX2 overrides of the pools of portable/pool.h, with the same operands and parameters. */
 #ifndef SNUG_BACKENDS_X86_AVX2_KERNELS_POOL_H
 #define SNUG_BACKENDS_X86_AVX2_KERNELS_POOL_H
 
