@@ -29,6 +29,8 @@ endif()
 if(SNUG_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  # UndefinedBehaviorSanitizer then reports the file and line of a failed SNUG_ASSERT.
+  add_compile_definitions(SNUG_ASSERT_FAILED=__builtin_unreachable)
 endif()
 if(SNUG_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)

@@ -26,7 +26,7 @@ snug_scales snug_scale_ratio(float input_scale, float output_scale) {
     if (!split_normal_float(input_scale, &remainder, &input_exponent) ||
         !split_normal_float(output_scale, &divisor, &output_exponent) ||
         input_exponent - output_exponent > RATIO_EXPONENT_LIMIT)
-        return (snug_scales){.nudge = SNUG_SCALES_TABLE};
+        return (snug_scales){.source = SNUG_SCALES_TABLE};
 
     int32_t exponent = input_exponent - output_exponent - FLOAT_EXPONENT_BIAS + 2;
     if (remainder < divisor) {
@@ -40,12 +40,14 @@ snug_scales snug_scale_ratio(float input_scale, float output_scale) {
         quotient = quotient << 8 | remainder / divisor;
         remainder = remainder % divisor << 8;
     }
-    return (snug_scales){(uint32_t)quotient, (uint32_t)(quotient >> 32), (int16_t)exponent,
-                         double_rounding_nudge(divisor)};
+    return (snug_scales){.low = (uint32_t)quotient,
+                         .high = (uint32_t)(quotient >> 32),
+                         .exponent = (int16_t)exponent,
+                         .nudge = double_rounding_nudge(divisor)};
 }
 
 snug_multiplier snug_channel_multiplier(const snug_scales *scales, const void *operand, uint32_t channel) {
     if (snug_scales_are_derived(scales)) return snug_derive_multiplier(scales, (const float *)operand + channel);
-    if (scales->nudge == SNUG_SCALES_TABLE) return ((const snug_multiplier *)operand)[channel];
+    if (scales->source == SNUG_SCALES_TABLE) return ((const snug_multiplier *)operand)[channel];
     return (snug_multiplier){(int32_t)scales->high, scales->exponent};
 }

@@ -3,35 +3,41 @@
 #ifndef SNUG_KERNELS_SCALES_H
 #define SNUG_KERNELS_SCALES_H
 
+#include "base/assertion.h"
 #include "kernels/fixed.h"
 #include <stdbool.h>
 #include <string.h>
 
-/* Values of `snug_scales.nudge` that no ratio has. */
+/* Values of `snug_scales.source`. Any greater one means that the multipliers are derived: the operand holds the
+ * filter's scales, and the struct holds the input's scale over the output's. */
 enum {
     SNUG_SCALES_TABLE,   /* the operand holds a snug_multiplier for each channel */
     SNUG_SCALES_UNIFORM, /* every channel's multiplier is {high, exponent}, and the operand is absent */
 };
 
-/* Otherwise this is the input's scale over the output's, and the operand holds the filter's scales. */
 typedef struct snug_scales {
     uint32_t low, high; /* a mantissa in [2^62, 2^63) */
     int16_t exponent;
-    uint16_t nudge; /* how far below a half, in units of 2^-32, a multiplier's mantissa still rounds up */
+    union {
+        uint16_t source;
+        /* When derived: how far below a half, in units of 2^-32, a multiplier's mantissa still rounds up. */
+        uint16_t nudge;
+    };
 } snug_scales;
 
-static inline bool snug_scales_are_derived(const snug_scales *scales) { return scales->nudge > SNUG_SCALES_UNIFORM; }
+static inline bool snug_scales_are_derived(const snug_scales *scales) { return scales->source > SNUG_SCALES_UNIFORM; }
 
 /* Leaves SNUG_SCALES_TABLE if either scale is not a positive normal number, or their ratio is absurd. */
 snug_scales snug_scale_ratio(float input_scale, float output_scale);
 
 static inline snug_scales snug_uniform_scales(snug_multiplier multiplier) {
-    return (snug_scales){0, (uint32_t)multiplier.mantissa, (int16_t)multiplier.shift, SNUG_SCALES_UNIFORM};
+    return (snug_scales){0, (uint32_t)multiplier.mantissa, (int16_t)multiplier.shift, {SNUG_SCALES_UNIFORM}};
 }
 
 /* For every finite filter scale that is not negative, exactly the multiplier that
  * `(double)input_scale * filter_scale / output_scale` rounds to. */
 static inline snug_multiplier snug_derive_multiplier(const snug_scales *ratio, const float *filter_scale) {
+    SNUG_ASSERT(snug_scales_are_derived(ratio));
     uint32_t bits;
     memcpy(&bits, filter_scale, sizeof bits);
     uint32_t fraction = bits << 8 | 0x80000000u;

@@ -66,9 +66,9 @@ static void saturates_at_extreme_filter_scales(void **state) {
 
 static void leaves_abnormal_ratios_to_a_table(void **state) {
     (void)state;
-    assert_int_equal(snug_scale_ratio(0, 1).nudge, SNUG_SCALES_TABLE);
-    assert_int_equal(snug_scale_ratio(1, FLT_TRUE_MIN).nudge, SNUG_SCALES_TABLE);
-    assert_int_equal(snug_scale_ratio(0x1p60f, 0x1p-60f).nudge, SNUG_SCALES_TABLE);
+    assert_int_equal(snug_scale_ratio(0, 1).source, SNUG_SCALES_TABLE);
+    assert_int_equal(snug_scale_ratio(1, FLT_TRUE_MIN).source, SNUG_SCALES_TABLE);
+    assert_int_equal(snug_scale_ratio(0x1p60f, 0x1p-60f).source, SNUG_SCALES_TABLE);
 }
 
 int main(void) {

@@ -145,7 +145,7 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
     snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
                                     .row_values = depth / snug_dsp_step_rows(layer)};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
-    bool uniform = has_multipliers && params.scales.nudge == SNUG_SCALES_UNIFORM && layer->bias.present &&
+    bool uniform = has_multipliers && params.scales.source == SNUG_SCALES_UNIFORM && layer->bias.present &&
                    depth % SNUG_DSP_LANES == 0 && units % SNUG_DSP_LANES == 0;
     snug_begin_step(
         node, uniform ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_uniform_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8),

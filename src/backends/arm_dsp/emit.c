@@ -58,12 +58,12 @@ snug_dsp_constants snug_dsp_plain_constants(snug_node *node, const snug_layer *l
     uint32_t channels = snug_layer_channels(layer);
     snug_dsp_constants constants = {.zero_bias = SNUG_ABSENT, .multipliers = SNUG_ABSENT};
     if (!layer->bias.present) snug_new_table(node, channels * sizeof(int32_t), &constants.zero_bias);
-    if (!node->compiled && !node->for_speed && layer->scales.nudge != SNUG_SCALES_TABLE) {
+    if (!node->compiled && !node->for_speed && layer->scales.source != SNUG_SCALES_TABLE) {
         constants.multipliers = snug_layer_scales(node, layer, &constants.scales);
         constants.multiplier_bytes = snug_dsp_multiplier_bytes(&constants.scales, channels);
         return constants;
     }
-    constants.scales.nudge = SNUG_SCALES_TABLE;
+    constants.scales.source = SNUG_SCALES_TABLE;
     snug_dsp_multiplier *multipliers = snug_new_table(node, channels * sizeof *multipliers, &constants.multipliers);
     for (uint32_t channel = 0; multipliers && channel < channels; channel++)
         multipliers[channel] = snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, channel));

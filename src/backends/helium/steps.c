@@ -10,7 +10,7 @@ static bool window_is_modest(const snug_window *window) {
 
 bool snug_helium_takes(const snug_node *node, const snug_layer *layer) {
     return layer->input.tensor.type != SNUG_FLOAT32 && snug_layer_channels(layer) <= INT16_MAX &&
-           window_is_modest(&layer->window) && layer->scales.nudge != SNUG_SCALES_TABLE &&
+           window_is_modest(&layer->window) && layer->scales.source != SNUG_SCALES_TABLE &&
            snug_layer_shrinks(node, layer);
 }
 

@@ -28,7 +28,7 @@ void snug_dsp_open_plain(const snug_call *call, const void *tail, snug_dsp_job *
     snug_dsp_open_packed(call, tail, job);
     job->bias = snug_operand(call, SNUG_DSP_BIAS);
     const void *source = job->multipliers = snug_operand(call, SNUG_DSP_SCALES);
-    if (scales->nudge == SNUG_SCALES_TABLE) return;
+    if (scales->source == SNUG_SCALES_TABLE) return;
 
     snug_dsp_multiplier *multiplier = (void *)job->scratch, *end = multiplier + job->shape->channels;
     job->multipliers = multiplier;

@@ -75,7 +75,7 @@ typedef struct snug_dsp_job {
 /* A plain kernel's scales are a table of multipliers if their kind is SNUG_SCALES_TABLE. Otherwise each call works the
  * multipliers out into this many bytes at the start of its scratch. */
 static inline uint32_t snug_dsp_multiplier_bytes(const snug_scales *scales, uint32_t channels) {
-    return scales->nudge == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_multiplier);
+    return scales->source == SNUG_SCALES_TABLE ? 0 : channels * (uint32_t)sizeof(snug_dsp_multiplier);
 }
 
 /* Fills a job from a call whose parameters start with their shape, and are followed by `tail`: for a plain kernel, its
