@@ -1,7 +1,7 @@
 #include "commands/commands.h"
-#include <signal.h>
+#include "support/system.h"
 
 int main(int count, char **words) {
-    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a failed write, which is cleaned up after */
+    survive_file_size_limit();
     return run_command_line(count, words);
 }

@@ -1,8 +1,8 @@
 /* snug plan and snug compile, with the plan returned in place of a printed report. */
 #include "commands/request.h"
 #include "emit/emit.h"
+#include "emit/folder.h"
 #include "exports.h"
-#include "support/files.h"
 
 static bool parse_for(unsigned bit, int count, char **words, arguments *given) {
     command chosen = {.name = words[0], .bit = bit, .usage = "MODEL", .least_operands = 1, .most_operands = 1};
@@ -36,5 +36,5 @@ bool snugml_compile(int count, char **words, plan_facts *facts) {
                             .planned = &planned,
                             .options = &request.options};
     return check_model_name(model.name) && plan_as_given(&given, &request, &planned, facts) &&
-           stage_compiled_model(&model, given.out) && commit_files();
+           stage_compiled_model(&model, given.out) && commit_compiled_folder(given.out);
 }

@@ -97,7 +97,7 @@ def test_a_failed_write_leaves_earlier_files_whole() -> None:
     assert "No space left" in refusal(*run, "/dev/full")
     assert "it is a folder" in refusal(*run, ".")
     assert "File too large" in refusal(*run, "y.bin", file_limit=100)
-    assert "given for outputs 0 and 1" in refusal(*run, "first.bin")
+    assert "they are one file" in refusal(*run, "./first.bin")
 
 
 def test_an_unwritable_folder_is_refused() -> None:

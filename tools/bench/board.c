@@ -3,8 +3,8 @@
 #include "emit/sources.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/system.h"
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,20 +30,6 @@ static const board *find_board(const char *target) {
 
 bool has_board(const char *target) { return find_board(target); }
 
-/* nftw's callbacks take no context. */
-static word_list found_sources;
-
-static int note_source(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)place;
-    if (kind == FTW_F && has_extension(path, ".c .S")) add_word(&found_sources, format_text("%s", path));
-    return 0;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 static bool write_sources(const compiled_model *model, const char *folder) {
     for (const source_file *source = bench_sources; source < bench_sources + bench_source_count; source++) {
         const char *path = format_text("%s/%s", folder, source->path);
@@ -61,11 +47,12 @@ static const char *compiler_words(const board *chosen) {
 
 /* Sources in different folders share names, so each gets a numbered object. */
 static bool build_model(const board *chosen, const char *folder, buffer *objects) {
-    found_sources = (word_list){0};
-    nftw(format_text("%s/net", folder), note_source, 8, FTW_PHYS);
-    for (size_t i = 0; i < found_sources.count; i++) {
+    word_list paths = {0};
+    list_files_below(format_text("%s/net", folder), &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!has_extension(paths.words[i], ".c .S")) continue;
         const char *command =
-            format_text("%s -c %s -o %zu.o", compiler_words(chosen), found_sources.words[i] + strlen(folder) + 1, i);
+            format_text("%s -c %s -o %zu.o", compiler_words(chosen), paths.words[i] + strlen(folder) + 1, i);
         buffer output;
         if (!run_program(split_words(command), folder, chosen->compiler_packages, &output)) return false;
         append_text(objects, " %zu.o", i);
@@ -116,11 +103,8 @@ static bool run_firmware(const board *chosen, const char *folder, json_t **resul
     return *result || REFUSE("the board printed '%s'", printable(text_of(&output)));
 }
 
-bool measure_on_board(const compiled_model *model, json_t **result) {
+static bool measure_in(const char *folder, const compiled_model *model, json_t **result) {
     const board *chosen = find_board(model->target.name);
-    const char *temporary = getenv("TMPDIR");
-    char *folder = format_text("%s/snug-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder)) return REFUSE("cannot make %s: %s", folder, strerror(errno));
     uint64_t flash_bytes = 0;
     buffer objects = {0};
     bool measured = write_sources(model, folder) && build_model(chosen, folder, &objects) &&
@@ -130,7 +114,15 @@ bool measure_on_board(const compiled_model *model, json_t **result) {
                                            objects.data)) &&
                     run_firmware(chosen, folder, result);
     if (measured) json_object_set_new(*result, "flash_bytes", json_count(flash_bytes));
-    discard_files();
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return measured;
+}
+
+bool measure_on_board(const compiled_model *model, json_t **result) {
+    defer_interrupts();
+    const char *folder = make_temporary_folder("snug-bench");
+    bool measured = folder ? measure_in(folder, model, result)
+                           : REFUSE("cannot make a temporary folder: %s; check TMPDIR", strerror(errno));
+    if (folder) remove_folder_and_contents(folder);
+    allow_interrupts();
     return measured;
 }

@@ -43,7 +43,7 @@ static bool print_help(const command *chosen) {
 
 static int finish(bool ok) {
     ok = ok && ((!fflush(stdout) && !ferror(stdout)) || REFUSE("cannot write the output: %s", strerror(errno)));
-    return ok && commit_files() ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int dispatch(int count, char **words) {

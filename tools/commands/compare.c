@@ -4,7 +4,7 @@
 #include "formats/text.h"
 #include "running/dump.h"
 #include "support/files.h"
-#include <dirent.h>
+#include "support/system.h"
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -40,18 +40,17 @@ static bool is_named_for(const char *file, const dumped_tensor *tensor) {
 }
 
 static bool match_folder(const dump_list *list, const char *folder, const char **paths) {
-    DIR *listing = opendir(folder);
-    if (!listing) return REFUSE("cannot read %s: %s", folder, strerror(errno));
-    bool ok = true;
-    for (struct dirent *entry = NULL; ok && (entry = readdir(listing)) != NULL;)
-        for (size_t i = 0; ok && i < list->count; i++) {
-            if (!has_extension(entry->d_name, ".npy .bin") || !is_named_for(entry->d_name, &list->tensors[i])) continue;
-            const char *path = format_text("%s/%s", folder, entry->d_name);
-            ok = !paths[i] || REFUSE("both %s and %s are tensor %d", paths[i], path, list->tensors[i].index);
+    word_list names;
+    if (!list_folder(folder, &names)) return REFUSE("cannot read %s: %s", folder, strerror(errno));
+    for (size_t file = 0; file < names.count; file++)
+        for (size_t i = 0; i < list->count; i++) {
+            const char *name = names.words[file];
+            if (!has_extension(name, ".npy .bin") || !is_named_for(name, &list->tensors[i])) continue;
+            const char *path = format_text("%s/%s", folder, name);
+            if (paths[i]) return REFUSE("both %s and %s are tensor %d", paths[i], path, list->tensors[i].index);
             paths[i] = path;
         }
-    closedir(listing);
-    return ok;
+    return true;
 }
 
 static bool match_files(const dump_list *list, const char *const *files, size_t count, const char **paths) {

@@ -3,6 +3,8 @@
 #include "commands/joint.h"
 #include "commands/request.h"
 #include "emit/emit.h"
+#include "emit/folder.h"
+#include "support/authorship.h"
 #include "support/files.h"
 #include <stdio.h>
 #include <strings.h>
@@ -27,9 +29,9 @@ static buffer shared_header(const arguments *given, const joint_plan *joint) {
     const char *capitals = in_capitals(shared_name(given));
     buffer text = {0};
     append_text(&text,
-                "/* Made by snug " SNUG_VERSION " for %1$s. Do not edit.\n *\n"
-                " * The exact memory in which these models start together. */\n"
-                "#ifndef SNUG_COMPILED_%2$s_H\n#define SNUG_COMPILED_%2$s_H\n\n",
+                MADE_BY_SNUG " for %1$s. Do not edit.\n *\n"
+                             " * " SHARED_HEADER_PURPOSE " */\n"
+                             "#ifndef SNUG_COMPILED_%2$s_H\n#define SNUG_COMPILED_%2$s_H\n\n",
                 given->target.name, shared_name(given));
     for (size_t i = 0; i < given->names.count; i++) append_text(&text, "#include \"%s.h\"\n", given->names.words[i]);
     append_text(&text,
@@ -59,7 +61,9 @@ static bool compile_for_shared_arena(const arguments *given) {
         table_bytes += member->planned.built.table_bytes;
     }
     buffer header = shared_header(given, &joint);
-    if (!stage_file(format_text("%s/%s.h", given->out, shared_name(given)), &header)) return false;
+    if (!stage_file(format_text("%s/%s.h", given->out, shared_name(given)), &header) ||
+        !commit_compiled_folder(given->out))
+        return false;
     printf("Compiled %zu model%s for %s: a shared arena of %s bytes, and %s bytes of weights and steps\n",
            joint.model_count, plural(joint.model_count), given->target.name, with_commas(joint_arena_bytes(&joint)),
            with_commas(table_bytes));
@@ -77,7 +81,7 @@ bool compile_command(const arguments *given) {
     if (!make_request(given, true, &request)) return false;
     if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
     compiled_model model = {given->names.words[0], model_path(given), given->target, &planned, &request.options, NULL};
-    if (!stage_compiled_model(&model, given->out)) return false;
+    if (!stage_compiled_model(&model, given->out) || !commit_compiled_folder(given->out)) return false;
     printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", model.name,
            given->target.name, with_commas(planned.arena_bytes), with_commas(planned.built.table_bytes));
     return true;

@@ -57,9 +57,8 @@ static bool check_plan(const snug_build_request *request) {
 
 static bool write_page(const arguments *given, const snug_build_request *request, size_t arena_bytes, memory_map *map) {
     measure_savings(request, arena_bytes, map);
-    buffer *page = allocate(1, sizeof *page);
-    *page = map_page(file_name_of(model_path(given)), headline(given, arena_bytes), map);
-    return stage_file(given->html, page);
+    buffer page = map_page(file_name_of(model_path(given)), headline(given, arena_bytes), map);
+    return stage_file(given->html, &page) && commit_files();
 }
 
 static json_t *member_json(const arguments *given, const joint_plan *joint, const joint_model *model) {

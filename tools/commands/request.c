@@ -1,6 +1,7 @@
 #include "commands/request.h"
 
 #include "formats/c_array.h"
+#include "support/authorship.h"
 #include "support/files.h"
 #include "support/progress.h"
 
@@ -14,7 +15,7 @@ static bool read_model(const char *path, buffer *model) {
     buffer file;
     if (!read_file(path, &file)) return false;
     *model = file;
-    if (has_tflite_identifier(&file) || !has_extension(path, ".c .cc .cpp .cxx .h .hh .hpp .inc")) return true;
+    if (has_tflite_identifier(&file) || !has_extension(path, C_EXTENSIONS)) return true;
     return parse_c_array(file.data, file.size, model) || REFUSE_IN(path);
 }
 

@@ -127,13 +127,8 @@ static json_t *run_json(const model_run *run) {
 
 static bool stage_results(const model_run *run, const snug_build_request *request) {
     const arguments *given = run->given;
-    for (size_t i = 0; i < given->outputs.count; i++) {
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (!strcmp(given->outputs.words[i], given->outputs.words[earlier]) &&
-                !starts_with(given->outputs.words[i], "/dev/"))
-                return REFUSE("%s is given for outputs %zu and %zu", given->outputs.words[i], earlier, i);
+    for (size_t i = 0; i < given->outputs.count; i++)
         if (!stage_tensor(given->outputs.words[i], output_of(run, i))) return false;
-    }
     surveyed_model surveyed;
     return !given->dump ||
            (survey_model(request, &surveyed) && stage_dump(given->dump, &surveyed, run->recorded, run->recorded_count));
@@ -157,7 +152,7 @@ bool run_command(const arguments *given) {
     if (!read_inputs(&run) || (given->labels && !read_labels(&run))) return false;
     if (given->outputs.count && !check_file_count("output", output_of(&run, 0), run.output_count, given->outputs.count))
         return false;
-    if (!run_frames(&run) || !stage_results(&run, &request)) return false;
+    if (!run_frames(&run) || !stage_results(&run, &request) || !commit_files()) return false;
     if (given->json)
         print_json(run_json(&run));
     else

@@ -5,6 +5,7 @@
 #include "planning/describe.h"
 #include "planning/schedule.h"
 #include "runtime/externals.h"
+#include "support/authorship.h"
 #include "support/files.h"
 #include <ctype.h>
 #include <string.h>
@@ -35,8 +36,8 @@ const char *in_capitals(const char *name) {
 }
 
 static void append_origin(buffer *text, const compiled_model *model) {
-    append_text(text, "/* Made by snug " SNUG_VERSION " from %s for %s. Do not edit.\n *\n",
-                comment_text(file_name_of(model->origin)), model->target.name);
+    append_text(text, MADE_BY_SNUG " from %s for %s. Do not edit.\n *\n", comment_text(file_name_of(model->origin)),
+                model->target.name);
 }
 
 static buffer header_text(const compiled_model *model) {

@@ -1,5 +1,6 @@
 #include "emit/sources.h"
 
+#include "emit/folder.h"
 #include "support/files.h"
 #include <string.h>
 
@@ -62,7 +63,7 @@ static bool stage_source(shipment *load, const source_file *source, const char *
         ship(load, find_source(format_text("%.*s%c", (int)strlen(source->path) - 1, source->path, *extension)));
     buffer text = {0};
     const char *path = format_text("%s/snug/%s", folder, source->path);
-    return relocate_includes(load, source, &text) && stage_folder(folder_of(path)) && stage_changed_file(path, &text);
+    return relocate_includes(load, source, &text) && stage_runtime_copy(path, &text);
 }
 
 static bool ship_kernel(shipment *load, const char *name) {

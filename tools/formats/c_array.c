@@ -1,11 +1,10 @@
 #include "formats/c_array.h"
 
 #include "formats/lines.h"
+#include "support/authorship.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool has_tflite_identifier(const buffer *bytes) { return bytes->size >= 8 && !memcmp(bytes->data + 4, "TFL3", 4); }
 
 typedef struct array_scan {
     buffer list; /* the bytes, with commas between them, that lead up to here */

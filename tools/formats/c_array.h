@@ -4,8 +4,6 @@
 
 #include "support/failure.h"
 
-bool has_tflite_identifier(const buffer *bytes);
-
 /* Finds the one list of bytes that is a .tflite file, among whatever else the source holds. */
 bool parse_c_array(const void *bytes, size_t size, buffer *model);
 

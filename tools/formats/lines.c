@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 bool parse_lines(const void *bytes, size_t size, word_list *lines) {
     buffer text = {0};
     append(&text, bytes, size);
     if (strlen(text.data) != size)
         return REFUSE("expected UTF-8 text, but it has a zero byte, as UTF-16 and binary files do");
-    char *at = text.data + (starts_with(text.data, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    char *at = text.data + (after_byte_order_mark(text.data) - text.data);
     *lines = (word_list){0};
     while (*at) {
         char *end = at + strcspn(at, "\r\n");

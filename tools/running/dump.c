@@ -1,5 +1,6 @@
 #include "running/dump.h"
 
+#include "formats/npy.h"
 #include "support/files.h"
 #include <string.h>
 
@@ -30,12 +31,21 @@ static bool dump_tensors(dump_maker *maker, snug_vector indices, const snug_mode
                                                 op ? json_text(snug_operator_name(op)) : NULL, "operator_index",
                                                 op ? json_count(position) : NULL));
         json_array_append_new(maker->list, entry);
-        if (!stage_tensor(format_text("%s/%s", maker->folder, file), recorded)) return false;
+        array values = frames_as_array(&recorded->tensor, recorded->bytes.data, recorded->frames);
+        buffer contents = {0};
+        const char *path = format_text("%s/%s", maker->folder, file);
+        if (!write_npy(&values, &contents)) return REFUSE_IN(path);
+        /* A dump's own input file may be run again into the same folder, as it does not change. */
+        if (!stage_changed_file(path, &contents)) return false;
     }
     return true;
 }
 
 bool stage_dump(const char *folder, const surveyed_model *surveyed, const recorded_tensor *tensors, size_t count) {
+    const char *list_path = format_text("%s/" DUMP_LIST, folder);
+    buffer present = present_contents(list_path);
+    if (present.size && !parse_dump_list(present.data, present.size, &(dump_list){0}))
+        return REFUSE("will not overwrite %s: snug did not write it; dump somewhere else, or delete it", list_path);
     const snug_subgraph *graph = &surveyed->graph;
     dump_maker maker = {folder, graph, allocate(graph->tensors.count, sizeof(recorded_tensor *)), json_array()};
     for (size_t i = 0; i < count; i++)
@@ -50,7 +60,7 @@ bool stage_dump(const char *folder, const surveyed_model *surveyed, const record
     ok = ok && dump_tensors(&maker, graph->outputs, NULL, 0);
     buffer text =
         json_to_text(json_pack("{so so}", "outputs", json_count(graph->outputs.count), "tensors", maker.list));
-    return ok && stage_file(format_text("%s/" DUMP_LIST, folder), &text);
+    return ok && stage_file(list_path, &text);
 }
 
 static int position_or_none(const json_t *value) {

@@ -37,6 +37,10 @@ void append_text(buffer *text, const char *format, ...) {
 
 const char *text_of(const buffer *text) { return text->data ? text->data : ""; }
 
+bool has_same_bytes(const buffer *first, const buffer *second) {
+    return first->size == second->size && !memcmp(text_of(first), text_of(second), first->size);
+}
+
 void add_word(word_list *list, const char *word) {
     if (!(list->count & (list->count - 1))) /* full at each power of two */
         list->words = reallocate(list->words, (2 * list->count + 1) * sizeof *list->words);
@@ -44,6 +48,7 @@ void add_word(word_list *list, const char *word) {
 }
 
 bool starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
+const char *after_byte_order_mark(const char *text) { return text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0); }
 bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 bool is_identifier(const char *text) {

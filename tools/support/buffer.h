@@ -18,6 +18,7 @@ void append(buffer *bytes, const void *data, size_t count);
 void append_text(buffer *text, const char *format, ...) SNUG_PRINTF(2, 3);
 void append_text_list(buffer *text, const char *format, va_list values) SNUG_PRINTF(2, 0);
 const char *text_of(const buffer *text); /* "" when empty */
+bool has_same_bytes(const buffer *first, const buffer *second);
 
 typedef struct word_list {
     const char **words;
@@ -27,7 +28,8 @@ typedef struct word_list {
 void add_word(word_list *list, const char *word);
 
 bool starts_with(const char *text, const char *start);
-bool is_word_character(char c); /* a letter, a digit or an underscore */
+const char *after_byte_order_mark(const char *text); /* the text itself if it has none */
+bool is_word_character(char c);                      /* a letter, a digit or an underscore */
 bool is_identifier(const char *text);
 
 char *format_text(const char *format, ...) SNUG_PRINTF(1, 2);

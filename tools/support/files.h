@@ -1,30 +1,39 @@
-/* Reads whole files, and writes sets of files so that a failure leaves what was there before. */
+/* Reads whole files, and writes sets of files so that a refusal, a failure or an interrupt leaves what was there. */
 #ifndef SNUG_TOOLS_FILES_H
 #define SNUG_TOOLS_FILES_H
 
 #include "support/failure.h"
+#include "support/paths.h"
 
 enum { MAX_FILE_BYTES = 0x7fffffff };
 
+/* Reads one of the command's inputs, which nothing may replace from then on. Read them all before staging a file. */
 bool read_file(const char *path, buffer *contents);
 
-/* True if the path ends in one of `extensions`, as in ".jpg .jpeg", in any case. */
-bool has_extension(const char *path, const char *extensions);
-const char *file_name_of(const char *path);
-const char *folder_of(const char *path); /* what comes before the file's name: "" or text that ends in a slash */
+/* Reads a file that is not an input. It is empty if the path leads to no file that can be read. */
+buffer present_contents(const char *path);
+
 bool is_folder(const char *path);
 
-/* Makes a folder and its parents. Those that it made are removed again by discard_files. */
-bool stage_folder(const char *path);
+/* Staging checks a change and remembers it, but writes nothing. The bytes of `contents` must last until the commit. */
 
-/* Writes a temporary file beside `path`. A device or pipe is written at the commit, so `contents` must last. */
+bool stage_folder(const char *path); /* with its parents */
+
+/* Refuses to replace an input, a model, source that Snug did not write, or a file that is staged already. */
 bool stage_file(const char *path, const buffer *contents);
 
 /* As stage_file, but leaves alone a file that already has these contents, so that builds do not see a change. */
 bool stage_changed_file(const char *path, const buffer *contents);
 
-/* Puts every staged file in its place. The dispatcher calls these two for the commands. */
+bool stage_removal(const char *path); /* of a file, and of its folder if that leaves it empty */
+
+/* What is staged for a path, or NULL. */
+const buffer *staged_contents(const char *path);
+
+/* Makes the staged changes. Files are written under temporary names, and renamed once all of them are complete. */
 bool commit_files(void);
+
+/* Forgets the inputs and whatever is still staged. It must come before release_everything. */
 void discard_files(void);
 
 #endif

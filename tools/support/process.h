@@ -6,7 +6,8 @@
 
 word_list split_words(const char *text); /* at spaces */
 
-/* Runs a program in a folder and collects all that it prints. If it is not installed, the failure names `packages`. */
+/* Runs a program in a folder, which also gets its temporary files, and collects all that it prints. If it is not
+ * installed, the failure names `packages`. An interrupt ends it and all that it started. */
 bool run_program(word_list words, const char *folder, const char *packages, buffer *output);
 
 #endif

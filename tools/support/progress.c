@@ -1,7 +1,6 @@
 #include "support/progress.h"
 
-#include <stdio.h>
-#include <unistd.h>
+#include "support/system.h"
 
 enum { QUIET_EFFORT = 20000000 }; /* a search that ends within this is not worth a word */
 
@@ -16,7 +15,7 @@ static void show_progress(void *user, uint64_t spent, uint64_t effort) {
 }
 
 snug_search_limits limits_with_progress(uint64_t effort) {
-    return (snug_search_limits){.effort = effort, .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+    return (snug_search_limits){.effort = effort, .progress = is_terminal(stderr) ? show_progress : NULL};
 }
 
 void clear_progress(void) {
