@@ -2,6 +2,7 @@
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
+#include "backends/arm_dsp/kernels/dots.h"
 
 /* Each leaves the next group of values in r8 and r9; r11 holds the input offsets. */
 .macro load_group_s8
@@ -17,9 +18,6 @@
     pkhtb r9, lr, r12, asr #16
 .endm
 
-    .equ DOT_STEP_BYTES_S8, 92
-    .equ DOT_STEP_BYTES_S16, 96
-
 /* The group times the four weights in r12. */
 .macro dot_filter sum
     sxtb16 lr, r12
@@ -29,10 +27,7 @@
 .endm
 
 /* r1 walks the input up to r0; the filters are at r2, r2 + r3, r10 and r10 + r3, and their sums in r4-r7. */
-.macro dot_loop label, load_group
-    .p2align 2
-\label:
-    .rept 4
+.macro dot_step load_group
     \load_group
     ldr.w r12, [r2, r3]
     dot_filter r5
@@ -42,14 +37,19 @@
     dot_filter r7
     ldr r12, [r10], #4
     dot_filter r6
-    .endr
+.endm
+
+.macro dot_loop label, load_group
+    unrolled \label, dot_step \load_group
     cmp r1, r0
     bne \label
 .endm
 
-.macro define_group_dots name, load_group, group_shift, step_bytes
+.macro define_group_dots name, load_group, group_shift
 begin_function \name, 4
     str r0, [sp]
+    expect snug_dsp_dots.sums, 0
+    expect_words 16, snug_dsp_dots.step, snug_dsp_dots.leap, snug_dsp_dots.input_zero
     ldm r0, {r4-r8, r10, r11}
     add r0, r1, r3, lsl #\group_shift
     mov r12, r3
@@ -57,17 +57,17 @@ begin_function \name, 4
     add r10, r2
     rsb r11, r11, #0
     pkhbt r11, r11, r11, lsl #16
-    loop_entry r12, lr, .L\name, 4, \step_bytes
+    loop_entry r12, lr, .L\name, 4
     bx r12
     dot_loop .L\name, \load_group
     ldr r0, [sp]
     stm r0!, {r4-r7}
     return_from_function 4
-end_function \name
+close_function \name
 .endm
 
-define_group_dots snug_dsp_add_group_dots, load_group_s8, 2, DOT_STEP_BYTES_S8
-define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3, DOT_STEP_BYTES_S16
+define_group_dots snug_dsp_add_group_dots, load_group_s8, 2
+define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3
 
     .equ BLOCKS_OUTPUT, 0
     .equ BLOCKS_MULTIPLIERS, 4
@@ -86,19 +86,20 @@ define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3, DOT_STEP_BYTES
 .endm
 
 begin_function snug_dsp_plain_blocks, BLOCKS_FRAME
-    ldr r12, [r0, #SNUG_DSP_JOB_SHAPE]
-    ldrd r8, r4, [r0, #SNUG_DSP_JOB_BIAS]
+    ldr r12, [r0, #snug_dsp_job.shape]
+    expect snug_dsp_job.multipliers, snug_dsp_job.bias+4
+    ldrd r8, r4, [r0, #snug_dsp_job.bias]
     mov r5, r3
-    ldrsb r6, [r12, #SNUG_DSP_SHAPE_OUTPUT_ZERO]
-    ldrh r9, [r12, #SNUG_DSP_SHAPE_CHANNELS]
+    ldrsb r6, [r12, #snug_dsp_shape.output_zero]
+    ldrh r9, [r12, #snug_dsp_shape.channels]
     bic r9, #3
     add r9, r8, r9, lsl #2
-    ldrh r3, [r12, #SNUG_DSP_SHAPE_DEPTH]
+    ldrh r3, [r12, #snug_dsp_shape.depth]
     lsr r10, r3, #2
-    loop_entry r10, lr, .Lplain_block_loop, 4, DOT_STEP_BYTES_S8
+    loop_entry r10, lr, .Lplain_block_loop, 4
     stm sp, {r2, r4-r6, r8-r10}
     load_input_offsets r11, r12
-    ldr r2, [r0, #SNUG_DSP_JOB_WEIGHTS]
+    ldr r2, [r0, #snug_dsp_job.weights]
     adds r0, r1, r3
 1:  ldm r8!, {r4-r7}
     str r8, [sp, #BLOCKS_BIAS]
@@ -117,6 +118,6 @@ begin_function snug_dsp_plain_blocks, BLOCKS_FRAME
     cmp r8, r9
     bne 1b
     return_from_function BLOCKS_FRAME
-end_function snug_dsp_plain_blocks
+close_function snug_dsp_plain_blocks
 
 #endif

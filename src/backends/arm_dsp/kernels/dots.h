@@ -3,7 +3,9 @@
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_DOTS_H
 
 #include "backends/arm_dsp/kernels/job.h"
+#include "kernels/layout.h"
 
+#ifndef __ASSEMBLER__
 /* Part of a plain layer's filters: rows at `weights`, then `step`, `leap` and `leap + step` bytes further on. */
 typedef struct snug_dsp_dots {
     int32_t sums[SNUG_DSP_LANES];
@@ -48,5 +50,11 @@ static inline bool snug_dsp_has_blocks(const snug_dsp_shape *shape) {
  * apart.
  */
 void snug_dsp_plain_blocks(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t multiplier_step);
+#endif
+
+SNUG_FIELD(snug_dsp_dots, sums, 0, 16);
+SNUG_FIELD(snug_dsp_dots, step, 16, 4);
+SNUG_FIELD(snug_dsp_dots, leap, 20, 4);
+SNUG_FIELD(snug_dsp_dots, input_zero, 24, 4);
 
 #endif

@@ -2,6 +2,7 @@
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
+#include "backends/arm_dsp/kernels/im2col.h"
 
 /* Each of these copies r5 bytes, less what its caller has taken off, from r8 to r0. */
 .macro copy_up_to_3 /* r12 is half of r5, which is one short */
@@ -59,6 +60,7 @@
     add r0, r6
     cmp r2, r3
     bne 1b
+    expect_words 0, snug_dsp_im2col.lines, snug_dsp_im2col.offset_step, snug_dsp_im2col.skip
     ldm r1, {r2, r9, r10}
     add r4, r9
     add r0, r10
@@ -69,9 +71,11 @@
 
 begin_function snug_dsp_copy_im2col, 0
     mov r7, r2
-    ldr r2, [r1]
-    ldrd r3, r4, [r1, #12]
-    ldrd r5, r6, [r1, #20]
+    ldr r2, [r1, #snug_dsp_im2col.lines]
+    expect snug_dsp_im2col.offset, snug_dsp_im2col.lines_end+4
+    ldrd r3, r4, [r1, #snug_dsp_im2col.lines_end]
+    expect snug_dsp_im2col.line_step, snug_dsp_im2col.bytes+4
+    ldrd r5, r6, [r1, #snug_dsp_im2col.bytes]
     tst r5, #15
     beq .Lsixteens
 .Lunaligned:
@@ -91,7 +95,7 @@ begin_function snug_dsp_copy_im2col, 0
 .Lany:
     copy_each_piece copy_any
 .Lsixteens:
-    ldr r8, [r1, #28]
+    ldr r8, [r1, #snug_dsp_im2col.unit]
     orr r8, r0
     mov r10, r2
 2:  ldr r9, [r10], #4
@@ -102,6 +106,6 @@ begin_function snug_dsp_copy_im2col, 0
     bne .Lunaligned
     subs r6, r5
     copy_each_piece copy_aligned_sixteens
-end_function snug_dsp_copy_im2col
+close_function snug_dsp_copy_im2col
 
 #endif

@@ -1,20 +1,6 @@
 #include "backends/arm_dsp/kernels/job.h"
 
 #if SNUG_HAVE_ARM_DSP
-#include "backends/arm_dsp/kernels/assembly.h"
-#include <stddef.h>
-
-_Static_assert(offsetof(snug_dsp_shape, depth) == SNUG_DSP_SHAPE_DEPTH &&
-                   offsetof(snug_dsp_shape, channels) == SNUG_DSP_SHAPE_CHANNELS &&
-                   offsetof(snug_dsp_shape, input_zero) == SNUG_DSP_SHAPE_INPUT_ZERO &&
-                   offsetof(snug_dsp_shape, output_zero) == SNUG_DSP_SHAPE_OUTPUT_ZERO,
-               "the assembly reads a shape at these offsets");
-_Static_assert(offsetof(snug_dsp_job, shape) == SNUG_DSP_JOB_SHAPE &&
-                   offsetof(snug_dsp_job, weights) == SNUG_DSP_JOB_WEIGHTS &&
-                   offsetof(snug_dsp_job, scratch) == SNUG_DSP_JOB_SCRATCH &&
-                   offsetof(snug_dsp_job, bias) == SNUG_DSP_JOB_BIAS &&
-                   offsetof(snug_dsp_job, multipliers) == SNUG_DSP_JOB_MULTIPLIERS,
-               "the assembly reads a job at these offsets");
 
 void snug_dsp_open_packed(const snug_call *call, const void *tail, snug_dsp_job *job) {
     (void)tail;

@@ -7,6 +7,9 @@
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 
 #include "kernels/backends.h"
+#include "kernels/layout.h"
+
+#ifndef __ASSEMBLER__
 #include "kernels/call.h"
 #include "kernels/scales.h"
 
@@ -96,5 +99,21 @@ static inline void snug_dsp_clamp(const snug_dsp_shape *shape, int8_t *values, u
 
 /* Sets at least `bytes` bytes, a word at a time: up to three more. */
 void snug_dsp_fill(int8_t *to, int8_t value, uint32_t bytes);
+#endif
+
+SNUG_FIELD(snug_dsp_multiplier, excess, 0, 4);
+SNUG_FIELD(snug_dsp_multiplier, power, 4, 4);
+SNUG_SIZE(snug_dsp_multiplier, 8);
+
+SNUG_FIELD(snug_dsp_shape, depth, 0, 2);
+SNUG_FIELD(snug_dsp_shape, channels, 2, 2);
+SNUG_FIELD(snug_dsp_shape, input_zero, 4, 1);
+SNUG_FIELD(snug_dsp_shape, output_zero, 5, 1);
+
+SNUG_FIELD(snug_dsp_job, shape, 0, 4);
+SNUG_FIELD(snug_dsp_job, weights, 4, 4);
+SNUG_FIELD(snug_dsp_job, scratch, 8, 4);
+SNUG_FIELD(snug_dsp_job, bias, 12, 4);
+SNUG_FIELD(snug_dsp_job, multipliers, 16, 4);
 
 #endif

@@ -2,6 +2,13 @@
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
+#include "backends/arm_dsp/kernels/products.h"
+
+/* The packed loops read a block as one stream of words. */
+    expect snug_dsp_block_head.size, 8
+    expect snug_dsp_block_group.size, 16
+    expect snug_dsp_block_tail.multipliers, snug_dsp_block_tail.odd_bias+8
+    expect snug_dsp_block_tail.size, 40
 
 /* The frame of both pair loops. */
     .equ PAIR_OUTPUT, 0
@@ -23,11 +30,11 @@
 .macro open_pairs
     strd r0, r1, [sp, #PAIR_JOB]
     str r3, [sp, #PAIR_COUNT]
-    ldr r4, [r0, #SNUG_DSP_JOB_SHAPE]
-    ldrh r9, [r4, #SNUG_DSP_SHAPE_DEPTH]
-    ldrh r5, [r4, #SNUG_DSP_SHAPE_CHANNELS]
-    ldrsb r6, [r4, #SNUG_DSP_SHAPE_OUTPUT_ZERO]
-    ldr r7, [r0, #SNUG_DSP_JOB_SCRATCH]
+    ldr r4, [r0, #snug_dsp_job.shape]
+    ldrh r9, [r4, #snug_dsp_shape.depth]
+    ldrh r5, [r4, #snug_dsp_shape.channels]
+    ldrsb r6, [r4, #snug_dsp_shape.output_zero]
+    ldr r7, [r0, #snug_dsp_job.scratch]
     stm sp, {r2, r5, r6, r7}
     add r9, #3
     lsr r9, #2
@@ -60,8 +67,8 @@
     subs r4, #\block_channels
     str r4, [sp, #PAIR_LAST_BLOCK]
     ldr r12, [sp, #PAIR_WIDE_END]
-    ldr r1, [r0, #SNUG_DSP_JOB_SHAPE]
-    ldrh r3, [r1, #SNUG_DSP_SHAPE_DEPTH]
+    ldr r1, [r0, #snug_dsp_job.shape]
+    ldrh r3, [r1, #snug_dsp_shape.depth]
     .if \plain
     load_input_offsets r10, r1
     .endif
@@ -124,6 +131,13 @@
     smlad \even1, \word, r3, \start3
 .endm
 
+.macro packed_pair_step
+    ldrd r2, r3, [r1], #8
+    ldrd r12, lr, [r0], #8
+    packed_pair_word r12, r4, r5, r6, r7, r4, r5, r6, r7
+    packed_pair_word lr, r8, r9, r10, r11, r8, r9, r10, r11
+.endm
+
 /* An even channel's bias is in both sums, so it cancels. */
 .macro separate_odd_channel both, even, bias
     sub \both, \even
@@ -148,11 +162,11 @@ begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
     open_pairs
     lsl r9, #1
     sub r9, #1
-    loop_entry r9, r4, .Lpacked_pair_loop, 16, 48
+    loop_entry r9, r4, .Lpacked_pair_loop, 16
     str r9, [sp, #PAIR_ENTRY]
 .Lpacked_pair:
     widen_pair 0, 4
-    ldr r0, [r0, #SNUG_DSP_JOB_WEIGHTS]
+    ldr r0, [r0, #snug_dsp_job.weights]
     ldr r1, [sp, #PAIR_OUTPUT]
 .Lpacked_pair_block:
     str r1, [sp, #PAIR_OUTPUT]
@@ -162,14 +176,7 @@ begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
     packed_pair_word r12, r4, r5, r6, r7, r7, r7, r7, r7
     packed_pair_word lr, r8, r9, r10, r11, r11, r11, r11, r11
     ldr pc, [sp, #PAIR_ENTRY]
-    .p2align 2
-.Lpacked_pair_loop:
-    .rept 16
-    ldrd r2, r3, [r1], #8
-    ldrd r12, lr, [r0], #8
-    packed_pair_word r12, r4, r5, r6, r7, r4, r5, r6, r7
-    packed_pair_word lr, r8, r9, r10, r11, r8, r9, r10, r11
-    .endr
+    unrolled .Lpacked_pair_loop, packed_pair_step
     ldr r2, [sp, #PAIR_WIDE_END]
     cmp r1, r2
     bne .Lpacked_pair_loop
@@ -192,7 +199,7 @@ begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
     b 1b
 3:  mov r1, r2
     b .Lpacked_pair_block
-end_function snug_dsp_packed_pairs
+close_function snug_dsp_packed_pairs
 
     .equ SINGLE_FIRST_GROUP, 0
     .equ SINGLE_SECOND_GROUP_AT, 4
@@ -221,6 +228,12 @@ end_function snug_dsp_packed_pairs
     smlad r7, r11, r3, r7
 .endm
 
+.macro packed_single_step extend
+    ldr r2, [r1], #4
+    ldm r0!, {r8-r11}
+    packed_single_group \extend, r4, r6
+.endm
+
 /* Totals the group in r2 and those from r1 up to r12, as unsigned bytes less 128 each. */
 .macro total_groups
     movs r3, #0
@@ -246,21 +259,22 @@ begin_function \name, \frame
     strd r0, r3, [sp, #SINGLE_JOB]
     mov r12, r1
     mov lr, r2
-    ldr r4, [r0, #SNUG_DSP_JOB_SHAPE]
-    ldrsb r5, [r4, #SNUG_DSP_SHAPE_OUTPUT_ZERO]
+    ldr r4, [r0, #snug_dsp_job.shape]
+    ldrsb r5, [r4, #snug_dsp_shape.output_zero]
     str r5, [sp, #SINGLE_ZERO]
-    ldrh r5, [r4, #SNUG_DSP_SHAPE_DEPTH]
+    ldrh r5, [r4, #snug_dsp_shape.depth]
     adr.w r6, .L\name\()_sums
     orr r6, #1
     subs r5, #1
     lsrs r5, #2
     beq 1f
-    loop_entry r5, r4, .L\name\()_loop, 8, 64
+    loop_entry r5, r4, .L\name\()_loop, 8
     mov r6, r5
 1:  str r6, [sp, #SINGLE_ENTRY]
-2:  ldrd r4, r0, [r0, #SNUG_DSP_JOB_SHAPE]
-    ldrh r5, [r4, #SNUG_DSP_SHAPE_DEPTH]
-    ldrh r6, [r4, #SNUG_DSP_SHAPE_CHANNELS]
+    expect snug_dsp_job.weights, snug_dsp_job.shape+4
+2:  ldrd r4, r0, [r0, #snug_dsp_job.shape]
+    ldrh r5, [r4, #snug_dsp_shape.depth]
+    ldrh r6, [r4, #snug_dsp_shape.channels]
     add r6, lr
     subs r6, #4
     str r6, [sp, #SINGLE_LAST_BLOCK]
@@ -278,16 +292,11 @@ begin_function \name, \frame
     ldm r0!, {r5, r7, r8-r11}
     packed_single_group \extend, r5, r7
     ldr pc, [sp, #SINGLE_ENTRY]
-    .p2align 2
-.L\name\()_loop:
-    .rept 8
-    ldr r2, [r1], #4
-    ldm r0!, {r8-r11}
-    packed_single_group \extend, r4, r6
-    .endr
+    unrolled .L\name\()_loop, packed_single_step \extend
     cmp r1, r12
     bne .L\name\()_loop
 .L\name\()_sums:
+    landing_pad
     ldm r0!, {r1, r2, r8-r11}
     separate_odd_channel r4, r5, r1
     separate_odd_channel r6, r7, r2
@@ -314,7 +323,7 @@ begin_function \name, \frame
     str r3, [sp, #SINGLE_COUNT]
     bne 2b
     return_from_function \frame
-end_function \name
+close_function \name
 .endm
 
 define_packed_singles snug_dsp_packed_singles, 0, sxtb16, 28
@@ -345,13 +354,14 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     orr r6, #1
     subs r9, #1
     beq 1f
-    loop_entry r9, r4, .Lplain_pair_loop, 8, 60
+    loop_entry r9, r4, .Lplain_pair_loop, 8
     mov r6, r9
 1:  str r6, [sp, #PAIR_ENTRY]
 .Lplain_pair:
     widen_pair 1, 2
-    ldrd r2, r4, [r0, #SNUG_DSP_JOB_BIAS]
-    ldr r0, [r0, #SNUG_DSP_JOB_WEIGHTS]
+    expect snug_dsp_job.multipliers, snug_dsp_job.bias+4
+    ldrd r2, r4, [r0, #snug_dsp_job.bias]
+    ldr r0, [r0, #snug_dsp_job.weights]
     ldr r1, [sp, #PAIR_OUTPUT]
 .Lplain_pair_block: /* with the biases at r2, the multipliers at r4 and the outputs at r1 */
     str r1, [sp, #PAIR_OUTPUT]
@@ -364,14 +374,11 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     subs r0, r2
     ldr r2, [sp, #PAIR_WIDE_END]
     ldr pc, [sp, #PAIR_ENTRY]
-    .p2align 2
-.Lplain_pair_loop:
-    .rept 8
-    plain_pair_group r4, r6
-    .endr
+    unrolled .Lplain_pair_loop, plain_pair_group r4, r6
     cmp r1, r2
     bne .Lplain_pair_loop
 .Lplain_pair_sums:
+    landing_pad
     add r0, r3
     ldr r2, [sp, #PAIR_MULTIPLIERS]
     ldm r2!, {r8-r11}
@@ -392,6 +399,6 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     b .Lplain_pair_block
 1:  next_pair .Lplain_pair
     return_from_function PLAIN_PAIR_FRAME
-end_function snug_dsp_plain_pairs
+close_function snug_dsp_plain_pairs
 
 #endif

@@ -7,7 +7,9 @@
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_PRODUCTS_H
 
 #include "backends/arm_dsp/kernels/job.h"
+#include "kernels/layout.h"
 
+#ifndef __ASSEMBLER__
 /* Packed filters are a block for each four channels: a head, a group for each four values, and a tail.
  *
  * A halfword holds two channels' weights as 256 * odd + even. Multiplying it as it is, and again after one sign
@@ -40,5 +42,16 @@ static inline uint32_t snug_dsp_vectors_offset(uint32_t depth) { return snug_dsp
 /* `count` is at least 1, and the depth at least 4. Packed loops need four channels, and plain pairs two. */
 typedef void snug_dsp_product(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count);
 snug_dsp_product snug_dsp_packed_pairs, snug_dsp_packed_singles, snug_dsp_raised_singles, snug_dsp_plain_pairs;
+#endif
+
+SNUG_FIELD(snug_dsp_block_head, even_bias, 0, 8);
+SNUG_SIZE(snug_dsp_block_head, 8);
+
+SNUG_FIELD(snug_dsp_block_group, weights, 0, 16);
+SNUG_SIZE(snug_dsp_block_group, 16);
+
+SNUG_FIELD(snug_dsp_block_tail, odd_bias, 0, 8);
+SNUG_FIELD(snug_dsp_block_tail, multipliers, 8, 32);
+SNUG_SIZE(snug_dsp_block_tail, 40);
 
 #endif

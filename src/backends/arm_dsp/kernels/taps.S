@@ -2,6 +2,7 @@
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
+#include "backends/arm_dsp/kernels/taps.h"
 
     .equ TAPS_LIST, 0
     .equ TAPS_FIRST, 4 /* the first tap of a packed list, or a plain layer's biases */
@@ -17,22 +18,23 @@
 
 /* Fills the frame, and leaves its first two words in r1 and r3. */
 .macro open_taps plain
-    ldr r12, [r0, #SNUG_DSP_JOB_SHAPE]
-    ldrh r11, [r12, #SNUG_DSP_SHAPE_DEPTH]
-    ldrsb r4, [r12, #SNUG_DSP_SHAPE_OUTPUT_ZERO]
+    ldr r12, [r0, #snug_dsp_job.shape]
+    ldrh r11, [r12, #snug_dsp_shape.depth]
+    ldrsb r4, [r12, #snug_dsp_shape.output_zero]
     mov r5, r1
     sub r6, r11, #4
     mov r9, r3
     sub r10, r3, r11
-    ldr r1, [r0, #SNUG_DSP_JOB_SCRATCH]
+    ldr r1, [r0, #snug_dsp_job.scratch]
     .if \plain
-    ldrd r3, r7, [r0, #SNUG_DSP_JOB_BIAS]
+    expect snug_dsp_job.multipliers, snug_dsp_job.bias+4
+    ldrd r3, r7, [r0, #snug_dsp_job.bias]
     load_input_offsets r8, r12
     .else
     ldr r3, [r1], #4
-    ldrh r7, [r12, #SNUG_DSP_SHAPE_CHANNELS]
+    ldrh r7, [r12, #snug_dsp_shape.channels]
     udiv r7, r7, r11
-    ldr r8, [r0, #SNUG_DSP_JOB_WEIGHTS]
+    ldr r8, [r0, #snug_dsp_job.weights]
     .endif
     mov r11, r2
     stm sp, {r1, r3-r11}
@@ -86,6 +88,8 @@
 /* The tap at r3 times the head of a block. */
 .macro packed_first_tap
     ldr r3, [r3, r2]
+    expect snug_dsp_tap_head.weights, snug_dsp_tap_head.bias+16
+    expect snug_dsp_tap_head.size, 24
     ldm r0!, {r4-r9}
     sxtb16 r12, r3
     sxtb16 r3, r3, ror #8
@@ -99,6 +103,7 @@
 .macro packed_tap_pair
     ldr r3, [r3, r2]
     ldr lr, [lr, r2]
+    expect snug_dsp_tap_pair.size, 16
     ldm r0!, {r8-r11}
     pkhbt r12, r3, lr, lsl #16
     pkhtb lr, lr, r3, asr #16
@@ -133,7 +138,7 @@ begin_function snug_dsp_packed_nine_taps, TAPS_FRAME
     sub lr, r10
     str lr, [sp, #TAPS_OUTPUT]
     b 2b
-end_function snug_dsp_packed_nine_taps
+close_function snug_dsp_packed_nine_taps
 
 begin_function snug_dsp_packed_taps, TAPS_FRAME
     open_taps 0
@@ -153,7 +158,7 @@ begin_function snug_dsp_packed_taps, TAPS_FRAME
     mls lr, r10, r9, lr
     str lr, [sp, #TAPS_OUTPUT]
     b 2b
-end_function snug_dsp_packed_taps
+close_function snug_dsp_packed_taps
 
 /* The input at r3 times the weights at lr, for the channels from r0 on; r12 holds the input offsets. */
 .macro plain_tap
@@ -194,6 +199,6 @@ begin_function snug_dsp_plain_taps, TAPS_FRAME
     sub lr, r10
     str lr, [sp, #TAPS_OUTPUT]
     b 2b
-end_function snug_dsp_plain_taps
+close_function snug_dsp_plain_taps
 
 #endif

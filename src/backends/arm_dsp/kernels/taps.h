@@ -4,7 +4,9 @@
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_TAPS_H
 
 #include "backends/arm_dsp/kernels/job.h"
+#include "kernels/layout.h"
 
+#ifndef __ASSEMBLER__
 /* Packed filters are a block for each four channels: a head with the first tap, the other taps in pairs, and four
  * multipliers. A filter with an even number of taps gets one more, of zeros. */
 typedef struct snug_dsp_tap_head {
@@ -28,5 +30,13 @@ snug_dsp_tap_loop snug_dsp_packed_nine_taps;
 
 /* The list has the input and the weights of each tap that lies inside the image. There is no multiplier. */
 snug_dsp_tap_loop snug_dsp_plain_taps;
+#endif
+
+SNUG_FIELD(snug_dsp_tap_head, bias, 0, 16);
+SNUG_FIELD(snug_dsp_tap_head, weights, 16, 8);
+SNUG_SIZE(snug_dsp_tap_head, 24);
+
+SNUG_FIELD(snug_dsp_tap_pair, weights, 0, 16);
+SNUG_SIZE(snug_dsp_tap_pair, 16);
 
 #endif

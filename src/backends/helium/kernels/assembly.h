@@ -1,4 +1,5 @@
-/* What the Helium assembly files share. They assemble to nothing for other targets. */
+/* What the Helium assembly files share, beside the conventions in kernels/thumb.h. They assemble to nothing for
+ * other targets. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_ASSEMBLY_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_ASSEMBLY_H
 
@@ -10,33 +11,8 @@
 #endif
 
 #if defined(__ASSEMBLER__) && SNUG_HAVE_HELIUM
-    .syntax unified
-    .thumb
-
-.macro helium_function name
-    .section .text.\name, "ax", %progbits
-    .global \name
-    .type \name, %function
-    .p2align 2
-\name:
-.endm
-
-.macro helium_end name
-    .size \name, . - \name
-.endm
-
-/* Offsets in a snug_helium_product. */
-    .equ PRODUCT_FILTERS, 0
-    .equ PRODUCT_REQUANT, 4
-    .equ PRODUCT_DEPTH, 8
-    .equ PRODUCT_FILTER_STEP, 12
-    .equ PRODUCT_INPUT_STEP, 16
-    .equ PRODUCT_OUTPUT_STEP, 20
-    .equ PRODUCT_CHANNELS, 24
-    .equ PRODUCT_IN_ZERO, 28
-    .equ PRODUCT_OUT_ZERO, 29
-    .equ PRODUCT_MIN, 30
-    .equ PRODUCT_MAX, 31
+#include "backends/helium/kernels/product.h"
+#include "kernels/thumb.h"
 
 /* VRSHL rounds halves up, and TFLM rounds them away from zero, so negative lanes first lose 1. `one` holds 1. */
 .macro helium_round_down_negatives lanes, one
@@ -44,9 +20,9 @@
 .endm
 
 .macro helium_load_clamp low, high, product, spare
-    ldrsb \spare, [\product, #PRODUCT_MIN]
+    ldrsb \spare, [\product, #snug_helium_product.quant + snug_helium_quant_params.min]
     vdup.32 \low, \spare
-    ldrsb \spare, [\product, #PRODUCT_MAX]
+    ldrsb \spare, [\product, #snug_helium_product.quant + snug_helium_quant_params.max]
     vdup.32 \high, \spare
 .endm
 

@@ -64,16 +64,18 @@
     .equ DIRECT_FRAME, 60
 
 /*   r1   the output       r3   pixels left       r7   biases       q2, q3   multipliers       q4, q5   the clamp */
-helium_function snug_helium_multiply_direct
+open_function snug_helium_multiply_direct
     push {r4-r11, lr}
     vpush {d8-d11}
     helium_load_clamp q4, q5, r3, r4
     mov r12, r0
     mov r9, r3
     mov r3, r2
-    ldrd r8, r7, [r9, #PRODUCT_FILTERS]
-    ldrd r5, r6, [r9, #PRODUCT_DEPTH]
-    ldr r4, [r9, #PRODUCT_CHANNELS]
+    expect snug_helium_product.requant, snug_helium_product.filters+4
+    ldrd r8, r7, [r9, #snug_helium_product.filters]
+    expect snug_helium_product.filter_step, snug_helium_product.depth+4
+    ldrd r5, r6, [r9, #snug_helium_product.depth]
+    ldr r4, [r9, #snug_helium_product.channels]
     adds r2, r4, #3
     bic r2, r2, #3
     add r0, r7, r2, lsl #2
@@ -82,9 +84,10 @@ helium_function snug_helium_multiply_direct
     mov lr, sp
     sub sp, sp, #16
     mov r10, #1
-    ldrsb r11, [r9, #PRODUCT_OUT_ZERO]
+    ldrsb r11, [r9, #snug_helium_product.quant + snug_helium_quant_params.out_zero]
     strd r11, r10, [sp, #-8]!
-    ldrd r9, r10, [r9, #PRODUCT_INPUT_STEP]
+    expect snug_helium_product.output_step, snug_helium_product.input_step+4
+    ldrd r9, r10, [r9, #snug_helium_product.input_step]
     direct_travel r11
     sub r9, r9, r11
     push {r9, r10}
@@ -123,18 +126,19 @@ helium_function snug_helium_multiply_direct
     add sp, sp, #DIRECT_FRAME
     vpop {d8-d11}
     pop {r4-r11, pc}
-helium_end snug_helium_multiply_direct
+close_function snug_helium_multiply_direct
 
 /*   r1   where the group's sums go       r3   channels left       r7   the filter step */
 .macro direct_begin_scan
     push {r4-r11, lr}
-    ldr r8, [r1, #PRODUCT_FILTERS]
-    ldrd r5, r7, [r1, #PRODUCT_DEPTH]
-    ldr r3, [r1, #PRODUCT_CHANNELS]
+    ldr r8, [r1, #snug_helium_product.filters]
+    expect snug_helium_product.filter_step, snug_helium_product.depth+4
+    ldrd r5, r7, [r1, #snug_helium_product.depth]
+    ldr r3, [r1, #snug_helium_product.channels]
     mov r1, r0
 .endm
 
-helium_function snug_helium_sum_filters
+open_function snug_helium_sum_filters
     direct_begin_scan
     direct_travel r12
     sub r12, r7, r12
@@ -148,7 +152,7 @@ helium_function snug_helium_sum_filters
     subs r3, r3, #4
     bgt 1b
     pop {r4-r11, pc}
-helium_end snug_helium_sum_filters
+close_function snug_helium_sum_filters
 
 .macro direct_accumulate_groups flips, multiply
     direct_begin_scan
@@ -175,8 +179,8 @@ helium_end snug_helium_sum_filters
 .endm
 
 /* x - zero is x + q2, or for a zero point of -128, -(~x + q2). */
-helium_function snug_helium_accumulate
-    ldrsb r3, [r1, #PRODUCT_IN_ZERO]
+open_function snug_helium_accumulate
+    ldrsb r3, [r1, #snug_helium_product.quant + snug_helium_quant_params.in_zero]
     rsbs r3, r3, #0
     bne 4f
     direct_accumulate_groups 0, direct_multiply
@@ -186,7 +190,7 @@ helium_function snug_helium_accumulate
     direct_accumulate_groups 0, direct_multiply_with_offset
 5:  vmov.i8 q2, #0x81
     direct_accumulate_groups 1, direct_multiply_with_offset
-helium_end snug_helium_accumulate
+close_function snug_helium_accumulate
 
 /* Only low registers can address a load that widens, so here the filters are r1, r3, r5 and r7. */
 .macro direct_multiply_s16 sum, filter
@@ -194,7 +198,7 @@ helium_end snug_helium_accumulate
     vmladava.s16 \sum, q0, q1
 .endm
 
-helium_function snug_helium_accumulate_s16
+open_function snug_helium_accumulate_s16
     push {r4-r8, lr}
     mov r8, r0
     mov r12, r2
@@ -210,6 +214,6 @@ helium_function snug_helium_accumulate_s16
     letp lr, 1b
     stm r8, {r0, r2, r4, r6}
     pop {r4-r8, pc}
-helium_end snug_helium_accumulate_s16
+close_function snug_helium_accumulate_s16
 
 #endif

@@ -20,7 +20,8 @@
     .equ PACKED_OUTPUT_END, 48
     .equ PACKED_FRAME, 52
 
-    .equ PACKED_UNROLL, 4
+    .equ PACKED_UNROLL_BITS, 2
+    .equ PACKED_UNROLL, 1 << PACKED_UNROLL_BITS
 
 /* Loads and multiplications overlap, so they alternate where they can. */
 .macro packed_filter multiply, pair, first_sum, second_sum, loads_second=0
@@ -41,6 +42,11 @@
     packed_filter \multiply, \pair, r6, lr
 .endm
 
+.macro packed_step pair
+    vldrb.8 q0, [r7], #16
+    packed_vector vmladava.s8, \pair, 1
+.endm
+
 .macro packed_store lanes, output, scattered
     helium_offset_and_clamp \lanes, r10, q3, q4
 .if \scattered
@@ -55,15 +61,15 @@
 .endm
 
 /* Runs every group over one or two pixels, from label 1. Label 4 first finds the way into the unrolled loop. */
-.macro packed_tiles pair, negatives, scattered
+.macro packed_tiles loop, pair, negatives, scattered
 4:  packed_reload
     adr r4, 3f
     subs r6, r0, r7
     beq 5f
-    adr r4, 2f
+    adr r4, \loop
     rsb r6, r6, #0
-    ubfx r6, r6, #4, #2
-    mov r8, #36 + 20 * \pair      /* the code bytes of one vector */
+    ubfx r6, r6, #4, #PACKED_UNROLL_BITS
+    unrolled_step_bytes r8, \loop, PACKED_UNROLL
     mla r4, r6, r8, r4
 5:  adds r4, #1
     str r4, [sp, #PACKED_ENTRY]
@@ -78,20 +84,19 @@
 .endif
     packed_vector vmladav.s8, \pair, 0
     ldr pc, [sp, #PACKED_ENTRY]
-    .p2align 2
-2:
-.rept PACKED_UNROLL
-    vldrb.8 q0, [r7], #16
-    packed_vector vmladava.s8, \pair, 1
-.endr
+    unrolled \loop, packed_step \pair
     subs r11, r11, #1
-    bne.w 2b
-3:  vmov q0[2], q0[0], r0, r4
+    bne.w \loop
+3:  landing_pad
+    vmov q0[2], q0[0], r0, r4
     vmov q0[3], q0[1], r2, r6
 .if \pair
     vmov q1[2], q1[0], r8, r12
     vmov q1[3], q1[1], r10, lr
 .endif
+    expect snug_helium_requant.mantissa, snug_helium_requant.bias+16
+    expect snug_helium_requant.shift, snug_helium_requant.mantissa+16
+    expect snug_helium_requant.size, snug_helium_requant.shift+4
     vldrw.32 q2, [r5], #16
     vadd.i32 q0, q0, q2
 .if \pair
@@ -126,25 +131,27 @@
 .endm
 
 .macro packed_multiply name, negatives, scattered
-helium_function \name
+open_function \name
     push {r4-r11, lr}
     vpush {d8-d9}
     helium_load_clamp q3, q4, r3, r4
-    ldrd r5, r6, [r3, #PRODUCT_INPUT_STEP]
-    ldr r8, [r3, #PRODUCT_FILTERS]
+    expect snug_helium_product.output_step, snug_helium_product.input_step+4
+    ldrd r5, r6, [r3, #snug_helium_product.input_step]
+    ldr r8, [r3, #snug_helium_product.filters]
     mla r9, r2, r6, r1
     lsl r4, r5, #1
     lsl r7, r6, #\scattered       /* outputs that are stored in order have already moved on by one pixel */
     push {r4, r7, r8, r9}
-    ldrd r4, r12, [r3, #PRODUCT_DEPTH]
+    expect snug_helium_product.filter_step, snug_helium_product.depth+4
+    ldrd r4, r12, [r3, #snug_helium_product.depth]
     add r12, r12, r8
-    ldrsb r10, [r3, #PRODUCT_OUT_ZERO]
+    ldrsb r10, [r3, #snug_helium_product.quant + snug_helium_quant_params.out_zero]
     subs r2, r4, #1
     bic r2, r2, #15               /* the bytes before the last vector */
     subs r4, r4, r2
     vctp.8 r4
     add r11, r2, #16 * (PACKED_UNROLL - 1)
-    lsr r11, r11, #6
+    lsr r11, r11, #4 + PACKED_UNROLL_BITS
     mov lr, #1
     mov r7, r0
     add r0, r7, r2
@@ -157,7 +164,7 @@ helium_function \name
     mov r5, r8
     bhs 6f
 
-    packed_tiles 1, \negatives, \scattered
+    packed_tiles .L\name\()_pairs, 1, \negatives, \scattered
     ldrd r4, r6, [sp, #PACKED_ADVANCES]
     add r0, r0, r4
     add r2, r2, r4
@@ -172,11 +179,11 @@ helium_function \name
     cmp r1, r6
     bhs 7f
 
-6:  packed_tiles 0, \negatives, \scattered
+6:  packed_tiles .L\name\()_single, 0, \negatives, \scattered
 7:  add sp, sp, #PACKED_FRAME
     vpop {d8-d9}
     pop {r4-r11, pc}
-helium_end \name
+close_function \name
 .endm
 
 packed_multiply snug_helium_multiply_packed, 1, 0

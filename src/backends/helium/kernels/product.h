@@ -4,6 +4,9 @@
 #define SNUG_BACKENDS_HELIUM_KERNELS_PRODUCT_H
 
 #include "kernels/backends.h"
+#include "kernels/layout.h"
+
+#ifndef __ASSEMBLER__
 #include "kernels/call.h"
 
 enum {
@@ -21,7 +24,7 @@ typedef struct snug_helium_requant {
     int8_t shift[SNUG_HELIUM_GROUP];
 } snug_helium_requant;
 
-/* Steps are in bytes. assembly.h has this struct's offsets. */
+/* Steps are in bytes. */
 typedef struct snug_helium_product {
     const void *filters;
     union {
@@ -51,5 +54,25 @@ static inline uint32_t snug_helium_groups(uint32_t channels) {
 }
 
 static inline uint32_t snug_helium_least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+#endif
+
+SNUG_FIELD(snug_helium_quant_params, in_zero, 0, 1);
+SNUG_FIELD(snug_helium_quant_params, out_zero, 1, 1);
+SNUG_FIELD(snug_helium_quant_params, min, 2, 1);
+SNUG_FIELD(snug_helium_quant_params, max, 3, 1);
+
+SNUG_FIELD(snug_helium_requant, bias, 0, 16);
+SNUG_FIELD(snug_helium_requant, mantissa, 16, 16);
+SNUG_FIELD(snug_helium_requant, shift, 32, 4);
+SNUG_SIZE(snug_helium_requant, 36);
+
+SNUG_FIELD(snug_helium_product, filters, 0, 4);
+SNUG_FIELD(snug_helium_product, requant, 4, 4);
+SNUG_FIELD(snug_helium_product, depth, 8, 4);
+SNUG_FIELD(snug_helium_product, filter_step, 12, 4);
+SNUG_FIELD(snug_helium_product, input_step, 16, 4);
+SNUG_FIELD(snug_helium_product, output_step, 20, 4);
+SNUG_FIELD(snug_helium_product, channels, 24, 4);
+SNUG_FIELD(snug_helium_product, quant, 28, 4);
 
 #endif

@@ -6,6 +6,7 @@
 #include "backends/helium/kernels/assembly.h"
 
 #if SNUG_HAVE_HELIUM
+#include "backends/helium/kernels/requant_params.h"
 
 /* snug_derive_multiplier in lanes. The rounding needs only the top 30 bits of the product's low word. */
 .macro requant_derive
@@ -57,25 +58,34 @@
 .endm
 
 .macro requant_function name, use, finishes, saved
-helium_function \name
+open_function \name
     push {r4-r11, lr}
     vpush {d8-\saved}
     mov r12, r1
+.if \finishes
+    expect_words 0, snug_helium_sums.sums, snug_helium_sums.output, snug_helium_sums.quant
+.else
+    expect snug_helium_requant_lists.sums, 0
+    expect_words 4, snug_helium_requant_lists.mantissas, snug_helium_requant_lists.shifts
+.endif
     ldm r3, {r3, r4, r5}
 .if \finishes
-    sub r5, r5, #PRODUCT_IN_ZERO  /* the quantization parameters, as if they were a product's */
+    sub r5, r5, #snug_helium_product.quant /* the quantization parameters, as if they were a product's */
     helium_load_clamp q6, q7, r5, r1
-    ldrsb r5, [r5, #PRODUCT_OUT_ZERO]
+    ldrsb r5, [r5, #snug_helium_product.quant + snug_helium_quant_params.out_zero]
 .endif
-    ldrd r10, r6, [r0, #8]
+    expect_words 0, snug_helium_channels.bias, snug_helium_channels.filter_scales
+    expect snug_helium_channels.sum_weight, snug_helium_channels.scales+4
+    ldrd r10, r6, [r0, #snug_helium_channels.scales]
     ldm r0, {r0, r1}
     cmp r0, #0
     itte eq
     moveq r0, r3                  /* without biases, one multiple of the sums stands in for them */
     subeq r6, r6, #1
     addne r0, r0, r12, lsl #2
-    ldrd r7, r8, [r10, #4]
-    ldrsh r9, [r10, #12]
+    expect snug_helium_scales.threshold, snug_helium_scales.high+4
+    ldrd r7, r8, [r10, #snug_helium_scales.high]
+    ldrsh r9, [r10, #snug_helium_scales.exponent]
     mov r11, #1
     cbnz r1, 1f
     vdup.32 q0, r7
@@ -83,16 +93,16 @@ helium_function \name
     requant_loop 0, \use, (16*\finishes)
     b 2f
 1:  add r1, r1, r12, lsl #2
-    ldr r12, [r10]
+    ldr r12, [r10, #snug_helium_scales.low]
     vdup.32 q4, r12
     vdup.32 q5, r7
-    ldrh r10, [r10, #14]
+    ldrh r10, [r10, #snug_helium_scales.nudge]
     orr r10, r10, #0x80000000
     lsr r10, r10, #1
     requant_loop 1, \use, (16*\finishes)
 2:  vpop {d8-\saved}
     pop {r4-r11, pc}
-helium_end \name
+close_function \name
 .endm
 
 requant_function snug_helium_find_requant, requant_store, 0, d11

@@ -3,7 +3,9 @@
 #define SNUG_BACKENDS_HELIUM_KERNELS_REQUANT_PARAMS_H
 
 #include "backends/helium/kernels/product.h"
+#include "kernels/layout.h"
 
+#ifndef __ASSEMBLER__
 /* Operands that follow the common ones. The bias may be absent, and so are the filter's scales if it has only one. */
 enum { SNUG_HELIUM_BIAS = SNUG_HELIUM_COMMON_OPERANDS, SNUG_HELIUM_SCALES, SNUG_HELIUM_CARRY };
 
@@ -15,7 +17,6 @@ typedef struct snug_helium_scales {
     uint16_t nudge;
 } snug_helium_scales;
 
-/* requant_params.S relies on the order of the fields of these structs. */
 typedef struct snug_helium_channels {
     const int32_t *bias;
     const float *filter_scales;
@@ -48,5 +49,25 @@ typedef struct snug_helium_sums {
 /* As snug_helium_find_requant, but applies the multipliers at once. */
 void snug_helium_finish_sums(const snug_helium_channels *channels, uint32_t first, uint32_t count,
                              const snug_helium_sums *sums);
+#endif
+
+SNUG_FIELD(snug_helium_scales, low, 0, 4);
+SNUG_FIELD(snug_helium_scales, high, 4, 4);
+SNUG_FIELD(snug_helium_scales, threshold, 8, 4);
+SNUG_FIELD(snug_helium_scales, exponent, 12, 2);
+SNUG_FIELD(snug_helium_scales, nudge, 14, 2);
+
+SNUG_FIELD(snug_helium_channels, bias, 0, 4);
+SNUG_FIELD(snug_helium_channels, filter_scales, 4, 4);
+SNUG_FIELD(snug_helium_channels, scales, 8, 4);
+SNUG_FIELD(snug_helium_channels, sum_weight, 12, 4);
+
+SNUG_FIELD(snug_helium_requant_lists, sums, 0, 4);
+SNUG_FIELD(snug_helium_requant_lists, mantissas, 4, 4);
+SNUG_FIELD(snug_helium_requant_lists, shifts, 8, 4);
+
+SNUG_FIELD(snug_helium_sums, sums, 0, 4);
+SNUG_FIELD(snug_helium_sums, output, 4, 4);
+SNUG_FIELD(snug_helium_sums, quant, 8, 4);
 
 #endif

@@ -2,9 +2,11 @@
 #include "backends/helium/kernels/assembly.h"
 
 #if SNUG_HAVE_HELIUM
+#include "backends/helium/kernels/strided_copy.h"
 
-helium_function snug_helium_copy_strided
+open_function snug_helium_copy_strided
     push {r4, r5, lr}
+    expect_words 0, snug_helium_strided_copy.bytes, snug_helium_strided_copy.from_step, snug_helium_strided_copy.to_step
     ldm r3, {r3, r4, r5}
     cmp r3, r4
     it eq
@@ -37,7 +39,7 @@ helium_function snug_helium_copy_strided
     subs r2, r2, #1
     bne 3b
     pop {r4, r5, pc}
-helium_end snug_helium_copy_strided
+close_function snug_helium_copy_strided
 
 .macro strided_scatter_vector
     vpstt
@@ -45,8 +47,9 @@ helium_end snug_helium_copy_strided
     vstrbt.8 q0, [r0, q1]
 .endm
 
-helium_function snug_helium_scatter_strided
+open_function snug_helium_scatter_strided
     vldrb.8 q1, [r2]
+    expect_words 0, snug_helium_strided_copy.bytes, snug_helium_strided_copy.from_step, snug_helium_strided_copy.to_step
     ldm r3, {r2, r3, r12}
     subs r2, r2, r3
     ble 2f
@@ -60,24 +63,24 @@ helium_function snug_helium_scatter_strided
     vctp.8 r2
     strided_scatter_vector
     bx lr
-helium_end snug_helium_scatter_strided
+close_function snug_helium_scatter_strided
 
-helium_function snug_helium_copy
+open_function snug_helium_copy
     mov r12, lr
     wlstp.8 lr, r2, 2f
 1:  vldrb.8 q0, [r1], #16
     vstrb.8 q0, [r0], #16
     letp lr, 1b
-2:  bx r12
-helium_end snug_helium_copy
+2:  return_to r12
+close_function snug_helium_copy
 
-helium_function snug_helium_fill
+open_function snug_helium_fill
     mov r12, lr
     vdup.8 q0, r1
     wlstp.8 lr, r2, 2f
 1:  vstrb.8 q0, [r0], #16
     letp lr, 1b
-2:  bx r12
-helium_end snug_helium_fill
+2:  return_to r12
+close_function snug_helium_fill
 
 #endif

@@ -2,6 +2,9 @@
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_STRIDED_COPY_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_STRIDED_COPY_H
 
+#include "kernels/layout.h"
+
+#ifndef __ASSEMBLER__
 #include <stdint.h>
 
 /* Pieces of `bytes`, which is at least 1, that start a step apart in the source and in the copy. */
@@ -19,5 +22,10 @@ void snug_helium_scatter_strided(int8_t *to, const int8_t *from, const uint8_t *
 
 void snug_helium_copy(void *to, const void *from, uint32_t bytes);
 void snug_helium_fill(void *to, int32_t byte, uint32_t bytes);
+#endif
+
+SNUG_FIELD(snug_helium_strided_copy, bytes, 0, 4);
+SNUG_FIELD(snug_helium_strided_copy, from_step, 4, 4);
+SNUG_FIELD(snug_helium_strided_copy, to_step, 8, 4);
 
 #endif

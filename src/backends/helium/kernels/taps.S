@@ -7,11 +7,7 @@
 #include "backends/helium/kernels/assembly.h"
 
 #if SNUG_HAVE_HELIUM
-
-    .equ TAP_JOB_TAPS, 0
-    .equ TAP_JOB_BLOCKS, 20
-    .equ TAP_JOB_SKIPS, 28
-    .equ TAP_JOB_PAIRS, 36
+#include "backends/helium/kernels/taps.h"
 
     .equ TAPS_WHOLE, 0
     .equ TAPS_PARTIAL, 1
@@ -50,15 +46,16 @@
 .endm
 
 .macro taps_sum name, kind
-helium_function \name
+open_function \name
     push {r4-r11, lr}
     vpush {d8-d15}
     mov r11, r1
     mov r8, r3
     mov r10, #1 << 15
-    ldr r1, [r2, #TAP_JOB_TAPS]
-    ldr r12, [r2, #TAP_JOB_PAIRS]
-1:  ldrd r3, r9, [r2, #TAP_JOB_BLOCKS]
+    ldr r1, [r2, #snug_helium_tap_job.taps]
+    ldr r12, [r2, #snug_helium_tap_job.pairs]
+    expect snug_helium_tap_job.channels, snug_helium_tap_job.blocks+4
+1:  ldrd r3, r9, [r2, #snug_helium_tap_job.blocks]
 2:
 .if \kind != TAPS_WHOLE
     vctp.8 r9
@@ -68,6 +65,7 @@ helium_function \name
     vldrw.32 q2, [r3], #16
 .endif
     taps_interleave vld4, q4, q5, q6, q7, r3
+    expect_words 0, snug_helium_tap.input, snug_helium_tap.moves, snug_helium_tap.size
     ldrd r4, r5, [r1], #8
     mla r4, r8, r5, r4
 .if \kind == TAPS_PARTIAL
@@ -80,7 +78,7 @@ helium_function \name
     taps_widen q3, q4, q6
     taps_widen q0, q5, q7
 .if \kind == TAPS_SPREAD
-    ldr lr, [r2, #TAP_JOB_PAIRS]
+    ldr lr, [r2, #snug_helium_tap_job.pairs]
     wls lr, lr, 4f
 3:  vldrw.32 q2, [r12]
 .else
@@ -117,6 +115,8 @@ helium_function \name
     vqrdmulh.s32 q4, q4, q0
     vldrw.32 q0, [r3], #16
     vqrdmulh.s32 q5, q5, q1
+    expect_words 0, snug_helium_tap_job.taps, snug_helium_tap_job.negatives, snug_helium_tap_job.out_zero
+    expect_words 12, snug_helium_tap_job.clamp, snug_helium_tap_job.block_skip
     ldm r2, {r1, r4-r7}
     vqrdmulh.s32 q6, q6, q2
     vqrdmulh.s32 q7, q7, q3
@@ -158,14 +158,15 @@ helium_function \name
 .endif
     subs r9, r9, #16
     bgt 2b
-    ldrd r4, r5, [r2, #TAP_JOB_SKIPS]
+    expect snug_helium_tap_job.output_skip, snug_helium_tap_job.input_skip+4
+    ldrd r4, r5, [r2, #snug_helium_tap_job.input_skip]
     add r8, r8, r4
     add r0, r0, r5
     subs r11, r11, #1
     bne 1b
     vpop {d8-d15}
     pop {r4-r11, pc}
-helium_end \name
+close_function \name
 .endm
 
 taps_sum snug_helium_sum_whole_blocks, TAPS_WHOLE
@@ -173,8 +174,9 @@ taps_sum snug_helium_sum_partial_blocks, TAPS_PARTIAL
 taps_sum snug_helium_sum_spread_blocks, TAPS_SPREAD
 
 /* The sums of even and of odd channels fit in 16 bits. */
-helium_function snug_helium_pack_taps
+open_function snug_helium_pack_taps
     push {r4, lr}
+    expect_words 0, snug_helium_strided_copy.bytes, snug_helium_strided_copy.from_step
     ldrd r3, r12, [r3]
     vctp.8 r3
     vmov.i8 q2, #0
@@ -199,6 +201,6 @@ helium_function snug_helium_pack_taps
     vmovlt.s16 q3, q3
     taps_interleave vst4, q0, q1, q2, q3, r0
     pop {r4, pc}
-helium_end snug_helium_pack_taps
+close_function snug_helium_pack_taps
 
 #endif

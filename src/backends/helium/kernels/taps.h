@@ -7,14 +7,15 @@
 #define SNUG_BACKENDS_HELIUM_KERNELS_TAPS_H
 
 #include "backends/helium/kernels/strided_copy.h"
+#include "kernels/layout.h"
 
+#ifndef __ASSEMBLER__
 /* The address of a tap's input, before it has moved. Padding is a vector of the zero point that does not move. */
 typedef struct snug_helium_tap {
     uintptr_t input;
     uint32_t moves; /* 0 or 1 */
 } snug_helium_tap;
 
-/* taps.S has this struct's offsets. */
 typedef struct snug_helium_tap_job {
     const snug_helium_tap *taps;
     uint32_t negatives; /* 1 if an output can be below its zero point, else 0 */
@@ -37,5 +38,21 @@ snug_helium_sum_taps snug_helium_sum_spread_blocks;  /* whose input does not mov
 /* Fills a block's weights from `taps` pieces of a model's filter, and leaves their sums in place of its biases. */
 void snug_helium_pack_taps(int32_t *biases, const int8_t *filter, uint32_t taps,
                            const snug_helium_strided_copy *strides);
+#endif
+
+SNUG_FIELD(snug_helium_tap, input, 0, 4);
+SNUG_FIELD(snug_helium_tap, moves, 4, 4);
+SNUG_SIZE(snug_helium_tap, 8);
+
+SNUG_FIELD(snug_helium_tap_job, taps, 0, 4);
+SNUG_FIELD(snug_helium_tap_job, negatives, 4, 4);
+SNUG_FIELD(snug_helium_tap_job, out_zero, 8, 4);
+SNUG_FIELD(snug_helium_tap_job, clamp, 12, 4);
+SNUG_FIELD(snug_helium_tap_job, block_skip, 16, 4);
+SNUG_FIELD(snug_helium_tap_job, blocks, 20, 4);
+SNUG_FIELD(snug_helium_tap_job, channels, 24, 4);
+SNUG_FIELD(snug_helium_tap_job, input_skip, 28, 4);
+SNUG_FIELD(snug_helium_tap_job, output_skip, 32, 4);
+SNUG_FIELD(snug_helium_tap_job, pairs, 36, 4);
 
 #endif
