@@ -1,6 +1,16 @@
-/* Inputs and outputs that lie in the caller's memory. */
-#include "load/placement.h"
+#include "load/external.h"
+
+#include "load/stages.h"
 #include "runtime/externals.h"
+
+snug_ref snug_ref_in_base(snug_builder *builder, uint32_t base, uint32_t offset) {
+    if (base < SNUG_REGION_ABSENT) return snug_make_ref(base, (int32_t)offset);
+    snug_ref ref;
+    snug_place *place = snug_tail_block(builder, sizeof *place, 4, SNUG_CATEGORY_STEPS, &ref);
+    if (!place) return SNUG_ABSENT;
+    *place = (snug_place){offset, (uint16_t)base, 0};
+    return snug_make_ref(SNUG_REGION_PLACE, snug_ref_offset(ref));
+}
 
 static snug_status check_external_positions(snug_builder *builder, const char *kind, uint32_t mask, uint32_t count) {
     for (uint32_t position = count; position < SNUG_EXTERNAL_POSITIONS; position++)

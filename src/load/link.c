@@ -3,12 +3,9 @@
 
 static snug_ref head_ref(uint32_t offset) { return snug_make_ref(SNUG_REGION_HEAD, (int32_t)offset); }
 
-static void *tail_record(const snug_builder *builder, int32_t at) { return builder->arena->tail_end + at; }
-
 static bool is_pooled(const snug_value *root) { return root->flags & SNUG_VALUE_POOLED; }
 
-/* Gives each ring a snug_place, and returns where they start. A pooled root's `offset` then leads from there to its
- * place. */
+/* Gives each ring a snug_place, and returns where they start. */
 static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
     uint32_t plain_bytes = 0, bytes = 0;
     for (uint32_t i = 0; i < graph->value_count; i++) {
@@ -25,7 +22,7 @@ static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
         *place = (snug_place){snug_pool_offset(graph, snug_group_holding(graph, root->first)), SNUG_REGION_HEAD,
                               SNUG_POOLED};
         *(uint16_t *)(void *)(place + 1) = root->rows;
-        root->offset = at;
+        root->place_at = at;
         at += snug_place_bytes(root);
     }
     for (uint32_t group = 1; group <= graph->step_count; group = graph->slots[group].group_end)
@@ -36,7 +33,7 @@ static int32_t write_rings(snug_builder *builder, snug_graph *graph) {
         snug_value *root = &graph->values[i];
         if (!root->ring_rows || is_pooled(root)) continue;
         root->place_index = (uint16_t)next;
-        plain[next++] = (snug_place){root->offset, SNUG_REGION_HEAD, root->ring_rows};
+        plain[next++] = (snug_place){snug_head_offset(graph, i), SNUG_REGION_HEAD, root->ring_rows};
     }
     return snug_ref_offset(ref);
 }
@@ -47,7 +44,8 @@ static snug_ref planned_operand(const snug_graph *graph, int32_t index, uint32_t
     if (index == SNUG_CARRY_INDEX)
         return snug_carry_bytes(graph, time) ? head_ref(snug_carry_offset(graph, group, time)) : SNUG_ABSENT;
     const snug_value *root = snug_root_of(graph, (uint32_t)index);
-    if (is_pooled(root)) return snug_make_ref(SNUG_REGION_PLACE, rings_at + (int32_t)root->offset);
+    SNUG_ASSERT(!root->bytes || (root->first <= time && time <= root->last));
+    if (is_pooled(root)) return snug_make_ref(SNUG_REGION_PLACE, rings_at + (int32_t)snug_place_at(root));
     if (root->ring_rows)
         return snug_make_ref(SNUG_REGION_PLACE, rings_at + root->place_index * (int32_t)sizeof(snug_place));
     return head_ref(snug_value_offset(graph, (uint32_t)index, group));
@@ -57,7 +55,7 @@ static void link_operands(const snug_builder *builder, const snug_graph *graph, 
                           int32_t rings_at) {
     int32_t record_at = snug_step_at(graph, time)->record_at;
     if (!record_at) return;
-    snug_step *record = tail_record(builder, record_at);
+    snug_step *record = snug_tail_record(builder, record_at);
     snug_ref *operands = (void *)(record + 1);
     for (uint32_t i = 0; i < record->operand_count; i++)
         if (snug_ref_region(operands[i]) == SNUG_REGION_HEAD)
@@ -79,11 +77,12 @@ static snug_entry write_entry(snug_builder *builder, const snug_graph *graph, ui
         snug_tail_block(builder, snug_group_record_bytes(graph, group, slot->group_end), 4, SNUG_CATEGORY_STEPS, &ref);
     if (!record) return 0;
     snug_write_group(graph, group, slot->group_end, record);
-    record->progress = head_ref(slot->work_offset);
+    record->progress = head_ref(snug_work_offset(graph, group));
     if (slot->gap) {
         record->slide_from = head_ref(snug_value_offset(graph, slot->overlap_in, 0));
         record->slide_to = head_ref(snug_value_offset(graph, slot->overlap_in, group));
         record->slide_bytes = snug_align(graph->values[slot->overlap_in].bytes);
+        SNUG_ASSERT(slot->overlap_in != SNUG_NONE && slot->gap % SNUG_ALIGNMENT == 0);
     }
     return snug_ref_offset(ref) + SNUG_ENTRY_GROUP;
 }
@@ -103,7 +102,8 @@ static void write_schedule(snug_builder *builder, snug_graph *graph, snug_layout
         const snug_graph_step *step = snug_step_at(graph, group);
         if (has_entry(graph, group)) *entries++ = write_entry(builder, graph, group);
         if (step->flags & SNUG_STEP_JUMPS) {
-            uint32_t *target = (uint32_t *)snug_step_params(tail_record(builder, step->record_at));
+            uint32_t *target = (uint32_t *)snug_step_params(snug_tail_record(builder, step->record_at));
+            SNUG_ASSERT(*target < graph->step_count && graph->slots[graph->steps[*target].time].group_end);
             *target = graph->slots[graph->steps[*target].time].entry_index;
         }
     }
@@ -115,7 +115,7 @@ snug_status snug_link_program(snug_builder *builder, snug_graph *graph, snug_lay
     for (uint32_t group = 1; group <= graph->step_count; group = graph->slots[group].group_end)
         for (uint32_t time = group; time < graph->slots[group].group_end; time++)
             link_operands(builder, graph, group, time, rings_at);
-    snug_tensor_record *tensors = tail_record(builder, layout->tensors_at);
+    snug_tensor_record *tensors = snug_tail_record(builder, layout->tensors_at);
     for (uint32_t i = 0; i < layout->tensor_count; i++)
         if (snug_ref_region(tensors[i].data) == SNUG_REGION_HEAD)
             tensors[i].data = head_ref(snug_value_offset(graph, (uint32_t)snug_ref_offset(tensors[i].data), 0));

@@ -1,18 +1,6 @@
 /* Chooses between attempts to meet the caller's options, and starts the net. */
-#include "backends/x86_avx2/kernels/processor.h"
 #include "load/stages.h"
 #include "runtime/net.h"
-
-snug_target snug_native_target(void) {
-    snug_target target = {SNUG_HAVE_HELIUM    ? SNUG_HELIUM
-                          : SNUG_HAVE_ARM_DSP ? SNUG_ARM_DSP
-                                              : SNUG_PORTABLE,
-                          sizeof(void *)};
-#if SNUG_HAVE_X86_AVX2
-    if (snug_processor_has_avx2()) target.backend = SNUG_X86_AVX2;
-#endif
-    return target;
-}
 
 static snug_status refuse_arena(snug_error *error, const void *memory, size_t bytes, size_t needed,
                                 bool is_lower_bound) {

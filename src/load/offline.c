@@ -15,7 +15,7 @@ static snug_status fix_value(snug_builder *builder, int32_t tensor, uint32_t off
             builder, SNUG_ERROR_MALFORMED,
             "OfflineMemoryAllocation puts tensor %d at %u; expected a multiple of 16 within %u bytes", (int)tensor,
             (unsigned)offset, SNUG_MAX_BYTES);
-    value->offset = offset;
+    value->head_offset = offset;
     value->flags |= SNUG_VALUE_FIXED | SNUG_VALUE_PINNED;
     return SNUG_OK;
 }
@@ -55,7 +55,7 @@ snug_status snug_read_offline_plan(snug_node *main) {
 
 /* True if `later` is made in place over `earlier` by the last step to read it. */
 static bool replaces_in_place(const snug_graph *graph, const snug_value *earlier, const snug_value *later) {
-    if (earlier->last != later->first || earlier->offset != later->offset || earlier->bytes != later->bytes ||
+    if (earlier->last != later->first || earlier->head_offset != later->head_offset || earlier->bytes != later->bytes ||
         later->producer == SNUG_NONE || !(graph->steps[later->producer].flags & SNUG_STEP_IN_PLACE))
         return false;
     SNUG_EACH_BUFFER_USE (use, graph, earlier)
@@ -66,8 +66,9 @@ static bool replaces_in_place(const snug_graph *graph, const snug_value *earlier
 static bool is_fixed(const snug_value *value) { return (value->flags & SNUG_VALUE_FIXED) && snug_buffer_bytes(value); }
 
 static bool collide(const snug_graph *graph, const snug_value *a, const snug_value *b) {
-    return a->first <= b->last && b->first <= a->last && a->offset < b->offset + b->bytes &&
-           b->offset < a->offset + a->bytes && !replaces_in_place(graph, a, b) && !replaces_in_place(graph, b, a);
+    return a->first <= b->last && b->first <= a->last && a->head_offset < b->head_offset + b->bytes &&
+           b->head_offset < a->head_offset + a->bytes && !replaces_in_place(graph, a, b) &&
+           !replaces_in_place(graph, b, a);
 }
 
 snug_status snug_check_offline_plan(snug_builder *builder, const snug_graph *graph) {
@@ -80,6 +81,6 @@ snug_status snug_check_offline_plan(snug_builder *builder, const snug_graph *gra
                 return snug_builder_fail(
                     builder, SNUG_ERROR_MALFORMED,
                     "OfflineMemoryAllocation overlaps two tensors that are live together, at offsets %u and %u",
-                    (unsigned)b->offset, (unsigned)a->offset);
+                    (unsigned)b->head_offset, (unsigned)a->head_offset);
     return SNUG_OK;
 }

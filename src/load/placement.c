@@ -1,15 +1,9 @@
 #include "load/placement.h"
 
+#include "load/external.h"
+#include "load/stages.h"
+#include "plan/regions.h"
 #include "runtime/externals.h"
-
-snug_ref snug_ref_in_base(snug_builder *builder, uint32_t base, uint32_t offset) {
-    if (base < SNUG_REGION_ABSENT) return snug_make_ref(base, (int32_t)offset);
-    snug_ref ref;
-    snug_place *place = snug_tail_block(builder, sizeof *place, 4, SNUG_CATEGORY_STEPS, &ref);
-    if (!place) return SNUG_ABSENT;
-    *place = (snug_place){offset, (uint16_t)base, 0};
-    return snug_make_ref(SNUG_REGION_PLACE, snug_ref_offset(ref));
-}
 
 /* The extras are the tail's first block, which puts them just above the layout, its second. */
 static snug_status open_placement(snug_placement *placement, snug_builder *builder) {

@@ -21,14 +21,4 @@ typedef struct snug_placement {
 /* Everything else in it is zero. */
 snug_placement snug_new_placement(void);
 
-/* external.c: gives each external tensor a value that nothing else shares, then takes those values out of the plan. */
-snug_status snug_isolate_externals(snug_node *main, const snug_layout *layout, const snug_extras *extras);
-snug_status snug_detach_externals(snug_builder *builder, snug_graph *graph, const snug_layout *layout,
-                                  const snug_extras *extras);
-
-/* A ref to any base. It may add a snug_place to the tables, and fail the build. */
-snug_ref snug_ref_in_base(snug_builder *builder, uint32_t base, uint32_t offset);
-
-static inline void *snug_tail_record(const snug_builder *builder, int32_t at) { return builder->arena->tail_end + at; }
-
 #endif

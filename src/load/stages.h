@@ -11,6 +11,9 @@ typedef struct snug_attempt_result {
     snug_net *net; /* where it goes; NULL unless the program is to run here, and fits */
 } snug_attempt_result;
 
+/* The record at an offset into the program's tables. */
+static inline void *snug_tail_record(const snug_builder *builder, int32_t at) { return builder->arena->tail_end + at; }
+
 /* build.c: builds a program with one choice of kernels. It may succeed with one that is too large to run in `memory`,
  * or over the budget. SNUG_ERROR_ARENA comes without a message. */
 snug_status snug_attempt_build(const snug_build_request *request, bool for_speed, uint32_t budget_bytes, void *memory,

@@ -56,6 +56,7 @@ size_t snug_arena_used_bytes(const snug_arena *arena) {
 
 static size_t free_above_head(const snug_arena *arena) {
     size_t taken = arena->head_bytes + arena->temporary_bytes + (arena->split ? 0 : arena->tail_bytes);
+    SNUG_ASSERT(taken <= arena->head_capacity);
     return arena->head_capacity - taken;
 }
 
@@ -70,6 +71,8 @@ static bool fits(snug_arena *arena, size_t requested, size_t padded, size_t avai
 }
 
 static void record_totals(snug_arena *arena) {
+    SNUG_ASSERT(arena->head_bytes % SNUG_ALIGNMENT == 0 && arena->temporary_bytes % SNUG_ALIGNMENT == 0);
+    SNUG_ASSERT(arena->tail_bytes <= arena->tail_capacity);
     size_t used = round_up(snug_arena_used_bytes(arena), SNUG_ALIGNMENT);
     if (used > arena->peak_bytes) arena->peak_bytes = used;
     size_t working = arena->head_bytes + arena->temporary_bytes;

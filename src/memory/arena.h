@@ -2,6 +2,7 @@
 #ifndef SNUG_MEMORY_ARENA_H
 #define SNUG_MEMORY_ARENA_H
 
+#include "base/assertion.h"
 #include <snug/arena.h>
 
 struct snug_arena {
@@ -24,10 +25,12 @@ static inline size_t snug_misalignment(const void *memory) { return (0 - (uintpt
 
 void snug_arena_init(snug_arena *arena, void *memory, size_t bytes, snug_usage *usage);
 
-/* Working memory in stack order, for code that is trusted not to leak: a push is freed by popping to an earlier mark.
- */
+/* Working memory in stack order, for code that is trusted not to leak. Popping to a mark frees all later pushes. */
 static inline size_t snug_arena_mark(const snug_arena *arena) { return arena->temporary_bytes; }
 void *snug_arena_push(snug_arena *arena, size_t bytes);
-static inline void snug_arena_pop(snug_arena *arena, size_t mark) { arena->temporary_bytes = mark; }
+static inline void snug_arena_pop(snug_arena *arena, size_t mark) {
+    SNUG_ASSERT(mark <= arena->temporary_bytes && mark % SNUG_ALIGNMENT == 0);
+    arena->temporary_bytes = mark;
+}
 
 #endif

@@ -21,7 +21,8 @@ static const snug_use_record *sole_use(const snug_graph *graph, const snug_graph
 static bool make_view(snug_graph *graph, uint32_t view, uint32_t whole, uint32_t offset) {
     if (!is_unshared(graph, view) || (graph->values[whole].flags & SNUG_VALUE_PINNED) || offset % SNUG_ALIGNMENT)
         return false;
-    graph->values[view].offset = snug_view_offset(graph, whole) + offset;
+    SNUG_ASSERT(offset + graph->values[view].bytes <= graph->values[whole].bytes);
+    graph->values[view].view_offset = snug_view_offset(graph, whole) + offset;
     graph->values[view].root = graph->values[whole].root;
     snug_root_of(graph, whole)->flags |= SNUG_VALUE_HAS_VIEWS;
     return true;
@@ -70,7 +71,7 @@ static void alias_in_place(snug_graph *graph, const snug_graph_step *step) {
         if (use->writes || graph->values[use->value].bytes != result->bytes || !is_consumed_row_for_row(graph, use))
             continue;
         result->root = graph->values[use->value].root;
-        result->offset = 0;
+        result->view_offset = 0;
         return;
     }
 }

@@ -30,7 +30,10 @@ typedef struct group_cutter {
     snug_simulator simulator;
     bool tables_are_ram;
     uint32_t link_room;
-    uint32_t *ranks; /* for groups that end at one time, by length - 1: the best score that each could give */
+    union {
+        uint32_t *best_scores;      /* while cutting: that each group that ends at one time could give, by length - 1 */
+        uint32_t *saved_batch_rows; /* while widening a group: of each of its steps, before the latest trial */
+    };
     size_t mark;
 } group_cutter;
 
@@ -76,9 +79,10 @@ static bool open_cutter(group_cutter *cutter, const snug_fusion *fusion) {
     cutter->effort_left = SNUG_HEAD_START_SHARES * cutter->effort_per_step;
     if (longest > 1) cutter->link_room = smaller_of(snug_link_count(graph, 1, graph->step_count + 1), MAX_GROUP_LINKS);
     cutter->points = snug_arena_push(fusion->arena, (graph->step_count + 3) * sizeof(cut_point));
-    if (cutter->points) cutter->ranks = snug_arena_push(fusion->arena, longest * sizeof(uint32_t));
+    if (cutter->points) cutter->best_scores = snug_arena_push(fusion->arena, longest * sizeof(uint32_t));
     bool pools = longest > 1 && has_poolable_values(graph);
-    if (!cutter->ranks || !snug_open_simulator(&cutter->simulator, fusion->arena, longest, cutter->link_room, pools))
+    if (!cutter->best_scores ||
+        !snug_open_simulator(&cutter->simulator, fusion->arena, longest, cutter->link_room, pools))
         return false;
     sum_lives(cutter);
     return true;
@@ -212,11 +216,11 @@ static uint32_t rank_groups(const group_cutter *cutter, uint32_t end, uint32_t l
         uint32_t cost = group.rows * (length > 1 ? COST_OF_FUSED_ROW : COST_OF_LONE_ROW) + length * COST_OF_GROUP_STEP +
                         (apart > limit ? overlap / SLID_BYTES_PER_COST : 0);
         if (!limit)
-            cutter->ranks[length - 1] = larger_of(before, apart - overlap);
+            cutter->best_scores[length - 1] = larger_of(before, apart - overlap);
         else if (before == UNREACHED || apart - overlap > limit)
-            cutter->ranks[length - 1] = UNREACHED;
+            cutter->best_scores[length - 1] = UNREACHED;
         else
-            cutter->ranks[length - 1] = before + smaller_of(cost, UNREACHED - 1 - before);
+            cutter->best_scores[length - 1] = before + smaller_of(cost, UNREACHED - 1 - before);
     }
     return end - group.first;
 }
@@ -226,11 +230,11 @@ static uint32_t take_candidate(const group_cutter *cutter, uint32_t count, uint3
     uint32_t length = 0;
     *rank = best;
     for (uint32_t i = 0; i < count; i++) {
-        if (cutter->ranks[i] >= *rank) continue;
-        *rank = cutter->ranks[i];
+        if (cutter->best_scores[i] >= *rank) continue;
+        *rank = cutter->best_scores[i];
         length = i + 1;
     }
-    if (length) cutter->ranks[length - 1] = UNREACHED;
+    if (length) cutter->best_scores[length - 1] = UNREACHED;
     return length;
 }
 
@@ -267,7 +271,7 @@ snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uin
     return SNUG_OK;
 }
 
-/* Leaves in each slot's `work_offset` the start of the cheapest group that ends with it. */
+/* Leaves in each slot's `cheapest_from` the start of the cheapest group that ends with it. */
 static void find_cheapest_cuts(group_cutter *cutter, uint32_t limit) {
     snug_graph *graph = cutter->graph;
     cut_point *points = cutter->points;
@@ -275,12 +279,12 @@ static void find_cheapest_cuts(group_cutter *cutter, uint32_t limit) {
         snug_schedule_slot *last = &graph->slots[end - 1];
         uint32_t best = measure_whole_step(cutter, end - 1) <= limit ? points[end - 1].score : UNREACHED, rank;
         uint32_t count = best ? rank_groups(cutter, end, limit) : 0;
-        last->work_offset = end - 1;
+        last->cheapest_from = end - 1;
         cutter->effort_left += cutter->effort_per_step;
         for (uint32_t length; (length = take_candidate(cutter, count, best, &rank)) != 0;) {
             if (measure_candidate(cutter, end - length, end) > limit) continue;
             best = rank;
-            last->work_offset = end - length;
+            last->cheapest_from = end - length;
         }
         points[end].score = best;
     }
@@ -293,14 +297,15 @@ static bool try_doubling(group_cutter *cutter, uint32_t first, uint32_t end, uin
     bool changed = false;
     for (uint32_t time = from; time < to; time++) {
         snug_schedule_slot *slot = &graph->slots[time];
-        cutter->ranks[time - first] = slot->batch_rows;
+        cutter->saved_batch_rows[time - first] = slot->batch_rows;
         set_batch_rows(graph, time, time + 1, 2u * slot->batch_rows);
-        changed |= slot->batch_rows != cutter->ranks[time - first];
+        changed |= slot->batch_rows != cutter->saved_batch_rows[time - first];
     }
     if (changed && afford(cutter, count_batches(graph, first, end)) &&
         measure_group(cutter, first, end, 0, NULL) <= limit)
         return true;
-    for (uint32_t time = from; time < to; time++) graph->slots[time].batch_rows = (uint16_t)cutter->ranks[time - first];
+    for (uint32_t time = from; time < to; time++)
+        graph->slots[time].batch_rows = (uint16_t)cutter->saved_batch_rows[time - first];
     return false;
 }
 
@@ -342,7 +347,8 @@ snug_status snug_cut_groups(const snug_fusion *fusion, uint32_t limit, snug_cutt
     /* Effort can run out before any cutting is found, but the one with the lowest peak is known to fit. */
     if (cutter.points[cutter.graph->step_count + 1].score == UNREACHED) cheapest = false;
     for (uint32_t end = cutter.graph->step_count + 1, first; end > 1; end = first) {
-        first = cheapest ? slots[end - 1].work_offset : slots[end - 1].least_from;
+        first = cheapest ? slots[end - 1].cheapest_from : slots[end - 1].least_from;
+        SNUG_ASSERT(first >= 1 && first < end);
         resolve_group(&cutter, first, end, limit, cutting);
     }
     snug_arena_pop(fusion->arena, cutter.mark);

@@ -3,17 +3,28 @@
 #ifndef SNUG_PLAN_GRAPH_H
 #define SNUG_PLAN_GRAPH_H
 
+#include "base/assertion.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { SNUG_NONE = 0xffff };
 
+/* The planner's passes, any of which a request can leave out. */
+enum {
+    SNUG_PASS_PACK = 1, /* without it every buffer has bytes of its own */
+    SNUG_PASS_ORDER = 2,
+    SNUG_PASS_ALIAS = 4,
+    SNUG_PASS_OVERLAP = 8,
+    SNUG_PASS_FUSE = 16,
+    SNUG_ALL_PASSES = 31
+};
+
 enum {
     SNUG_VALUE_INPUT = 1,  /* written by the caller before an invoke */
     SNUG_VALUE_KEPT = 2,   /* read by the caller after it */
     SNUG_VALUE_PINNED = 4, /* written more than once, or placed by the model: it keeps a whole buffer to itself */
-    SNUG_VALUE_FIXED = 8,  /* pinned at `offset` by the model's own plan */
+    SNUG_VALUE_FIXED = 8,  /* pinned at `head_offset` by the model's own plan */
     SNUG_VALUE_DECLARED = 15,
     /* Found by the planner, and set on roots. */
     SNUG_VALUE_HAS_VIEWS = 16,
@@ -26,10 +37,19 @@ enum {
  * steps that use it. */
 typedef struct snug_value {
     uint32_t bytes;
-    uint32_t offset; /* within the root; once placed, a root's own is its offset in the head */
+    union {
+        uint32_t view_offset; /* unless it is a root: where it starts in its root */
+        uint32_t head_offset; /* of a root that is placed, and not pooled */
+        uint32_t place_at;    /* of a pooled root, once it is linked: where its snug_place is among all of them */
+    };
     uint16_t root;
-    uint16_t producer;    /* the first step to write it */
-    uint16_t first, last; /* a root's life: time 0 is before the first step, and step_count + 1 after the last */
+    uint16_t producer; /* the first step to write it */
+    /* A root lives from `first` to `last`. Time 0 is before the first step, and step_count + 1 after the last. */
+    uint16_t first;
+    union {
+        uint16_t last;
+        uint16_t pending_reads; /* while steps are being ordered: its reads by those that have no time yet */
+    };
     union {
         uint16_t first_use;   /* heads the list of all uses of a root's buffer */
         uint16_t place_index; /* of a ring that is not pooled, once it is linked */
@@ -97,7 +117,10 @@ typedef struct snug_schedule_slot {
     uint16_t overlap_in, overlap_out;
     uint16_t pool_units; /* the height of its pool, if it has one */
     uint32_t gap;
-    uint32_t work_offset; /* of the group's progress, pool, its steps' carries, and their shared scratch */
+    union {
+        uint32_t cheapest_from; /* until it is placed: like `least_from`, in the cutting with the fewest calls */
+        uint32_t work_offset;   /* of the group's progress, pool, its steps' carries, and their shared scratch */
+    };
 } snug_schedule_slot;
 
 typedef struct snug_graph {
@@ -117,10 +140,12 @@ typedef struct snug_graph {
 } snug_graph;
 
 static inline snug_graph_step *snug_step_at(const snug_graph *graph, uint32_t time) {
+    SNUG_ASSERT(time >= 1 && time <= graph->step_count);
     return &graph->steps[graph->slots[time].step];
 }
 
 static inline snug_value *snug_root_of(const snug_graph *graph, uint32_t value) {
+    SNUG_ASSERT(value < graph->value_count);
     return &graph->values[graph->values[value].root];
 }
 
@@ -128,7 +153,22 @@ static inline bool snug_is_root(const snug_graph *graph, uint32_t value) { retur
 
 /* Where a value starts in its buffer. */
 static inline uint32_t snug_view_offset(const snug_graph *graph, uint32_t value) {
-    return snug_is_root(graph, value) ? 0 : graph->values[value].offset;
+    return snug_is_root(graph, value) ? 0 : graph->values[value].view_offset;
+}
+
+static inline uint32_t snug_head_offset(const snug_graph *graph, uint32_t root) {
+    SNUG_ASSERT(snug_is_root(graph, root) && !(graph->values[root].flags & SNUG_VALUE_POOLED));
+    return graph->values[root].head_offset;
+}
+
+static inline uint32_t snug_place_at(const snug_value *root) {
+    SNUG_ASSERT(root->flags & SNUG_VALUE_POOLABLE);
+    return root->place_at;
+}
+
+static inline uint32_t snug_work_offset(const snug_graph *graph, uint32_t group) {
+    SNUG_ASSERT(graph->slots[group].group_end > group);
+    return graph->slots[group].work_offset;
 }
 
 static inline bool snug_is_row_for_row(const snug_use_record *use) { return use->span == SNUG_SPAN_ROW_FOR_ROW; }

@@ -43,11 +43,11 @@ uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end) 
 }
 
 uint32_t snug_pool_offset(const snug_graph *graph, uint32_t group) {
-    return graph->slots[group].work_offset + carry_start(graph, group, graph->slots[group].group_end, group);
+    return snug_work_offset(graph, group) + carry_start(graph, group, graph->slots[group].group_end, group);
 }
 
 uint32_t snug_carry_offset(const snug_graph *graph, uint32_t group, uint32_t time) {
-    return graph->slots[group].work_offset + snug_pool_bytes(graph, group) +
+    return snug_work_offset(graph, group) + snug_pool_bytes(graph, group) +
            carry_start(graph, group, graph->slots[group].group_end, time);
 }
 
@@ -101,6 +101,7 @@ static void insert_link(snug_link *links, uint32_t first, uint32_t at, snug_link
 }
 
 void snug_write_group(const snug_graph *graph, uint32_t first, uint32_t end, snug_fused_group *record) {
+    SNUG_ASSERT(first < end && end - first <= SNUG_MAX_GROUP_STEPS);
     *record = (snug_fused_group){.step_count = end - first};
     snug_group_step *group_step = (void *)(record + 1);
     snug_link *links = (void *)(group_step + record->step_count);

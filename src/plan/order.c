@@ -9,7 +9,6 @@ typedef struct waiting_step {
     uint32_t cursor; /* two laps of its uses: the second pulls in the steps that read no activation */
 } waiting_step;
 
-/* While ordering, a value's `last` counts its reads by steps that are not placed yet. */
 typedef struct step_orderer {
     snug_graph *graph;
     snug_ordering ordering;
@@ -37,10 +36,11 @@ static uint32_t unplaced_producer(const snug_graph *graph, const snug_use_record
 
 static void append_step(step_orderer *orderer, uint32_t index) {
     snug_graph *graph = orderer->graph;
+    SNUG_ASSERT(!graph->steps[index].time);
     graph->steps[index].time = (uint16_t)++orderer->placed;
     graph->slots[orderer->placed] = (snug_schedule_slot){.step = (uint16_t)index};
     SNUG_EACH_USE (use, graph, &graph->steps[index])
-        if (!use->writes) graph->values[use->value].last--;
+        if (!use->writes) graph->values[use->value].pending_reads--;
 }
 
 static bool is_ready_and_shrinks(const step_orderer *orderer, uint32_t index) {
@@ -53,7 +53,7 @@ static bool is_ready_and_shrinks(const step_orderer *orderer, uint32_t index) {
         if (unplaced_producer(graph, use) != SNUG_NONE) return false;
         if (use->writes)
             made += value->bytes;
-        else if (value->last == 1 && !(value->flags & SNUG_VALUE_KEPT))
+        else if (value->pending_reads == 1 && !(value->flags & SNUG_VALUE_KEPT))
             freed += value->bytes;
     }
     return freed >= made;
@@ -92,6 +92,7 @@ static void pull_step(step_orderer *orderer, uint32_t index) {
     while (depth) {
         uint32_t producer = next_prerequisite(orderer, &orderer->stack[depth - 1]);
         if (producer != SNUG_NONE) {
+            SNUG_ASSERT(depth < orderer->graph->step_count);
             orderer->stack[depth++] = (waiting_step){producer, 0};
             continue;
         }
@@ -125,9 +126,9 @@ snug_status snug_order_steps(snug_graph *graph, snug_arena *arena, snug_ordering
     if (!orderer.stack) return SNUG_ERROR_ARENA;
     snug_separate_values(graph);
     for (uint32_t i = 0; i < graph->step_count; i++) graph->steps[i].time = 0;
-    for (uint32_t i = 0; i < graph->value_count; i++) graph->values[i].last = 0;
+    for (uint32_t i = 0; i < graph->value_count; i++) graph->values[i].pending_reads = 0;
     for (uint32_t i = 0; i < graph->use_count; i++)
-        if (!graph->uses[i].writes) graph->values[graph->uses[i].value].last++;
+        if (!graph->uses[i].writes) graph->values[graph->uses[i].value].pending_reads++;
 
     append_flagged(&orderer, SNUG_STEP_AT_START);
     append_flagged(&orderer, SNUG_STEP_AT_RESET);
@@ -139,6 +140,7 @@ snug_status snug_order_steps(snug_graph *graph, snug_arena *arena, snug_ordering
         if (!last) append_step(&orderer, end);
         first = end + 1;
     }
+    SNUG_ASSERT(orderer.placed == graph->step_count);
     snug_arena_pop(arena, mark);
     return SNUG_OK;
 }

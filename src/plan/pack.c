@@ -1,4 +1,4 @@
-/* The live-bytes bound, and first-fit packing. Until a piece is placed, its `offset` holds the key to sort it by. */
+/* The live-bytes bound, and first-fit packing. */
 #include "plan/pack.h"
 
 #include "plan/pack_util.h"
@@ -60,16 +60,17 @@ uint32_t snug_live_bound(const snug_piece *pieces, uint32_t count) {
     return bound;
 }
 
-static void sort_by_piece_offset(const first_fit *fit, uint16_t *indices, uint32_t count) {
-    snug_sort_indices(indices, count, &fit->pieces->offset, sizeof *fit->pieces);
+/* Placed pieces sort by their offsets, which share the key's memory. */
+static void sort_pieces(const first_fit *fit, uint16_t *indices, uint32_t count) {
+    snug_sort_indices(indices, count, &fit->pieces->sort_key, sizeof *fit->pieces);
 }
 
 static void index_pieces_by_start(const first_fit *fit) {
     for (uint32_t i = 0; i < fit->count; i++) {
         fit->by_start[i] = (uint16_t)i;
-        fit->pieces[i].offset = fit->pieces[i].first;
+        fit->pieces[i].sort_key = fit->pieces[i].first;
     }
-    sort_by_piece_offset(fit, fit->by_start, fit->count);
+    sort_pieces(fit, fit->by_start, fit->count);
     for (uint32_t i = 0; i < fit->count; i++) {
         uint16_t end = fit->pieces[fit->by_start[i]].end, *latest = &fit->block_ends[i / FIT_BLOCK_PIECES];
         if (i % FIT_BLOCK_PIECES == 0 || end > *latest) *latest = end;
@@ -94,16 +95,16 @@ static uint32_t list_neighbours(const first_fit *fit, uint32_t first, uint32_t e
     return found;
 }
 
-/* Leaves in each piece's offset the most bytes that are live at any time in its life. */
+/* Leaves in each piece's key the most bytes that are live at any time in its life. */
 static void note_busiest_times(const first_fit *fit) {
-    for (uint32_t i = 0; i < fit->count; i++) fit->pieces[i].offset = 0;
+    for (uint32_t i = 0; i < fit->count; i++) fit->pieces[i].sort_key = 0;
     for (uint32_t i = 0; i < fit->count; i++) {
         snug_piece *piece = &fit->pieces[i];
         uint32_t live = 0, neighbours = list_neighbours(fit, piece->first, piece->first + 1U);
         if (neighbours == FIT_CROWDED) continue;
         for (uint32_t n = 0; n < neighbours; n++) live += fit->pieces[fit->queue[n]].bytes;
         for (uint32_t n = 0; n < neighbours; n++)
-            if (fit->pieces[fit->queue[n]].offset < live) fit->pieces[fit->queue[n]].offset = live;
+            if (fit->pieces[fit->queue[n]].sort_key < live) fit->pieces[fit->queue[n]].sort_key = live;
     }
 }
 
@@ -126,7 +127,7 @@ static uint32_t fit_priority(const first_fit *fit, const fit_buffer *buffer, fit
     case FIT_LARGEST: return buffer->bytes;
     case FIT_BUSIEST:
         for (uint32_t i = 0; i < buffer->count; i++)
-            if (buffer->pieces[i].offset > busiest) busiest = buffer->pieces[i].offset;
+            if (buffer->pieces[i].sort_key > busiest) busiest = buffer->pieces[i].sort_key;
         return busiest / unit << 16 | buffer->bytes / unit;
     default:
         for (uint32_t i = 0; i < buffer->count; i++)
@@ -143,10 +144,10 @@ static uint32_t queue_buffers(const first_fit *fit, fit_order order) {
     for (uint32_t head = fit->count; head--;) {
         if (head && fit->pieces[head].joined) continue;
         fit_buffer buffer = buffer_at_piece(fit, head);
-        fit->pieces[head].offset = ~fit_priority(fit, &buffer, order);
+        fit->pieces[head].sort_key = ~fit_priority(fit, &buffer, order);
         fit->queue[--start] = (uint16_t)head;
     }
-    sort_by_piece_offset(fit, fit->queue + start, fit->count - start);
+    sort_pieces(fit, fit->queue + start, fit->count - start);
     for (uint32_t i = 0; i < fit->count; i++) fit->pieces[i].offset = FIT_NOWHERE;
     return start;
 }
@@ -190,7 +191,7 @@ static uint32_t highest_free_offset(const first_fit *fit, const fit_buffer *buff
 static uint32_t choose_offset(const first_fit *fit, const fit_buffer *buffer, bool both_ends, uint32_t height) {
     uint32_t neighbours = list_neighbours(fit, buffer->first, buffer->end);
     if (neighbours == FIT_CROWDED) return height;
-    sort_by_piece_offset(fit, fit->queue, neighbours);
+    sort_pieces(fit, fit->queue, neighbours);
     uint32_t low = lowest_free_offset(fit, buffer, neighbours);
     if (!both_ends || low == 0 || snug_add_heights(low, buffer->bytes) >= fit->bound) return low;
     uint32_t high = highest_free_offset(fit, buffer, neighbours);

@@ -12,7 +12,10 @@
  * Every piece has first < end. */
 typedef struct snug_piece {
     uint32_t bytes;
-    uint32_t offset;     /* the result */
+    union {
+        uint32_t offset;   /* the result */
+        uint32_t sort_key; /* the packer's, until it places the piece */
+    };
     uint16_t first, end; /* live over [first, end) */
     uint16_t joined;
     uint16_t owner; /* the caller's */

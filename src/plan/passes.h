@@ -2,7 +2,8 @@
 #ifndef SNUG_PLAN_PASSES_H
 #define SNUG_PLAN_PASSES_H
 
-#include "plan/plan.h"
+#include "plan/pack.h"
+#include "plan/result.h"
 #include "plan/row_pool.h"
 
 /* order.c: sets graph->slots[].step and each step's time. */
@@ -22,7 +23,8 @@ void snug_alias_values(snug_graph *graph, uint32_t kinds);
 void snug_separate_values(snug_graph *graph); /* every value its own root, with its list of uses */
 void snug_trace_buffers(snug_graph *graph);   /* the roots' lists of uses, lives, and derived flags */
 
-/* simulate.c: plays a group through to find its rings, its pool, and how far its output can overwrite its input. */
+/* simulate.c: runs a group without its kernels, to find its rings, its pool, and how far its output can overwrite its
+ * input. */
 typedef struct snug_simulation {
     uint32_t ring_savings; /* against whole buffers */
     uint32_t pool_savings; /* against rings */
@@ -88,7 +90,7 @@ snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uin
                              const snug_search_limits *search, uint64_t *height);
 
 static inline uint32_t *snug_owner_offset(const snug_graph *graph, const snug_piece *piece, bool is_buffer) {
-    return is_buffer ? &graph->values[piece->owner].offset : &graph->slots[piece->owner].work_offset;
+    return is_buffer ? &graph->values[piece->owner].head_offset : &graph->slots[piece->owner].work_offset;
 }
 
 /* Gives every buffer and work block its offset, and sets the graph's figures. */

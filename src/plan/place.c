@@ -16,7 +16,7 @@ static uint32_t start_of(const snug_graph *graph, const snug_schedule_slot *grou
 static snug_buffer own_stay(const snug_graph *graph, uint32_t value) {
     const snug_value *root = &graph->values[value];
     const snug_schedule_slot *birth = group_around(graph, root->first), *death = group_around(graph, root->last);
-    return (snug_buffer){.offset = root->offset,
+    return (snug_buffer){.offset = snug_head_offset(graph, value),
                          .bytes = snug_buffer_bytes(root),
                          .first = birth ? start_of(graph, birth) : root->first,
                          .end = !death                       ? root->last + 1u
@@ -27,9 +27,10 @@ static snug_buffer own_stay(const snug_graph *graph, uint32_t value) {
 
 static void add_piece(snug_piece_list *list, uint32_t bytes, uint32_t first, uint32_t end, bool joined,
                       uint32_t owner) {
+    SNUG_ASSERT(first < end);
     if (list->pieces)
         list->pieces[list->count] =
-            (snug_piece){snug_align(bytes), 0, (uint16_t)first, (uint16_t)end, joined, (uint16_t)owner};
+            (snug_piece){snug_align(bytes), {0}, (uint16_t)first, (uint16_t)end, joined, (uint16_t)owner};
     list->count++;
 }
 
@@ -82,8 +83,8 @@ static uint32_t fixed_top(const snug_graph *graph) {
     uint32_t top = 0;
     for (uint32_t i = 0; i < graph->value_count; i++) {
         const snug_value *value = &graph->values[i];
-        if ((value->flags & SNUG_VALUE_FIXED) && value->offset + value->bytes > top)
-            top = snug_align(value->offset + value->bytes);
+        if ((value->flags & SNUG_VALUE_FIXED) && value->head_offset + value->bytes > top)
+            top = snug_align(value->head_offset + value->bytes);
     }
     return top;
 }
@@ -123,9 +124,10 @@ snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, 
     if (base + height > SNUG_MAX_BYTES) return SNUG_ERROR_LIMIT;
 
     for (uint32_t i = 0; i < graph->value_count; i++)
-        if (snug_is_root(graph, i) && !(graph->values[i].flags & SNUG_VALUE_FIXED)) graph->values[i].offset = 0;
+        if (snug_is_root(graph, i) && !(graph->values[i].flags & SNUG_VALUE_FIXED)) graph->values[i].head_offset = 0;
     for (uint32_t i = 0; i < list.count; i++) {
         const snug_piece *piece = &list.pieces[i];
+        SNUG_ASSERT(piece->offset % SNUG_ALIGNMENT == 0 && piece->offset + piece->bytes <= height);
         *snug_owner_offset(graph, piece, i < buffer_pieces) = base + piece->offset;
     }
     graph->head_bytes = base + (uint32_t)height;
@@ -140,8 +142,8 @@ snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, 
 uint32_t snug_value_offset(const snug_graph *graph, uint32_t value, uint32_t group) {
     const snug_schedule_slot *slot = group ? &graph->slots[group] : NULL;
     uint32_t root = graph->values[value].root;
-    uint32_t start = slot && slot->overlap_in == root ? graph->values[slot->overlap_out].offset + slot->gap
-                                                      : graph->values[root].offset;
+    uint32_t start = slot && slot->overlap_in == root ? snug_head_offset(graph, slot->overlap_out) + slot->gap
+                                                      : snug_head_offset(graph, root);
     return start + snug_view_offset(graph, value);
 }
 
@@ -156,7 +158,7 @@ void snug_visit_buffers(const snug_graph *graph, void (*visit)(void *user, const
         if (input != SNUG_NONE)
             visit(user, &(snug_buffer){snug_value_offset(graph, input, group), graph->values[input].bytes, group, end,
                                        input});
-        snug_buffer work = {graph->slots[group].work_offset,
+        snug_buffer work = {snug_work_offset(graph, group),
                             snug_work_bytes(graph, group, end) + snug_pool_bytes(graph, group), group, end, SNUG_NONE};
         if (work.bytes) visit(user, &work);
     }

@@ -1,5 +1,7 @@
 /* Tries the orders and the kinds of view that might matter, keeps the one with the lowest peak, and then takes the
  * fastest plan that stays within it. */
+#include "plan/plan.h"
+
 #include "base/report.h"
 #include "plan/passes.h"
 

@@ -1,5 +1,7 @@
 /* Shares a plan's buffers out between regions: a chain of pieces at a time, by falling uses per byte, each into the
  * fastest region whose packing still fits. */
+#include "plan/regions.h"
+
 #include "base/report.h"
 #include "plan/pack_util.h"
 #include "plan/passes.h"

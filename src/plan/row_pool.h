@@ -1,5 +1,5 @@
-/* A group's pool: memory from which its rings take one row at a time. A ring needs its full height only during its
- * reader's row batch, so rings that share a pool need much less than their sum. Private to this folder. */
+/* A group's pool: memory from which its rings take one row at a time. A ring needs its full height only while its
+ * reader runs, so rings that share a pool need much less than their sum. Private to this folder. */
 #ifndef SNUG_PLAN_ROW_POOL_H
 #define SNUG_PLAN_ROW_POOL_H
 

@@ -49,10 +49,11 @@ static bool joins_pool(const snug_value *root, uint32_t first, uint32_t end) {
 }
 
 static void take_pooled_row(simulation_state *state, const snug_value *root) {
+    SNUG_ASSERT(state->batch.end_row == state->batch.first_row + 1);
     uint32_t units = snug_align(root->bytes / root->rows) / SNUG_POOL_UNIT;
     uint32_t position = snug_row_pool_take(&state->pool, root->root, state->batch.first_row, units);
     if (!state->places) return;
-    uint16_t *row_count = (void *)(state->places + root->offset + sizeof(snug_place));
+    uint16_t *row_count = (void *)(state->places + snug_place_at(root) + sizeof(snug_place));
     row_count[1 + state->batch.first_row] = (uint16_t)position;
 }
 
@@ -93,7 +94,7 @@ static void make_whole(snug_value *root) {
 }
 
 /* Picks the largest input that dies in the group and the largest output that is born in it, and empties the rings. */
-static snug_simulation cast_buffers(const simulation_state *state) {
+static snug_simulation choose_overlap(const simulation_state *state) {
     const snug_graph *graph = state->graph;
     snug_simulation simulation = {.overlap_in = SNUG_NONE, .overlap_out = SNUG_NONE};
     uint32_t in_bytes = 0, out_bytes = 0;
@@ -112,7 +113,7 @@ static snug_simulation cast_buffers(const simulation_state *state) {
     return simulation;
 }
 
-static void resolve_rings(const simulation_state *state, snug_simulation *simulation) {
+static void total_rings(const simulation_state *state, snug_simulation *simulation) {
     const snug_graph *graph = state->graph;
     uint32_t poolable_bytes = 0;
     for (uint32_t time = state->first; time < state->end; time++) {
@@ -135,7 +136,7 @@ static void resolve_rings(const simulation_state *state, snug_simulation *simula
     simulation->pool_savings = poolable_bytes - pool_bytes;
 }
 
-static void resolve_overlap(const snug_graph *graph, snug_simulation *simulation, bool needs_gap) {
+static void total_overlap(const snug_graph *graph, snug_simulation *simulation, bool needs_gap) {
     if (simulation->overlap_in == SNUG_NONE) return;
     uint32_t in = snug_align(graph->values[simulation->overlap_in].bytes);
     uint32_t out = snug_align(graph->values[simulation->overlap_out].bytes);
@@ -168,12 +169,12 @@ static void simulate_batch(simulation_state *state, snug_simulation *simulation,
 static snug_simulation simulate_group(simulation_state *state, snug_fused_group *record) {
     snug_write_group(state->graph, state->first, state->end, record);
     state->progress = (void *)((uint8_t *)record + snug_group_record_bytes(state->graph, state->first, state->end));
-    snug_simulation simulation = cast_buffers(state);
+    snug_simulation simulation = choose_overlap(state);
     bool needs_gap = false;
     snug_rewind_group(record, state->progress);
     while (snug_next_row_batch(record, state->progress, &state->batch)) simulate_batch(state, &simulation, &needs_gap);
-    resolve_rings(state, &simulation);
-    resolve_overlap(state->graph, &simulation, needs_gap);
+    total_rings(state, &simulation);
+    total_overlap(state->graph, &simulation, needs_gap);
     return simulation;
 }
 

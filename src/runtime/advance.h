@@ -2,6 +2,7 @@
 #ifndef SNUG_RUNTIME_ADVANCE_H
 #define SNUG_RUNTIME_ADVANCE_H
 
+#include "base/assertion.h"
 #include "base/slide.h"
 #include "runtime/group.h"
 #include "runtime/net.h"
@@ -28,6 +29,7 @@ static inline uint32_t snug_unwrapped_end(const snug_program *program, const snu
     for (uint32_t i = 0; i < step->operand_count && end_row - first_row > 1; i++) {
         if (snug_ref_region(operands[i]) != SNUG_REGION_PLACE) continue;
         uint32_t ring_rows = ((const snug_place *)snug_table_data(program, snug_ref_offset(operands[i])))->ring_rows;
+        SNUG_ASSERT(ring_rows != SNUG_POOLED);
         if (!ring_rows) continue;
         uint32_t wrap = first_row - first_row % ring_rows + ring_rows;
         if (wrap < end_row) end_row = wrap;
@@ -37,6 +39,7 @@ static inline uint32_t snug_unwrapped_end(const snug_program *program, const snu
 
 /* Runs a step from call->end_row up to `end_row`. */
 static inline snug_status snug_advance_step(snug_net *net, const snug_step *step, snug_call *call, uint32_t end_row) {
+    SNUG_ASSERT(call->end_row < end_row && end_row <= step->rows);
     call->operands = snug_step_operands(step);
     call->params = snug_step_params(step);
     snug_status status;
@@ -57,6 +60,7 @@ static inline void snug_open_group(const snug_fused_group *group, uint8_t *const
 }
 
 static inline snug_entry snug_entry_at(const snug_program *program, uint32_t index) {
+    SNUG_ASSERT(index < program->layout->entry_count);
     return ((const snug_entry *)snug_table_data(program, program->layout->entries_at))[index];
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/group.h"
 
+#include "base/assertion.h"
+
 void snug_rewind_group(const snug_fused_group *group, snug_progress *progress) {
     for (uint32_t i = 0; i <= group->step_count; i++) progress[i] = (snug_progress){0, SNUG_NO_GROUP_STEP};
 }
@@ -37,11 +39,13 @@ bool snug_next_row_batch(const snug_fused_group *group, snug_progress *progress,
             if (needed >= (done + 1) * link->divisor && done < group_steps[link->producer].rows) break;
         }
         if (link == last) {
+            SNUG_ASSERT(progress[at].done < end_row);
             *batch = (snug_row_batch){at, progress[at].done, end_row};
             progress[at].done = (uint16_t)end_row;
             progress[group->step_count].resume = progress[at].resume;
             return true;
         }
+        SNUG_ASSERT(link->producer < at);
         progress[link->producer].resume = (uint16_t)at;
         at = link->producer;
     }

@@ -1,7 +1,45 @@
-/* A net's life: start, invoke and reset. */
+/* A net's life: start, invoke and reset, each of which walks a part of its schedule. */
 #include "runtime/net.h"
 
+#include "runtime/advance.h"
+
 _Static_assert(sizeof(snug_net) <= SNUG_NET_BYTES(sizeof(void *)), "a net must fit the room that plans leave for it");
+
+static inline snug_status execute_group(snug_net *net, const snug_fused_group *group, snug_call *call) {
+    snug_progress *progress = snug_locate(call->bases, group->progress);
+    snug_open_group(group, call->bases, progress);
+    snug_status status = SNUG_OK;
+    for (snug_row_batch batch; status == SNUG_OK && snug_next_row_batch(group, progress, &batch);) {
+        int32_t step_at = snug_group_steps(group)[batch.group_step].step_at;
+        call->end_row = batch.first_row;
+        if (step_at) status = snug_advance_step(net, snug_table_data(net->program, step_at), call, batch.end_row);
+    }
+    return status;
+}
+
+snug_status snug_execute(snug_net *net, uint32_t first, uint32_t end) {
+    SNUG_ASSERT(first <= end && end <= net->program->layout->entry_count);
+    if (net->tenant) return net->tenant->execute(net, first, end, SNUG_ALL_ROWS);
+    uint8_t *bases[SNUG_REGION_COUNT];
+    snug_net_bases(net, bases);
+    snug_call call = {.bases = bases, .net = net};
+    net->failed_operator = -1;
+    net->loop_iterations = 0;
+    net->paused_row = 0;
+    for (uint32_t next = first; next < end;) {
+        snug_entry entry = snug_entry_at(net->program, next++);
+        const void *record = snug_table_data(net->program, entry & -SNUG_ENTRY_KINDS);
+        call.end_row = 0;
+        snug_status status = (entry & (SNUG_ENTRY_KINDS - 1)) == SNUG_ENTRY_GROUP
+                                 ? execute_group(net, record, &call)
+                                 : snug_advance_step(net, record, &call, ((const snug_step *)record)->rows);
+        if (status == SNUG_JUMP)
+            next = *(const uint32_t *)call.params;
+        else if (status != SNUG_OK)
+            return status;
+    }
+    return SNUG_OK;
+}
 
 static void fill_words(uint8_t *memory, uint32_t bytes, uint32_t fill) {
     uint32_t *words = (void *)memory;

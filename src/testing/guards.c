@@ -5,6 +5,16 @@
 /* It varies, so that a run of equal values cannot pass for it. */
 static uint8_t paint_at(uint32_t offset) { return (uint8_t)(offset * 37 + 0xa7); }
 
+const snug_custom_state *snug_test_custom_state(const snug_test_runner *runner) {
+    if (!runner->test->custom) return NULL;
+    uint8_t *bases[SNUG_REGION_COUNT];
+    snug_net_bases(runner->net, bases);
+    const snug_step *step = snug_table_data(runner->net->program, runner->plan.steps[0].record_at);
+    /* A compiled program may start by checking the processor. */
+    if (!step->operand_count) step = snug_table_data(runner->net->program, runner->plan.steps[1].record_at);
+    return snug_locate(bases, snug_step_operands(step)[SNUG_CUSTOM_STATE]);
+}
+
 void snug_test_paint(const snug_test_runner *runner, uint32_t offset, uint32_t bytes) {
     uint8_t *head = runner->net->head;
     for (uint32_t at = offset; at < offset + bytes; at++) head[at] = paint_at(at);
@@ -34,7 +44,7 @@ static nearest_buffer find_nearest_buffer(const snug_test_runner *runner, uint32
     const snug_custom_state *custom = snug_test_custom_state(runner);
     nearest_buffer nearest = {.byte = byte, .distance = UINT32_MAX};
     for (uint32_t i = 0; i < plan->value_count; i++)
-        consider_buffer(&nearest, plan->values[i].offset, snug_buffer_bytes(&plan->values[i]), false);
+        consider_buffer(&nearest, plan->values[i].head_offset, snug_buffer_bytes(&plan->values[i]), false);
     for (uint32_t time = 1; time <= plan->step_count; time++) {
         const snug_graph_step *step = snug_step_at(plan, time);
         uint32_t scratch = snug_scratch_offset(plan, time);

@@ -25,7 +25,7 @@ static row_span span_of_row(const snug_graph *plan, const snug_use_record *use, 
     snug_span reach = snug_span_of(plan, use);
     snug_row_range rows = snug_rows_reached(reach, row, row + 1);
     uint32_t row_bytes = value->bytes / reach.rows;
-    return (row_span){value->offset + rows.first * row_bytes, (rows.end - rows.first) * row_bytes};
+    return (row_span){value->head_offset + rows.first * row_bytes, (rows.end - rows.first) * row_bytes};
 }
 
 static void invert_span(const snug_test_runner *runner, row_span span) {
@@ -39,7 +39,7 @@ static void invert_operands(const snug_test_runner *runner, const snug_graph_ste
     SNUG_EACH_USE (use, plan, step) {
         const snug_value *value = &plan->values[use->value];
         if (can_hide_rows(plan, use) && (outputs_too || !use->writes))
-            invert_span(runner, (row_span){value->offset, value->bytes});
+            invert_span(runner, (row_span){value->head_offset, value->bytes});
     }
 }
 

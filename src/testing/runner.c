@@ -212,16 +212,6 @@ bool snug_test_matches(snug_test_runner *runner) {
 
 snug_net *snug_test_net(const snug_test_runner *runner) { return runner ? runner->net : NULL; }
 
-const snug_custom_state *snug_test_custom_state(const snug_test_runner *runner) {
-    if (!runner->test->custom) return NULL;
-    uint8_t *bases[SNUG_REGION_COUNT];
-    snug_net_bases(runner->net, bases);
-    const snug_step *step = snug_table_data(runner->net->program, runner->plan.steps[0].record_at);
-    /* A compiled program may start by checking the processor. */
-    if (!step->operand_count) step = snug_table_data(runner->net->program, runner->plan.steps[1].record_at);
-    return snug_locate(bases, snug_step_operands(step)[SNUG_CUSTOM_STATE]);
-}
-
 snug_reservation snug_test_reservation(const snug_test_runner *runner) {
     const snug_custom_state *state = runner ? snug_test_custom_state(runner) : NULL;
     return state ? snug_custom_needs(state) : (snug_reservation){0};

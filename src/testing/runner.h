@@ -31,7 +31,7 @@ struct snug_test_runner {
 snug_status snug_test_open_as(const snug_test *test, snug_test_mode mode, void *memory, size_t bytes, snug_error *error,
                               snug_test_runner **runner);
 
-/* The state of the test's custom operator, or NULL for a built-in one. */
+/* The state of the test's custom operator, or NULL for a built-in one (guards.c). */
 const snug_custom_state *snug_test_custom_state(const snug_test_runner *runner);
 
 /* Guards (guards.c). The head is painted before an invoke; whatever lies between buffers must keep its paint. */
