@@ -53,11 +53,25 @@ typedef struct snugml_view {
     int32_t index;
 } snugml_view;
 
-/* Both plan for speed, and keep the inputs. `signature` is NULL for subgraph 0. */
+/* State that all the signatures of a model share: a resource variable, or the mark that a CALL_ONCE has run. */
+typedef struct snugml_shared {
+    const char *container, *name, *type; /* of a variable; empty for a mark */
+    int32_t called_subgraph;             /* of a mark; -1 for a variable */
+    uint32_t offset, bytes;              /* in the net's state */
+} snugml_shared;
+
+typedef struct snugml_loaded {
+    snug_net *net;
+    uint8_t *state;
+    snugml_shared *shared; /* until snugml_finish */
+    size_t shared_count;
+} snugml_loaded;
+
+/* Both plan for speed, and keep the inputs, which start at zero. `signature` is NULL for subgraph 0. */
 SNUGML_EXPORT bool snugml_measure(const snug_model *model, const char *signature, bool keep_tensors,
                                   size_t *arena_bytes);
 SNUGML_EXPORT bool snugml_load(const snug_model *model, const char *signature, bool keep_tensors, void *arena,
-                               size_t arena_bytes, snug_net **net);
+                               size_t arena_bytes, snugml_loaded *loaded);
 
 SNUGML_EXPORT size_t snugml_view_count(const snug_net *net);
 SNUGML_EXPORT snugml_view snugml_view_at(const snug_net *net, size_t position);

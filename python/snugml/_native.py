@@ -47,6 +47,21 @@ class View(ctypes.Structure):
     _fields_ = (("data", c_void_p), ("type", c_char_p), ("dims", Vector), ("index", c_int32))
 
 
+class Shared(ctypes.Structure):
+    _fields_ = (
+        ("container", c_char_p),
+        ("name", c_char_p),
+        ("type", c_char_p),
+        ("called_subgraph", c_int32),
+        ("offset", c_uint32),
+        ("bytes", c_uint32),
+    )
+
+
+class Loaded(ctypes.Structure):
+    _fields_ = (("net", c_void_p), ("state", c_void_p), ("shared", POINTER(Shared)), ("shared_count", c_size_t))
+
+
 class Fact(ctypes.Structure):
     _fields_ = (("path", c_char_p * 3), ("text", c_char_p), ("number", c_uint64))
 
@@ -79,7 +94,7 @@ read_tensor = _declare("read_tensor", Declaration, c_void_p, c_uint32, c_uint32)
 read_signature = _declare("read_signature", Signature, c_void_p, c_uint32)
 signature_tensor = _declare("signature_tensor", c_char_p, c_void_p, c_uint32, c_uint32, POINTER(c_uint32))
 measure = _declare("measure", c_bool, c_void_p, c_char_p, c_bool, POINTER(c_size_t))
-load = _declare("load", c_bool, c_void_p, c_char_p, c_bool, c_void_p, c_size_t, POINTER(c_void_p))
+load = _declare("load", c_bool, c_void_p, c_char_p, c_bool, c_void_p, c_size_t, POINTER(Loaded))
 view_count = _declare("view_count", c_size_t, c_void_p)
 view_at = _declare("view_at", View, c_void_p, c_size_t)
 invoke = _declare("invoke", c_char_p, c_void_p, POINTER(c_int32))
@@ -90,13 +105,17 @@ compile_model = _declare("compile", c_bool, c_int, POINTER(c_char_p), POINTER(Fa
 _turn = threading.Lock()
 
 
+def text(untrusted: bytes) -> str:
+    return untrusted.decode(errors="backslashreplace")
+
+
 @contextmanager
 def calling(error: type[Exception], function: Callable[..., bool], *arguments: Any) -> Iterator[None]:
     """Calls a function that can fail. What it allocated lasts until the block ends."""
     with _turn:
         try:
             if not function(*arguments):
-                raise error(_failure().decode())
+                raise error(text(_failure()))
             yield
         finally:
             _finish()

@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import threading
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._model import Model, has_array_form
+from ._variables import Copy, Identity, Variables
 
 
 class Net:
@@ -18,14 +18,22 @@ class Net:
     A result may share its memory with an input, so only a copy outlives the writing of the next inputs.
     """
 
-    def __init__(self, model: Model, subgraph: int, signature: bytes | None, keep_tensors: bool) -> None:
+    def __init__(
+        self, model: Model, variables: Variables, subgraph: int, signature: bytes | None, keep_tensors: bool
+    ) -> None:
         self._model = model  # the net points into it
-        self._running = threading.Lock()
-        self._handle = ctypes.c_void_p()
+        self._variables = variables
         request, size = (model.handle, signature, keep_tensors), ctypes.c_size_t()
         _native.call(RuntimeError, _native.measure, *request, size)
         self._arena = _native.aligned_bytes(size.value)
-        _native.call(RuntimeError, _native.load, *request, self._arena.ctypes.data, size, self._handle)
+        loaded = _native.Loaded()
+        with _native.calling(RuntimeError, _native.load, *request, self._arena.ctypes.data, size, loaded):
+            self._handle = loaded.net
+            state = self._arena[loaded.state - self._arena.ctypes.data :]
+            self._copies: dict[Identity, Copy] = {}
+            for each in loaded.shared[: loaded.shared_count]:
+                identity = Identity(_native.text(each.container), _native.text(each.name), each.called_subgraph)
+                self._copies[identity] = Copy(each.type.decode(), state[each.offset :][: each.bytes])
 
         self.inputs = model.inputs(subgraph)
         self.arrays: dict[int, NDArray[Any]] = {}
@@ -59,18 +67,18 @@ class Net:
         if (value.dtype, value.shape) != (target.dtype, target.shape):
             expected, actual = (f"{array.dtype} {list(array.shape)}" for array in (target, value))
             raise ValueError(f"cannot set tensor {index}: expected {expected}, but got {actual}")
-        with self._running:
+        with self._variables.lock:
             target[...] = value
 
     def invoke(self) -> None:
         operator = ctypes.c_int32()
-        with self._running:
+        with self._variables.lent_to(self._copies):
             if failure := _native.invoke(self._handle, operator):
                 raise RuntimeError(f"operator {operator.value}: " * (operator.value >= 0) + failure.decode())
             for result, live in self._results:
                 result[...] = live
 
     def reset(self) -> None:
-        with self._running:
+        with self._variables.lock:
             if failure := _native.reset(self._handle):
                 raise RuntimeError(failure.decode())

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._model import Model, Signature
 from ._net import Net
+from ._variables import Variables
 
 __all__ = ["Interpreter", "OpResolverType", "SignatureRunner"]
 
@@ -53,15 +54,19 @@ class Interpreter:
         if experimental_delegates:
             warnings.warn("Snug ignores delegates, and runs the whole model itself", stacklevel=2)
         try:
-            self._model = Model(model_content or Path(model_path or "").read_bytes())
+            self._model = Model(model_content or Path(os.fsdecode(model_path or "")).read_bytes())
         except OSError as error:
             raise ValueError(f"cannot read {model_path}: {error.strerror}") from error
         self._keep_tensors = experimental_preserve_all_tensors
+        self._variables = Variables()
         self._nets: dict[int, Net] = {}  # by subgraph
 
     def allocate_tensors(self) -> None:
         """Loads the model, unless that is done. Raises RuntimeError, with the reason, for one that Snug refuses."""
         self._load(0, None)
+
+    def num_subgraphs(self) -> int:
+        return self._model.subgraph_count()
 
     def get_input_details(self) -> list[dict[str, Any]]:
         return [self._details(0, index) for index in self._model.inputs(0)]
@@ -115,7 +120,7 @@ class Interpreter:
 
     def _load(self, subgraph: int, signature: bytes | None) -> Net:
         if subgraph not in self._nets:
-            self._nets[subgraph] = Net(self._model, subgraph, signature, self._keep_tensors)
+            self._nets[subgraph] = Net(self._model, self._variables, subgraph, signature, self._keep_tensors)
         return self._nets[subgraph]
 
     def _loaded(self, subgraph: int, error: type[Exception]) -> Net:
@@ -124,13 +129,8 @@ class Interpreter:
         return self._nets[subgraph]
 
     def _details(self, subgraph: int, index: int) -> dict[str, Any]:
-        details = self._model.details(subgraph, index)
-        # A declared shape may be a placeholder for one that loading works out.
-        if subgraph in self._nets and index in self._nets[subgraph].arrays:
-            details["shape"] = np.array(self._nets[subgraph].arrays[index].shape, np.int32)
-            if not details["shape_signature"].size:
-                details["shape_signature"] = details["shape"].copy()
-        return details
+        loaded = self._nets[subgraph].arrays.get(index) if subgraph in self._nets else None
+        return self._model.details(subgraph, index, None if loaded is None else loaded.shape)
 
     def _array(self, subgraph: int, index: int) -> NDArray[Any]:
         constant = self._model.constant(subgraph, index)

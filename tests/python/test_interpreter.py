@@ -1,6 +1,8 @@
 """The installed package, used as scripts use LiteRT's interpreter."""
 
+import copy
 import gc
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -88,6 +90,47 @@ def test_weights_have_their_values_and_a_scale_for_each_channel() -> None:
     assert Interpreter(models.chain(offset=5)).get_tensor(1).tolist() == [5, 5, 5]
 
 
+@pytest.mark.parametrize(
+    ("code", "dtype"),
+    [(5, np.bytes_), (8, np.complex64), (14, np.object_), (18, np.object_), (19, np.int8), (99, np.object_)],
+)
+def test_a_type_that_snug_refuses_still_has_details(code: int, dtype: type, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setitem(models.TYPES, "int8", code)
+    interpreter = Interpreter(models.identity([2], "int8"))
+    assert [each["dtype"] for each in interpreter.get_tensor_details()] == [dtype, dtype, np.int32]
+    with pytest.raises(RuntimeError, match="is not supported"):
+        interpreter.allocate_tensors()
+
+
+def test_a_placeholder_shape_gives_way_to_the_loaded_one() -> None:
+    tensors = [Tensor([2, 3]), Tensor([]), Tensor([1], "int32", values=[6])]
+    interpreter = allocated(models.write_model(tensors, [Operator(models.NEG, [0], [1])], [0], [1]))
+    (details,) = interpreter.get_output_details()
+    assert details["shape"].tolist() == details["shape_signature"].tolist() == [2, 3]
+
+
+def test_detection_outputs_have_their_shape_as_their_signature() -> None:
+    for details in allocated(CASES / "named_detection_fast/model.tflite").get_output_details():
+        assert details["shape_signature"].tolist() == details["shape"].tolist() != []
+
+
+@pytest.mark.parametrize("name", ["resnet_int8", "add_float32_bcast_rank5", "read_variable_int8_stream"])
+def test_inputs_start_at_zero(name: str) -> None:
+    interpreter = allocated(CASES / name / "model.tflite")
+    assert not any(interpreter.get_tensor(each["index"]).any() for each in interpreter.get_input_details())
+
+
+@pytest.mark.parametrize("duplicate", [pickle.dumps, copy.deepcopy])
+def test_an_interpreter_cannot_be_duplicated(duplicate: Any) -> None:
+    for original in (
+        Interpreter(models.chain()),
+        allocated(models.chain()),
+        allocated(models.chain()).get_signature_runner(),
+    ):
+        with pytest.raises(TypeError, match="cannot be pickled or deep-copied"):
+            duplicate(original)
+
+
 def test_inputs_survive_an_invoke() -> None:
     interpreter = allocated(models.chain())
     interpreter.set_tensor(0, THREE)
@@ -152,6 +195,7 @@ def test_each_signature_runs_its_own_subgraph() -> None:
     assert interpreter.get_signature_list() == {
         key: {"inputs": ["x"], "outputs": ["y"]} for key in ("double", "negate")
     }
+    assert interpreter.num_subgraphs() == 2
     double, negate = map(interpreter.get_signature_runner, ("double", "negate"))
     assert (negate(x=THREE)["y"].tolist(), double(x=THREE)["y"].tolist()) == ([-1, -2, -3], [2, 4, 6])
     assert (negate.get_input_details()["x"]["index"], negate.get_output_details()["y"]["index"]) == (0, 1)
@@ -160,6 +204,56 @@ def test_each_signature_runs_its_own_subgraph() -> None:
             interpreter.get_signature_runner(key)
     with pytest.raises(ValueError, match=r"expected the inputs \['x'\]"):
         double(z=THREE)
+
+
+def signatures_with_a_variable(read_length: int = 3) -> bytes:
+    """A variable starts as THREE. 'add' adds x to it and returns it, and 'read' only returns it."""
+    w = models.Writer()
+    add, call_once, handle, read, assign = range(5)
+    codes = w.tables([w.table({}, {0: min(code, 127), 3: code}) for code in (models.ADD, 129, 142, 143, 144)])
+
+    def node(code: int, inputs: list[int], outputs: list[int]) -> int:
+        offsets, numbers = {1: w.numbers(inputs), 2: w.numbers(outputs)}, {0: code}
+        if code == call_once:
+            offsets[4], numbers[3] = w.table({}, {0: 2}), 103
+        if code == handle:
+            offsets[4], numbers[3] = w.table({1: w.text(b"total")}), 111
+        return w.table(offsets, numbers)
+
+    def graph(nodes: list[int], inputs: list[int], outputs: list[int], length: int = 3, buffer: int = 0) -> int:
+        tensors = w.tables([w.table({}, {1: 13}), *(w.tensor(Tensor([length]), each) for each in (buffer, 0, 0))])
+        return w.table({0: tensors, 1: w.numbers(inputs), 2: w.numbers(outputs), 3: w.tables(nodes)})
+
+    start = [node(call_once, [], []), node(handle, [], [0]), node(read, [0], [2])]
+    graphs = [
+        graph([*start, node(add, [1, 2], [3]), node(assign, [0, 3], [])], [1], [3]),
+        graph(start[read_length != 3 :], [], [2], read_length),
+        graph([node(handle, [], [0]), node(assign, [0, 1], [])], [], [], buffer=1),
+    ]
+    x, total, value = (w.tables([w.table({0: w.text(name)}, {1: i})]) for name, i in [(b"x", 1), (b"y", 3), (b"y", 2)])
+    signatures = [w.table({0: x, 1: total, 2: w.text(b"add")}), w.table({1: value, 2: w.text(b"read")}, {4: 1})]
+    buffers = w.tables([w.table({}), w.buffer(Tensor([3], values=[1, 2, 3]))])
+    w.builder.Finish(w.table({1: codes, 2: w.tables(graphs), 4: buffers, 7: w.tables(signatures)}, {0: 3}), b"TFL3")
+    return bytes(w.builder.Output())
+
+
+def test_signatures_share_variables_and_initialize_them_once() -> None:
+    interpreter = Interpreter(model_content=signatures_with_a_variable())
+    add, read = map(interpreter.get_signature_runner, ("add", "read"))
+    assert add(x=THREE)["y"].tolist() == read()["y"].tolist() == [2, 4, 6]
+    interpreter.invoke()
+    assert read()["y"].tolist() == [3, 6, 9]
+    interpreter.reset_all_variables()
+    assert (read()["y"].tolist(), add(x=-THREE)["y"].tolist()) == ([1, 2, 3], [0, 0, 0])
+    other = Interpreter(model_content=signatures_with_a_variable())
+    assert other.get_signature_runner("read")()["y"].tolist() == [1, 2, 3]
+
+
+def test_signatures_must_agree_on_the_size_of_a_variable() -> None:
+    interpreter = Interpreter(model_content=signatures_with_a_variable(read_length=2))
+    interpreter.get_signature_runner("add")(x=THREE)
+    with pytest.raises(RuntimeError, match="'total' holds 12 bytes of float32, but this signature needs 8"):
+        interpreter.get_signature_runner("read")()
 
 
 @pytest.mark.parametrize(
