@@ -66,6 +66,7 @@ differential: all
 	@scripts/need-packages python3-venv
 	python3 -m venv build/differential/venv
 	build/differential/venv/bin/pip install --quiet --no-deps -r tests/differential/requirements.txt
+	build/differential/venv/bin/python tests/differential/planted.py
 	build/differential/venv/bin/python tests/differential/differential.py $(DIFFERENTIAL)
 
 # Rewrites the tables in docs/. TABLES names some of them; by default it is all.

@@ -1,9 +1,11 @@
 """Runs a model on Snug and on its peers. Each gives one array for each output, with a first axis of frames."""
 
 import contextlib
+import functools
 import json
 import multiprocessing
 import os
+import pickle
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -20,6 +22,7 @@ from tflite_micro.tensorflow.lite.micro.python.schema_py_generated import Model
 Array = NDArray[Any]
 Peer = Callable[[bytes, list[Array]], list[Array]]
 SNUG = os.environ.get("SNUG", "build/snug")
+FRAMES = 3
 PEER_SECONDS = 60
 
 
@@ -29,37 +32,42 @@ class RefusedError(Exception):
         self.crashed = status != 1
 
 
-def run_snug(model: bytes, inputs: list[Array], outputs: int, *flags: str) -> list[bytes]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "model.tflite").write_bytes(model)
-        command = [SNUG, "run", f"{folder}/model.tflite", *flags]
-        for k, frames in enumerate(inputs):
-            frames.tofile(folder / f"in{k}.bin")
-            command += ["--input", f"{folder}/in{k}.bin"]
-        for k in range(outputs):
-            command += ["--output", f"{folder}/out{k}.bin"]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode:
-            raise RefusedError(result.returncode, result.stderr.strip())
-        return [(folder / f"out{k}.bin").read_bytes() for k in range(outputs)]
+class Snug:
+    """The command. planted.py makes faulty ones from it."""
+
+    def run(self, model: bytes, inputs: list[Array], outputs: int, flags: list[str]) -> list[bytes]:
+        with tempfile.TemporaryDirectory() as name:
+            return run_command(Path(name), model, inputs, outputs, flags)
+
+    def dump(self, model: bytes, inputs: list[Array], outputs: int, flags: list[str]) -> dict[int, Array]:
+        """Every frame of the main subgraph's tensors, by index."""
+        with tempfile.TemporaryDirectory() as name:
+            run_command(Path(name), model, inputs, outputs, [*flags, "--dump", f"{name}/dump"])
+            listed = json.loads(Path(name, "dump/tensors.json").read_text())["tensors"]
+            return {tensor["index"]: np.load(Path(name, "dump", tensor["file"])) for tensor in listed}
 
 
-def dump_snug(model: bytes, inputs: list[Array], outputs: int, *flags: str) -> dict[int, Array]:
-    """The main subgraph's tensors after the first frame, by index."""
-    with tempfile.TemporaryDirectory() as name:
-        run_snug(model, [frames[:1] for frames in inputs], outputs, *flags, "--dump", name)
-        listed = json.loads(Path(name, "tensors.json").read_text())["tensors"]
-        return {tensor["index"]: np.load(Path(name, tensor["file"])) for tensor in listed}
+def run_command(folder: Path, model: bytes, inputs: list[Array], outputs: int, flags: list[str]) -> list[bytes]:
+    (folder / "model.tflite").write_bytes(model)
+    command = [SNUG, "run", f"{folder}/model.tflite", *flags]
+    for k, frames in enumerate(inputs):
+        frames.tofile(folder / f"in{k}.bin")
+        command += ["--input", f"{folder}/in{k}.bin"]
+    for k in range(outputs):
+        command += ["--output", f"{folder}/out{k}.bin"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        raise RefusedError(result.returncode, result.stderr.strip())
+    return [(folder / f"out{k}.bin").read_bytes() for k in range(outputs)]
 
 
 def tflm(model: bytes, inputs: list[Array]) -> list[Array]:
     interpreter = runtime.Interpreter.from_bytes(model, arena_size=1 << 24)
     outputs = Model.GetRootAs(model).Subgraphs(0).OutputsLength()
     results = []
-    for frame in zip(*inputs, strict=True):
-        for k, values in enumerate(frame):
-            interpreter.set_input(np.asarray(values), k)
+    for frame in range(FRAMES):
+        for k, frames in enumerate(inputs):
+            interpreter.set_input(np.asarray(frames[frame]), k)
         interpreter.invoke()
         results.append([np.array(interpreter.get_output(k)) for k in range(outputs)])
     return [np.stack(frames) for frames in zip(*results, strict=True)]
@@ -78,12 +86,15 @@ def run_litert(model: bytes, inputs: list[Array], kernels: Any) -> list[Array]:
     interpreter = tf.lite.Interpreter(model_content=model, experimental_op_resolver_type=kernels)
     interpreter.allocate_tensors()
     results = []
-    for frame in zip(*inputs, strict=True):
-        for details, values in zip(interpreter.get_input_details(), frame, strict=True):
-            interpreter.set_tensor(details["index"], np.asarray(values))
+    for frame in range(FRAMES):
+        for details, frames in zip(interpreter.get_input_details(), inputs, strict=True):
+            interpreter.set_tensor(details["index"], np.asarray(frames[frame]))
         interpreter.invoke()
         results.append([interpreter.get_tensor(details["index"]) for details in interpreter.get_output_details()])
     return [np.stack(frames) for frames in zip(*results, strict=True)]
+
+
+PEERS: list[Peer] = [tflm, litert, optimized_litert]
 
 
 @contextlib.contextmanager
@@ -107,7 +118,16 @@ def child_process(function: Callable[..., None], *arguments: object) -> Iterator
 
 
 def ask(peer: Peer, model: bytes, inputs: list[Array]) -> list[Array] | None:
-    """The peer's outputs, or None if it refuses. It runs in a process of its own, as it may refuse by aborting."""
-    with child_process(lambda sender: sender.send(peer(model, inputs))) as receiver, contextlib.suppress(EOFError):
+    """The peer's outputs, or None if it refuses. Answers are remembered, as each plan mostly asks the same."""
+    return ask_once(peer, model, pickle.dumps(inputs))
+
+
+@functools.lru_cache(maxsize=1024)
+def ask_once(peer: Peer, model: bytes, inputs: bytes) -> list[Array] | None:
+    """A peer runs in a process of its own, as it may refuse by aborting."""
+    with (
+        child_process(lambda sender: sender.send(peer(model, pickle.loads(inputs)))) as receiver,
+        contextlib.suppress(EOFError),
+    ):
         return receiver.recv() if receiver.poll(PEER_SECONDS) else None
     return None
