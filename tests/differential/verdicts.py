@@ -132,8 +132,20 @@ def is_rightly_refused(model: bytes, message: str) -> bool:
     return False
 
 
+def has_placeholder_shapes(snug: Snug, model: bytes, inputs: list[Array]) -> bool:
+    """With an unknown batch, the converter may declare a tensor too small. TFLM runs with what is declared."""
+    main = unpack(model).subgraphs[0]
+    if not any(tensor.shapeSignature is not None and -1 in tensor.shapeSignature for tensor in main.tensors):
+        return False
+    try:
+        values = snug.dump(model, inputs, len(main.outputs), [])
+    except RefusedError:
+        return False
+    return any(frames[0].size != math.prod(main.tensors[index].shape) for index, frames in values.items())
+
+
 def judge(snug: Snug, model: bytes, inputs: list[Array]) -> Verdict:
-    answers = ((peer, ask(peer, model, inputs)) for peer in PEERS)
+    answers = ((peer, ask(peer, model, inputs)) for peer in PEERS[has_placeholder_shapes(snug, model, inputs) :])
     peer, expected = next(((peer, answer) for peer, answer in answers if answer is not None), (None, []))
     case, peer_name = Case(model, inputs, expected), peer.__name__ if peer else "no peer"
     try:
