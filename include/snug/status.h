@@ -30,7 +30,7 @@ typedef enum snug_status {
     SNUG_ERROR_STREAM = 17,          /* a streamed input has no source, or its source failed */
     SNUG_ERROR_OVERRUN = 18,         /* a kernel under test wrote outside its buffers */
     SNUG_ERROR_NOT_READY = 19,       /* no fault: a CIRCULAR_BUFFER ended the invoke early, to wait for more input */
-    SNUG_ERROR_PROCESSOR = 20,       /* the program was compiled for AVX2 and FMA, and this processor lacks them */
+    SNUG_ERROR_PROCESSOR = 20,       /* the program was compiled for instructions that this processor lacks */
     SNUG_PAUSED = 21,                /* no failure: snug_invoke_rows has more to do */
     SNUG_ERROR_DISPLACED = 22,       /* another net has used the shared head since this one did */
     SNUG_ERROR_UNINITIALIZED = 23,   /* a managed buffer holds nothing to read */

@@ -87,7 +87,8 @@ const char *snug_status_text(snug_status status) {
     case SNUG_ERROR_STREAM: return "the streamed input was not supplied";
     case SNUG_ERROR_OVERRUN: return "a kernel wrote outside its buffers";
     case SNUG_ERROR_NOT_READY: return "the model needs more input before it has a result";
-    case SNUG_ERROR_PROCESSOR: return "the model was compiled for AVX2 and FMA, which this processor lacks";
+    case SNUG_ERROR_PROCESSOR:
+        return "the model was compiled for instructions that this processor lacks; compile it for `portable`";
     case SNUG_PAUSED: return "paused";
     case SNUG_ERROR_DISPLACED: return "another net took the head";
     case SNUG_ERROR_UNINITIALIZED: return "uninitialized buffer";

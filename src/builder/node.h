@@ -15,7 +15,9 @@
 typedef struct snug_builder snug_builder;
 typedef struct snug_node snug_node;
 
-typedef enum snug_backend { SNUG_PORTABLE, SNUG_ARM_DSP, SNUG_HELIUM, SNUG_X86_AVX2 } snug_backend;
+/* SNUG_PORTABLE, or a row of backends/registry.h. */
+typedef uint8_t snug_backend_id;
+enum { SNUG_PORTABLE };
 
 /* Work that a consumer can do in its producer's place; see snug_defer. */
 enum {
@@ -45,7 +47,7 @@ struct snug_operator {
 struct snug_node {
     const snug_operator *op;
     snug_model_operator source; /* `source.options` is the options table */
-    snug_backend backend;
+    snug_backend_id backend;
     /* Tables go to flash, so repacking weights costs no RAM. Otherwise every byte of a table is a byte of arena. */
     bool compiled;
     bool for_speed; /* spend scratch and tables for speed; otherwise use as little RAM as will do */

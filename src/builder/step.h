@@ -10,54 +10,9 @@
 #ifndef SNUG_BUILDER_STEP_H
 #define SNUG_BUILDER_STEP_H
 
+#include "builder/kernel_id.h"
 #include "builder/node.h"
-#include "kernels/backends.h"
 #include "plan/reach.h"
-
-/* A kernel and, on a host that compiles for other targets, its name. `snug compile` ships every source file under
- * kernels/ and runtime/ that spells the name, with the headers that they include and those headers' own .c or .S. */
-typedef struct snug_kernel_id {
-    snug_kernel *run; /* NULL for another target's kernel */
-#ifdef SNUG_ALL_TARGETS
-    const char *name;
-#endif
-} snug_kernel_id;
-
-/* SNUG_KERNEL_INIT is for tables; SNUG_KERNEL is an expression. */
-#ifdef SNUG_ALL_TARGETS
-#define SNUG_KERNEL_INIT(function) \
-    { function, #function }
-#define SNUG_FOREIGN_KERNEL(function) ((snug_kernel_id){NULL, #function})
-#else
-#define SNUG_KERNEL_INIT(function) \
-    { function }
-#define SNUG_FOREIGN_KERNEL(function) ((snug_kernel_id){NULL})
-#endif
-#define SNUG_KERNEL(function) ((snug_kernel_id)SNUG_KERNEL_INIT(function))
-
-#if SNUG_HAVE_ARM_DSP
-#define SNUG_ARM_DSP_KERNEL SNUG_KERNEL
-#else
-#define SNUG_ARM_DSP_KERNEL SNUG_FOREIGN_KERNEL
-#endif
-#if SNUG_HAVE_HELIUM
-#define SNUG_HELIUM_KERNEL SNUG_KERNEL
-#else
-#define SNUG_HELIUM_KERNEL SNUG_FOREIGN_KERNEL
-#endif
-#if SNUG_HAVE_X86_AVX2
-#define SNUG_X86_AVX2_KERNEL SNUG_KERNEL
-#else
-#define SNUG_X86_AVX2_KERNEL SNUG_FOREIGN_KERNEL
-#endif
-
-/* True if the node is for this back end: ARM_DSP, HELIUM or X86_AVX2. It is constant false in a device's build for any
- * back end but its own, which keeps the others out of its flash. */
-#ifdef SNUG_ALL_TARGETS
-#define SNUG_FOR(node, name) ((node)->backend == SNUG_##name)
-#else
-#define SNUG_FOR(node, name) (SNUG_HAVE_##name && (node)->backend == SNUG_##name)
-#endif
 
 enum { SNUG_MAX_ROWS = 0xffff };
 

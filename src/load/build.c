@@ -1,5 +1,4 @@
 /* One attempt at a program: verify, prepare, plan, link, and account for every byte. */
-#include "backends/x86_avx2/kernels/processor.h"
 #include "load/stages.h"
 #include "runtime/net.h"
 #include <string.h>
@@ -34,13 +33,6 @@ static snug_status record_states(snug_builder *builder, snug_layout *layout) {
     return builder->status;
 }
 
-/* A loaded program's kernels were chosen on the processor that runs them, but a compiled one may be taken elsewhere. */
-static snug_status check_processor_at_start(snug_node *main) {
-    if (!main->compiled || !SNUG_FOR(main, X86_AVX2)) return SNUG_OK;
-    snug_begin_step(main, SNUG_X86_AVX2_KERNEL(snug_avx2_check_processor), 1);
-    return snug_end_step(main, NULL, 0, SNUG_AT_START);
-}
-
 static snug_status prepare_model(build_attempt *attempt) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
@@ -58,7 +50,7 @@ static snug_status prepare_model(build_attempt *attempt) {
                       .index = SNUG_NONE,
                       .builder = builder};
     snug_trace_demands(&main);
-    SNUG_TRY(check_processor_at_start(&main));
+    SNUG_TRY(snug_check_processor_at_start(&main));
     SNUG_TRY(snug_bind_inputs(&main));
     SNUG_TRY(snug_prepare_operators(&main));
     SNUG_TRY(snug_record_boundary(&main, attempt->layout));
@@ -115,10 +107,7 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
 }
 
 static bool runs_here(const snug_build_request *request) {
-    snug_target native = snug_native_target();
-    return request->target.pointer_bytes == native.pointer_bytes &&
-           (request->target.backend == SNUG_PORTABLE || request->target.backend == native.backend ||
-            (request->target.backend == SNUG_ARM_DSP && native.backend == SNUG_HELIUM));
+    return request->target.pointer_bytes == sizeof(void *) && snug_backend_runs_here(request->target.backend);
 }
 
 /* Adds the program's pointers below its tables. For another target they only take up the room that they will there. */

@@ -2,14 +2,14 @@
 #ifndef SNUG_LOAD_TARGET_H
 #define SNUG_LOAD_TARGET_H
 
-#include "builder/node.h"
+#include "backends/dispatch.h"
 
 /* All that a plan depends on, beside the model and the options. */
 typedef struct snug_target {
-    snug_backend backend;
+    snug_backend_id backend;
     uint32_t pointer_bytes;
 } snug_target;
 
-snug_target snug_native_target(void);
+static inline snug_target snug_native_target(void) { return (snug_target){snug_native_backend(), sizeof(void *)}; }
 
 #endif

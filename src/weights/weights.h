@@ -62,10 +62,4 @@ snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kerne
 void snug_use_weights(snug_node *node, const snug_layer *layer, const snug_layer_step *step, uint32_t stretch,
                       uint32_t carried_sums);
 
-/* True if a back end's emitter for this kind of layer took it. Helium falls back on the Arm DSP kernels. */
-#define SNUG_OFFER_LAYER(node, layer, kind)                                                                          \
-    ((layer)->plain && ((SNUG_FOR(node, HELIUM) && snug_helium_##kind(node, layer)) ||                               \
-                        ((SNUG_FOR(node, HELIUM) || SNUG_FOR(node, ARM_DSP)) && snug_arm_dsp_##kind(node, layer)) || \
-                        (SNUG_FOR(node, X86_AVX2) && snug_x86_avx2_##kind(node, layer))))
-
 #endif

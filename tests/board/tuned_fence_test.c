@@ -1,7 +1,7 @@
 /* The fence that the other tests of tuned kernels rely on sees one byte read or written past either end of an operand.
  */
+#include "backends/helium/kernels/target.h"
 #include "expect.h"
-#include "kernels/backends.h"
 #include "mpu/fence_mpu.h"
 #include "tuned.h"
 

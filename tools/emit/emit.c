@@ -75,17 +75,17 @@ static buffer header_text(const compiled_model *model) {
 }
 
 static void append_guards(buffer *text, const named_target *target) {
-    static const char *const needs[] = {
-        [SNUG_ARM_DSP] = "ARM_DSP", [SNUG_HELIUM] = "HELIUM", [SNUG_X86_AVX2] = "X86_AVX2"};
     append_text(
         text,
         "_Static_assert(SNUG_PROGRAM_FORMAT == %d, \"compile this model again with this runtime's snug\");\n"
         "_Static_assert(sizeof(void *) <= %u, \"this model was compiled for %s, whose pointers are smaller\");\n",
         SNUG_PROGRAM_FORMAT, target->machine.pointer_bytes, target->name);
-    if (target->machine.backend != SNUG_PORTABLE)
+    const snug_backend *backend = snug_describe_backend(target->machine.backend);
+    if (backend)
         append_text(text,
+                    "#include \"snug/%s\"\n"
                     "_Static_assert(SNUG_HAVE_%s, \"this model was compiled for %s; check the compiler's target\");\n",
-                    needs[target->machine.backend], target->name);
+                    target_header_of(backend), in_capitals(backend->name), target->name);
 }
 
 static void append_kernels(buffer *text, const compiled_model *model) {
@@ -143,9 +143,8 @@ static buffer source_text(const compiled_model *model) {
     word_list steps = schedule_lines(model->planned);
     append_text(&text, " * Steps:%s\n", steps.count ? "" : " none");
     for (size_t i = 0; i < steps.count; i++) append_text(&text, " *   %s\n", steps.words[i]);
-    append_text(&text,
-                " */\n#include \"%s.h\"\n\n#include \"snug/kernels/backends.h\"\n#include \"snug/runtime/%s.h\"\n\n",
-                model->name, runtime_kernels(model).count < model->planned->built.kernel_count ? "context" : "program");
+    append_text(&text, " */\n#include \"%s.h\"\n\n#include \"snug/runtime/%s.h\"\n\n", model->name,
+                runtime_kernels(model).count < model->planned->built.kernel_count ? "context" : "program");
     append_guards(&text, &model->target);
     append_text(&text, "\n");
     append_kernels(&text, model);
@@ -157,7 +156,8 @@ static buffer source_text(const compiled_model *model) {
 bool stage_compiled_model(const compiled_model *model, const char *folder) {
     buffer header = header_text(model), source = source_text(model);
     word_list kernels = runtime_kernels(model);
-    return stage_runtime_sources(folder, kernels.words, kernels.count, model->shared_name != NULL) &&
+    return stage_runtime_sources(folder, &kernels, snug_describe_backend(model->target.machine.backend),
+                                 model->shared_name != NULL) &&
            stage_file(format_text("%s/%s.h", folder, model->name), &header) &&
            stage_file(format_text("%s/%s.c", folder, model->name), &source);
 }

@@ -6,12 +6,6 @@
 
 #define QUOTED_INCLUDE "#include \""
 
-static bool spells(const char *text, const char *word) {
-    for (const char *at = text; (at = strstr(at, word)) != NULL; at++)
-        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)])) return true;
-    return false;
-}
-
 static const source_file *find_source(const char *path) {
     for (size_t i = 0; i < embedded_source_count; i++)
         if (!strcmp(embedded_sources[i].path, path)) return &embedded_sources[i];
@@ -20,12 +14,41 @@ static const source_file *find_source(const char *path) {
 
 static bool is_public_header(const source_file *source) { return !strchr(source->path, '/'); }
 
+const char *target_header_of(const snug_backend *backend) {
+    return format_text("backends/%s/kernels/target.h", backend->name);
+}
+
+/* The rows of every folder's manifest.txt, each of which is a kernel and the file beside it that defines it. */
+typedef struct manifest {
+    word_list kernels, paths;
+} manifest;
+
+static manifest read_manifests(void) {
+    manifest all = {0};
+    for (const source_file *source = embedded_sources; source < embedded_sources + embedded_source_count; source++) {
+        if (strcmp(file_name_of(source->path), "manifest.txt") != 0) continue;
+        char *rest = NULL;
+        for (char *kernel = strtok_r(format_text("%s", source->text), " \n", &rest); kernel;
+             kernel = strtok_r(NULL, " \n", &rest)) {
+            add_word(&all.kernels, kernel);
+            add_word(&all.paths, format_text("%s%s", folder_of(source->path), strtok_r(NULL, " \n", &rest)));
+        }
+    }
+    return all;
+}
+
+/* The word's position, or the list's count if it is not there. */
+static size_t position_in(const word_list *list, const char *word) {
+    size_t position = 0;
+    while (position < list->count && strcmp(list->words[position], word) != 0) position++;
+    return position;
+}
+
 /* Files of the runtime that hold kernels, as control flow does, are shipped only for those kernels. */
-static bool is_core(const source_file *source) {
+static bool is_core(const manifest *known, const source_file *source) {
     if (is_public_header(source) || starts_with(source->path, "base/")) return true;
-    if (!strcmp(source->path, "kernels/backends.h")) return true; /* for the model's check of its target */
     return starts_with(source->path, "runtime/") && has_extension(source->path, ".c") &&
-           !strstr(source->text, "(const snug_call *call) {");
+           position_in(&known->paths, source->path) == known->paths.count;
 }
 
 /* The sources to ship, each once. The list grows as their includes are found. */
@@ -66,23 +89,18 @@ static bool stage_source(shipment *load, const source_file *source, const char *
     return relocate_includes(load, source, &text) && stage_runtime_copy(path, &text);
 }
 
-static bool ship_kernel(shipment *load, const char *name) {
-    bool found = false;
-    for (size_t i = 0; i < embedded_source_count; i++) {
-        if (!spells(embedded_sources[i].text, name)) continue;
-        ship(load, &embedded_sources[i]);
-        found = true;
-    }
-    return found || REFUSE("no source of the runtime spells the kernel %s", name);
-}
-
-bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count, bool sharing) {
+bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing) {
+    manifest known = read_manifests();
     shipment load = {allocate(embedded_source_count, sizeof(source_file *)), 0};
     for (size_t i = 0; i < embedded_source_count; i++)
-        if (is_core(&embedded_sources[i]) || (sharing && starts_with(embedded_sources[i].path, "sharing/")))
+        if (is_core(&known, &embedded_sources[i]) || (sharing && starts_with(embedded_sources[i].path, "sharing/")))
             ship(&load, &embedded_sources[i]);
-    for (size_t i = 0; i < kernel_count; i++)
-        if (!ship_kernel(&load, kernel_names[i])) return false;
+    if (backend) ship(&load, find_source(target_header_of(backend)));
+    for (size_t i = 0; i < kernels->count; i++) {
+        size_t row = position_in(&known.kernels, kernels->words[i]);
+        if (row == known.kernels.count) return REFUSE("no manifest.txt lists the kernel %s", kernels->words[i]);
+        ship(&load, find_source(known.paths.words[row]));
+    }
     for (size_t i = 0; i < load.count; i++)
         if (!stage_source(&load, load.sources[i], folder)) return false;
     return true;

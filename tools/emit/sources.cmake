@@ -19,6 +19,6 @@ function(embed_runtime_sources)
     ${snug_SOURCE_DIR}/src/backends/*
     ${snug_SOURCE_DIR}/src/runtime/*
     ${snug_SOURCE_DIR}/src/sharing/*)
-  list(FILTER shipped_sources EXCLUDE REGEX "/load_shared[.]c$|/src/backends/[^/]*/[^/]*$")
+  list(FILTER shipped_sources EXCLUDE REGEX "/load_shared[.]c$|/src/backends/([^/]*/)?[^/]*$")
   embed_sources(embedded ${shipped_sources})
 endfunction()

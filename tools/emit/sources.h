@@ -2,8 +2,8 @@
 #ifndef SNUG_TOOLS_SOURCES_H
 #define SNUG_TOOLS_SOURCES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "builder/backend.h"
+#include "support/buffer.h"
 
 typedef struct source_file {
     const char *path; /* under src/, or the bare name of a public header */
@@ -17,8 +17,11 @@ extern const size_t embedded_source_count;
 extern const source_file bench_sources[];
 extern const size_t bench_source_count;
 
+/* The path under src/ of the header that tells whether the compiler's target suits a back end. */
+const char *target_header_of(const snug_backend *backend);
+
 /* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include.
- * `sharing` adds the code behind sharing.h and buffers.h. */
-bool stage_runtime_sources(const char *folder, const char *const *kernel_names, size_t kernel_count, bool sharing);
+ * `backend` is NULL for the portable kernels. `sharing` adds the code behind sharing.h and buffers.h. */
+bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing);
 
 #endif

@@ -1,9 +1,9 @@
 /* Chooses the kernels of convolutions and dense layers. */
 #include "backends/arm_dsp/kernels/conv.h"
 
+#include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
 #include "backends/arm_dsp/kernels/dense.h"
-#include "backends/arm_dsp/layers.h"
 #include "backends/arm_dsp/packing.h"
 #include "backends/arm_dsp/s16.h"
 

@@ -1,8 +1,8 @@
 /* Chooses the kernel of a depthwise convolution. */
 #include "backends/arm_dsp/kernels/depthwise.h"
 
+#include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
-#include "backends/arm_dsp/layers.h"
 #include "backends/arm_dsp/packing.h"
 #include "backends/arm_dsp/s16.h"
 

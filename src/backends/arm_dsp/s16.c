@@ -1,5 +1,6 @@
 #include "backends/arm_dsp/s16.h"
 
+#include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
 #include "backends/arm_dsp/kernels/conv.h"
 #include "backends/arm_dsp/kernels/depthwise.h"

@@ -1,7 +1,7 @@
 #include "backends/helium/kernels/depthwise.h"
 
+#include "backends/helium/backend.h"
 #include "backends/helium/kernels/runs.h"
-#include "backends/helium/layers.h"
 #include "backends/helium/s16.h"
 #include "backends/helium/steps.h"
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
+#include "backends/helium/backend.h"
 #include "backends/helium/kernels/direct.h"
 #include "backends/helium/kernels/direct_layers.h"
-#include "backends/helium/layers.h"
 #include "backends/helium/packing.h"
 #include "backends/helium/s16.h"
 #include "backends/helium/steps.h"

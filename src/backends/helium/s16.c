@@ -1,5 +1,6 @@
 #include "backends/helium/s16.h"
 
+#include "backends/helium/backend.h"
 #include "backends/helium/kernels/s16_layers.h"
 #include "backends/helium/steps.h"
 #include "kernels/elements.h"

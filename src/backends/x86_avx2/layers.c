@@ -1,5 +1,5 @@
 /* Chooses between packed kernels, which are for speed, and direct ones, which cost no RAM. */
-#include "backends/x86_avx2/layers.h"
+#include "backends/x86_avx2/backend.h"
 
 #include "backends/x86_avx2/kernels/direct.h"
 #include "backends/x86_avx2/packing.h"

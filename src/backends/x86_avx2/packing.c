@@ -1,5 +1,6 @@
 #include "backends/x86_avx2/packing.h"
 
+#include "backends/x86_avx2/backend.h"
 #include "backends/x86_avx2/kernels/packed.h"
 #include "weights/filters.h"
 #include <string.h>

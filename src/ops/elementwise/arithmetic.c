@@ -1,11 +1,7 @@
 /* ADD, SUB, MUL and DIV. */
 #include "kernels/portable/arithmetic.h"
 
-#include "backends/arm_dsp/kernels/arithmetic.h"
-#include "backends/arm_dsp/kernels/job.h"
-#include "backends/helium/kernels/arithmetic.h"
-#include "backends/x86_avx2/kernels/arithmetic.h"
-#include "builder/overrides.h"
+#include "builder/backend.h"
 #include "ops/elementwise/elementwise.h"
 
 static uint32_t arithmetic_activation(const snug_node *node) { return snug_field_u8(&node->source.options, 0, 0); }
@@ -17,10 +13,8 @@ static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {
     SNUG_TRY(snug_real_activation(node, activation, &real));
     if (type == SNUG_FLOAT32) {
         snug_float_limits limits = {real.min, real.max};
-        if (node->op->code == SNUG_CODE_ADD)
-            binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_add_f32, binary->kernel);
-        if (node->op->code == SNUG_CODE_MUL)
-            binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_multiply_f32, binary->kernel);
+        if (node->op->code == SNUG_CODE_ADD) snug_override_add_f32(node, &limits, &binary->kernel);
+        if (node->op->code == SNUG_CODE_MUL) snug_override_multiply_f32(node, &limits, &binary->kernel);
         return snug_emit_binary(node, binary, type, &limits, sizeof limits);
     }
     if (type == SNUG_INT64) {
@@ -76,11 +70,8 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
         return snug_emit_binary(node, binary, output->type, &add, sizeof add);
     }
     add.output_shift = (uint8_t)snug_min(-to_output.shift, max_shift);
-    if (output->type == SNUG_INT8 && !subtract && add.output_shift)
-        binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_add_s8, binary->kernel);
-    if (output->type == SNUG_INT8) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s8, binary->kernel);
-    if (wide) binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_add_s16, binary->kernel);
-    if (output->type == SNUG_INT8) binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_add_s8, binary->kernel);
+    if (output->type == SNUG_INT8) snug_override_add_s8(node, &add, &binary->kernel);
+    if (wide) snug_override_add_s16(node, &add, &binary->kernel);
     return snug_emit_binary(node, binary, output->type, &add, sizeof add);
 }
 
@@ -98,14 +89,8 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
                                     .output_zero_point = (int16_t)output->zero_point,
                                     .min = (int16_t)clamp.min,
                                     .max = (int16_t)clamp.max};
-    if (output->type == SNUG_INT8 && !divide && snug_dsp_has_multiplier(product.multiplier))
-        binary->kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_multiply_s8, binary->kernel);
-    if (output->type == SNUG_INT8 && !divide)
-        binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s8, binary->kernel);
-    if (output->type == SNUG_INT16 && !divide)
-        binary->kernel = SNUG_HELIUM_TWIN(node, snug_helium_multiply_s16, binary->kernel);
-    if (output->type == SNUG_INT8 && !divide && snug_avx2_can_rescale(product.multiplier))
-        binary->kernel = SNUG_X86_AVX2_TWIN(node, snug_avx2_multiply_s8, binary->kernel);
+    if (output->type == SNUG_INT8 && !divide) snug_override_multiply_s8(node, &product, &binary->kernel);
+    if (output->type == SNUG_INT16 && !divide) snug_override_multiply_s16(node, &product, &binary->kernel);
     return snug_emit_binary(node, binary, output->type, &product, sizeof product);
 }
 

@@ -1,7 +1,7 @@
 /* QUANTIZE, DEQUANTIZE and CAST. */
 #include "kernels/portable/convert.h"
 
-#include "backends/helium/kernels/requantize.h"
+#include "builder/backend.h"
 #include "builder/builder.h"
 #include "ops/elementwise/elementwise.h"
 #include "weights/encoded.h"
@@ -32,14 +32,16 @@ static const snug_typed_kernel *quantize_kernels(snug_type from) {
     }
 }
 
-/* Between bytes, at least one side signed. The lanes are quicker than the table that snug_emit_map would make. */
-static snug_status emit_helium_requantize(snug_node *node, snug_unary *unary, snug_requantize_params *params) {
-    if (unary->input.tensor.type == SNUG_UINT8)
-        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_u8_to_s8);
-    else if (unary->output.tensor.type == SNUG_UINT8)
-        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_s8_to_u8);
-    else
-        unary->kernel = SNUG_HELIUM_KERNEL(snug_helium_requantize_s8_to_s8);
+static bool override_requantize(const snug_node *node, snug_unary *unary, const snug_requantize_params *params) {
+    snug_type from = unary->input.tensor.type, to = unary->output.tensor.type;
+    if (from == SNUG_INT8 && to == SNUG_INT8) return snug_override_requantize_s8_to_s8(node, params, &unary->kernel);
+    if (from == SNUG_UINT8 && to == SNUG_INT8) return snug_override_requantize_u8_to_s8(node, params, &unary->kernel);
+    return from == SNUG_INT8 && to == SNUG_UINT8 && snug_override_requantize_s8_to_u8(node, params, &unary->kernel);
+}
+
+/* An override is quicker than the table that snug_emit_map would make. */
+static snug_status emit_requantize(snug_node *node, snug_unary *unary, snug_requantize_params *params) {
+    if (!override_requantize(node, unary, params)) return snug_emit_map(node, unary, &params->map, sizeof *params);
     params->map.row_elements = unary->input.tensor.count / unary->input.rows;
     snug_begin_unary(node, unary, unary->input.rows);
     return snug_end_step(node, params, sizeof *params, SNUG_IN_PLACE);
@@ -66,10 +68,7 @@ static snug_status prepare_quantize(snug_node *node) {
                                              snug_make_multiplier((double)input->scale / (double)output->scale),
                                          .input_zero_point = input->zero_point,
                                          .output_zero_point = output->zero_point};
-    if (SNUG_FOR(node, HELIUM) && snug_type_bytes(input->type) == 1 && snug_type_bytes(output->type) == 1 &&
-        (input->type == SNUG_INT8 || output->type == SNUG_INT8))
-        return emit_helium_requantize(node, &unary, &requantize);
-    return snug_emit_map(node, &unary, &requantize.map, sizeof requantize);
+    return emit_requantize(node, &unary, &requantize);
 }
 
 static snug_status emit_channel_dequantize(snug_node *node, const snug_unary *unary) {

@@ -1,13 +1,13 @@
 /* Operators on broadcast pairs, other than those of arithmetic.c. */
 #include "kernels/portable/pairwise.h"
 
-#include "backends/helium/kernels/arithmetic.h"
+#include "builder/backend.h"
 #include "ops/elementwise/elementwise.h"
 
 static snug_status emit_plain_pair(snug_node *node, snug_binary *binary) {
-    if (SNUG_FOR(node, HELIUM) && binary->inputs[0].tensor.type == SNUG_INT8) {
-        if (node->op->code == SNUG_CODE_MAXIMUM) binary->kernel = SNUG_HELIUM_KERNEL(snug_helium_maximum_s8);
-        if (node->op->code == SNUG_CODE_MINIMUM) binary->kernel = SNUG_HELIUM_KERNEL(snug_helium_minimum_s8);
+    if (binary->inputs[0].tensor.type == SNUG_INT8) {
+        if (node->op->code == SNUG_CODE_MAXIMUM) snug_override_maximum_s8(node, NULL, &binary->kernel);
+        if (node->op->code == SNUG_CODE_MINIMUM) snug_override_minimum_s8(node, NULL, &binary->kernel);
     }
     return snug_emit_binary(node, binary, binary->inputs[0].tensor.type, NULL, 0);
 }

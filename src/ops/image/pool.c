@@ -1,11 +1,8 @@
 /* AVERAGE_POOL_2D, MAX_POOL_2D and L2_POOL_2D. As in TFLM, they work on stored values and rescale nothing. */
 #include "kernels/portable/pool.h"
 
-#include "backends/arm_dsp/kernels/pool.h"
-#include "backends/helium/kernels/pool.h"
-#include "backends/x86_avx2/kernels/pool.h"
+#include "builder/backend.h"
 #include "builder/move.h"
-#include "builder/overrides.h"
 #include "builder/sliding.h"
 #include "weights/quantization.h"
 #include <snug/operators.h>
@@ -15,6 +12,7 @@ enum { POOL_PADDING, POOL_STRIDE_X, POOL_STRIDE_Y, POOL_FILTER_X, POOL_FILTER_Y,
 /* Zero for a type that is not taken. */
 typedef struct pool_kernels {
     snug_kernel_id f32, s8, u8, s16;
+    bool (*override_s8)(const snug_node *node, const snug_pool_params *params, snug_kernel_id *kernel);
 } pool_kernels;
 
 static snug_kernel_id choose_pool_kernel(const pool_kernels *kernels, snug_type type) {
@@ -44,20 +42,9 @@ static snug_status resolve_pool_clamp(snug_node *node, const snug_arg *output, s
     return SNUG_OK;
 }
 
-static snug_kernel_id tune_pool_s8(const snug_node *node, const snug_pool_params *params, snug_kernel_id kernel) {
-    if (SNUG_FOR(node, X86_AVX2)) {
-        if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_X86_AVX2_KERNEL(snug_avx2_max_pool_s8);
-        if (snug_avx2_averages(params)) return SNUG_X86_AVX2_KERNEL(snug_avx2_average_pool_s8);
-    }
-    if (SNUG_FOR(node, HELIUM)) {
-        if (node->op->code == SNUG_CODE_MAX_POOL_2D) return SNUG_HELIUM_KERNEL(snug_helium_max_pool_s8);
-        if (snug_helium_averages(params)) return SNUG_HELIUM_KERNEL(snug_helium_average_pool_s8);
-    }
-    if (node->op->code == SNUG_CODE_AVERAGE_POOL_2D && snug_dsp_takes_global_pool(params))
-        return SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_global_average_s8, kernel);
-    if (!snug_dsp_takes_pool(params)) return kernel;
-    return node->op->code == SNUG_CODE_MAX_POOL_2D ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_max_pool_s8, kernel)
-                                                   : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_average_pool_s8, kernel);
+static bool override_average_pool(const snug_node *node, const snug_pool_params *params, snug_kernel_id *kernel) {
+    return params->accumulates ? snug_override_global_average_pool_s8(node, params, kernel)
+                               : snug_override_average_pool_s8(node, params, kernel);
 }
 
 static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
@@ -84,7 +71,7 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     params.extra = rows.extra;
     params.accumulates = output.tensor.count == params.window.out_channels && rows.input_rows > 1;
     if (input.tensor.type == SNUG_INT8 && !snug_has_extra_width(rows.extra))
-        kernel = tune_pool_s8(node, &params, kernel);
+        kernels->override_s8(node, &params, &kernel);
     snug_begin_step(node, kernel, params.accumulates ? rows.input_rows : rows.rows);
     if (params.accumulates) {
         snug_write(node, &output);
@@ -100,13 +87,14 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
 static snug_status prepare_average_pool(snug_node *node) {
     static const pool_kernels kernels = {SNUG_KERNEL_INIT(snug_average_pool_f32),
                                          SNUG_KERNEL_INIT(snug_average_pool_s8), SNUG_KERNEL_INIT(snug_average_pool_u8),
-                                         SNUG_KERNEL_INIT(snug_average_pool_s16)};
+                                         SNUG_KERNEL_INIT(snug_average_pool_s16), override_average_pool};
     return prepare_pool(node, &kernels);
 }
 
 static snug_status prepare_max_pool(snug_node *node) {
     static const pool_kernels kernels = {SNUG_KERNEL_INIT(snug_max_pool_f32), SNUG_KERNEL_INIT(snug_max_pool_s8),
-                                         SNUG_KERNEL_INIT(snug_max_pool_u8), SNUG_KERNEL_INIT(snug_max_pool_s16)};
+                                         SNUG_KERNEL_INIT(snug_max_pool_u8), SNUG_KERNEL_INIT(snug_max_pool_s16),
+                                         snug_override_max_pool_s8};
     return prepare_pool(node, &kernels);
 }
 

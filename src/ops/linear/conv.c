@@ -1,13 +1,9 @@
 /* CONV_2D, DEPTHWISE_CONV_2D and TRANSPOSE_CONV. */
 #include "kernels/portable/conv.h"
 
-#include "backends/arm_dsp/kernels/tiles.h"
-#include "backends/arm_dsp/layers.h"
-#include "backends/helium/layers.h"
-#include "backends/x86_avx2/layers.h"
 #include "builder/arguments.h"
+#include "builder/backend.h"
 #include "builder/move.h"
-#include "builder/overrides.h"
 #include "builder/sliding.h"
 #include "weights/weights.h"
 #include <snug/operators.h>
@@ -98,9 +94,8 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
                                .extra = layer->extra};
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, conv_kernels, layer, &params.product, &step));
-    if (step.kernel.run == snug_conv_s8) step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s8, step.kernel);
-    if (layer->plain && step.kernel.run == snug_conv_s16)
-        step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_conv_s16, step.kernel);
+    if (step.kernel.run == snug_conv_s8) snug_override_conv_s8(node, &params, &step.kernel);
+    if (layer->plain && step.kernel.run == snug_conv_s16) snug_override_conv_s16(node, &params, &step.kernel);
     snug_begin_step(node, step.kernel, layer->rows);
     snug_write_rows(node, &layer->output);
     if (layer->input.tensor.count)
@@ -116,14 +111,15 @@ static snug_status prepare_conv_2d(snug_node *node) {
     snug_read_layer(node, 0, 2, &layer);
     snug_read_bias_type(node, CONV_BIAS_TYPE, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    return SNUG_OFFER_LAYER(node, &layer, conv) ? snug_node_status(node) : emit_portable_conv(node, &layer);
+    return layer.plain && snug_offer_conv(node, &layer) ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
 static snug_status prepare_depthwise_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    return SNUG_OFFER_LAYER(node, &layer, depthwise) ? snug_node_status(node) : emit_portable_conv(node, &layer);
+    return layer.plain && snug_offer_depthwise(node, &layer) ? snug_node_status(node)
+                                                             : emit_portable_conv(node, &layer);
 }
 
 static snug_status prepare_transpose_conv(snug_node *node) {

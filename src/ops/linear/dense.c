@@ -1,12 +1,8 @@
 /* FULLY_CONNECTED and BATCH_MATMUL. */
 #include "kernels/portable/dense.h"
 
-#include "backends/arm_dsp/kernels/tiles.h"
-#include "backends/arm_dsp/layers.h"
-#include "backends/helium/layers.h"
-#include "backends/x86_avx2/layers.h"
+#include "builder/backend.h"
 #include "builder/move.h"
-#include "builder/overrides.h"
 #include "weights/weights.h"
 #include <snug/operators.h>
 
@@ -84,8 +80,7 @@ static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer)
     bool accumulates = params.row_values < layer->depth;
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, dense_kernels, layer, &params.product, &step));
-    if (layer->plain && step.kernel.run == snug_dense_s16)
-        step.kernel = SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_dense_s16, step.kernel);
+    if (layer->plain && step.kernel.run == snug_dense_s16) snug_override_dense_s16(node, &params, &step.kernel);
     snug_begin_step(node, step.kernel, layer->rows);
     if (accumulates)
         snug_write(node, &layer->output);
@@ -102,7 +97,7 @@ static snug_status prepare_fully_connected(snug_node *node) {
     snug_read_bias_type(node, DENSE_BIAS_TYPE, &layer);
     SNUG_TRY(resolve_dense(node, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
-    return SNUG_OFFER_LAYER(node, &layer, dense) ? snug_node_status(node) : emit_portable_dense(node, &layer);
+    return layer.plain && snug_offer_dense(node, &layer) ? snug_node_status(node) : emit_portable_dense(node, &layer);
 }
 
 static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matmul_params *params) {

@@ -1,8 +1,8 @@
 /* UNIDIRECTIONAL_SEQUENCE_LSTM. Integers take only the plain form: four gates and tanh, and no peepholes, projection
  * or normalization. */
 #include "kernels/portable/lstm.h"
-#include "backends/arm_dsp/kernels/recurrent.h"
-#include "builder/overrides.h"
+#include "builder/backend.h"
+#include "builder/step.h"
 #include "kernels/portable/lstm_extended.h"
 #include "ops/recurrent/recurrent.h"
 #include "weights/quantization.h"
@@ -233,9 +233,8 @@ static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
                          input->type == SNUG_INT16 ? SNUG_KERNEL(snug_lstm_asymmetric_s16)
                                                    : SNUG_KERNEL(snug_lstm_asymmetric_s8),
                          &params, sizeof params);
-    snug_kernel_id kernel = input->type == SNUG_INT16
-                                ? SNUG_KERNEL(snug_lstm_s16)
-                                : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_lstm_s8, SNUG_KERNEL(snug_lstm_s8));
+    snug_kernel_id kernel = input->type == SNUG_INT16 ? SNUG_KERNEL(snug_lstm_s16) : SNUG_KERNEL(snug_lstm_s8);
+    if (input->type == SNUG_INT8) snug_override_lstm_s8(node, &params, &kernel);
     return emit_lstm(node, lstm, kernel, &params, offsetof(snug_integer_lstm_params, weight_zero_points));
 }
 

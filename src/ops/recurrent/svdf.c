@@ -1,7 +1,6 @@
 #include "kernels/portable/svdf.h"
-#include "backends/arm_dsp/kernels/recurrent.h"
+#include "builder/backend.h"
 #include "builder/move.h"
-#include "builder/overrides.h"
 #include "ops/recurrent/recurrent.h"
 #include "weights/quantization.h"
 #include "weights/weights.h"
@@ -68,10 +67,9 @@ static snug_status emit_integer_svdf(snug_node *node, const svdf_layer *svdf) {
         .state_zero_point = (int16_t)state->zero_point,
         .input_zero_point = (int8_t)input->zero_point,
         .output_zero_point = (int8_t)output->zero_point};
-    snug_kernel_id kernel =
-        state->type == SNUG_INT8
-            ? SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_svdf_state_s8, SNUG_KERNEL(snug_svdf_state_s8))
-            : SNUG_ARM_DSP_TWIN(node, snug_arm_dsp_svdf_state_s16, SNUG_KERNEL(snug_svdf_state_s16));
+    bool narrow = state->type == SNUG_INT8;
+    snug_kernel_id kernel = narrow ? SNUG_KERNEL(snug_svdf_state_s8) : SNUG_KERNEL(snug_svdf_state_s16);
+    (narrow ? snug_override_svdf_state_s8 : snug_override_svdf_state_s16)(node, &params, &kernel);
     return emit_svdf(node, svdf, kernel, &params, sizeof params);
 }
 

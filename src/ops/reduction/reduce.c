@@ -1,7 +1,7 @@
 /* MEAN, SUM, the REDUCE_ operators, ARG_MAX and ARG_MIN. */
 #include "kernels/portable/reduce.h"
 
-#include "backends/helium/kernels/mean.h"
+#include "builder/backend.h"
 #include "builder/move.h"
 #include "kernels/portable/reduce_wide.h"
 #include "kernels/transcendental.h"
@@ -186,8 +186,8 @@ static snug_status emit_quantized_total(snug_node *node, reduction_node *reducti
         .start = (int32_t)(0 - (uint32_t)input->zero_point * reduction->count),
         .output_zero_point = output->zero_point};
     uint32_t extents[SNUG_MAX_RANK + 1];
-    if (SNUG_FOR(node, HELIUM) && input->type == SNUG_INT8 && merge_reduced_axes(reduction, extents) == 2)
-        reduction->kernel = SNUG_HELIUM_KERNEL(snug_helium_sum_pixels_s8);
+    if (input->type == SNUG_INT8 && merge_reduced_axes(reduction, extents) == 2)
+        snug_override_sum_pixels_s8(node, &sum, &reduction->kernel);
     return emit_reduction(node, reduction, ACCUMULATES_IN_CARRY, &sum, sizeof sum);
 }
 
@@ -205,7 +205,7 @@ static snug_status prepare_mean(snug_node *node) {
     if (snug_is_quantized_type(type)) return emit_quantized_total(node, &reduction, divisor);
     if (type == SNUG_INT32) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &divisor, sizeof divisor);
     if (type == SNUG_INT64) return emit_reduction(node, &reduction, NEVER_ACCUMULATES, NULL, 0);
-    /* Volatile keeps GCC 12 from making this a `vcvtne` at -Os, which binutils 2.40 cannot assemble for Helium. */
+    /* Volatile keeps GCC 12 from making this a `vcvtne` at -Os, which binutils 2.40 cannot assemble for the M55. */
     volatile uint32_t exact_divisor = divisor;
     float real_divisor = (float)exact_divisor;
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &real_divisor, sizeof real_divisor);

@@ -2,7 +2,7 @@
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_ASSEMBLY_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_ASSEMBLY_H
 
-#include "kernels/backends.h"
+#include "backends/arm_dsp/kernels/target.h"
 
 #ifdef __ASSEMBLER__
 /* clang-format off */

@@ -6,7 +6,7 @@
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 
-#include "kernels/backends.h"
+#include "backends/arm_dsp/kernels/target.h"
 #include "kernels/layout.h"
 
 #ifndef __ASSEMBLER__

@@ -3,7 +3,7 @@
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_ASSEMBLY_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_ASSEMBLY_H
 
-#include "kernels/backends.h"
+#include "backends/helium/kernels/target.h"
 
 /* clang-format off */
 #if defined(__ASSEMBLER__) && defined(__linux__)

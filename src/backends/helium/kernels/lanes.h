@@ -2,7 +2,7 @@
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_LANES_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_LANES_H
 
-#include "kernels/backends.h"
+#include "backends/helium/kernels/target.h"
 #include "kernels/fixed.h"
 #include <stddef.h>
 

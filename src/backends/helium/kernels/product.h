@@ -3,7 +3,7 @@
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_PRODUCT_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_PRODUCT_H
 
-#include "kernels/backends.h"
+#include "backends/helium/kernels/target.h"
 #include "kernels/layout.h"
 
 #ifndef __ASSEMBLER__

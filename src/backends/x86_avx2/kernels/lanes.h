@@ -2,7 +2,7 @@
 #ifndef SNUG_BACKENDS_X86_AVX2_KERNELS_LANES_H
 #define SNUG_BACKENDS_X86_AVX2_KERNELS_LANES_H
 
-#include "kernels/backends.h"
+#include "backends/x86_avx2/kernels/target.h"
 #if SNUG_HAVE_X86_AVX2
 
 #include "kernels/fixed.h"

@@ -1,6 +1,6 @@
 #include "backends/x86_avx2/kernels/processor.h"
 
-#include "kernels/backends.h"
+#include "backends/x86_avx2/kernels/target.h"
 #if SNUG_HAVE_X86_AVX2
 
 bool snug_processor_has_avx2(void) {

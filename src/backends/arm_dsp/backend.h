@@ -1,0 +1,41 @@
+/* Cortex-M cores with the DSP extension, which works on two halfwords at a time. */
+#ifndef SNUG_BACKENDS_ARM_DSP_BACKEND_H
+#define SNUG_BACKENDS_ARM_DSP_BACKEND_H
+
+#include "backends/arm_dsp/kernels/arithmetic.h"
+#include "backends/arm_dsp/kernels/pool.h"
+#include "backends/arm_dsp/kernels/recurrent.h"
+#include "backends/arm_dsp/kernels/target.h"
+#include "backends/arm_dsp/kernels/tiles.h"
+#include "builder/backend.h"
+#include "weights/layer.h"
+
+#define SNUG_ARM_DSP_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_ARM_DSP, function)
+#define SNUG_ARM_DSP_KERNEL(function) ((snug_kernel_id)SNUG_ARM_DSP_KERNEL_INIT(function))
+
+snug_layer_emitter snug_arm_dsp_conv, snug_arm_dsp_depthwise, snug_arm_dsp_dense;
+
+static const snug_backend snug_arm_dsp_backend = {
+    .name = "arm_dsp",
+    .targets = "cortex-m4 cortex-m7 cortex-m33",
+    .pointer_bytes = 4,
+    .built = SNUG_HAVE_ARM_DSP,
+
+    .conv = snug_arm_dsp_conv,
+    .depthwise = snug_arm_dsp_depthwise,
+    .dense = snug_arm_dsp_dense,
+
+    .conv_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_conv_s8)},
+    .conv_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_conv_s16)},
+    .dense_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_dense_s16)},
+    .lstm_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_lstm_s8)},
+    .svdf_state_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_svdf_state_s8)},
+    .svdf_state_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_svdf_state_s16)},
+    .max_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_max_pool_s8), snug_dsp_takes_pool},
+    .average_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_average_pool_s8), snug_dsp_takes_pool},
+    .global_average_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_global_average_s8), snug_dsp_takes_global_pool},
+    .add_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_add_s8), snug_dsp_takes_add},
+    .multiply_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_multiply_s8), snug_dsp_takes_multiply},
+};
+
+#endif

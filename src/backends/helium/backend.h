@@ -1,0 +1,43 @@
+/* Cortex-M cores with Helium, the M-profile vector extension. */
+#ifndef SNUG_BACKENDS_HELIUM_BACKEND_H
+#define SNUG_BACKENDS_HELIUM_BACKEND_H
+
+#include "backends/helium/kernels/arithmetic.h"
+#include "backends/helium/kernels/mean.h"
+#include "backends/helium/kernels/pool.h"
+#include "backends/helium/kernels/requantize.h"
+#include "backends/helium/kernels/target.h"
+#include "builder/backend.h"
+#include "weights/layer.h"
+
+#define SNUG_HELIUM_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_HELIUM, function)
+#define SNUG_HELIUM_KERNEL(function) ((snug_kernel_id)SNUG_HELIUM_KERNEL_INIT(function))
+
+snug_layer_emitter snug_helium_conv, snug_helium_depthwise, snug_helium_dense;
+
+static const snug_backend snug_helium_backend = {
+    .name = "helium",
+    .targets = "cortex-m55",
+    .pointer_bytes = 4,
+    .built = SNUG_HAVE_HELIUM,
+
+    .conv = snug_helium_conv,
+    .depthwise = snug_helium_depthwise,
+    .dense = snug_helium_dense,
+
+    .max_pool_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_max_pool_s8)},
+    .average_pool_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_average_pool_s8), snug_helium_averages},
+    .global_average_pool_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_average_pool_s8), snug_helium_averages},
+    .sum_pixels_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_sum_pixels_s8)},
+    .add_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s8)},
+    .add_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s16)},
+    .multiply_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s8)},
+    .multiply_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s16)},
+    .maximum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_maximum_s8)},
+    .minimum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_minimum_s8)},
+    .requantize_s8_to_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_requantize_s8_to_s8)},
+    .requantize_u8_to_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_requantize_u8_to_s8)},
+    .requantize_s8_to_u8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_requantize_s8_to_u8)},
+};
+
+#endif

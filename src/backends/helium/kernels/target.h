@@ -1,0 +1,13 @@
+/* Whether the compiler's target can run these kernels. On other targets their sources compile to nothing. */
+#ifndef SNUG_BACKENDS_HELIUM_KERNELS_TARGET_H
+#define SNUG_BACKENDS_HELIUM_KERNELS_TARGET_H
+
+#include "backends/arm_dsp/kernels/target.h"
+
+#if defined(__ARM_FEATURE_MVE) && SNUG_HAVE_ARM_DSP
+#define SNUG_HAVE_HELIUM 1
+#else
+#define SNUG_HAVE_HELIUM 0
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+/* x86-64 processors with AVX2 and FMA. It has no target of its own: `host` chooses it on such a machine. */
+#ifndef SNUG_BACKENDS_X86_AVX2_BACKEND_H
+#define SNUG_BACKENDS_X86_AVX2_BACKEND_H
+
+#include "backends/x86_avx2/kernels/arithmetic.h"
+#include "backends/x86_avx2/kernels/pool.h"
+#include "backends/x86_avx2/kernels/processor.h"
+#include "backends/x86_avx2/kernels/target.h"
+#include "builder/backend.h"
+#include "weights/layer.h"
+
+#define SNUG_X86_AVX2_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_X86_AVX2, function)
+#define SNUG_X86_AVX2_KERNEL(function) ((snug_kernel_id)SNUG_X86_AVX2_KERNEL_INIT(function))
+
+snug_layer_emitter snug_x86_avx2_conv, snug_x86_avx2_depthwise, snug_x86_avx2_dense;
+
+static const snug_backend snug_x86_avx2_backend = {
+    .name = "x86_avx2",
+    .targets = "",
+    .pointer_bytes = 8,
+    .built = SNUG_HAVE_X86_AVX2,
+    .probe = SNUG_HAVE_X86_AVX2 ? snug_processor_has_avx2 : NULL,
+    .check_processor = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_check_processor),
+
+    .conv = snug_x86_avx2_conv,
+    .depthwise = snug_x86_avx2_depthwise,
+    .dense = snug_x86_avx2_dense,
+
+    .max_pool_s8 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_max_pool_s8)},
+    .average_pool_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_average_pool_s8), snug_avx2_averages},
+    .global_average_pool_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_average_pool_s8), snug_avx2_averages},
+    .add_s8 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_add_s8)},
+    .add_f32 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_add_f32)},
+    .multiply_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_multiply_s8), snug_avx2_takes_multiply},
+    .multiply_f32 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_multiply_f32)},
+};
+
+#endif

@@ -1,0 +1,80 @@
+/* What a back end can do for operators, and how an operator offers it work without naming it.
+ *
+ * A back end replaces arithmetic only: whatever it is offered has been validated. Each kind of offer has a function of
+ * its own, so a device links only its own back end's code for the operators that it uses. */
+#ifndef SNUG_BUILDER_BACKEND_H
+#define SNUG_BUILDER_BACKEND_H
+
+#include "builder/kernel_id.h"
+#include "builder/node.h"
+
+/* Work that a back end may emit in its own way, with its own tables and scratch: ROW(name, struct that describes it).
+ *
+ * snug_offer_NAME returns true if the node's back end emitted the steps, and false if nothing was emitted. */
+#define SNUG_EMITTERS(ROW)     \
+    ROW(conv, snug_layer)      \
+    ROW(depthwise, snug_layer) \
+    ROW(dense, snug_layer)
+
+/* Portable kernels that a back end may override with one that takes the same operands and parameters, and gives the
+ * same integers: ROW(the kernel's name without snug_, struct of its parameters).
+ *
+ * snug_override_NAME stores the override in `*kernel` and returns true, or leaves it alone and returns false. */
+#define SNUG_OVERRIDES(ROW)                                                                               \
+    ROW(conv_s8, snug_conv_params)                                                                        \
+    ROW(conv_s16, snug_conv_params)   /* of a plain layer */                                              \
+    ROW(dense_s16, snug_dense_params) /* of a plain layer */                                              \
+    ROW(lstm_s8, snug_integer_lstm_params)                                                                \
+    ROW(svdf_state_s8, snug_integer_svdf_params)                                                          \
+    ROW(svdf_state_s16, snug_integer_svdf_params)                                                         \
+    ROW(max_pool_s8, snug_pool_params) /* pools have no extra width */                                    \
+    ROW(average_pool_s8, snug_pool_params)                                                                \
+    ROW(global_average_pool_s8, snug_pool_params) /* snug_average_pool_s8 when it accumulates */          \
+    ROW(sum_pixels_s8, snug_sum_params)           /* snug_sum_s8 when it keeps only the innermost axes */ \
+    ROW(add_s8, snug_add_params)                                                                          \
+    ROW(add_s16, snug_add_params)                                                                         \
+    ROW(add_f32, snug_float_limits)                                                                       \
+    ROW(multiply_s8, snug_multiply_params)                                                                \
+    ROW(multiply_s16, snug_multiply_params)                                                               \
+    ROW(multiply_f32, snug_float_limits)                                                                  \
+    ROW(maximum_s8, snug_no_params)                                                                       \
+    ROW(minimum_s8, snug_no_params)                                                                       \
+    ROW(requantize_s8_to_s8, snug_requantize_params) /* these three must be quicker than a table */       \
+    ROW(requantize_u8_to_s8, snug_requantize_params)                                                      \
+    ROW(requantize_s8_to_u8, snug_requantize_params)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare */
+#define SNUG_DECLARE_OFFER(name, type) \
+    struct type;                       \
+    bool snug_offer_##name(snug_node *node, const struct type *work);
+#define SNUG_DECLARE_OVERRIDE(name, type) \
+    struct type;                          \
+    bool snug_override_##name(const snug_node *node, const struct type *params, snug_kernel_id *kernel);
+SNUG_EMITTERS(SNUG_DECLARE_OFFER)
+SNUG_OVERRIDES(SNUG_DECLARE_OVERRIDE)
+
+#define SNUG_EMITTER_FIELD(name, type) bool (*name)(snug_node * node, const struct type *work);
+#define SNUG_OVERRIDE_FIELD(name, type)                                      \
+    struct {                                                                 \
+        snug_kernel_id kernel;                                               \
+        bool (*takes)(const struct type *params); /* NULL if it takes any */ \
+    } name;
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* A back end's descriptor, which is a static constant in its backend.h. What it leaves zero stays portable. */
+typedef struct snug_backend {
+    const char *name;      /* its folder's */
+    const char *targets;   /* the words of --target that choose it, with a space between each two */
+    uint8_t pointer_bytes; /* on those targets */
+    bool built;            /* the compiler's target has its instructions, so this build holds its kernels */
+
+    /* For instructions that only some of the target's processors have: whether this one does, and a kernel with no
+     * operands that fails with SNUG_ERROR_PROCESSOR if not. A compiled program starts with that kernel. */
+    bool (*probe)(void);
+    snug_kernel_id check_processor;
+
+    SNUG_EMITTERS(SNUG_EMITTER_FIELD)
+    SNUG_OVERRIDES(SNUG_OVERRIDE_FIELD)
+} snug_backend;
+
+#endif
