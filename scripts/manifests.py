@@ -2,7 +2,8 @@
 """Check each manifest.txt under src/ against the symbols of built objects, or rewrite it from them.
 
 A manifest has a line for each kernel of its folder: the kernel's name, and the file that defines it. A kernel is a
-function that a header declares as a `snug_kernel`. Folders whose kernels none of the builds holds are passed over.
+function that a header declares with the type `snug_kernel`. Folders whose kernels none of the builds holds are
+passed over.
 """
 
 import argparse
@@ -18,6 +19,7 @@ SOURCES = Path(__file__).resolve().parent.parent / "src"
 def declared_kernels() -> set[str]:
     text = "".join(path.read_text() for path in SOURCES.rglob("*.h"))
     declarations = re.findall(r"^snug_kernel (snug_[^;(]*);", text, re.MULTILINE)
+    declarations += re.findall(r"^snug_status (snug_\w+)\(const snug_call \*call\);", text, re.MULTILINE)
     return set(re.findall(r"\w+", " ".join(declarations)))
 
 

@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#define SNUG_VERSION "0.1.0"
+#define SNUG_VERSION "0.2.0"
 #define SNUG_MAX_RANK 8
 
 typedef struct snug_net snug_net;                         /* a model ready to run; it lives in its arena */

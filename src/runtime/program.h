@@ -8,7 +8,7 @@
 #include <snug/snug.h>
 
 /* Generated C asserts this, so that it is never built with a runtime that would misread it. */
-#define SNUG_PROGRAM_FORMAT 1
+#define SNUG_PROGRAM_FORMAT 2
 
 enum { SNUG_MAX_KERNELS = 256 };
 
