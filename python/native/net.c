@@ -1,5 +1,6 @@
 /* Loads and runs a model in an arena that Python owns. */
 #include "runtime/net.h"
+#include "builder/lists.h"
 #include "exports.h"
 #include <string.h>
 

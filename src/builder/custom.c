@@ -1,16 +1,8 @@
 #include "builder/custom.h"
 
-#include "builder/builder.h"
+#include "builder/storage.h"
 #include "runtime/context.h"
 #include <string.h>
-
-const snug_custom_operator *snug_find_custom(const snug_options *options, const char *name) {
-    for (size_t i = 0; options->custom_operators && i < options->custom_operator_count; i++) {
-        const snug_custom_operator *custom = options->custom_operators[i];
-        if (custom && custom->name && !strcmp(custom->name, name)) return custom;
-    }
-    return NULL;
-}
 
 static snug_status invoke_reserved(snug_context *context) {
     return snug_context_fail(context, "memory is reserved for it, but its code is not in this program");

@@ -15,9 +15,6 @@ typedef struct snug_reserved_operator {
 
 snug_reserved_operator snug_reserve_operator(const char *name, const char *symbol, snug_reservation reserved);
 
-/* The user's operator of this name, or NULL. */
-const snug_custom_operator *snug_find_custom(const snug_options *options, const char *name);
-
 /* Takes the place of a built-in operator's prepare, and sets `node->op` to one that is stateful and absorbs nothing. */
 snug_status snug_prepare_custom(snug_node *node, const snug_custom_operator *custom);
 

@@ -1,11 +1,7 @@
-/* Opens a subgraph for walking, and works out which of its tensors are needed. */
-#include "builder/builder.h"
-#include "builder/custom.h"
+#include "builder/frames.h"
 
-const snug_custom_operator *snug_node_custom(const snug_node *node) {
-    return node->source.code == SNUG_CODE_CUSTOM ? snug_find_custom(node->builder->options, node->source.custom_name)
-                                                 : NULL;
-}
+#include "builder/bindings.h"
+#include "builder/lookup.h"
 
 bool snug_node_is_needed(const snug_node *node) {
     const snug_builder *builder = node->builder;
@@ -16,24 +12,27 @@ bool snug_node_is_needed(const snug_node *node) {
     return false;
 }
 
-static void demand_tensor(const snug_builder *builder, int32_t tensor, uint32_t absorbed) {
-    if (tensor >= 0)
-        snug_binding_of(builder, builder->depth, tensor)->demands |=
-            (uint8_t)(SNUG_NEEDED | (SNUG_ABSORBS_ALL & ~absorbed));
+static void demand_tensor(const snug_builder *builder, int32_t tensor, uint32_t absorbed, uint32_t reads) {
+    if (tensor < 0) return;
+    snug_binding *binding = snug_binding_of(builder, builder->depth, tensor);
+    binding->demands |= (uint8_t)(SNUG_NEEDED | (SNUG_ABSORBS_ALL & ~absorbed));
+    reads += binding->reads;
+    binding->reads = (reads < SNUG_MANY_READS ? reads : SNUG_MANY_READS) & SNUG_MANY_READS;
 }
 
 void snug_trace_demands(const snug_node *like) {
     const snug_builder *builder = like->builder;
     const snug_subgraph *subgraph = &builder->frames[builder->depth].subgraph;
     for (uint32_t i = 0; builder->keeps_every_tensor && i < subgraph->tensors.count; i++)
-        demand_tensor(builder, (int32_t)i, builder->depth ? SNUG_ABSORBS_SLICING : 0);
-    for (uint32_t i = 0; i < subgraph->outputs.count; i++) demand_tensor(builder, snug_int_at(subgraph->outputs, i), 0);
+        demand_tensor(builder, (int32_t)i, builder->depth ? SNUG_ABSORBS_SLICING : 0, SNUG_MANY_READS);
+    for (uint32_t i = 0; i < subgraph->outputs.count; i++)
+        demand_tensor(builder, snug_int_at(subgraph->outputs, i), 0, SNUG_MANY_READS);
     for (uint32_t position = subgraph->operators.count; position--;) {
         snug_node node = snug_node_at(like, position);
         if (!snug_node_is_needed(&node)) continue;
         for (uint32_t i = 0; i < snug_input_total(&node); i++)
             demand_tensor(builder, snug_int_at(node.source.inputs, i),
-                          snug_node_custom(&node) ? 0 : snug_absorbed_at(node.op, i));
+                          snug_node_custom(&node) ? 0 : snug_absorbed_at(node.op, i), 1);
     }
 }
 

@@ -1,6 +1,6 @@
-/* Growable lists, side by side in the arena's head. */
+#include "builder/lists.h"
+
 #include "base/slide.h"
-#include "builder/builder.h"
 #include <string.h>
 
 static const uint8_t list_item_bytes[SNUG_LIST_COUNT] = {

@@ -14,6 +14,7 @@
 
 typedef struct snug_builder snug_builder;
 typedef struct snug_node snug_node;
+typedef struct snug_rule snug_rule;
 
 /* SNUG_PORTABLE, or a row of backends/registry.h. */
 typedef uint8_t snug_backend_id;
@@ -32,12 +33,13 @@ enum {
 
 struct snug_operator {
     snug_status (*prepare)(snug_node *node);
-    const char *custom_name; /* for operators that models store by name */
-    uint8_t code;            /* a SNUG_CODE_ */
-    uint8_t options;         /* a SNUG_OPTIONS_; options of any other type read as absent */
-    uint8_t min_inputs;      /* the loader checks that these are present */
-    uint8_t max_inputs;      /* or SNUG_ANY_NUMBER */
-    uint8_t outputs;         /* or SNUG_ANY_NUMBER */
+    const char *custom_name;       /* for operators that models store by name */
+    const snug_rule *const *rules; /* NULL, or the rewrites that are linked with it; see builder/rules.h */
+    uint8_t code;                  /* a SNUG_CODE_ */
+    uint8_t options;               /* a SNUG_OPTIONS_; options of any other type read as absent */
+    uint8_t min_inputs;            /* the loader checks that these are present */
+    uint8_t max_inputs;            /* or SNUG_ANY_NUMBER */
+    uint8_t outputs;               /* or SNUG_ANY_NUMBER */
     uint8_t absorbs;
     uint8_t variant; /* the operator's own, so that one prepare can serve a family */
     bool stateful;   /* it keeps state or has effects, so it is neither folded nor dropped */
@@ -108,16 +110,13 @@ snug_status snug_constant_ints(snug_node *node, const snug_arg *arg, int32_t *va
 /* Turns an axis in [-rank, rank) into one in [0, rank). */
 snug_status snug_resolve_axis(snug_node *node, int32_t rank, int32_t *axis);
 
-/* Outputs that need no step. Each output is made exactly once: by one of these or by a step. */
-
-/* The output is the input's bytes under another shape. They must be of one size. */
-snug_status snug_forward(snug_node *node, const snug_arg *input, const snug_arg *output);
+/* Outputs that need no step. Each output is made exactly once: by one of these, by a step, or by snug_forward. */
 
 /* The output is known now: returns its bytes to fill, or NULL. */
 void *snug_constant_output(snug_node *node, const snug_arg *output);
 
-/* Leaves this node's work to its consumers, which `output->absorbed` must allow. Each then sees a `deferred` input,
- * which cannot be an operand, and reads this node's own arguments through snug_producer. */
+/* For rewrites: leaves this node's work to its consumers, which `output->absorbed` must allow. Each then sees a
+ * `deferred` input, which cannot be an operand, and reads this node's own arguments through snug_producer. */
 snug_status snug_defer(snug_node *node, const snug_arg *output);
 snug_node snug_producer(const snug_node *node, const snug_arg *deferred);
 

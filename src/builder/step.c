@@ -1,5 +1,6 @@
 /* Turns an operator's declarations into a step's record for the executor, and its traits for the planner. */
-#include "builder/builder.h"
+#include "builder/bindings.h"
+#include "builder/storage.h"
 #include "runtime/flow.h"
 #include <string.h>
 
@@ -88,19 +89,10 @@ void snug_use(snug_node *node, snug_ref ref) {
     add_operand(node->builder, ref);
 }
 
-static uint32_t common_divisor(uint32_t a, uint32_t b) {
-    while (b) {
-        uint32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* The span for a reach of the open step. One that a span cannot hold is whole, which is always right. */
 static uint32_t span_for_reach(snug_builder *builder, uint32_t value_bytes, uint32_t rows, snug_reach reach) {
     if (!rows || rows > SNUG_MAX_ROWS || !value_bytes || value_bytes % rows || !reach.divisor) return SNUG_SPAN_WHOLE;
-    uint32_t common = common_divisor(reach.stride, reach.divisor), listed = snug_list_count(builder, SNUG_LIST_SPANS);
+    uint32_t common = snug_common_rows(reach.stride, reach.divisor), listed = snug_list_count(builder, SNUG_LIST_SPANS);
     uint32_t stride = reach.stride / common, divisor = reach.divisor / common;
     int32_t start = reach.start;
     if (common > 1) start = (int32_t)((start < 0 ? (int64_t)start - (common - 1) : start) / common);
@@ -315,4 +307,14 @@ snug_status snug_copy_tensor(snug_node *node, const snug_arg *from, const snug_a
     snug_write_rows(node, to);
     snug_read_rows(node, from);
     return snug_end_step(node, &params, sizeof params, traits);
+}
+
+snug_status snug_forward(snug_node *node, const snug_arg *input, const snug_arg *output) {
+    SNUG_REQUIRE(node, input->tensor.bytes == output->tensor.bytes, "its input has %u bytes but its output %u",
+                 (unsigned)input->tensor.bytes, (unsigned)output->tensor.bytes);
+    /* A view of a variable would change with it, and a model's own plan gives each tensor its own place. */
+    if (input->tensor.is_variable || (node->builder->options->offline_plan && snug_value_of(node->builder, input->ref)))
+        return snug_copy_tensor(node, input, output, SNUG_IN_PLACE);
+    SNUG_REQUIRE(node, input->present && !input->deferred, "its input is missing");
+    return snug_bind(node, node->builder->depth, output, input->ref);
 }

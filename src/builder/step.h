@@ -56,7 +56,16 @@ void snug_use_carry(snug_node *node, uint64_t bytes);
  * output be a view of them. */
 void snug_declare_slice(snug_node *node, uint32_t byte_offset);
 
+/* Keeps the open step, and in order among all steps that say this. */
+void snug_declare_effects(snug_node *node);
+
 /* Copies the parameters, whose padding must be zeroed or absent, and returns the node's status. */
 snug_status snug_end_step(snug_node *node, const void *params, uint32_t params_bytes, uint32_t traits);
+
+/* A step that copies one tensor into another of its size. `traits` may include SNUG_STEP_ flags. */
+snug_status snug_copy_tensor(snug_node *node, const snug_arg *from, const snug_arg *to, uint32_t traits);
+
+/* The output is the input's bytes under another shape. They must be of one size. It seldom needs a step. */
+snug_status snug_forward(snug_node *node, const snug_arg *input, const snug_arg *output);
 
 #endif

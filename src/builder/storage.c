@@ -1,25 +1,10 @@
-/* Memory that outlives loading: tables, state, and copies of the model's constants. */
-#include "builder/builder.h"
+#include "builder/storage.h"
+
+#include "builder/lists.h"
 #include <string.h>
 
 /* Sharing looks at only the latest tables, so that loading time stays linear. */
 enum { SHARING_WINDOW = 256 };
-
-snug_status snug_builder_fail(snug_builder *builder, snug_status status, const char *format, ...) {
-    if (builder->status != SNUG_OK) return builder->status;
-    builder->status = snug_fail(builder->options->error, status, "%s", "");
-    va_list arguments;
-    va_start(arguments, format);
-    snug_append_list(builder->options->error, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
-snug_status snug_out_of_arena(snug_builder *builder) {
-    /* The loader words the message, since only it knows what the caller offered. */
-    if (builder->status == SNUG_OK) builder->status = SNUG_ERROR_ARENA;
-    return builder->status;
-}
 
 static bool within_byte_limit(snug_builder *builder, uint64_t taken, uint64_t bytes, const char *what) {
     if (bytes > SNUG_MAX_BYTES || taken + bytes + SNUG_ALIGNMENT > SNUG_MAX_BYTES)

@@ -1,4 +1,6 @@
 /* The tensors that the caller sees: inputs, outputs and kept ones. */
+#include "builder/bindings.h"
+#include "builder/storage.h"
 #include "load/stages.h"
 #include "runtime/flow.h"
 #include <string.h>

@@ -1,4 +1,7 @@
 /* One attempt at a program: verify, prepare, plan, link, and account for every byte. */
+#include "builder/frames.h"
+#include "builder/lists.h"
+#include "builder/storage.h"
 #include "load/stages.h"
 #include "runtime/net.h"
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "load/external.h"
 
+#include "builder/bindings.h"
+#include "builder/storage.h"
 #include "load/stages.h"
 #include "runtime/externals.h"
 

@@ -1,4 +1,5 @@
 /* Writes a plan into a program: offsets into the operands, then the groups and the schedule. */
+#include "builder/storage.h"
 #include "load/stages.h"
 
 static snug_ref head_ref(uint32_t offset) { return snug_make_ref(SNUG_REGION_HEAD, (int32_t)offset); }

@@ -1,6 +1,7 @@
 /* Names all of a model's missing operators at once, with what to do about each kind. */
-#include "builder/custom.h"
+#include "builder/lookup.h"
 #include "load/stages.h"
+#include <snug/kernel.h>
 #include <string.h>
 
 enum { MISSING_BUILTIN = 1, MISSING_CUSTOM = 2, MISSING_FLEX = 4, MISSING_ETHOS_U = 8 };

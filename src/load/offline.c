@@ -1,4 +1,5 @@
 /* A model's own plan: OfflineMemoryAllocation metadata, which gives each tensor an offset or -1. */
+#include "builder/bindings.h"
 #include "load/stages.h"
 
 enum { OFFLINE_COUNT_WORD = 2, OFFLINE_HEADER_WORDS = 3, PLACED_ONLINE = -1 };

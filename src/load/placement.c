@@ -1,5 +1,6 @@
 #include "load/placement.h"
 
+#include "builder/storage.h"
 #include "load/external.h"
 #include "load/stages.h"
 #include "plan/regions.h"

@@ -1,6 +1,10 @@
 /* Prepares operators in the model's order, following calls into subgraphs without recursion. */
+#include "builder/bindings.h"
 #include "builder/custom.h"
+#include "builder/frames.h"
+#include "builder/lookup.h"
 #include "load/stages.h"
+#include "rewrite/rewrite.h"
 
 /* A result that is computed at load stays in the tables for good: in RAM when loaded, in flash when compiled. */
 enum { LOADED_FOLD_BYTES = 64, COMPILED_FOLD_BYTES = 1024 };
@@ -38,7 +42,7 @@ static bool is_worth_folding(snug_node *node) {
     return output_bytes <= COMPILED_FOLD_BYTES || output_bytes <= input_bytes;
 }
 
-static snug_status prepare_node(snug_node *node) {
+static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
     snug_builder *builder = node->builder;
     const snug_custom_operator *custom = snug_node_custom(node);
     if (!custom && !node->op) return snug_refuse_missing_operators(builder);
@@ -50,7 +54,7 @@ static snug_status prepare_node(snug_node *node) {
         SNUG_TRY(check_arity(node));
         builder->folding = is_worth_folding(node);
         if (builder->folding) node->backend = SNUG_PORTABLE;
-        status = builder->status == SNUG_OK ? node->op->prepare(node) : builder->status;
+        status = builder->status == SNUG_OK ? snug_rewrite_or_prepare(node, rules) : builder->status;
         builder->folding = false;
     }
     if (status != SNUG_OK || builder->model.file.damaged) snug_refuse(node, status, "%s", snug_status_text(status));
@@ -68,6 +72,7 @@ static snug_status install_decompressor(snug_node main) {
 
 snug_status snug_prepare_operators(const snug_node *main) {
     snug_builder *builder = main->builder;
+    snug_rule_set rules = snug_choose_rules(builder);
     if (builder->model.compression.count) SNUG_TRY(install_decompressor(*main));
     for (;;) {
         if (builder->decompressor) SNUG_TRY(builder->decompressor->supply(main));
@@ -78,7 +83,7 @@ snug_status snug_prepare_operators(const snug_node *main) {
             continue;
         }
         snug_node node = snug_node_at(main, frame->position);
-        SNUG_TRY(prepare_node(&node));
+        SNUG_TRY(prepare_node(&node, &rules));
         if (builder->entering) {
             builder->entering = false;
             builder->depth++;

@@ -1,6 +1,6 @@
 #include "weights/compressed_tensor.h"
 
-#include "builder/builder.h"
+#include "builder/bindings.h"
 
 /* The header that starts the second tensor of each of TFLM_DECODE's pairs. Tables or kept values follow it. */
 enum { PAIR_KIND, PAIR_VERSION, PAIR_KIND_VERSION = 4, PAIR_WIDTHS, PAIR_TABLE_LENGTH, PAIR_HEADER_BYTES = 16 };

@@ -1,14 +1,13 @@
-/* DENSIFY, and the expansion of encoded constants for other operators. */
 #include "weights/encoded.h"
 
 #include "builder/builder.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/decode.h"
-#include <snug/operators.h>
 #include <string.h>
 
 enum { SPARSITY_ORDER, SPARSITY_BLOCK_MAP, SPARSITY_LEVELS };
 enum { LEVEL_FORMAT, LEVEL_EXTENT, LEVEL_SEGMENTS = 2, LEVEL_INDICES = 4 };
+enum { INDEX_VECTOR_VALUES };
 enum { LEVEL_DENSE, LEVEL_COMPRESSED };
 
 /* Reads the union of integer vectors at `slot`, and stores the size of an entry, or 0 for an unknown kind. */
@@ -17,7 +16,7 @@ static snug_vector read_sparse_entries(const snug_table *level, uint32_t slot, u
     uint8_t kind = snug_field_u8(level, slot, 0);
     *entry_bytes = kind < sizeof bytes_of_kind ? bytes_of_kind[kind] : 0;
     snug_table holder = snug_field_table(level, slot + 1);
-    return *entry_bytes ? snug_field_vector(&holder, 0, *entry_bytes) : (snug_vector){NULL, 0};
+    return *entry_bytes ? snug_field_vector(&holder, INDEX_VECTOR_VALUES, *entry_bytes) : (snug_vector){NULL, 0};
 }
 
 /* Checks for the layout that converters write, and stores the block's shape: axes are in order, only the last is
@@ -166,7 +165,7 @@ void snug_use_encoded(snug_node *node, const snug_encoded *encoded) {
     snug_use(node, encoded->indices);
 }
 
-static snug_status emit_expansion(snug_node *node, const snug_arg *input, const snug_arg *output) {
+snug_status snug_emit_expansion(snug_node *node, const snug_arg *input, const snug_arg *output) {
     snug_encoded encoded;
     SNUG_TRY(snug_open_encoded(node, input, output->tensor.type, &encoded));
     snug_expand_params params = {output->tensor.count / output->rows, output->tensor.bytes / output->rows};
@@ -178,19 +177,7 @@ static snug_status emit_expansion(snug_node *node, const snug_arg *input, const 
 
 snug_arg snug_expand_deferred(snug_node *node, const snug_arg *deferred) {
     snug_arg expanded = snug_new_temporary(node, deferred->tensor.type, &deferred->tensor.shape);
-    if (snug_node_status(node) == SNUG_OK) emit_expansion(node, deferred, &expanded);
+    if (snug_node_status(node) == SNUG_OK) snug_emit_expansion(node, deferred, &expanded);
     expanded.tensor = deferred->tensor;
     return expanded;
 }
-
-static snug_status prepare_densify(snug_node *node) {
-    snug_arg input = snug_node_input(node, 0), output = snug_node_output(node, 0);
-    SNUG_REQUIRE(node, input.tensor.sparsity.file, "input tensor %d is not sparse", (int)input.index);
-    SNUG_TRY(snug_require_type(node, &output, input.tensor.type));
-    SNUG_TRY(snug_resolve_shape(node, &output, &input.tensor.shape));
-    if (output.absorbed & SNUG_ABSORBS_ENCODING) return snug_defer(node, &output);
-    return emit_expansion(node, &input, &output);
-}
-
-const snug_operator snug_op_densify = {
-    .prepare = prepare_densify, .code = SNUG_CODE_DENSIFY, .min_inputs = 1, .max_inputs = 1, .outputs = 1};

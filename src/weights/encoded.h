@@ -17,6 +17,9 @@ snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type 
 /* Adds its operands to the current step. */
 void snug_use_encoded(snug_node *node, const snug_encoded *encoded);
 
+/* Emits a step that writes all of an encoded input's values to `output`. */
+snug_status snug_emit_expansion(snug_node *node, const snug_arg *input, const snug_arg *output);
+
 /* For a consumer that needs a deferred DENSIFY's or DEQUANTIZE's values after all: emits a step that writes them to a
  * temporary, and returns that. It has the type, shape and quantization of `deferred`. */
 snug_arg snug_expand_deferred(snug_node *node, const snug_arg *deferred);

@@ -1,6 +1,6 @@
 #include "weights/quantization.h"
 
-#include "builder/builder.h"
+#include "builder/bindings.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "support/fence_calls.h"
 
+#include "builder/lists.h"
 #include "runtime/net.h"
 #include "testing/reached.h"
 #include <stdlib.h>

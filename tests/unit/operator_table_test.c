@@ -1,5 +1,6 @@
 /* Makes the table in docs/operators.md by loading a small node of each operator in each type, and fails if the page
  * has another. `ninja operator_table` runs it with the word "write", which brings the page up to date. */
+#include "builder/lists.h"
 #include "load/load.h"
 #include "support/files.h"
 #include "support/kit.h"

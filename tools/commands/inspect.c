@@ -1,4 +1,5 @@
 /* snug inspect: what a model holds, and whether Snug can run it. */
+#include "builder/lookup.h"
 #include "commands/commands.h"
 #include "commands/request.h"
 #include "planning/describe.h"

@@ -1,5 +1,6 @@
 #include "planning/checker.h"
 
+#include "builder/lists.h"
 #include "runtime/externals.h"
 #include "runtime/net.h"
 #include "testing/reached.h"

@@ -1,5 +1,6 @@
 #include "planning/customs.h"
 
+#include "builder/lookup.h"
 #include "support/numbers.h"
 #include <string.h>
 

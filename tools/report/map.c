@@ -1,4 +1,5 @@
 #include "report/map.h"
+#include "builder/bindings.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,13 @@
 /* IF, WHILE and CALL_ONCE. The subgraphs that they call are laid out in line, between jumps, so they share the arena
  * and the executor needs no stack. Each operator is prepared once before its first subgraph and again after each. */
-#include "builder/builder.h"
+#include "builder/bindings.h"
+#include "builder/frames.h"
 #include "runtime/flow.h"
 
 enum { DEFAULT_LOOP_LIMIT = 1000000 };
 enum { IF_THEN_SLOT, IF_ELSE_SLOT };
 enum { WHILE_CONDITION_SLOT, WHILE_BODY_SLOT };
+enum { CALL_ONCE_SUBGRAPH_SLOT };
 
 static snug_frame *own_frame(const snug_node *node) { return &node->builder->frames[node->builder->depth]; }
 static uint32_t callee_depth(const snug_node *node) { return node->builder->depth + 1; }
@@ -217,7 +219,7 @@ static snug_status prepare_call_once(snug_node *node) {
     snug_begin_step(node, SNUG_KERNEL(snug_jump_if_again), 1);
     snug_use(node, called);
     SNUG_TRY(end_jump(node, 0));
-    return enter_callee(node, 0, 0, 0);
+    return enter_callee(node, CALL_ONCE_SUBGRAPH_SLOT, 0, 0);
 }
 
 const snug_operator snug_op_if = {.prepare = prepare_if,

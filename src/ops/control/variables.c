@@ -1,14 +1,14 @@
 /* Resource variables. A handle is resolved at load, so at run time only the copies in and out of state remain. */
-#include "builder/builder.h"
-#include "ops/control/delay_line.h"
+#include "ops/control/variables.h"
+
+#include "builder/bindings.h"
+#include "builder/rules.h"
+#include "builder/storage.h"
+#include "ops/options.h"
 #include <string.h>
 
 /* Handles are compared pairwise, so their number and the length of their names are bounded. */
 enum { MAX_RESOURCES = 1024, MAX_HANDLE_NAME_BYTES = 1024 };
-
-static snug_resource *resource_at(const snug_node *node, uint32_t index) {
-    return snug_list_item(node->builder, SNUG_LIST_RESOURCES, index);
-}
 
 /* Records hold no pointers, so a string is kept as its position in the model. */
 static uint32_t position_of_text(const snug_node *node, const char *text) {
@@ -17,6 +17,10 @@ static uint32_t position_of_text(const snug_node *node, const char *text) {
 
 static const char *text_at(const snug_node *node, uint32_t at) {
     return at ? (const char *)node->builder->model.file.bytes + at : "";
+}
+
+const char *snug_resource_name(const snug_node *node, uint32_t index) {
+    return text_at(node, snug_resource_at(node, index)->name_at);
 }
 
 static bool is_text_at(const snug_node *node, uint32_t at, const char *text) {
@@ -33,7 +37,7 @@ static snug_status prepare_handle(snug_node *node) {
     snug_arg output = snug_node_output(node, 0);
     uint32_t count = snug_list_count(node->builder, SNUG_LIST_RESOURCES), index = 0;
     for (; index < count; index++) {
-        const snug_resource *known = resource_at(node, index);
+        const snug_resource *known = snug_resource_at(node, index);
         if (is_text_at(node, known->name_at, name) && (!*container || is_text_at(node, known->container_at, container)))
             break;
     }
@@ -48,7 +52,7 @@ static snug_status prepare_handle(snug_node *node) {
     return snug_bind(node, node->builder->depth, &output, snug_make_ref(SNUG_REGION_ABSENT, (int32_t)index + 1));
 }
 
-static snug_status find_resource(snug_node *node, uint32_t *index) {
+snug_status snug_find_resource(snug_node *node, uint32_t *index) {
     snug_ref handle = snug_node_input(node, 0).ref;
     *index = (uint32_t)snug_ref_offset(handle) - 1;
     SNUG_REQUIRE(node, snug_ref_region(handle) == SNUG_REGION_ABSENT && handle != SNUG_ABSENT,
@@ -56,18 +60,17 @@ static snug_status find_resource(snug_node *node, uint32_t *index) {
     return snug_node_status(node);
 }
 
-/* Makes `contents` stand for a resource's state. The first use decides its size and zero point. */
-static snug_status open_resource(snug_node *node, uint32_t index, snug_arg *contents) {
+snug_status snug_open_resource(snug_node *node, uint32_t index, snug_arg *contents) {
     const snug_model_tensor *tensor = &contents->tensor;
     SNUG_TRY(snug_node_status(node));
-    if (resource_at(node, index)->state == SNUG_ABSENT) {
+    if (snug_resource_at(node, index)->state == SNUG_ABSENT) {
         snug_ref state = snug_new_variable(node, tensor, -1);
-        snug_resource *fresh = resource_at(node, index);
+        snug_resource *fresh = snug_resource_at(node, index);
         fresh->state = state;
         fresh->bytes = tensor->bytes;
         fresh->type = (uint16_t)tensor->type;
     }
-    const snug_resource *resource = resource_at(node, index);
+    const snug_resource *resource = snug_resource_at(node, index);
     SNUG_REQUIRE(node, resource->bytes == tensor->bytes && resource->type == tensor->type,
                  "its variable holds %u bytes of %s, but tensor %d has %u bytes of %s", (unsigned)resource->bytes,
                  snug_type_name((snug_type)resource->type), (int)contents->index, (unsigned)tensor->bytes,
@@ -79,28 +82,27 @@ static snug_status open_resource(snug_node *node, uint32_t index, snug_arg *cont
 static snug_status prepare_read_variable(snug_node *node) {
     snug_arg output = snug_node_output(node, 0), contents = output;
     uint32_t index;
-    SNUG_TRY(find_resource(node, &index));
-    SNUG_TRY(open_resource(node, index, &contents));
-    uint32_t join_at = snug_claim_delay_line(node, text_at(node, resource_at(node, index)->name_at));
-    resource_at(node, index)->join_at = (uint16_t)join_at;
-    return join_at ? snug_node_status(node) : snug_copy_tensor(node, &contents, &output, 0);
+    SNUG_TRY(snug_find_resource(node, &index));
+    SNUG_TRY(snug_open_resource(node, index, &contents));
+    return snug_copy_tensor(node, &contents, &output, 0);
 }
 
 static snug_status prepare_assign_variable(snug_node *node) {
     uint32_t index;
-    SNUG_TRY(find_resource(node, &index));
-    snug_resource resource = *resource_at(node, index);
-    resource_at(node, index)->join_at = 0;
-    if (resource.join_at) return snug_emit_delay_line(node, resource.join_at, resource.state, resource.bytes);
+    SNUG_TRY(snug_find_resource(node, &index));
     snug_arg input = snug_node_input(node, 1), contents = input;
-    SNUG_TRY(open_resource(node, index, &contents));
+    SNUG_TRY(snug_open_resource(node, index, &contents));
     return snug_copy_tensor(node, &input, &contents, 0);
 }
 
 const snug_operator snug_op_var_handle = {
     .prepare = prepare_handle, .code = SNUG_CODE_VAR_HANDLE, .options = SNUG_OPTIONS_VAR_HANDLE, .outputs = 1};
-const snug_operator snug_op_read_variable = {
-    .prepare = prepare_read_variable, .code = SNUG_CODE_READ_VARIABLE, .min_inputs = 1, .max_inputs = 1, .outputs = 1};
+const snug_operator snug_op_read_variable = {.prepare = prepare_read_variable,
+                                             .rules = SNUG_BRINGS(&snug_rule_delay_line),
+                                             .code = SNUG_CODE_READ_VARIABLE,
+                                             .min_inputs = 1,
+                                             .max_inputs = 1,
+                                             .outputs = 1};
 const snug_operator snug_op_assign_variable = {.prepare = prepare_assign_variable,
                                                .code = SNUG_CODE_ASSIGN_VARIABLE,
                                                .min_inputs = 2,

@@ -2,7 +2,9 @@
  * reader needs them whole. The loader reaches all this only through the operator, so a program that omits it links
  * none. */
 #include "kernels/portable/decode.h"
-#include "builder/builder.h"
+#include "builder/bindings.h"
+#include "builder/frames.h"
+#include "builder/lookup.h"
 #include "kernels/portable/spectrum.h"
 #include "weights/compressed_tensor.h"
 #include "weights/encoded.h"
@@ -12,18 +14,12 @@
 /* A constant up to this size takes less room expanded at load than would the step that expands it. */
 enum { UNPACKED_AT_LOAD_BYTES = 64 };
 
-/* A compressed tensor's binding holds its TFLM_DECODE's position and its pair, or SNUG_NONE and its place in the list.
- */
-enum { ORIGIN_SHIFT = 16 };
-
-static snug_binding *own_binding(const snug_node *node, int32_t tensor) {
-    return snug_binding_of(node->builder, node->builder->depth, tensor);
-}
-
 static snug_status bind_compressed(snug_node *node, const snug_compressed_tensor *compressed, uint32_t place) {
-    SNUG_TRY(snug_bind(node, node->builder->depth, &compressed->tensor, node->index << ORIGIN_SHIFT | place));
-    snug_binding *binding = own_binding(node, compressed->tensor.index);
+    SNUG_TRY(snug_bind(node, node->builder->depth, &compressed->tensor, SNUG_ABSENT));
+    snug_binding *binding = snug_own_binding(node, compressed->tensor.index);
     binding->kind = SNUG_COMPRESSED;
+    binding->compressed.decoder = (uint16_t)node->index;
+    binding->compressed.entry = (uint16_t)place;
     return binding->demands & SNUG_NEEDED ? snug_check_compressed(node, compressed) : SNUG_OK;
 }
 
@@ -43,7 +39,7 @@ static snug_status bind_listed_tensors(snug_node *main) {
         SNUG_REQUIRE(main, entry.tensor < frame->subgraph.tensors.count,
                      "COMPRESSION_METADATA lists tensor %d, but subgraph %u has %u", (int)entry.tensor,
                      (unsigned)frame->index, (unsigned)frame->subgraph.tensors.count);
-        SNUG_REQUIRE(main, own_binding(main, (int32_t)entry.tensor)->kind == SNUG_UNBOUND,
+        SNUG_REQUIRE(main, snug_own_binding(main, (int32_t)entry.tensor)->kind == SNUG_UNBOUND,
                      "COMPRESSION_METADATA lists tensor %d twice, or it is an input", (int)entry.tensor);
         SNUG_REQUIRE(main, entry.value_buffer < builder->model.buffers.count,
                      "COMPRESSION_METADATA names buffer %u of %u", (unsigned)entry.value_buffer,
@@ -59,7 +55,8 @@ static snug_status bind_listed_tensors(snug_node *main) {
 
 /* Describes a compressed tensor again. `node` becomes its TFLM_DECODE, if it has one. */
 static snug_status recall_compressed(snug_node *node, int32_t tensor, snug_compressed_tensor *compressed) {
-    uint32_t origin = own_binding(node, tensor)->ref, position = origin >> ORIGIN_SHIFT, place = origin & UINT16_MAX;
+    const snug_binding *binding = snug_own_binding(node, tensor);
+    uint32_t position = binding->compressed.decoder, place = binding->compressed.entry;
     if (position != SNUG_NONE) {
         *node = snug_node_at(node, position);
         return snug_describe_pair(node, place, compressed);
@@ -89,7 +86,7 @@ static compressed_use use_of_input(const snug_node *reader, uint32_t position) {
 
 /* Expands a tensor that is still compressed, unless this use can do without. Later readers share the result. */
 static snug_status supply_tensor(const snug_node *reader, int32_t tensor, compressed_use use) {
-    if (tensor < 0 || own_binding(reader, tensor)->kind != SNUG_COMPRESSED) return SNUG_OK;
+    if (tensor < 0 || snug_own_binding(reader, tensor)->kind != SNUG_COMPRESSED) return SNUG_OK;
     snug_node node = *reader;
     snug_builder *builder = node.builder;
     snug_compressed_tensor compressed;
@@ -107,7 +104,7 @@ static snug_status supply_tensor(const snug_node *reader, int32_t tensor, compre
     builder->folding = at_load;
     if (bytes) snug_emit_unpacking(&node, &compressed, &output);
     builder->folding = false;
-    snug_binding *binding = own_binding(&node, tensor);
+    snug_binding *binding = snug_own_binding(&node, tensor);
     binding->kind = SNUG_BOUND;
     binding->ref = output.ref;
     return builder->status;

@@ -6,6 +6,9 @@
 #include "ops/elementwise/functions.h"
 #include <math.h>
 
+enum { LEAKY_RELU_ALPHA_SLOT };
+enum { GELU_APPROXIMATE_SLOT };
+
 #define SLOPE_KERNELS \
     SNUG_TYPED(INT8, snug_slopes_s8), SNUG_TYPED(UINT8, snug_slopes_u8), SNUG_TYPED(INT16, snug_slopes_s16)
 
@@ -51,7 +54,7 @@ static snug_status prepare_leaky_relu(snug_node *node) {
                                                 SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
-    snug_leak_params leak = {.slope = snug_field_f32(&node->source.options, 0, 0)};
+    snug_leak_params leak = {.slope = snug_field_f32(&node->source.options, LEAKY_RELU_ALPHA_SLOT, 0)};
     if (unary.input.tensor.type == SNUG_FLOAT32) return snug_emit_map(node, &unary, &leak.map, sizeof leak);
     return emit_slopes(node, &unary, leak.slope, (snug_real_range){-INFINITY, INFINITY});
 }
@@ -157,7 +160,8 @@ static snug_status prepare_gelu(snug_node *node) {
                                                     SNUG_TYPED(INT8, snug_gelu_tanh_s8),
                                                     SNUG_TYPED(UINT8, snug_gelu_tanh_u8), SNUG_NO_MORE_TYPES};
     snug_unary unary;
-    SNUG_TRY(snug_open_same_type(node, snug_field_u8(&node->source.options, 0, 0) ? approximate : exact, &unary));
+    SNUG_TRY(snug_open_same_type(
+        node, snug_field_u8(&node->source.options, GELU_APPROXIMATE_SLOT, 0) ? approximate : exact, &unary));
     return snug_emit_function(node, &unary);
 }
 

@@ -4,7 +4,11 @@
 #include "builder/backend.h"
 #include "ops/elementwise/elementwise.h"
 
-static uint32_t arithmetic_activation(const snug_node *node) { return snug_field_u8(&node->source.options, 0, 0); }
+enum { ARITHMETIC_ACTIVATION_SLOT };
+
+static uint32_t arithmetic_activation(const snug_node *node) {
+    return snug_field_u8(&node->source.options, ARITHMETIC_ACTIVATION_SLOT, 0);
+}
 
 static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {
     snug_type type = binary->inputs[0].tensor.type;

@@ -1,9 +1,11 @@
 /* QUANTIZE, DEQUANTIZE and CAST. */
-#include "kernels/portable/convert.h"
+#include "ops/elementwise/convert.h"
 
 #include "builder/backend.h"
-#include "builder/builder.h"
-#include "ops/elementwise/elementwise.h"
+#include "builder/bindings.h"
+#include "builder/rules.h"
+#include "builder/storage.h"
+#include "kernels/portable/convert.h"
 #include "weights/encoded.h"
 
 /* The kernels from one type, by the type that they give; NULL for a type that QUANTIZE does not take. */
@@ -88,7 +90,6 @@ static snug_status emit_channel_dequantize(snug_node *node, const snug_unary *un
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
-/* A float16 model's LSTM state is a variable that is dequantized from a constant, once. */
 static snug_status emit_starting_values(snug_node *node, snug_unary *unary, snug_quantize_params *params) {
     uint32_t depth = node->builder->depth;
     node->builder->folding = false;
@@ -99,24 +100,25 @@ static snug_status emit_starting_values(snug_node *node, snug_unary *unary, snug
     return snug_end_step(node, params, sizeof *params, SNUG_AT_RESET);
 }
 
-static snug_status prepare_dequantize(snug_node *node) {
+snug_status snug_open_dequantize(snug_node *node, snug_unary *unary) {
     static const snug_typed_kernel uniform[] = {
         SNUG_TYPED(INT8, snug_dequantize_s8), SNUG_TYPED(UINT8, snug_dequantize_u8),
         SNUG_TYPED(INT16, snug_dequantize_s16), SNUG_TYPED(FLOAT16, snug_widen_f16), SNUG_NO_MORE_TYPES};
     static const snug_typed_kernel by_channel[] = {SNUG_TYPED(INT8, snug_dequantize_channels_s8),
                                                    SNUG_TYPED(UINT8, snug_dequantize_channels_u8), SNUG_NO_MORE_TYPES};
+    SNUG_TRY(snug_open_unary(node, NULL, unary));
+    bool has_channels = unary->input.tensor.scales.count > 1;
+    SNUG_TRY(snug_kernel_for_type(node, &unary->input, has_channels ? by_channel : uniform, &unary->kernel));
+    return snug_require_type(node, &unary->output, SNUG_FLOAT32);
+}
+
+static snug_status prepare_dequantize(snug_node *node) {
     snug_unary unary;
-    SNUG_TRY(snug_open_unary(node, NULL, &unary));
+    SNUG_TRY(snug_open_dequantize(node, &unary));
     const snug_model_tensor *input = &unary.input.tensor;
     bool has_channels = input->scales.count > 1;
-    SNUG_TRY(snug_kernel_for_type(node, &unary.input, has_channels ? by_channel : uniform, &unary.kernel));
-    SNUG_TRY(snug_require_type(node, &unary.output, SNUG_FLOAT32));
     snug_quantize_params dequantize = {.scale = input->scale, .zero_point = input->zero_point};
-    if (input->data && !has_channels && unary.output.tensor.is_variable)
-        return emit_starting_values(node, &unary, &dequantize);
-    bool is_dense_half = input->type == SNUG_FLOAT16 && input->data && !input->sparsity.file;
-    uint32_t takers = SNUG_ABSORBS_ENCODING | (is_dense_half ? SNUG_ABSORBS_HALVES : 0u);
-    if ((input->data || unary.input.deferred) && unary.output.absorbed & takers) return snug_defer(node, &unary.output);
+    if (snug_gives_starting_values(&unary)) return emit_starting_values(node, &unary, &dequantize);
     if (unary.input.deferred) unary.input = snug_expand_deferred(node, &unary.input);
     SNUG_TRY(snug_node_status(node));
     if (has_channels) return emit_channel_dequantize(node, &unary);
@@ -162,5 +164,6 @@ static snug_status prepare_cast(snug_node *node) {
 
 const snug_operator snug_op_quantize = {SNUG_TAKES(1, QUANTIZE, prepare_quantize)};
 const snug_operator snug_op_dequantize = {SNUG_TAKES(1, DEQUANTIZE, prepare_dequantize),
+                                          .rules = SNUG_BRINGS(&snug_rule_dequantized_weights),
                                           .absorbs = SNUG_ABSORBS_ENCODING};
 const snug_operator snug_op_cast = {SNUG_TAKES(1, CAST, prepare_cast)};

@@ -39,6 +39,8 @@ static uint32_t row_bytes_in_whole_pixels(const snug_arg *image, uint32_t pixel_
     return row_bytes % pixel_bytes ? image->tensor.bytes : row_bytes;
 }
 
+enum { NEAREST_ALIGN_CORNERS_SLOT = 0, BILINEAR_ALIGN_CORNERS_SLOT = 2 };
+
 /* `options_slot` is that of align_corners, which half_pixel_centers follows. */
 static snug_status emit_resize(snug_node *node, const snug_arg *input, uint32_t options_slot, snug_kernel_id kernel,
                                snug_tap_finder *find_tap) {
@@ -72,20 +74,24 @@ static snug_status emit_resize(snug_node *node, const snug_arg *input, uint32_t 
 
 static snug_status prepare_resize_nearest(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
-    return emit_resize(node, &input, 0, SNUG_KERNEL(snug_resize_nearest), snug_nearest_tap);
+    return emit_resize(node, &input, NEAREST_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_nearest), snug_nearest_tap);
 }
 
 static snug_status prepare_resize_bilinear(snug_node *node) {
-    enum { OPTIONS_SLOT = 2 };
     snug_arg input = snug_node_input(node, 0);
     switch (input.tensor.type) {
     case SNUG_FLOAT32:
-        return emit_resize(node, &input, OPTIONS_SLOT, SNUG_KERNEL(snug_resize_bilinear_f32), snug_real_tap);
+        return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_f32),
+                           snug_real_tap);
     case SNUG_UINT8:
-        return emit_resize(node, &input, OPTIONS_SLOT, SNUG_KERNEL(snug_resize_bilinear_u8), snug_real_tap);
-    case SNUG_INT8: return emit_resize(node, &input, OPTIONS_SLOT, SNUG_KERNEL(snug_resize_bilinear_s8), snug_q10_tap);
+        return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_u8),
+                           snug_real_tap);
+    case SNUG_INT8:
+        return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_s8),
+                           snug_q10_tap);
     case SNUG_INT16:
-        return emit_resize(node, &input, OPTIONS_SLOT, SNUG_KERNEL(snug_resize_bilinear_s16), snug_q10_tap);
+        return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_s16),
+                           snug_q10_tap);
     default: return snug_refuse_type(node, &input);
     }
 }

@@ -1,11 +1,13 @@
 /* CONCATENATION, and PACK, which is concatenation along a new axis. */
 #include "builder/move.h"
 #include "kernels/portable/concatenate.h"
-#include "ops/movement/splice.h"
+#include "ops/options.h"
 #include "weights/quantization.h"
 
 #include <snug/operators.h>
 #include <string.h>
+
+enum { PACK_COUNT_SLOT, PACK_AXIS_SLOT };
 
 /* Working by rows costs a look at every piece for every row, both at load and in an invoke. */
 enum { MOST_PIECES_BY_ROWS = 255 };
@@ -126,16 +128,14 @@ static snug_status prepare_joining(snug_node *node, int32_t axis) {
 }
 
 static snug_status prepare_concatenation(snug_node *node) {
-    uint8_t activation = snug_field_u8(&node->source.options, 1, SNUG_ACTIVATION_NONE);
+    uint8_t activation = snug_field_u8(&node->source.options, SNUG_CONCATENATION_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE);
     SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "fused activation %d is not taken", activation);
-    int32_t axis = snug_field_i32(&node->source.options, 0, 0);
-    for (uint32_t i = 0; i < snug_input_total(node); i++)
-        if (snug_node_input(node, i).deferred) return snug_prepare_splice(node, axis);
+    int32_t axis = snug_field_i32(&node->source.options, SNUG_CONCATENATION_AXIS_SLOT, 0);
     return prepare_joining(node, axis);
 }
 
 static snug_status prepare_pack(snug_node *node) {
-    return prepare_joining(node, snug_field_i32(&node->source.options, 1, 0));
+    return prepare_joining(node, snug_field_i32(&node->source.options, PACK_AXIS_SLOT, 0));
 }
 
 const snug_operator snug_op_concatenation = {.prepare = prepare_concatenation,

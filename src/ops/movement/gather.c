@@ -5,6 +5,9 @@
 
 #include <snug/operators.h>
 
+enum { GATHER_AXIS_SLOT, GATHER_BATCH_DIMS_SLOT };
+enum { ONE_HOT_AXIS_SLOT };
+
 /* Appends axes [first, end) of another shape. */
 static snug_status append_axes(snug_node *node, snug_shape *shape, const snug_shape *from, int32_t first, int32_t end) {
     for (int32_t axis = first; axis < end; axis++)
@@ -79,8 +82,8 @@ static snug_status emit_gather(snug_node *node, const snug_arg *input, const snu
 
 static snug_status prepare_gather(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), indices = snug_node_input(node, 1);
-    int32_t axis = snug_field_i32(&node->source.options, 0, 0),
-            batch_axes = snug_field_i32(&node->source.options, 1, 0);
+    int32_t axis = snug_field_i32(&node->source.options, GATHER_AXIS_SLOT, 0),
+            batch_axes = snug_field_i32(&node->source.options, GATHER_BATCH_DIMS_SLOT, 0);
     SNUG_TRY(snug_resolve_axis(node, input.tensor.shape.rank, &axis));
     if (batch_axes < 0) batch_axes += indices.tensor.shape.rank;
     int32_t most = snug_min(axis, indices.tensor.shape.rank);
@@ -154,7 +157,7 @@ static snug_status prepare_gather_nd(snug_node *node) {
 static snug_status prepare_one_hot(snug_node *node) {
     snug_arg indices = snug_node_input(node, 0), on = snug_node_input(node, 2), off = snug_node_input(node, 3), output;
     snug_shape shape = indices.tensor.shape;
-    int32_t axis = snug_field_i32(&node->source.options, 0, 0), depth;
+    int32_t axis = snug_field_i32(&node->source.options, ONE_HOT_AXIS_SLOT, 0), depth;
     SNUG_TRY(snug_require_indices(node, &indices));
     SNUG_TRY(snug_require_scalar(node, &on, off.tensor.type));
     SNUG_TRY(snug_require_scalar(node, &off, on.tensor.type));

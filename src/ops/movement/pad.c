@@ -1,28 +1,29 @@
 /* Operators that add borders, and the pair that deals an image's pixels out to a batch and back. */
-#include "kernels/portable/pad.h"
+#include "ops/movement/pad.h"
+
 #include "builder/move.h"
+#include "builder/rules.h"
 #include "kernels/fixed.h"
+#include "kernels/portable/pad.h"
 #include "weights/quantization.h"
 
 #include <snug/operators.h>
 #include <string.h>
 
-typedef struct border_widths {
-    int32_t before, after;
-} border_widths;
+enum { MIRROR_PAD_MODE_SLOT };
 
-static snug_status read_borders(snug_node *node, uint32_t position, int32_t axes, border_widths *borders) {
+static snug_status read_borders(snug_node *node, uint32_t position, int32_t axes, snug_border *borders) {
     int32_t widths[2 * SNUG_MAX_RANK];
     SNUG_TRY(snug_read_ints(node, position, 2 * axes, widths));
     for (const int32_t *pair = widths; axes--; pair += 2) {
         SNUG_REQUIRE(node, pair[0] >= 0 && pair[1] >= 0, "a border of %d and %d is negative", (int)pair[0],
                      (int)pair[1]);
-        *borders++ = (border_widths){pair[0], pair[1]};
+        *borders++ = (snug_border){pair[0], pair[1]};
     }
     return SNUG_OK;
 }
 
-static snug_status resolve_padded_output(snug_node *node, const snug_arg *input, border_widths *borders,
+static snug_status resolve_padded_output(snug_node *node, const snug_arg *input, snug_border *borders,
                                          snug_arg *output) {
     snug_shape shape = input->tensor.shape;
     SNUG_TRY(read_borders(node, 1, shape.rank, borders));
@@ -32,7 +33,7 @@ static snug_status resolve_padded_output(snug_node *node, const snug_arg *input,
 }
 
 /* Axes without a border merge: into the block, into each other, or, if outermost, into nothing. */
-static void describe_padding(const snug_arg *input, const snug_arg *output, const border_widths *borders,
+static void describe_padding(const snug_arg *input, const snug_arg *output, const snug_border *borders,
                              snug_pad_params *params) {
     uint32_t element_bytes = snug_element_bytes(input), unpadded = 1;
     *params = (snug_pad_params){.element_bytes = (uint8_t)element_bytes};
@@ -61,33 +62,26 @@ static bool pads_as_by_default(const snug_arg *value, const snug_arg *output) {
     return !value->present || (value->tensor.data && !memcmp(value->tensor.data, usual, value->tensor.bytes));
 }
 
-static bool consumers_can_pad(const snug_arg *input, const snug_arg *output, const border_widths *borders) {
-    if (!(output->absorbed & SNUG_ABSORBS_PADDING) || input->tensor.shape.rank != 4 || !input->tensor.count)
-        return false;
-    if (!snug_same_quantization(&input->tensor, &output->tensor)) return false;
-    if (snug_element_bytes(input) > 1 && input->tensor.zero_point) return false;
-    for (int32_t axis = 0; axis < 4; axis++) {
-        int32_t widest = axis == 1 || axis == 2 ? UINT8_MAX : 0;
-        if (borders[axis].before > widest || borders[axis].after > widest) return false;
-    }
-    return true;
+snug_status snug_open_pad(snug_node *node, snug_pad_node *pad) {
+    *pad = (snug_pad_node){.input = snug_node_input(node, 0)};
+    snug_arg value = snug_node_input(node, 2);
+    SNUG_TRY(resolve_padded_output(node, &pad->input, pad->borders, &pad->output));
+    if (value.present) SNUG_TRY(snug_require_scalar(node, &value, pad->input.tensor.type));
+    pad->by_default = pads_as_by_default(&value, &pad->output);
+    return SNUG_OK;
 }
 
 static snug_status prepare_pad(snug_node *node) {
-    snug_arg input = snug_node_input(node, 0), value = snug_node_input(node, 2), output;
-    border_widths borders[SNUG_MAX_RANK] = {0};
-    SNUG_TRY(resolve_padded_output(node, &input, borders, &output));
-    if (value.present) SNUG_TRY(snug_require_scalar(node, &value, input.tensor.type));
-    if (output.tensor.count == input.tensor.count) return snug_forward(node, &input, &output);
-    bool by_default = pads_as_by_default(&value, &output);
-    if (by_default && consumers_can_pad(&input, &output, borders)) return snug_defer(node, &output);
-
+    snug_pad_node pad;
+    SNUG_TRY(snug_open_pad(node, &pad));
+    if (pad.output.tensor.count == pad.input.tensor.count) return snug_forward(node, &pad.input, &pad.output);
+    snug_arg value = snug_node_input(node, 2);
     snug_pad_params params;
-    describe_padding(&input, &output, borders, &params);
-    params.zero_point = padding_byte(&output);
-    snug_begin_move(node, by_default ? SNUG_KERNEL(snug_pad) : SNUG_KERNEL(snug_pad_with_value), &input, &output,
-                    &params.move, snug_find_pad_run);
-    if (!by_default) snug_read(node, &value);
+    describe_padding(&pad.input, &pad.output, pad.borders, &params);
+    params.zero_point = padding_byte(&pad.output);
+    snug_begin_move(node, pad.by_default ? SNUG_KERNEL(snug_pad) : SNUG_KERNEL(snug_pad_with_value), &pad.input,
+                    &pad.output, &params.move, snug_find_pad_run);
+    if (!pad.by_default) snug_read(node, &value);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, params.rank), SNUG_FINDS_EACH_ROW);
 }
 
@@ -140,10 +134,10 @@ static snug_status emit_runtime_mirror_pad(snug_node *node, const snug_arg *inpu
 
 static snug_status prepare_mirror_pad(snug_node *node) {
     snug_arg input = snug_node_input(node, 0), output;
-    uint8_t repeats_edge = snug_field_u8(&node->source.options, 0, 0);
+    uint8_t repeats_edge = snug_field_u8(&node->source.options, MIRROR_PAD_MODE_SLOT, 0);
     SNUG_REQUIRE(node, repeats_edge <= 1, "mode %d is neither REFLECT nor SYMMETRIC", repeats_edge);
     if (takes_runtime_args(node, 1)) return emit_runtime_mirror_pad(node, &input, repeats_edge);
-    border_widths borders[SNUG_MAX_RANK] = {0};
+    snug_border borders[SNUG_MAX_RANK] = {0};
     SNUG_TRY(resolve_padded_output(node, &input, borders, &output));
     for (int32_t axis = 0; axis < input.tensor.shape.rank; axis++)
         SNUG_TRY(require_mirrored_width(node, &input, axis, snug_max(borders[axis].before, borders[axis].after),
@@ -158,7 +152,7 @@ static snug_status prepare_mirror_pad(snug_node *node) {
 }
 
 /* Turns `*extent` from the input's into the output's. */
-static snug_status resolve_dealt_axis(snug_node *node, int32_t block, border_widths border, int32_t *extent,
+static snug_status resolve_dealt_axis(snug_node *node, int32_t block, snug_border border, int32_t *extent,
                                       snug_dealt_axis *axis) {
     SNUG_REQUIRE(node, block > 0, "the block size is %d, expected at least 1", (int)block);
     int64_t border_total = (int64_t)border.before + border.after;
@@ -221,7 +215,7 @@ static snug_status prepare_batch_space(snug_node *node) {
     SNUG_SUPPORT(node, axes == 1 || axes == 2, "the blocks have %d axes, expected 1 or 2", (int)axes);
     SNUG_REQUIRE(node, shape.rank > axes, "the input has rank %d, expected above %d", (int)shape.rank, (int)axes);
     if (takes_runtime_args(node, 1) || takes_runtime_args(node, 2)) return emit_runtime_batch_space(node, &input, axes);
-    border_widths borders[2] = {0};
+    snug_border borders[2] = {0};
     SNUG_TRY(snug_read_ints(node, 1, axes, blocks));
     SNUG_TRY(read_borders(node, 2, axes, borders));
     snug_batch_space_params params = {.x = {1, 1, 1, 0}};
@@ -242,10 +236,18 @@ static snug_status prepare_batch_space(snug_node *node) {
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
-const snug_operator snug_op_pad = {
-    .prepare = prepare_pad, .code = SNUG_CODE_PAD, .min_inputs = 2, .max_inputs = 3, .outputs = 1};
-const snug_operator snug_op_padv2 = {
-    .prepare = prepare_pad, .code = SNUG_CODE_PADV2, .min_inputs = 2, .max_inputs = 3, .outputs = 1};
+const snug_operator snug_op_pad = {.prepare = prepare_pad,
+                                   .rules = SNUG_BRINGS(&snug_rule_padding),
+                                   .code = SNUG_CODE_PAD,
+                                   .min_inputs = 2,
+                                   .max_inputs = 3,
+                                   .outputs = 1};
+const snug_operator snug_op_padv2 = {.prepare = prepare_pad,
+                                     .rules = SNUG_BRINGS(&snug_rule_padding),
+                                     .code = SNUG_CODE_PADV2,
+                                     .min_inputs = 2,
+                                     .max_inputs = 3,
+                                     .outputs = 1};
 const snug_operator snug_op_mirror_pad = {.prepare = prepare_mirror_pad,
                                           .code = SNUG_CODE_MIRROR_PAD,
                                           .options = SNUG_OPTIONS_MIRROR_PAD,

@@ -3,6 +3,8 @@
 
 #include <snug/operators.h>
 
+enum { BLOCK_SIZE_SLOT }; /* of DEPTH_TO_SPACE and SPACE_TO_DEPTH */
+
 static snug_status prepare_transpose(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     snug_shape shape = {.rank = input.tensor.shape.rank};
@@ -81,7 +83,7 @@ static snug_status prepare_broadcast_to(snug_node *node) {
 static snug_status prepare_depth_space(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     SNUG_TRY(snug_require_rank(node, &input, 4));
-    int32_t block = snug_field_i32(&node->source.options, 0, 0);
+    int32_t block = snug_field_i32(&node->source.options, BLOCK_SIZE_SLOT, 0);
     SNUG_REQUIRE(node, block > 0, "the block size is %d, expected at least 1", (int)block);
     const int32_t *dims = input.tensor.shape.dims;
     int32_t batches = dims[0], height = dims[1], width = dims[2], depth = dims[3];

@@ -6,6 +6,9 @@
 #include <snug/operators.h>
 #include <string.h>
 
+enum { RESHAPE_SHAPE_SLOT };
+enum { SQUEEZE_AXES_SLOT };
+
 static snug_status forward_with_shape(snug_node *node, const snug_arg *input, const snug_shape *shape) {
     snug_arg output = snug_node_output(node, 0);
     SNUG_TRY(snug_require_type(node, &output, input->tensor.type));
@@ -20,7 +23,7 @@ static snug_status read_requested_shape(snug_node *node, snug_shape *shape) {
         shape->rank = (int32_t)request.tensor.count;
         return snug_constant_ints(node, &request, shape->dims, SNUG_MAX_RANK);
     }
-    snug_vector dims = snug_field_vector(&node->source.options, 0, sizeof(int32_t));
+    snug_vector dims = snug_field_vector(&node->source.options, RESHAPE_SHAPE_SLOT, sizeof(int32_t));
     SNUG_SUPPORT(node, dims.count <= SNUG_MAX_RANK, "rank %u is above %d", (unsigned)dims.count, SNUG_MAX_RANK);
     shape->rank = (int32_t)dims.count;
     for (uint32_t axis = 0; axis < dims.count; axis++) shape->dims[axis] = snug_int_at(dims, axis);
@@ -66,7 +69,7 @@ static snug_status prepare_reshape(snug_node *node) {
 static snug_status prepare_squeeze(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
     const snug_shape *from = &input.tensor.shape;
-    snug_vector axes = snug_field_vector(&node->source.options, 0, sizeof(int32_t));
+    snug_vector axes = snug_field_vector(&node->source.options, SQUEEZE_AXES_SLOT, sizeof(int32_t));
     SNUG_REQUIRE(node, axes.count <= 2 * SNUG_MAX_RANK, "it lists %u axes; expected at most %d", (unsigned)axes.count,
                  2 * SNUG_MAX_RANK);
     uint32_t chosen = axes.count ? 0 : UINT32_MAX;

@@ -2,12 +2,14 @@
 #include "ops/movement/slice.h"
 
 #include "builder/arguments.h"
+#include "builder/rules.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/gather.h"
 #include "ops/movement/dynamic_slice.h"
-#include "ops/movement/splice.h"
 
 #include <snug/operators.h>
+
+enum { UNPACK_COUNT_SLOT, UNPACK_AXIS_SLOT };
 
 /* Sizes that are computed as the model runs are taken if the model declares what they come to. */
 static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *sizes) {
@@ -32,10 +34,6 @@ static bool resolve_sizes_without_begin(snug_node *node, snug_shape *sizes) {
 }
 
 static snug_status prepare_slice(snug_node *node) {
-    if (snug_may_be_list_part(node)) {
-        snug_arg part = snug_node_output(node, 0);
-        return snug_defer(node, &part);
-    }
     snug_arg input = snug_node_input(node, 0);
     const snug_shape *from = &input.tensor.shape;
     snug_shape shape;
@@ -207,7 +205,7 @@ static snug_status emit_equal_sections(snug_node *node, const snug_arg *input, i
 
 static snug_status prepare_unpack(snug_node *node) {
     snug_arg input = snug_node_input(node, 0);
-    int32_t axis = snug_field_i32(&node->source.options, 1, 0);
+    int32_t axis = snug_field_i32(&node->source.options, UNPACK_AXIS_SLOT, 0);
     SNUG_TRY(snug_resolve_axis(node, input.tensor.shape.rank, &axis));
     return emit_equal_sections(node, &input, axis, 1);
 }
@@ -258,8 +256,12 @@ static snug_status prepare_split_v(snug_node *node) {
     return SNUG_OK;
 }
 
-const snug_operator snug_op_slice = {
-    .prepare = prepare_slice, .code = SNUG_CODE_SLICE, .min_inputs = 3, .max_inputs = 3, .outputs = 1};
+const snug_operator snug_op_slice = {.prepare = prepare_slice,
+                                     .rules = SNUG_BRINGS(&snug_rule_splice),
+                                     .code = SNUG_CODE_SLICE,
+                                     .min_inputs = 3,
+                                     .max_inputs = 3,
+                                     .outputs = 1};
 const snug_operator snug_op_strided_slice = {.prepare = prepare_strided_slice,
                                              .code = SNUG_CODE_STRIDED_SLICE,
                                              .options = SNUG_OPTIONS_STRIDED_SLICE,

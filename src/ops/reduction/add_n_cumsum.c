@@ -4,6 +4,8 @@
 #include "builder/move.h"
 #include "ops/elementwise/elementwise.h"
 
+enum { CUMSUM_EXCLUSIVE_SLOT, CUMSUM_REVERSE_SLOT };
+
 /* Stores how much of `*scale` the kernel needs: all of it for int8, and otherwise none. */
 static snug_status resolve_sum_scale(snug_node *node, const snug_unary *unary, snug_sum_scale *scale, uint32_t *bytes) {
     const snug_model_tensor *input = &unary->input.tensor, *output = &unary->output.tensor;
@@ -68,8 +70,8 @@ static snug_status prepare_cumsum(snug_node *node) {
                                                 SNUG_TYPED(INT8, snug_cumsum_s8), SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
-    snug_cumsum_params running = {.exclusive = snug_field_u8(&node->source.options, 0, 0),
-                                  .reverse = snug_field_u8(&node->source.options, 1, 0)};
+    snug_cumsum_params running = {.exclusive = snug_field_u8(&node->source.options, CUMSUM_EXCLUSIVE_SLOT, 0),
+                                  .reverse = snug_field_u8(&node->source.options, CUMSUM_REVERSE_SLOT, 0)};
     uint32_t scale_bytes;
     SNUG_TRY(resolve_sum_scale(node, &unary, &running.scale, &scale_bytes));
     if (snug_is_computed(node, 1)) return emit_runtime_cumsum(node, &unary, &running);

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { REDUCER_KEEP_DIMS_SLOT };
+
 typedef struct reduction_node {
     snug_arg input, output;
     snug_kernel_id kernel;
@@ -122,7 +124,7 @@ static snug_status open_listed_reduction(snug_node *node, const snug_typed_kerne
         SNUG_TRY(snug_resolve_axis(node, rank, &axis));
         reduction->axes |= 1u << axis;
     }
-    return resolve_reduced_shape(node, reduction, snug_field_u8(&node->source.options, 0, 0));
+    return resolve_reduced_shape(node, reduction, snug_field_u8(&node->source.options, REDUCER_KEEP_DIMS_SLOT, 0));
 }
 
 /* Stores the alternating extents that snug_reduction describes, the outermost included, and returns their number. */

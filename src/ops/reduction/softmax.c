@@ -4,6 +4,9 @@
 #include "kernels/portable/normalize.h"
 #include "ops/elementwise/elementwise.h"
 
+enum { SOFTMAX_BETA_SLOT };
+enum { L2_NORM_ACTIVATION_SLOT };
+
 static snug_status prepare_softmax(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_softmax_s8), SNUG_TYPED(UINT8, snug_softmax_u8),
                                                 SNUG_TYPED(INT16, snug_softmax_s16),
@@ -11,7 +14,7 @@ static snug_status prepare_softmax(snug_node *node) {
     snug_unary unary;
     SNUG_TRY(snug_open_unary(node, kernels, &unary));
     const snug_model_tensor *input = &unary.input.tensor;
-    float beta = snug_field_f32(&node->source.options, 0, 0);
+    float beta = snug_field_f32(&node->source.options, SOFTMAX_BETA_SLOT, 0);
     bool widens = input->type == SNUG_INT8 && unary.output.tensor.type == SNUG_INT16;
     if (widens) unary.kernel = SNUG_KERNEL(snug_softmax_s8_to_s16);
     SNUG_TRY(snug_require_type(node, &unary.output, widens ? SNUG_INT16 : input->type));
@@ -55,7 +58,7 @@ static snug_status prepare_l2_normalization(snug_node *node) {
                                                 SNUG_TYPED(FLOAT32, snug_normalize_f32), SNUG_NO_MORE_TYPES};
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
-    unsigned activation = snug_field_u8(&node->source.options, 0, 0);
+    unsigned activation = snug_field_u8(&node->source.options, L2_NORM_ACTIVATION_SLOT, 0);
     SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "takes no fused activation, but has %u", activation);
     const snug_model_tensor *input = &unary.input.tensor;
     if (input->type != SNUG_FLOAT32)

@@ -1,8 +1,9 @@
 /* The operators that remember a stream: CIRCULAR_BUFFER, and Signal's framer, delay, stacker and overlap-add. */
 #include "kernels/portable/history.h"
-#include "builder/builder.h"
+#include "builder/bindings.h"
 #include "builder/flex_options.h"
 #include "builder/move.h"
+#include "builder/storage.h"
 
 #include <snug/operators.h>
 

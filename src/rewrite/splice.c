@@ -1,7 +1,13 @@
-#include "ops/movement/splice.h"
-
-#include "builder/move.h"
+/* The converter stores each step's result of a recurrent loop as
+ *
+ *     list = CONCATENATION(SLICE(list, [0, ...], [i, -1, ...]), item, SLICE(list, [i + 1, 0, ...], [-1, ...]))
+ *
+ * The slices' shapes vary with i but the whole's does not, so the three become one step that overwrites the item. */
 #include "kernels/portable/splice.h"
+#include "builder/move.h"
+#include "builder/rules.h"
+#include "ops/options.h"
+#include "rewrite/pattern.h"
 #include "weights/quantization.h"
 
 enum { SLICED_TENSOR, SLICE_BEGINS, SLICE_SIZES };
@@ -22,7 +28,8 @@ static bool slice_varies_only_in(snug_node *slice, uint32_t varying) {
     return true;
 }
 
-bool snug_may_be_list_part(snug_node *slice) {
+/* True for a SLICE that has the form of either of those, and that only concatenations read. */
+static bool may_be_list_part(snug_node *slice) {
     snug_arg part = snug_node_output(slice, 0);
     return part.absorbed & SNUG_ABSORBS_SLICING && snug_shape_is_open(&part.tensor) &&
            (slice_varies_only_in(slice, SLICE_SIZES) || slice_varies_only_in(slice, SLICE_BEGINS));
@@ -40,7 +47,9 @@ static snug_status refuse_varying_pieces(snug_node *node) {
                        "it joins a SLICE whose shape depends on the input's values; make the slice's bounds constant");
 }
 
-snug_status snug_prepare_splice(snug_node *node, int32_t axis) {
+/* Anything but the form above is SNUG_ERROR_DYNAMIC_SHAPE. */
+static snug_status emit_overwritten_item(snug_node *node) {
+    int32_t axis = snug_field_i32(&node->source.options, SNUG_CONCATENATION_AXIS_SLOT, 0);
     snug_arg head = snug_node_input(node, 0), item = snug_node_input(node, 1), tail = snug_node_input(node, 2);
     if (axis != 0 || snug_input_total(node) != 3 || !head.deferred || !tail.deferred)
         return refuse_varying_pieces(node);
@@ -66,3 +75,21 @@ snug_status snug_prepare_splice(snug_node *node, int32_t axis) {
     snug_read(node, &begins);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, extents, shape->rank), SNUG_IN_PLACE);
 }
+
+static bool match_splice(snug_node *node, snug_match *match) {
+    (void)match;
+    if (node->source.code == SNUG_CODE_SLICE) return may_be_list_part(node);
+    if (node->source.code != SNUG_CODE_CONCATENATION ||
+        snug_field_u8(&node->source.options, SNUG_CONCATENATION_ACTIVATION_SLOT, SNUG_ACTIVATION_NONE))
+        return false;
+    for (uint32_t i = 0; i < snug_input_total(node); i++)
+        if (snug_node_input(node, i).deferred) return true;
+    return false;
+}
+
+static snug_status emit_splice(snug_node *node, const snug_match *match) {
+    return node->source.code == SNUG_CODE_SLICE ? snug_leave_to_readers(node, match) : emit_overwritten_item(node);
+}
+
+const snug_rule snug_rule_splice = {
+    .id = SNUG_RULE_ID(splice), .match = match_splice, .emit = emit_splice, .required = true};

@@ -1,8 +1,19 @@
-#include "ops/control/delay_line.h"
-
-#include "builder/builder.h"
+/* A streaming model keeps each layer's recent inputs in a resource variable, in one of two ways:
+ *
+ *     window = CONCATENATION(READ_VARIABLE(v), fresh);  ASSIGN_VARIABLE(v, STRIDED_SLICE(window, its end))
+ *     window = CONCATENATION(STRIDED_SLICE(READ_VARIABLE(v), its end), fresh);  ASSIGN_VARIABLE(v, window)
+ *
+ * The four become one step at the assignment, which shifts the variable in place. In the second way the window is then
+ * the variable itself, and takes no memory of its own. The first way only saves steps, so it is claimed for small
+ * windows of loaded models alone. */
+#include "builder/bindings.h"
+#include "builder/lookup.h"
+#include "builder/rules.h"
 #include "kernels/portable/history.h"
+#include "ops/control/variables.h"
 #include "ops/movement/slice.h"
+#include "ops/options.h"
+#include "rewrite/pattern.h"
 #include "weights/quantization.h"
 #include <string.h>
 
@@ -100,9 +111,11 @@ static bool is_plain_part_of(const snug_model_tensor *part, const snug_model_ten
 /* True if the concatenation only puts its second input's bytes after its first's. */
 static bool only_appends(snug_node *join) {
     snug_model_tensor window = snug_node_output(join, 0).tensor;
-    int32_t axis = snug_field_i32(&join->source.options, 0, 0), extent = 0;
+    int32_t axis = snug_field_i32(&join->source.options, SNUG_CONCATENATION_AXIS_SLOT, 0), extent = 0;
     if (axis < 0) axis += window.shape.rank;
-    if (axis < 0 || axis >= window.shape.rank || snug_field_u8(&join->source.options, 1, 0)) return false;
+    if (axis < 0 || axis >= window.shape.rank ||
+        snug_field_u8(&join->source.options, SNUG_CONCATENATION_ACTIVATION_SLOT, 0))
+        return false;
     for (uint32_t i = 0; i < 2; i++) {
         snug_model_tensor part = declared_input(join, i);
         if (!is_plain_part_of(&part, &window) || part.shape.rank != window.shape.rank) return false;
@@ -128,26 +141,36 @@ static bool only_keeps_the_end(snug_node *slice) {
     return snug_same_shape(&shape, &end.shape) && (uint32_t)walk.start == whole.count - end.count;
 }
 
-uint32_t snug_claim_delay_line(snug_node *read, const char *name) {
-    if (read->builder->depth || read->builder->keeps_every_tensor) return 0;
+/* Finds the rest of a line that starts at this READ_VARIABLE. Its positions are the concatenation's and the slice's. */
+static bool match_line_start(snug_node *read, uint32_t resource, snug_match *match) {
     line_chain chain = {.tensors = {snug_int_at(read->source.outputs, 0), -1, -1},
                         .handle = snug_node_input(read, 0).ref};
-    if (!trace_chain(read, name, &chain)) return 0;
+    snug_arg contents = snug_node_output(read, 0);
+    if (snug_open_resource(read, resource, &contents) != SNUG_OK ||
+        !trace_chain(read, snug_resource_name(read, resource), &chain))
+        return false;
     snug_node join = snug_node_at(read, chain.readers[chain.join]);
     snug_node slice = snug_node_at(read, chain.readers[!chain.join]);
-    if (!join.op || !slice.op || !only_keeps_the_end(&slice) || !only_appends(&join)) return 0;
+    if (!join.op || !slice.op || !only_keeps_the_end(&slice) || !only_appends(&join)) return false;
 
-    uint32_t history = snug_node_output(read, 0).tensor.bytes, window = snug_node_output(&join, 0).tensor.bytes;
-    if (snug_frame_tensor(read, 0, chain.tensors[LINE_LINKS - 1]).tensor.bytes != history) return 0;
-    if (window != history &&
-        (read->compiled || window > LARGEST_SEPARATE_WINDOW || window - history > MOST_FRESH_BYTES))
-        return 0;
-    for (uint32_t k = 1; k < LINE_LINKS; k++)
-        snug_binding_of(read->builder, 0, chain.tensors[k])->demands &= (uint8_t)~SNUG_NEEDED;
-    return join.index;
+    uint32_t history = contents.tensor.bytes, window = snug_node_output(&join, 0).tensor.bytes;
+    if (snug_frame_tensor(read, 0, chain.tensors[LINE_LINKS - 1]).tensor.bytes != history) return false;
+    *match = (snug_match){{(uint16_t)join.index, (uint16_t)slice.index}, 2};
+    return window == history ||
+           (!read->compiled && window <= LARGEST_SEPARATE_WINDOW && window - history <= MOST_FRESH_BYTES);
 }
 
-snug_status snug_emit_delay_line(snug_node *assign, uint32_t join_at, snug_ref state, uint32_t state_bytes) {
+static bool match_delay_line(snug_node *node, snug_match *match) {
+    uint32_t code = node->source.code, resource;
+    if ((code != SNUG_CODE_READ_VARIABLE && code != SNUG_CODE_ASSIGN_VARIABLE) || node->builder->depth ||
+        snug_find_resource(node, &resource) != SNUG_OK)
+        return false;
+    return code == SNUG_CODE_READ_VARIABLE ? match_line_start(node, resource, match)
+                                           : snug_resource_at(node, resource)->join_at != 0;
+}
+
+/* Does the work of the line's ASSIGN_VARIABLE, and of the rest. */
+static snug_status emit_line_shift(snug_node *assign, uint32_t join_at, snug_ref state, uint32_t state_bytes) {
     snug_node join = snug_node_at(assign, join_at);
     snug_arg fresh = snug_node_input(&join, 1), window = snug_node_output(&join, 0);
     snug_history_params params = {
@@ -163,3 +186,20 @@ snug_status snug_emit_delay_line(snug_node *assign, uint32_t join_at, snug_ref s
     snug_use(assign, state);
     return snug_end_step(assign, &params, sizeof params, 0);
 }
+
+static snug_status emit_delay_line(snug_node *node, const snug_match *match) {
+    uint32_t index;
+    SNUG_TRY(snug_find_resource(node, &index));
+    snug_resource *resource = snug_resource_at(node, index);
+    if (node->source.code == SNUG_CODE_READ_VARIABLE) {
+        resource->join_at = match->positions[0];
+        snug_skip_matched(node, match);
+        return SNUG_OK;
+    }
+    uint32_t join_at = resource->join_at;
+    resource->join_at = 0;
+    return emit_line_shift(node, join_at, resource->state, resource->bytes);
+}
+
+const snug_rule snug_rule_delay_line = {
+    .id = SNUG_RULE_ID(delay_line), .match = match_delay_line, .emit = emit_delay_line};

@@ -1,0 +1,26 @@
+#include "ops/decoding/densify.h"
+
+#include "builder/rules.h"
+#include "weights/encoded.h"
+#include <snug/operators.h>
+
+snug_status snug_open_densify(snug_node *node, snug_arg *input, snug_arg *output) {
+    *input = snug_node_input(node, 0);
+    *output = snug_node_output(node, 0);
+    SNUG_REQUIRE(node, input->tensor.sparsity.file, "input tensor %d is not sparse", (int)input->index);
+    SNUG_TRY(snug_require_type(node, output, input->tensor.type));
+    return snug_resolve_shape(node, output, &input->tensor.shape);
+}
+
+static snug_status prepare_densify(snug_node *node) {
+    snug_arg input, output;
+    SNUG_TRY(snug_open_densify(node, &input, &output));
+    return snug_emit_expansion(node, &input, &output);
+}
+
+const snug_operator snug_op_densify = {.prepare = prepare_densify,
+                                       .rules = SNUG_BRINGS(&snug_rule_sparse_weights),
+                                       .code = SNUG_CODE_DENSIFY,
+                                       .min_inputs = 1,
+                                       .max_inputs = 1,
+                                       .outputs = 1};

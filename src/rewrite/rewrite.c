@@ -1,0 +1,34 @@
+#include "rewrite/rewrite.h"
+
+#include "builder/builder.h"
+
+static void choose_listed_rules(const snug_builder *builder, const snug_rule *const *list, snug_rule_set *set) {
+    for (; list && *list; list++)
+        if ((*list)->required || !builder->keeps_every_tensor) set->rules[(*list)->id] = *list;
+}
+
+snug_rule_set snug_choose_rules(const snug_builder *builder) {
+    snug_rule_set set = {{NULL}};
+    for (size_t i = 0; i < builder->operator_count; i++)
+        choose_listed_rules(builder, builder->operators[i]->rules, &set);
+#ifdef SNUG_ALL_TARGETS
+        /* A loaded program must not depend on where it is planned, so only compiled ones get rules that no operator
+         * brings. */
+#define RULE_ADDRESS(name) &snug_rule_##name,
+    static const snug_rule *const every_rule[] = {SNUG_RULES(RULE_ADDRESS) NULL};
+    if (builder->compiled) choose_listed_rules(builder, every_rule, &set);
+#endif
+    return set;
+}
+
+snug_status snug_rewrite_or_prepare(snug_node *node, const snug_rule_set *set) {
+    for (uint32_t id = 0; id < SNUG_RULE_COUNT; id++) {
+        const snug_rule *rule = set->rules[id];
+        snug_match match;
+        match.count = 0;
+        bool matches = rule && rule->match(node, &match);
+        SNUG_TRY(snug_node_status(node));
+        if (matches) return rule->emit(node, &match);
+    }
+    return node->op->prepare(node);
+}
