@@ -61,6 +61,12 @@ def test_real_values_are_compared_with_dequantized_ones() -> None:
     assert "value 0 is 1, expected 1.4" in refusal("compare", "d", write("y.txt", "1.4 -2"))
 
 
+def test_expected_values_in_another_layout_are_named_as_such() -> None:
+    snug("run", models.identity([2, 3]), "--input", write("x.json", "[[1, 2, 3], [4, 5, 6]]"), "--dump", "d")
+    assert report("compare", "d", "x.json")["agree"]
+    assert "expected the shape [2, 3]" in refusal("compare", "d", write("y.json", "[[1, 4], [2, 5], [3, 6]]"))
+
+
 def test_a_damaged_dump_is_refused() -> None:
     assert "expected a folder that snug run --dump wrote" in refusal("compare", "none", dump_chain("a"))
     listing = Path("a/tensors.json").read_text()

@@ -59,7 +59,9 @@ def test_a_dump_replaces_only_a_dump() -> None:
 
 @pytest.mark.parametrize("out", [".", "absent/.."])
 def test_compile_does_not_replace_the_array_that_it_reads(out: str) -> None:
-    array = write("model.h", f"/* Made by snug and me */ char m[] = {{{str(list(models.chain().read_bytes()))[1:-1]}}};")
+    array = write(
+        "model.h", f"/* Made by snug and me */ char m[] = {{{str(list(models.chain().read_bytes()))[1:-1]}}};"
+    )
     assert "it is the input model.h" in refusal(*compile_words(array, "model"), "--out", out)
 
 

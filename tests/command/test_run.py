@@ -1,5 +1,6 @@
 """snug run: frames, arenas, results and output files."""
 
+import json
 from pathlib import Path
 
 import models
@@ -49,8 +50,13 @@ def test_inputs_agree_in_frames_unless_told_to_repeat() -> None:
 
 def test_outputs_take_the_form_of_their_extension() -> None:
     run = ("run", models.identity([1, 2], "int8", 0.5, 1), "--input", write("x.bin", bytes([3, 255, 1, 2])), "--output")
-    for name in ("y.npy", "y.csv", "y.bin"):
+    for name in ("y.npy", "y.csv", "y.tsv", "y.json", "y.bin"):
         snug(*run, name)
+        assert received(run[1], name) == [3, -1, 1, 2]
+    for name in ("y.wav", "y.png", "y.JPG", "y.npz", "y.h"):
+        assert f"cannot write {name[1:]} files" in refusal(*run, name)
+    assert Path("y.tsv").read_text() == "1\t-1\n0\t0.5\n"
+    assert json.loads(Path("y.json").read_text()) == [[[1, -1]], [[0, 0.5]]]
     assert np.load("y.npy").dtype == np.int8
     assert np.load("y.npy").tolist() == [[[3, -1]], [[1, 2]]]
     assert Path("y.csv").read_text() == "1,-1\n0,0.5\n"

@@ -4,9 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
-import models
 import pytest
-from driver import CNN, ROOT, SNUG, refusal, report, snug, write
+from driver import CNN, ROOT, SNUG, refusal, snug, write
 
 COMMANDS = ["run", "plan", "compile", "inspect", "compare", "pack"]
 
@@ -80,33 +79,3 @@ def test_output_that_cannot_be_printed_is_a_failure() -> None:
         done = subprocess.run([SNUG, "--help"], stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert done.returncode == 1
     assert "No space left" in done.stderr
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        "unsigned char m[] = {{\n  {hex}\n}};\nunsigned int m_len = 12;\n",
-        "\ufeff// {{0x1}}\r\n#define N 16\r\nconst int dims[] = {{1, 2}};\r\n"
-        "alignas(8) const char m[N] /* 1, 2 */ = {{{hex},}};",
-        "const uint8_t m[] = {{ {decimal} }};",
-        "  {hex}\n",
-    ],
-)
-def test_a_model_can_be_a_c_array(form: str) -> None:
-    data = models.chain().read_bytes()
-    source = form.format(hex=",\n".join(f"0x{b:02x}" for b in data), decimal=",".join(map(str, data)))
-    assert report("inspect", write("model.cc", source)) == report("inspect", "model.tflite")
-
-
-@pytest.mark.parametrize(
-    ("source", "cause"),
-    [
-        ("int x[] = {1, 2, 3};", "no array has 'TFL3'"),
-        ("char m[] = {START,\n 0x100};", "line 2: expected a byte such as 0x1c, but got '0x100'"),
-        ("char m[] = {START 1};", "expected a comma"),
-        ("char m[] = {START, 1,", "ends inside the model's array, after 9 bytes"),
-        ("char m[] = {START}, n[] = {START};", "a second"),
-    ],
-)
-def test_a_damaged_c_array_is_refused(source: str, cause: str) -> None:
-    assert cause in refusal("plan", write("model.h", source.replace("START", "8, 0, 0, 0, 0x54, 0x46, 0x4c, 0x33")))

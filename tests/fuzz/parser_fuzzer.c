@@ -16,6 +16,9 @@ static void parse_input(const char *path, uint8_t choice, const buffer *contents
     tensor.bytes = snug_element_count(&tensor) * snug_type_bytes(tensor.type);
     tensor.scale = choice & 32 ? 0.05f : 0;
     input_options options = {.numbers = (number_meaning)(choice / 64 % 3), .pixels = {-1, 1, choice / 64 == 3}};
+    options.skips_columns = choice % 5 == 4;
+    options.skipped_columns = options.skips_columns ? choice % 3 : 0;
+    options.frame_count = choice % 7 == 6 ? 2 : 0;
     input_frames frames;
     if (decode_input(path, contents, &tensor, &options, &frames) && frames.count * tensor.bytes != frames.bytes.size)
         abort();

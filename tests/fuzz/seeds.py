@@ -28,6 +28,11 @@ def parser_files() -> Iterator[tuple[bytes, bytes]]:
     for kind, mode in (("PNG", "RGB"), ("PNG", "P"), ("PNG", "LA"), ("JPEG", "RGB"), ("JPEG", "L")):
         Image.fromarray(values.astype("u1")).convert(mode).save(file := io.BytesIO(), kind)
         yield b"i", file.getvalue()
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    for kind in ("PNG", "JPEG"):
+        Image.fromarray(values[:3].astype("u1")).save(file := io.BytesIO(), kind, exif=exif)
+        yield b"i", file.getvalue()
     for width, channels in ((1, 1), (2, 1), (3, 2)):
         with wave.open(file := io.BytesIO(), "wb") as sound:
             sound.setparams((channels, width, 8000, 0, "NONE", ""))
@@ -35,6 +40,9 @@ def parser_files() -> Iterator[tuple[bytes, bytes]]:
         yield b"w", file.getvalue()
     for text in (b'a,b,c,d\n1,-2.5,3e2,"4"\r\n', b"[[1, 2], [3, 4], [nan, true]]", b"\xef\xbb\xbf1;2;0x3\t4 # x\n"):
         yield b"t", text
+    for text in (b",time,x\n0,1:00,0.5\n1,1:01,2\n", b"# t;x\n0;0,5\n1;1,5\n2;2,5\n", b'{"x": [[1, 2], [3, 4]]}'):
+        yield b"t", text
+    yield b"c", b'char m[] = "\\x1c\\0\\000" "\\0TFL3\\n", *r = R"x()x"; int w[] = {(int)28, f<T>{0x334c4654}, -\'a\'};'
     yield b"b", bytes(48)
     yield b"a", b"model\n--target\ncortex-m4\n--budget=4k\n--mode\ncompile\n--custom\nNAME=symbol,1,2,3\n--json"
     yield b"a", b"model\n--input\nx\n--pixels=-1,1\n--numbers\nreal\n--top\n3\n--tolerance\n0.5\n--\n-h"

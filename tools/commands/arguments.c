@@ -50,6 +50,13 @@ static bool take_meaning(const char *value, void *field) {
     return true;
 }
 
+static bool take_background(const char *value, void *field) {
+    bool white = false;
+    if (!choose(value, "black", "white", &white)) return false;
+    *(background *)field = white ? BACKGROUND_WHITE : BACKGROUND_BLACK;
+    return true;
+}
+
 static bool take_bytes(const char *value, void *field) {
     optional_size *size = field;
     size->given = true;
@@ -68,6 +75,14 @@ static bool take_between(const char *value, uint64_t least, uint64_t most, optio
 
 static bool take_count(const char *value, void *field) { return take_between(value, 1, UINT32_MAX, field); }
 static bool take_effort(const char *value, void *field) { return take_between(value, 0, 1000000, field); }
+
+static bool take_skip(const char *value, void *field) {
+    optional_size count = {0};
+    input_options *input = field;
+    input->skips_columns = take_between(value, 0, UINT32_MAX, &count);
+    input->skipped_columns = count.value;
+    return input->skips_columns;
+}
 
 static bool take_limit(const char *value, void *field) {
     optional_size limit = {0};
@@ -109,11 +124,13 @@ enum { FOR_PLANNERS = FOR_RUN | FOR_PLAN | FOR_COMPILE };
 
 /* clang-format off */
 static const flag flags[] = {
-    {"input", "FILE", FOR_RUN, take_word, FIELD(inputs), "one for each input: .bin, .npy, .csv, .txt, .wav, .png or .jpg"},
-    {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .bin, .npy, .csv or .txt"},
+    {"input", "FILE", FOR_RUN, take_word, FIELD(inputs), "one for each input: .bin, .npy, .csv, .tsv, .txt, .json, .wav, .png or .jpg"},
+    {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .bin, .npy, .csv, .tsv, .txt or .json"},
     {"labels", "FILE", FOR_RUN, take_text, FIELD(labels), "the names of the classes, one to a line"},
     {"top", "N", FOR_RUN, take_count, FIELD(top), "how many classes to show (default 5)"},
     {"pixels", "LOW,HIGH", FOR_RUN, take_range, FIELD(input.pixels), "the real values of black and white in an image"},
+    {"background", "COLOUR", FOR_RUN, take_background, FIELD(input.behind), "black or white, behind an image's transparent pixels"},
+    {"skip-columns", "N", FOR_RUN, take_skip, FIELD(input), "how many columns of a table come before its data"},
     {"numbers", "real|stored", FOR_RUN, take_meaning, FIELD(input.numbers), "what a file's numbers are to a quantized input"},
     {"frames", "N", FOR_RUN, take_count, FIELD(frames), "run N frames, repeating any input that has only one"},
     {"dump", "DIR", FOR_RUN, take_text, FIELD(dump), "write every tensor there as .npy, for snug compare"},

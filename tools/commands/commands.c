@@ -26,7 +26,7 @@ static bool print_overview(void) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         printf("%s snug %s %s\n", i ? "  or: " : "Usage:", commands[i].name, commands[i].usage);
     printf("\nSnug runs .tflite models on microcontrollers in the least RAM.\n"
-           "MODEL is a .tflite file, or a C array of one as xxd -i writes it.\n\nCommands:\n");
+           "MODEL is a .tflite file, or C source that holds one as an array.\n\nCommands:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++) printf("  %-8s  %s\n", commands[i].name, commands[i].summary);
     printf("\nOptions:\n");
     print_flags(~0u);

@@ -1,7 +1,8 @@
 /* snug compare: the first tensor at which a dump departs from another, or from expected outputs. */
 #include "commands/commands.h"
 #include "formats/npy.h"
-#include "formats/text.h"
+#include "formats/sheet.h"
+#include "planning/describe.h"
 #include "running/dump.h"
 #include "support/files.h"
 #include "support/system.h"
@@ -70,8 +71,11 @@ static bool read_values(const char *path, snug_type raw_type, array *values) {
     buffer file;
     if (!read_file(path, &file)) return false;
     if (has_extension(path, ".npy")) return parse_npy(file.data, file.size, values) || REFUSE_IN(path);
+    sheet parsed;
     if (has_extension(path, TEXT_EXTENSIONS))
-        return parse_numbers(file.data, file.size, values, &(size_t){0}) || REFUSE_IN(path);
+        return (parse_sheet(file.data, file.size, &parsed) && read_numbers(&parsed, NULL, values)) || REFUSE_IN(path);
+    if (has_extension(path, IMAGE_EXTENSIONS " .wav " FOREIGN_EXTENSIONS))
+        return REFUSE("%s: cannot compare with this format; give .npy, text, or raw values as .bin", path);
     uint32_t width = snug_type_bytes(raw_type);
     *values = (array){.type = raw_type, .count = file.size / width, .data = file.data};
     return file.size % width == 0 ||
@@ -119,7 +123,11 @@ static bool compare_tensor(const char *folder, const dumped_tensor *tensor, cons
         return REFUSE("%s: expected %zu values, as the dump has for tensor %d '%s', but got %zu", path, actual.count,
                       tensor->index, tensor->name, expected.count);
     *found = measure_difference(tensor, &actual, &expected, tolerance);
-    return true;
+    array made = squeezed(actual.dims, actual.rank), wanted = squeezed(expected.dims, expected.rank);
+    return !found->differing || made.rank != wanted.rank || has_same_shape(&made, &wanted) ||
+           REFUSE("%s: expected the shape %s, as the dump has for tensor %d '%s', but got %s", path,
+                  shape_text(actual.dims, actual.rank), tensor->index, tensor->name,
+                  shape_text(expected.dims, expected.rank));
 }
 
 static const char *maker_text(const dumped_tensor *tensor) {

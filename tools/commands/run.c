@@ -1,7 +1,7 @@
 /* snug run: feeds files to a model on this machine. */
 #include "commands/commands.h"
 #include "commands/request.h"
-#include "formats/text.h"
+#include "formats/lines.h"
 #include "planning/describe.h"
 #include "running/dump.h"
 #include "support/files.h"
@@ -11,6 +11,7 @@ enum { DEFAULT_TOP = 5 };
 
 typedef struct model_run {
     const arguments *given;
+    surveyed_model surveyed;
     snug_net *net;
     size_t input_count, output_count, recorded_count;
     input_frames *inputs;
@@ -33,14 +34,16 @@ static bool read_inputs(model_run *run) {
     const arguments *given = run->given;
     if (!check_file_count("input", run->recorded, run->input_count, given->inputs.count)) return false;
     run->inputs = allocate(run->input_count, sizeof *run->inputs);
+    input_options options = given->input;
+    options.frame_count = given->frames.value;
+    options.model = &run->surveyed;
     const char *counted_by = given->frames.given ? "--frames" : NULL;
     run->frame_count = given->frames.given ? given->frames.value : 1;
     for (size_t i = 0; i < run->input_count; i++) {
         const char *path = given->inputs.words[i];
         input_frames *input = &run->inputs[i];
         buffer contents;
-        if (!read_file(path, &contents) ||
-            !decode_input(path, &contents, &run->recorded[i].tensor, &given->input, input))
+        if (!read_file(path, &contents) || !decode_input(path, &contents, &run->recorded[i].tensor, &options, input))
             return false;
         run->classes.expected = run->classes.expected || input->is_image;
         if (!input->count || (given->frames.given && input->count == 1)) continue;
@@ -125,13 +128,11 @@ static json_t *run_json(const model_run *run) {
                      json_count(run->frame_count), "inputs", inputs, "outputs", outputs);
 }
 
-static bool stage_results(const model_run *run, const snug_build_request *request) {
+static bool stage_results(const model_run *run) {
     const arguments *given = run->given;
     for (size_t i = 0; i < given->outputs.count; i++)
         if (!stage_tensor(given->outputs.words[i], output_of(run, i))) return false;
-    surveyed_model surveyed;
-    return !given->dump ||
-           (survey_model(request, &surveyed) && stage_dump(given->dump, &surveyed, run->recorded, run->recorded_count));
+    return !given->dump || stage_dump(given->dump, &run->surveyed, run->recorded, run->recorded_count);
 }
 
 bool run_command(const arguments *given) {
@@ -139,9 +140,12 @@ bool run_command(const arguments *given) {
     model_run run = {
         .given = given,
         .classes = {.top = given->top.given ? given->top.value : DEFAULT_TOP, .expected = given->top.given}};
+    for (size_t i = 0; i < given->outputs.count; i++)
+        if (!check_output_format(given->outputs.words[i])) return false;
     if (!make_request(given, false, &request)) return false;
     request.options.keep_tensors = request.options.keep_tensors || given->dump;
-    if (!load_model(&request, given->arena.given ? &given->arena.value : NULL, &run.net))
+    if (!load_model(&request, given->arena.given ? &given->arena.value : NULL, &run.net) ||
+        !survey_model(&request, &run.surveyed))
         return REFUSE_IN(model_path(given));
     run.input_count = snug_input_count(run.net);
     run.output_count = snug_output_count(run.net);
@@ -152,7 +156,7 @@ bool run_command(const arguments *given) {
     if (!read_inputs(&run) || (given->labels && !read_labels(&run))) return false;
     if (given->outputs.count && !check_file_count("output", output_of(&run, 0), run.output_count, given->outputs.count))
         return false;
-    if (!run_frames(&run) || !stage_results(&run, &request) || !commit_files()) return false;
+    if (!run_frames(&run) || !stage_results(&run) || !commit_files()) return false;
     if (given->json)
         print_json(run_json(&run));
     else

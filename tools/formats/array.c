@@ -5,6 +5,19 @@
 #include <math.h>
 #include <string.h>
 
+array squeezed(const int32_t *dims, int32_t rank) {
+    array axes = {.count = 1};
+    for (int32_t axis = 0; axis < rank; axis++) {
+        if (dims[axis] != 1) axes.dims[axes.rank++] = dims[axis];
+        axes.count *= (size_t)dims[axis];
+    }
+    return axes;
+}
+
+bool has_same_shape(const array *first, const array *second) {
+    return first->rank == second->rank && !memcmp(first->dims, second->dims, (size_t)first->rank * sizeof *first->dims);
+}
+
 long double array_value(const array *values, size_t index) {
     switch (values->type) {
     case SNUG_FLOAT16: return snug_half_to_float(((const uint16_t *)values->data)[index]);

@@ -23,6 +23,10 @@ static inline bool is_quantized(const snug_tensor *tensor) {
     return !is_float_type(tensor->type) && (tensor->scale != 0 || tensor->channel_scales);
 }
 
+/* An array of no data with these axes, less those of 1. */
+array squeezed(const int32_t *dims, int32_t rank);
+bool has_same_shape(const array *first, const array *second);
+
 /* Long double holds every 64-bit integer on the hosts that Snug builds on. */
 long double array_value(const array *values, size_t index);
 

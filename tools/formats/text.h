@@ -1,11 +1,8 @@
-/* Text files: CSV tables and lists of numbers. */
+/* CSV tables. */
 #ifndef SNUG_TOOLS_TEXT_H
 #define SNUG_TOOLS_TEXT_H
 
-#include "formats/array.h"
 #include "formats/lines.h"
-
-#define TEXT_EXTENSIONS ".csv .tsv .txt"
 
 typedef struct table_row {
     word_list cells; /* trimmed, and without empty ones at the end */
@@ -20,9 +17,8 @@ typedef struct table {
 /* CSV whose delimiter is a comma, a semicolon or a tab: whichever is most common. */
 bool parse_table(const void *bytes, size_t size, table *parsed);
 
-/* Numbers in a table or between spaces, perhaps in brackets; # starts a comment line. The result has two axes if all
- * lines are of one length. Lines of words before the first number are headings, and are counted. */
-bool parse_numbers(const void *bytes, size_t size, array *values, size_t *headings);
+/* It starts with #. A spreadsheet's #N/A or #DIV/0! is a missing value, not a comment. */
+bool is_comment(const char *line);
 
 /* Appends a cell of CSV, quoted if it has to be. */
 void append_cell(buffer *text, const char *cell);

@@ -3,6 +3,16 @@
 #define SNUG_TOOLS_INPUT_H
 
 #include "formats/array.h"
+#include "formats/image.h"
+#include "planning/survey.h"
+#include "support/paths.h"
+
+#define IMAGE_EXTENSIONS ".png .jpg .jpeg"
+
+/* Formats that are neither read nor written, and that nobody means to be raw bytes. */
+#define FOREIGN_EXTENSIONS                                                                                             \
+    C_EXTENSIONS " .npz .pkl .pt .mat .h5 .parquet .xls .xlsx .ods .jsonl .xml .yaml .yml .bmp .gif .webp .tif .tiff " \
+                 ".heic .pgm .ppm .svg .mp3 .flac .ogg .m4a .aiff .zip .gz"
 
 typedef struct real_range {
     double low, high;
@@ -14,7 +24,12 @@ typedef enum number_meaning { NUMBERS_UNSTATED, NUMBERS_REAL, NUMBERS_STORED } n
 
 typedef struct input_options {
     real_range pixels; /* the real values of black and of white */
+    background behind; /* an image's transparent pixels */
     number_meaning numbers;
+    bool skips_columns; /* of a table, the first `skipped_columns` and no others */
+    size_t skipped_columns;
+    size_t frame_count;          /* that the user stated, or 0 */
+    const surveyed_model *model; /* that the tensor belongs to, or NULL */
 } input_options;
 
 typedef struct input_frames {

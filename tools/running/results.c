@@ -1,9 +1,11 @@
 #include "running/results.h"
 
 #include "formats/npy.h"
+#include "running/input.h"
 #include "support/files.h"
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SHOWN_VALUES = 16 };
 
@@ -25,12 +27,12 @@ static void append_value(buffer *text, const snug_tensor *tensor, const array *f
         append_text(text, "%.0Lf", array_value(frame, index));
 }
 
-static buffer as_lines(const recorded_tensor *recorded) {
+static buffer as_lines(const recorded_tensor *recorded, char delimiter) {
     buffer text = {0};
     for (size_t frame = 0; frame < recorded->frames; frame++) {
         array values = frame_of(recorded, frame);
         for (size_t i = 0; i < values.count; i++) {
-            if (i) append_text(&text, ",");
+            if (i) append(&text, &delimiter, 1);
             append_value(&text, &recorded->tensor, &values, i, 9);
         }
         append_text(&text, "\n");
@@ -38,9 +40,43 @@ static buffer as_lines(const recorded_tensor *recorded) {
     return text;
 }
 
+static json_t *stored_json(const array *frame, size_t index) {
+    long double value = array_value(frame, index);
+    return value <= INT64_MAX ? json_integer((json_int_t)value) : json_finite((double)value);
+}
+
+static json_t *real_json(const snug_tensor *tensor, const array *values, size_t index) {
+    return is_real(tensor) ? json_finite(real_value(tensor, values, index)) : stored_json(values, index);
+}
+
+/* Lists in the shape that a .npy would have, gathered from the last axis outwards. */
+static buffer as_nested_lists(const recorded_tensor *recorded) {
+    array values = frames_as_array(&recorded->tensor, recorded->bytes.data, recorded->frames);
+    json_t *items = json_array();
+    for (size_t i = 0; i < values.count; i++) json_array_append_new(items, real_json(&recorded->tensor, &values, i));
+    for (int32_t axis = values.rank - 1; axis > 0 && values.count; axis--) {
+        json_t *lists = json_array();
+        for (size_t i = 0; i < json_array_size(items); i++) {
+            if (i % (size_t)values.dims[axis] == 0) json_array_append_new(lists, json_array());
+            json_array_append(json_array_get(lists, json_array_size(lists) - 1), json_array_get(items, i));
+        }
+        json_decref(items);
+        items = lists;
+    }
+    return json_to_text(items);
+}
+
+bool check_output_format(const char *path) {
+    return !has_extension(path, IMAGE_EXTENSIONS " .wav " FOREIGN_EXTENSIONS) ||
+           REFUSE("%s: cannot write %s files; an output can be .npy, .csv, .tsv, .txt, .json, or raw frames as .bin",
+                  path, strrchr(path, '.'));
+}
+
 bool stage_tensor(const char *path, const recorded_tensor *recorded) {
     buffer file = recorded->bytes;
-    if (has_extension(path, ".csv .txt")) file = as_lines(recorded);
+    if (has_extension(path, ".csv .txt")) file = as_lines(recorded, ',');
+    if (has_extension(path, ".tsv")) file = as_lines(recorded, '\t');
+    if (has_extension(path, ".json")) file = as_nested_lists(recorded);
     if (has_extension(path, ".npy")) {
         array values = frames_as_array(&recorded->tensor, recorded->bytes.data, recorded->frames);
         file = (buffer){0};
@@ -130,11 +166,6 @@ void print_result(const recorded_tensor *recorded, const class_options *classes)
     }
 }
 
-static json_t *stored_json(const array *frame, size_t index) {
-    long double value = array_value(frame, index);
-    return value <= INT64_MAX ? json_integer((json_int_t)value) : json_finite((double)value);
-}
-
 static json_t *top_json(const snug_tensor *tensor, const array *frame, const class_options *classes, size_t shown) {
     json_t *top = json_array();
     scored_class *ranked = rank_classes(tensor, frame);
@@ -155,8 +186,7 @@ json_t *result_json(const recorded_tensor *recorded, const class_options *classe
         array values = frame_of(recorded, frame);
         json_t *reals = json_array(), *stored = is_quantized(tensor) ? json_array() : NULL;
         for (size_t i = 0; i < values.count; i++) {
-            json_array_append_new(reals, is_real(tensor) ? json_finite(real_value(tensor, &values, i))
-                                                         : stored_json(&values, i));
+            json_array_append_new(reals, real_json(tensor, &values, i));
             if (stored) json_array_append_new(stored, stored_json(&values, i));
         }
         json_array_append_new(frames, json_pack("{so so* so*}", "values", reals, "stored", stored, "top",

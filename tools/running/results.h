@@ -23,7 +23,10 @@ void record_frame(recorded_tensor *recorded, const void *data);
 /* How many classes a tensor could be the scores of: 0 unless it is one vector. */
 size_t class_count(const snug_tensor *tensor);
 
-/* The extension chooses: .npy, real values as text, or else raw bytes. */
+/* Refuses an extension that promises a format which stage_tensor does not write. */
+bool check_output_format(const char *path);
+
+/* The extension chooses: .npy, real values as text or JSON, or else raw bytes. */
 bool stage_tensor(const char *path, const recorded_tensor *recorded);
 
 void print_result(const recorded_tensor *recorded, const class_options *classes);

@@ -53,12 +53,14 @@ bool is_source(const char *path) {
            !strcmp(file_name_of(path), "Makefile") || !strcmp(file_name_of(path), "CMakeLists.txt");
 }
 
-bool has_tflite_identifier(const buffer *bytes) { return bytes->size >= 8 && !memcmp(bytes->data + 4, "TFL3", 4); }
+bool has_tflite_identifier(const buffer *bytes) {
+    return bytes->size >= TFLITE_HEADER_BYTES && !memcmp(bytes->data + 4, "TFL3", 4);
+}
 
 bool is_model_file(const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file) return false;
-    char start[8];
+    char start[TFLITE_HEADER_BYTES];
     size_t size = fread(start, 1, sizeof start, file);
     fclose(file);
     return has_tflite_identifier(&(buffer){.data = start, .size = size});

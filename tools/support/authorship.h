@@ -15,6 +15,9 @@ typedef enum author { AUTHOR_OTHER, AUTHOR_THIS_VERSION, AUTHOR_ANOTHER_VERSION 
 author author_of(const buffer *source);
 
 bool is_source(const char *path); /* by its name */
+
+enum { TFLITE_HEADER_BYTES = 8 }; /* an offset, then the identifier */
+
 bool has_tflite_identifier(const buffer *bytes);
 bool is_model_file(const char *path);
 
