@@ -92,6 +92,8 @@ def test_one_frame_among_indices_times_and_decimal_commas(text: str) -> None:
         ([1, 4], "0,7\n10,3\n20,4\n30,1\n", "say --skip-columns 1"),
         ([1, 6], "0,7,1\n10,3,1\n20,4,1\n30,1,1\n", "say --frames 2"),
         ([1, 2], "time,value\n0,7\n10,3\n", "column 1 'time' looks like an index or a time"),
+        ([1, 2], "my log\ntime,value,empty\ns,V,V\n0,7,\n10,3,\n", "column 1 'time' looks like"),
+        ([1, 2], '["1", "2"]', "they hold strings"),
         ([4, 2], "0,0.5\n1,1.5\n2,2.5\n3,3.5\n", "column 1 looks like an index or a time"),
         ([1, 4], ",a,b,c\n0,1,2,3\n", "without column 1: expected 4 values"),
         ([1, 4], "0,1,2,3\n0.5,1.5,2.5,3.5\n", "line 1 looks like an index or a heading"),

@@ -114,7 +114,7 @@ static bool take_strings(c_token *token, buffer *model) {
     for (; token->kind == TOKEN_STRING; next_token(token))
         if (!append_literal(token, &bytes) && !damaged.start) damaged = *token;
     /* A model starts with an offset, where a message that mentions TFL3 has letters. */
-    if (!has_tflite_identifier(&bytes) || (uint8_t)bytes.data[3] >= '\t') return true;
+    if (!has_tflite_identifier(&bytes) || (uint8_t)text_of(&bytes)[3] >= '\t') return true;
     *model = bytes;
     if (damaged.start) *token = damaged;
     if (damaged.start) return REFUSE("a string of the model is not closed, or has an escape that is not one byte");

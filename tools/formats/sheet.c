@@ -63,12 +63,18 @@ static bool is_heading(const table_row *row) {
     return true;
 }
 
-/* NumPy writes a heading as a comment. */
-static word_list names_in(const table_row *heading, size_t column_count) {
-    word_list names = heading->cells;
-    if (is_comment(names.words[0])) names.words[0] += strspn(names.words[0], "#" BLANKS);
-    if (names.count == 1 && column_count > 1) names = split_at(names.words[0], BLANKS);
-    return names.count == column_count ? names : (word_list){0};
+/* The first heading that reaches across the table, as a title does not. NumPy writes its heading as a comment. */
+static word_list find_names(const table_row *line, const table_row *end, size_t column_count) {
+    word_list guess = {0};
+    for (; line < end; line++) {
+        word_list names = line->cells;
+        bool commented = is_comment(names.words[0]);
+        if (commented) names.words[0] += strspn(names.words[0], "#" BLANKS);
+        if (!commented && names.count > 1 && names.count >= column_count) return (word_list){names.words, column_count};
+        if (names.count == 1 && column_count > 1) names = split_at(names.words[0], BLANKS);
+        if (names.count == column_count) guess = names;
+    }
+    return guess;
 }
 
 /* 1,234 could be a thousand or a little over one. 0,234 and 1,23 could not. */
@@ -111,14 +117,17 @@ bool parse_sheet(const void *bytes, size_t size, sheet *parsed) {
     buffer text = {0};
     table lines;
     append(&text, bytes, size);
-    if (!unwrap_json_object(&text) || !parse_table(text.data, text.size, &lines)) return false;
+    if (!unwrap_json_object(&text)) return false;
+    if (text.data[strspn(text.data, "\r\n" BLANKS)] == '[' && strchr(text.data, '"'))
+        return REFUSE("expected lists of numbers, but they hold strings or objects");
+    if (!parse_table(text.data, text.size, &lines)) return false;
     table_row *rows = allocate(lines.row_count, sizeof *rows);
-    const table_row *heading = NULL;
+    const table_row *first_of_numbers = lines.rows;
     *parsed = (sheet){.rows = rows};
     for (const table_row *line = lines.rows; lines.row_count && line < lines.rows + lines.row_count; line++) {
         bool commented = is_comment(line->cells.words[0]);
         if (!parsed->row_count && (commented || is_heading(line))) {
-            if (!commented || !parsed->heading_count) heading = line;
+            first_of_numbers = line + 1;
             if (!commented) parsed->heading_width = line->cells.count;
             parsed->heading_count += !commented;
         } else if (!commented) {
@@ -130,7 +139,7 @@ bool parse_sheet(const void *bytes, size_t size, sheet *parsed) {
     if (!parsed->row_count) return REFUSE("expected numbers, but found none");
     parsed->column_count = rows->cells.count;
     if (parsed->is_nested) return true;
-    if (heading) parsed->names = names_in(heading, parsed->column_count);
+    parsed->names = find_names(lines.rows, first_of_numbers, parsed->column_count);
     parsed->has_decimal_commas = find_decimal_commas(parsed);
     return true;
 }
