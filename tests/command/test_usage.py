@@ -46,7 +46,7 @@ def test_the_docs_name_the_flags_that_exist() -> None:
         ("plan m --target", "--target needs a value"),
         ("plan m --json=1", "--json takes no value"),
         ("plan m --input x", "plan does not take --input"),
-        ("plan m --target z80", "cortex-m55, rv32, but got 'z80'"),
+        ("plan m --target z80", "--target: expected one of host, portable, "),
         ("plan m --mode fast", "--mode: expected load or compile, but got 'fast'"),
         ("plan m --optimize size", "expected ram or speed"),
         ("plan m --budget 1.5k", "such as 20480, 32k or 2m, but got '1.5k'"),
