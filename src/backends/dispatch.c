@@ -24,16 +24,19 @@
         return false;                                                  \
     }
 
+/* An id is copied field by field: a copy of the whole struct would be made from the descriptor in memory. */
 #ifdef SNUG_ALL_TARGETS
 #define NAMES_KERNEL(kernel_id) ((kernel_id).name != NULL)
+#define COPY_OF(kernel_id) ((snug_kernel_id){(kernel_id).run, (kernel_id).name})
 #else
 #define NAMES_KERNEL(kernel_id) ((kernel_id).run != NULL)
+#define COPY_OF(kernel_id) ((snug_kernel_id){(kernel_id).run})
 #endif
 
 #define TRY_OVERRIDE(id, descriptor, fallback, name)                                                             \
     if (IS_CHOSEN(id, descriptor)) {                                                                             \
         if (NAMES_KERNEL(descriptor.name.kernel) && (!descriptor.name.takes || descriptor.name.takes(params))) { \
-            *kernel = descriptor.name.kernel;                                                                    \
+            *kernel = COPY_OF(descriptor.name.kernel);                                                           \
             return true;                                                                                         \
         }                                                                                                        \
         backend = fallback;                                                                                      \
@@ -72,16 +75,18 @@ snug_status snug_check_processor_at_start(snug_node *main) {
     snug_backend_id backend = main->backend;
     snug_kernel_id check = {.run = NULL};
 #define FIND_PROCESSOR_CHECK(id, descriptor, ...) \
-    if (IS_CHOSEN(id, descriptor)) check = (descriptor).check_processor;
+    if (IS_CHOSEN(id, descriptor)) check = COPY_OF((descriptor).check_processor);
     SNUG_BACKENDS(FIND_PROCESSOR_CHECK, 0)
     if (!main->compiled || !NAMES_KERNEL(check)) return SNUG_OK;
     snug_begin_step(main, check, 1);
     return snug_end_step(main, NULL, 0, SNUG_AT_START);
 }
 
+#ifdef SNUG_ALL_TARGETS
 const snug_backend *snug_describe_backend(snug_backend_id backend) {
 #define RETURN_DESCRIPTOR(id, descriptor, ...) \
     if (backend == (id)) return &(descriptor);
     SNUG_BACKENDS(RETURN_DESCRIPTOR, 0)
     return NULL;
 }
+#endif

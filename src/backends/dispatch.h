@@ -11,7 +11,7 @@ snug_backend_id snug_native_backend(void);
 /* Emits the step with which a compiled program checks its processor, if the node's back end has one. */
 snug_status snug_check_processor_at_start(snug_node *main);
 
-/* NULL for the portable kernels. A program that calls this links all of every back end, so it is for hosts. */
+/* NULL for the portable kernels. It is only in builds with SNUG_ALL_TARGETS. */
 const snug_backend *snug_describe_backend(snug_backend_id backend);
 
 #endif
