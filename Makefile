@@ -10,7 +10,7 @@ BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo dist packages test test-host test-boards test-integration coverage fuzz differential bench lint clean
+.PHONY: all demo dist packages check sanitized test test-host test-boards test-integration coverage fuzz differential bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -31,12 +31,22 @@ packages: all
 	@scripts/need-packages $(PACKAGING_PACKAGES)
 	cpack --config build/CPackConfig.cmake
 
+# The quick answer: the C tests, and the static checks that take a second.
+check: sanitized
+	@scripts/need-packages git clang-format
+	ctest --test-dir build/sanitized -E ^command_ --no-tests=error --output-on-failure
+	scripts/check-layers
+	scripts/manifests.py build/sanitized
+	git ls-files -z --modified --others --exclude-standard '*.[ch]' | xargs -0 -r clang-format --dry-run --Werror
+
 test: test-host test-boards
 
-test-host:
+sanitized:
 	@scripts/need-packages $(BUILD_PACKAGES) $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES)
 	cmake -S . -B build/sanitized -G Ninja -DSNUG_TESTS=ON -DSNUG_SANITIZE=ON "-DCMAKE_C_FLAGS=-O1 -g1" --log-level=WARNING
 	cmake --build build/sanitized
+
+test-host: sanitized
 	ctest --test-dir build/sanitized --no-tests=error --output-on-failure
 
 test-boards: all
