@@ -41,7 +41,15 @@ def test_a_page_replaces_no_model_and_no_source() -> None:
 
 
 def test_standard_output_is_not_added_to_an_input() -> None:
-    words = [SNUG, "run", models.chain(), "--input", write("x.bin", bytes(12)), "--output", "/dev/stdout"]
+    words: list[str | Path] = [
+        SNUG,
+        "run",
+        models.chain(),
+        "--input",
+        write("x.bin", bytes(12)),
+        "--output",
+        "/dev/stdout",
+    ]
     with Path("x.bin").open("ab") as file:
         assert subprocess.run(words, stdout=file, stderr=subprocess.DEVNULL, check=False).returncode == 1
     assert Path("x.bin").read_bytes() == bytes(12)

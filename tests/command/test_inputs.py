@@ -116,6 +116,7 @@ def test_flags_settle_what_a_table_leaves_open() -> None:
     assert received(model, file, "--skip-columns", 0) == [0, 7, 10, 3]
     assert "no data is left" in refused(model, file, "--skip-columns", 2)
     assert received(model, write("x.csv", "t,h\n21,7\n19,3\n")) == [21, 7, 19, 3]
+    assert received(models.identity([1]), write("x.csv", "0 5")) == [0, 5]
     file = write("x.csv", "9,7,1\n8,3,1\n7,4,1\n6,1,1\n")
     flat = [9, 7, 1, 8, 3, 1, 7, 4, 1, 6, 1, 1]
     assert received(models.identity([1, 6]), file, "--frames", 2) == flat

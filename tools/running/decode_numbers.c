@@ -94,7 +94,8 @@ static bool check_table_shape(const decoding *job, const sheet *parsed, const ar
     if (values->rank == 1) return true;
     size_t rows = (size_t)values->dims[0], columns = (size_t)values->dims[1];
     if (columns == 1 || columns == job->count) return true;
-    if (rows == 1) return job->count > 1 || columns > 2 || !all_whole(values) || check_frames_stated(job, values);
+    if (rows == 1)
+        return columns > 2 || !has_commas(job) || !all_whole(values) || check_frames_stated(job, values); /* 0,5 */
     if (columns > job->count)
         return REFUSE("expected at most %zu number%s on each line for %s, but got %zu", job->count, plural(job->count),
                       tensor_text(job->tensor), columns);
