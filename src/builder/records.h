@@ -45,6 +45,8 @@ typedef struct snug_resource {
     uint32_t container_at, name_at; /* in the model; 0 for none */
     snug_ref state;                 /* SNUG_ABSENT until it is first used */
     uint32_t bytes;
+    float scale; /* 0 until it holds something other than zeros */
+    int32_t zero_point;
     uint16_t type;
     uint16_t join_at; /* between the read and the assignment of a delay line (rewrite/delay_line.c); otherwise 0 */
 } snug_resource;

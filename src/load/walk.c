@@ -3,6 +3,7 @@
 #include "builder/custom.h"
 #include "builder/frames.h"
 #include "builder/lookup.h"
+#include "load/requantize.h"
 #include "load/stages.h"
 #include "rewrite/rewrite.h"
 
@@ -42,6 +43,15 @@ static bool is_worth_folding(snug_node *node) {
     return output_bytes <= COMPILED_FOLD_BYTES || output_bytes <= input_bytes;
 }
 
+static snug_status prepare_builtin(snug_node *node, const snug_rule_set *rules) {
+    snug_builder *builder = node->builder;
+    builder->folding = is_worth_folding(node);
+    if (builder->folding) node->backend = SNUG_PORTABLE;
+    snug_status status = builder->status == SNUG_OK ? snug_rewrite_or_prepare(node, rules) : builder->status;
+    builder->folding = false;
+    return status;
+}
+
 static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
     snug_builder *builder = node->builder;
     const snug_custom_operator *custom = snug_node_custom(node);
@@ -52,10 +62,7 @@ static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
         status = snug_prepare_custom(node, custom);
     } else {
         SNUG_TRY(check_arity(node));
-        builder->folding = is_worth_folding(node);
-        if (builder->folding) node->backend = SNUG_PORTABLE;
-        status = builder->status == SNUG_OK ? snug_rewrite_or_prepare(node, rules) : builder->status;
-        builder->folding = false;
+        status = snug_prepare_requantized(node, rules, prepare_builtin);
     }
     if (status != SNUG_OK || builder->model.file.damaged) snug_refuse(node, status, "%s", snug_status_text(status));
     return builder->status;

@@ -56,9 +56,10 @@ static snug_status emit_overwritten_item(snug_node *node) {
     snug_node before = snug_producer(node, &head), after = snug_producer(node, &tail);
     snug_arg list = snug_node_input(&before, SLICED_TENSOR), output = snug_node_output(node, 0);
     if (!slice_varies_only_in(&before, SLICE_SIZES) || !slice_varies_only_in(&after, SLICE_BEGINS) ||
-        snug_node_input(&after, SLICED_TENSOR).index != list.index || !item_fits_list(&item, &list) ||
-        !snug_same_quantization(&list.tensor, &output.tensor) || !snug_same_quantization(&item.tensor, &output.tensor))
+        snug_node_input(&after, SLICED_TENSOR).index != list.index || !item_fits_list(&item, &list))
         return refuse_varying_pieces(node);
+    SNUG_TRY(snug_require_same_quantization(node, &list, &output));
+    SNUG_TRY(snug_require_same_quantization(node, &item, &output));
     SNUG_TRY(snug_moved_output(node, 0, &list, &list.tensor.shape, &output));
 
     const snug_shape *shape = &list.tensor.shape;

@@ -38,6 +38,40 @@ snug_range snug_type_range(snug_type type) {
     }
 }
 
+bool snug_quantizations_differ(const snug_model_tensor *a, const snug_model_tensor *b) {
+    if (a->type != b->type || !snug_is_quantized_type(a->type)) return false;
+    if (!(a->scale > 0 && b->scale > 0)) return false;
+    return a->zero_point != b->zero_point || a->scales.count != b->scales.count ||
+           memcmp(a->scales.data, b->scales.data, a->scales.count * sizeof(float)) != 0;
+}
+
+snug_status snug_require_same_quantization(snug_node *node, const snug_arg *a, const snug_arg *b) {
+    SNUG_SUPPORT(node, !snug_quantizations_differ(&a->tensor, &b->tensor),
+                 "tensors %d and %d need the same scale and zero point", (int)a->index, (int)b->index);
+    return snug_node_status(node);
+}
+
+static float scale_of_channel(snug_vector scales, uint32_t channel) {
+    return ((const float *)scales.data)[channel < scales.count ? channel : 0];
+}
+
+snug_status snug_require_bias_scale(snug_node *node, const snug_arg *bias, float input_scale,
+                                    snug_vector weight_scales) {
+    const snug_model_tensor *values = &bias->tensor;
+    if (!values->data || !(values->scale > 0) || bias->index < 0 || snug_own_binding(node, bias->index)->reads < 2)
+        return SNUG_OK;
+    uint32_t width = snug_type_bytes(values->type);
+    for (uint32_t channel = 0; channel < values->count; channel++) {
+        static const uint8_t zero[sizeof(int64_t)] = {0};
+        float needed = input_scale * scale_of_channel(weight_scales, channel);
+        SNUG_SUPPORT(node,
+                     needed < FLT_MIN || fabsf(scale_of_channel(values->scales, channel) - needed) < needed / 64 ||
+                         !memcmp((const uint8_t *)values->data + (size_t)channel * width, zero, width),
+                     "it shares its bias, tensor %d, with a layer of another scale", (int)bias->index);
+    }
+    return SNUG_OK;
+}
+
 snug_status snug_require_scale(snug_node *node, const snug_arg *arg) {
     SNUG_REQUIRE(node, arg->tensor.scale > 0, "%s tensor %d needs a scale above zero", snug_type_name(arg->tensor.type),
                  (int)arg->index);

@@ -19,9 +19,23 @@ snug_multiplier snug_make_multiplier(double real);
 /* What an integer type holds; int32's range for any other. */
 snug_range snug_type_range(snug_type type);
 
+static inline bool snug_is_quantized_type(snug_type type) {
+    return type == SNUG_INT8 || type == SNUG_UINT8 || type == SNUG_INT16;
+}
+
 static inline bool snug_same_quantization(const snug_model_tensor *a, const snug_model_tensor *b) {
     return a->scale == b->scale && a->zero_point == b->zero_point;
 }
+
+/* True if the tensors are of one 8-bit or 16-bit type, both have scales, and a stored value means something else in
+ * each. The second function fails if so. */
+bool snug_quantizations_differ(const snug_model_tensor *a, const snug_model_tensor *b);
+snug_status snug_require_same_quantization(snug_node *node, const snug_arg *a, const snug_arg *b);
+
+/* A bias is added as it is stored, so its scale is taken to be the input's times the weights'. The converter breaks
+ * that when it lets two int16 layers share one. Fails if a shared bias has a value other than 0 at another scale. */
+snug_status snug_require_bias_scale(snug_node *node, const snug_arg *bias, float input_scale,
+                                    snug_vector weight_scales);
 
 /* Fails unless the tensor has a scale that can be divided by. */
 snug_status snug_require_scale(snug_node *node, const snug_arg *arg);

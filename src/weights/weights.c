@@ -94,6 +94,7 @@ static snug_status resolve_layer_scales(snug_node *node, uint32_t channels, snug
     SNUG_TRY(snug_require_scale(node, &layer->output));
     SNUG_REQUIRE(node, filter->scales.count == 1 || filter->scales.count == channels,
                  "the filter has %u scales for %u output channels", (unsigned)filter->scales.count, (unsigned)channels);
+    SNUG_TRY(snug_require_bias_scale(node, &layer->bias, input->scale, filter->scales));
     if (filter->scales.count != 1) {
         layer->scales = snug_scale_ratio(input->scale, output->scale);
         return SNUG_OK;

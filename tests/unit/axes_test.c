@@ -192,8 +192,6 @@ static void bad_nodes_are_refused(void **state) {
     snug_test_tensor bytes = snug_test_scaled(LIST(int8_t, 1, 2), 1, 0), rescaled = snug_test_scaled(bytes, 2, 0);
     assert_refused(ALONG(sum, input, AXES(1), scalar), SNUG_ERROR_MALFORMED, "axis");
     assert_refused(ALONG(sum, input, LIST(int32_t, 0), LIST(float, 1, 2, 3)), SNUG_ERROR_DYNAMIC_SHAPE, NULL);
-    assert_refused(ALONG(reduce_max, bytes, AXES(0), snug_test_scaled(SNUG_TENSOR(int8_t, SNUG_SCALAR, 1), 2, 0)),
-                   SNUG_ERROR_UNSUPPORTED, "scale");
     assert_refused(ALONG(add_n, bytes, rescaled, bytes), SNUG_ERROR_UNSUPPORTED, "input 1");
     assert_refused(ALONG(add_n, input, scalar, input), SNUG_ERROR_MALFORMED, "shape");
     snug_test softmax = {.op = &snug_op_softmax, .inputs = SNUG_TENSORS(scalar), .outputs = SNUG_TENSORS(scalar)};

@@ -137,6 +137,30 @@ static void lstm_follows_its_equations_and_keeps_its_state(void **state) {
     }
 }
 
+static void lstm_converts_its_state_to_the_outputs_quantization(void **state) {
+    (void)state;
+    for (int wide = 0; wide < 2; wide++) {
+        lstm_case c;
+        make_lstm_case(&c, wide ? SNUG_INT16 : SNUG_INT8, SNUG_INT8, false);
+        c.expected = snug_test_scaled(c.expected, c.expected.scale * 1.7f, wide ? 0 : 20);
+        assert_passes(&c.test);
+        snug_test_runner *runner = assert_opens(&c.test);
+        assert_invoke_matches(runner);
+        advance_reference(&c);
+        assert_invoke_matches(runner);
+    }
+}
+
+static void lstm_refuses_scales_that_its_arithmetic_cannot_follow(void **state) {
+    (void)state;
+    lstm_case c;
+    make_lstm_case(&c, SNUG_INT8, SNUG_INT8, false);
+    c.inputs[CELL_AT].zero_point = 1;
+    assert_refused(&c.test, SNUG_ERROR_UNSUPPORTED, "zero point of 0");
+    c.inputs[CELL_AT] = snug_test_scaled(c.inputs[CELL_AT], 0x1.4p-12f, 0);
+    assert_refused(&c.test, SNUG_ERROR_UNSUPPORTED, "power of two");
+}
+
 /* Peepholes of zeros change nothing, but need the kernel that takes every form. */
 static void extended_lstm_agrees_with_the_plain_one(void **state) {
     (void)state;
@@ -188,6 +212,8 @@ static void svdf_remembers_earlier_inputs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lstm_follows_its_equations_and_keeps_its_state),
+        cmocka_unit_test(lstm_converts_its_state_to_the_outputs_quantization),
+        cmocka_unit_test(lstm_refuses_scales_that_its_arithmetic_cannot_follow),
         cmocka_unit_test(extended_lstm_agrees_with_the_plain_one),
         cmocka_unit_test(lstm_refuses_other_forms),
         cmocka_unit_test(lstm_checks_the_tensors_of_its_extensions),

@@ -3,6 +3,7 @@
 #include "builder/bindings.h"
 #include "builder/frames.h"
 #include "runtime/flow.h"
+#include "weights/quantization.h"
 
 enum { DEFAULT_LOOP_LIMIT = 1000000 };
 enum { IF_THEN_SLOT, IF_ELSE_SLOT };
@@ -39,10 +40,16 @@ static snug_status enter_callee(snug_node *node, uint32_t slot, uint32_t inputs,
     return snug_open_frame(node->builder, callee_depth(node), index);
 }
 
+/* Values pass between subgraphs as they are stored. */
+static snug_status require_same_storage(snug_node *node, const snug_arg *from, const snug_arg *to) {
+    SNUG_TRY(snug_require_type(node, from, to->tensor.type));
+    return snug_require_same_quantization(node, from, to);
+}
+
 static snug_status pass_argument(snug_node *node, uint32_t position, const snug_arg *argument) {
     SNUG_REQUIRE(node, argument->present, "its argument %u is omitted", (unsigned)position);
     snug_arg parameter = snug_frame_tensor(node, callee_depth(node), snug_int_at(callee(node)->inputs, position));
-    SNUG_TRY(snug_require_type(node, argument, parameter.tensor.type));
+    SNUG_TRY(require_same_storage(node, argument, &parameter));
     SNUG_TRY(snug_resolve_frame_shape(node, callee_depth(node), &parameter, &argument->tensor.shape));
     return snug_bind(node, callee_depth(node), &parameter, argument->ref);
 }
@@ -59,7 +66,7 @@ static snug_arg written_output(snug_node *node, uint32_t position) {
 /* Memory that is written on several paths cannot be moved, shared or reordered, hence pinned values and barriers. */
 static snug_status create_output(snug_node *node, uint32_t position, const snug_arg *first) {
     snug_arg output = snug_node_output(node, position);
-    SNUG_TRY(snug_require_type(node, first, output.tensor.type));
+    SNUG_TRY(require_same_storage(node, first, &output));
     SNUG_TRY(snug_resolve_shape(node, &output, &first->tensor.shape));
     output.ref = snug_new_value(node->builder, output.tensor.bytes, SNUG_VALUE_PINNED);
     SNUG_TRY(snug_bind(node, node->builder->depth, &output, output.ref));
@@ -68,7 +75,7 @@ static snug_status create_output(snug_node *node, uint32_t position, const snug_
 
 static snug_status rewrite_output(snug_node *node, uint32_t position, const snug_arg *from) {
     snug_arg output = written_output(node, position);
-    SNUG_TRY(snug_require_type(node, from, output.tensor.type));
+    SNUG_TRY(require_same_storage(node, from, &output));
     if (from->tensor.bytes != output.tensor.bytes)
         return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
                            "its output %u has %u bytes on one path and %u on another; give it one shape",
@@ -151,7 +158,7 @@ static snug_status begin_loop(snug_node *node) {
             SNUG_TRY(create_output(node, i, &first));
             continue;
         }
-        SNUG_TRY(snug_require_type(node, &first, output.tensor.type));
+        SNUG_TRY(require_same_storage(node, &first, &output));
         SNUG_TRY(snug_resolve_shape(node, &output, &first.tensor.shape));
         SNUG_TRY(snug_forward(node, &first, &output));
     }

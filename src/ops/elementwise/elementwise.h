@@ -28,10 +28,6 @@ typedef struct snug_typed_kernel {
 snug_status snug_kernel_for_type(snug_node *node, const snug_arg *arg, const snug_typed_kernel *table,
                                  snug_kernel_id *kernel);
 
-static inline bool snug_is_quantized_type(snug_type type) {
-    return type == SNUG_INT8 || type == SNUG_UINT8 || type == SNUG_INT16;
-}
-
 /* Fails unless the input has a scale. It may be 0, which the converter gives to a tensor that was always 0. */
 snug_status snug_require_input_scale(snug_node *node, const snug_arg *input);
 

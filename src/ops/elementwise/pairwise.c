@@ -22,7 +22,7 @@ static snug_status emit_plain_pair(snug_node *node, snug_binary *binary) {
     }                                                                                 \
     const snug_operator snug_op_##name = {SNUG_TAKES(2, CODE, prepare_##name)}
 
-/* As in TFLM, MAXIMUM and MINIMUM compare stored values: the converter gives all three tensors one quantization. */
+/* MAXIMUM and MINIMUM compare stored values, which the loader has given one quantization. */
 PLAIN_PAIR_OPERATOR(maximum, MAXIMUM, SNUG_TYPED(FLOAT32, snug_maximum_f32), SNUG_TYPED(INT8, snug_maximum_s8),
                     SNUG_TYPED(UINT8, snug_maximum_u8), SNUG_TYPED(INT16, snug_maximum_s16),
                     SNUG_TYPED(INT32, snug_maximum_s32), SNUG_TYPED(INT64, snug_maximum_s64));

@@ -1,4 +1,4 @@
-/* AVERAGE_POOL_2D, MAX_POOL_2D and L2_POOL_2D. As in TFLM, they work on stored values and rescale nothing. */
+/* AVERAGE_POOL_2D, MAX_POOL_2D and L2_POOL_2D. They work on stored values, in the input's quantization. */
 #include "kernels/portable/pool.h"
 
 #include "builder/backend.h"
@@ -65,7 +65,8 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     snug_pool_params params = {.accumulates = false};
     snug_window_rows rows;
     SNUG_TRY(snug_resolve_window(node, &sliding, &input, &output, &params.window, &rows));
-    SNUG_TRY(resolve_pool_clamp(node, &output, &params));
+    SNUG_TRY(
+        resolve_pool_clamp(node, snug_quantizations_differ(&input.tensor, &output.tensor) ? &input : &output, &params));
     if (!output.tensor.count) return snug_empty_output(node, &output);
 
     params.extra = rows.extra;

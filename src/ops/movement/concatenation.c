@@ -26,7 +26,7 @@ static snug_status shape_as_joined(snug_node *node, const snug_arg *input, int32
     return node->op->code == SNUG_CODE_PACK ? snug_insert_axis(node, shape, axis, 1) : SNUG_OK;
 }
 
-/* Only CONCATENATION converts between scales, and only for 8 bits. */
+/* An 8-bit CONCATENATION converts between scales as it copies. The loader does so for the others. */
 static bool piece_needs_rescaling(const snug_node *node, const snug_model_tensor *input,
                                   const snug_model_tensor *output) {
     if (node->op->code == SNUG_CODE_PACK || (input->type != SNUG_UINT8 && input->type != SNUG_INT8)) return false;

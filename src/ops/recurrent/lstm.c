@@ -198,6 +198,7 @@ static void set_lstm_multiplier(snug_integer_lstm_params *params, uint32_t which
 
 static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
     enum { GATE_INPUT_BITS = 12, HALF_OCTAVE_MANTISSA = 1518500250 /* 2^30.5 */ };
+    enum { LOW_MANTISSA = 0x41000000, HIGH_MANTISSA = 0x7e000000 }; /* a 64th from each end of the octave */
     const double q12 = 1.0 / (1 << GATE_INPUT_BITS), q15 = 1.0 / (1 << 15);
     const snug_model_tensor *input = &lstm->input.tensor, *hidden = &lstm->hidden.tensor, *cell = &lstm->cell.tensor;
     SNUG_TRY(snug_require_scale(node, &lstm->hidden));
@@ -205,6 +206,8 @@ static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
     snug_multiplier cell_scale = snug_make_multiplier(cell->scale);
     int32_t cell_exponent = cell_scale.shift - (cell_scale.mantissa < HALF_OCTAVE_MANTISSA);
     SNUG_SUPPORT(node, cell_scale.mantissa && cell_exponent <= 0, "the cell state's scale is outside 2^-32 to 1");
+    SNUG_SUPPORT(node, !cell->zero_point && (cell_scale.mantissa < LOW_MANTISSA || cell_scale.mantissa > HIGH_MANTISSA),
+                 "the cell state needs a scale that is a power of two, and a zero point of 0");
 
     snug_integer_lstm_params params = {.shape = lstm->shape,
                                        .cell_shift = (int8_t)(cell_exponent + GATE_INPUT_BITS),

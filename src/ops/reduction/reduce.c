@@ -244,9 +244,6 @@ static snug_status prepare_product(snug_node *node) {
 static snug_status prepare_plain_reduction(snug_node *node, const snug_typed_kernel *kernels) {
     reduction_node reduction;
     SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
-    const snug_model_tensor *input = &reduction.input.tensor, *output = &reduction.output.tensor;
-    SNUG_SUPPORT(node, !snug_is_quantized_type(input->type) || snug_same_quantization(input, output),
-                 "the output needs the input's scale and zero point, but has others");
     return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, NULL, 0);
 }
 

@@ -4,6 +4,7 @@
 #include "builder/flex_options.h"
 #include "builder/move.h"
 #include "builder/storage.h"
+#include "weights/quantization.h"
 
 #include <snug/operators.h>
 
@@ -85,6 +86,7 @@ static snug_status prepare_circular_buffer(snug_node *node) {
     SNUG_REQUIRE(node, shape.dims[1] == 1, "its input has %d slots; expected 1", (int)shape.dims[1]);
     int32_t slots = shape.dims[1] = output.tensor.shape.dims[1];
     SNUG_TRY(snug_moved_output(node, 0, &input, &shape, &output));
+    SNUG_TRY(snug_require_same_quantization(node, &input, &output));
 
     snug_history_params params = {.lanes = (uint32_t)shape.dims[0], .frames = 1};
     params.step = snug_shape_span(&shape, 2, 4) * snug_element_bytes(&input);

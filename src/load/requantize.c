@@ -1,0 +1,155 @@
+#include "load/requantize.h"
+
+#include "builder/bindings.h"
+#include "builder/step.h"
+#include "kernels/portable/convert.h"
+#include "weights/quantization.h"
+
+/* These mix several inputs, add values of their own, or only make more of the same. Their inputs are converted. */
+static const uint8_t converts_inputs[] = {SNUG_CODE_CONCATENATION,
+                                          SNUG_CODE_PACK,
+                                          SNUG_CODE_MAXIMUM,
+                                          SNUG_CODE_MINIMUM,
+                                          SNUG_CODE_SELECT,
+                                          SNUG_CODE_SELECT_V2,
+                                          SNUG_CODE_DYNAMIC_UPDATE_SLICE,
+                                          SNUG_CODE_ONE_HOT,
+                                          SNUG_CODE_FILL,
+                                          SNUG_CODE_PAD,
+                                          SNUG_CODE_PADV2,
+                                          SNUG_CODE_SPACE_TO_BATCH_ND,
+                                          SNUG_CODE_MIRROR_PAD,
+                                          SNUG_CODE_TILE,
+                                          SNUG_CODE_BROADCAST_TO};
+
+/* These give values in the quantization of one input. Their outputs are converted. */
+static const uint8_t converts_outputs[] = {SNUG_CODE_RESHAPE,
+                                           SNUG_CODE_SQUEEZE,
+                                           SNUG_CODE_EXPAND_DIMS,
+                                           SNUG_CODE_TRANSPOSE,
+                                           SNUG_CODE_REVERSE_V2,
+                                           SNUG_CODE_SLICE,
+                                           SNUG_CODE_STRIDED_SLICE,
+                                           SNUG_CODE_SPLIT,
+                                           SNUG_CODE_SPLIT_V,
+                                           SNUG_CODE_UNPACK,
+                                           SNUG_CODE_GATHER,
+                                           SNUG_CODE_GATHER_ND,
+                                           SNUG_CODE_EMBEDDING_LOOKUP,
+                                           SNUG_CODE_SCATTER_ND,
+                                           SNUG_CODE_DEPTH_TO_SPACE,
+                                           SNUG_CODE_SPACE_TO_DEPTH,
+                                           SNUG_CODE_BATCH_TO_SPACE_ND,
+                                           SNUG_CODE_RESIZE_BILINEAR,
+                                           SNUG_CODE_RESIZE_NEAREST_NEIGHBOR,
+                                           SNUG_CODE_AVERAGE_POOL_2D,
+                                           SNUG_CODE_MAX_POOL_2D,
+                                           SNUG_CODE_REDUCE_MAX,
+                                           SNUG_CODE_REDUCE_MIN,
+                                           SNUG_CODE_TOPK_V2,
+                                           SNUG_CODE_DENSIFY,
+                                           SNUG_CODE_UNIDIRECTIONAL_SEQUENCE_LSTM};
+
+enum { MOST_CONVERTED_INPUTS = 16, LSTM_HIDDEN_STATE_INPUT = 18 };
+
+/* With this shift any value but the zero point saturates, and with a larger one it would overflow. */
+enum { SATURATING_SHIFT = 15 };
+
+/* Only describes it, so that a variable is not given its state before the operator asks. */
+static snug_arg described_input(snug_node *node, uint32_t position) {
+    int32_t tensor = position < snug_input_total(node) ? snug_int_at(node->source.inputs, position) : -1;
+    return tensor < 0 ? (snug_arg){0} : snug_frame_tensor(node, node->builder->depth, tensor);
+}
+
+/* Makes tensor `index`, whose values are quantized as `from`, stand for a copy that is quantized as `to`. */
+static snug_status rebind_requantized(snug_node *node, int32_t index, const snug_arg *from, const snug_arg *to) {
+    snug_arg values = snug_frame_input(node, node->builder->depth, index);
+    if (values.deferred || values.tensor.sparsity.file || from->tensor.scales.count > 1 || to->tensor.scales.count > 1)
+        return snug_require_same_quantization(node, from, to);
+    if (!values.tensor.count) return snug_node_status(node);
+    snug_requantize_params params = {.map = {values.tensor.count / values.rows},
+                                     .multiplier =
+                                         snug_make_multiplier((double)from->tensor.scale / (double)to->tensor.scale),
+                                     .input_zero_point = from->tensor.zero_point,
+                                     .output_zero_point = to->tensor.zero_point};
+    if (params.multiplier.shift > SATURATING_SHIFT) params.multiplier = (snug_multiplier){INT32_MAX, SATURATING_SHIFT};
+    snug_type type = values.tensor.type;
+    snug_arg copy = snug_new_temporary(node, type, &values.tensor.shape);
+    snug_begin_step(node,
+                    type == SNUG_INT8    ? SNUG_KERNEL(snug_requantize_s8_to_s8)
+                    : type == SNUG_UINT8 ? SNUG_KERNEL(snug_requantize_u8_to_u8)
+                                         : SNUG_KERNEL(snug_requantize_s16_to_s16),
+                    values.rows);
+    snug_write_rows(node, &copy);
+    snug_read_rows(node, &values);
+    SNUG_TRY(snug_end_step(node, &params, sizeof params, SNUG_IN_PLACE));
+    snug_binding *binding = snug_own_binding(node, index);
+    binding->kind = SNUG_BOUND;
+    binding->ref = copy.ref;
+    return SNUG_OK;
+}
+
+/* The bindings that hold again once the node is prepared. */
+typedef struct set_aside_inputs {
+    uint32_t count;
+    int32_t tensors[MOST_CONVERTED_INPUTS];
+    snug_binding bindings[MOST_CONVERTED_INPUTS];
+} set_aside_inputs;
+
+static __attribute__((noinline)) snug_status requantize_inputs(snug_node *node, set_aside_inputs *originals) {
+    snug_arg output = snug_node_output(node, 0);
+    /* An 8-bit CONCATENATION converts as it copies, rounding as LiteRT's does. */
+    bool converts_itself = node->source.code == SNUG_CODE_CONCATENATION && output.tensor.type != SNUG_INT16;
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        snug_arg input = described_input(node, i);
+        if (!snug_quantizations_differ(&input.tensor, &output.tensor)) continue;
+        if (converts_itself && input.tensor.scales.count == 1 && output.tensor.scales.count == 1) continue;
+        uint32_t slot = 0;
+        while (slot < originals->count && originals->tensors[slot] != input.index) slot++;
+        if (slot < originals->count) continue;
+        if (slot == MOST_CONVERTED_INPUTS) return snug_require_same_quantization(node, &input, &output);
+        snug_node_input(node, i); /* gives a variable its state */
+        originals->tensors[slot] = input.index;
+        originals->bindings[originals->count++] = *snug_own_binding(node, input.index);
+        SNUG_TRY(rebind_requantized(node, input.index, &input, &output));
+    }
+    return SNUG_OK;
+}
+
+static __attribute__((noinline)) snug_status requantize_outputs(snug_node *node) {
+    uint32_t code = node->source.code;
+    bool is_second = code == SNUG_CODE_SPLIT || code == SNUG_CODE_EMBEDDING_LOOKUP || code == SNUG_CODE_SCATTER_ND;
+    snug_arg source =
+        described_input(node, code == SNUG_CODE_UNIDIRECTIONAL_SEQUENCE_LSTM ? LSTM_HIDDEN_STATE_INPUT : is_second);
+    for (uint32_t i = 0; i < snug_output_total(node); i++) {
+        snug_arg output = snug_node_output(node, i);
+        if (snug_quantizations_differ(&source.tensor, &output.tensor) &&
+            snug_own_binding(node, output.index)->demands & SNUG_NEEDED)
+            SNUG_TRY(rebind_requantized(node, output.index, &source, &output));
+    }
+    return SNUG_OK;
+}
+
+static __attribute__((noinline)) snug_status prepare_on_requantized_inputs(snug_node *node, const snug_rule_set *rules,
+                                                                           snug_preparer *prepare) {
+    set_aside_inputs originals;
+    originals.count = 0;
+    SNUG_TRY(requantize_inputs(node, &originals));
+    SNUG_TRY(prepare(node, rules));
+    for (uint32_t i = 0; i < originals.count; i++)
+        *snug_own_binding(node, originals.tensors[i]) = originals.bindings[i];
+    return SNUG_OK;
+}
+
+static bool lists_operator(const uint8_t *codes, size_t count, const snug_node *node) {
+    while (count && codes[count - 1] != node->op->code) count--;
+    return count != 0;
+}
+
+/* Its helpers are not inlined, so that other operators are prepared on no more stack than they need. */
+snug_status snug_prepare_requantized(snug_node *node, const snug_rule_set *rules, snug_preparer *prepare) {
+    if (lists_operator(converts_inputs, sizeof converts_inputs, node))
+        return prepare_on_requantized_inputs(node, rules, prepare);
+    SNUG_TRY(prepare(node, rules));
+    return lists_operator(converts_outputs, sizeof converts_outputs, node) ? requantize_outputs(node) : SNUG_OK;
+}
