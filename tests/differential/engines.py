@@ -62,7 +62,7 @@ def run_command(folder: Path, model: bytes, inputs: list[Array], outputs: int, f
 
 
 def tflm(model: bytes, inputs: list[Array]) -> list[Array]:
-    interpreter = runtime.Interpreter.from_bytes(model, arena_size=1 << 24)
+    interpreter = runtime.Interpreter.from_bytes(model, arena_size=1 << 22)
     outputs = Model.GetRootAs(model).Subgraphs(0).OutputsLength()
     results = []
     for frame in range(FRAMES):
@@ -99,19 +99,19 @@ PEERS: list[Peer] = [tflm, litert, optimized_litert]
 
 @contextlib.contextmanager
 def child_process(function: Callable[..., None], *arguments: object) -> Iterator[Connection]:
-    """Runs function(sender, *arguments) with its chatter hidden, and gives the other end of the pipe."""
+    """Runs function(connection, *arguments) with its chatter hidden, and gives the other end of the pipe."""
 
     def run_quietly() -> None:
         if "DIFFERENTIAL_VERBOSE" not in os.environ:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        function(sender, *arguments)
+        function(theirs, *arguments)
 
-    receiver, sender = multiprocessing.Pipe(duplex=False)
+    ours, theirs = multiprocessing.Pipe()
     child = multiprocessing.get_context("fork").Process(target=run_quietly, daemon=True)
     child.start()
-    sender.close()
+    theirs.close()
     try:
-        yield receiver
+        yield ours
     finally:
         child.kill()
         child.join()
@@ -122,12 +122,32 @@ def ask(peer: Peer, model: bytes, inputs: list[Array]) -> list[Array] | None:
     return ask_once(peer, model, pickle.dumps(inputs))
 
 
-@functools.lru_cache(maxsize=1024)
-def ask_once(peer: Peer, model: bytes, inputs: bytes) -> list[Array] | None:
-    """A peer runs in a process of its own, as it may refuse by aborting."""
-    with (
-        child_process(lambda sender: sender.send(peer(model, pickle.loads(inputs)))) as receiver,
-        contextlib.suppress(EOFError),
-    ):
-        return receiver.recv() if receiver.poll(PEER_SECONDS) else None
-    return None
+def serve_peers(connection: Connection) -> None:
+    while True:
+        peer, model, inputs = connection.recv()
+        try:
+            connection.send(peer(model, pickle.loads(inputs)))
+        except (RuntimeError, ValueError):
+            connection.send(None)
+
+
+class PeerProcess:
+    """The peers run in a process of their own, as they may refuse by aborting. It then starts again."""
+
+    def __init__(self) -> None:
+        self.running = contextlib.ExitStack()
+        self.connection: Connection | None = None
+
+    def ask(self, peer: Peer, model: bytes, inputs: bytes) -> list[Array] | None:
+        self.connection = self.connection or self.running.enter_context(child_process(serve_peers))
+        with contextlib.suppress(EOFError, ConnectionError):
+            self.connection.send((peer, model, inputs))
+            if self.connection.poll(PEER_SECONDS):
+                outputs: list[Array] | None = self.connection.recv()
+                return outputs
+        self.running.close()
+        self.connection = None
+        return None
+
+
+ask_once = functools.lru_cache(maxsize=1024)(PeerProcess().ask)

@@ -16,7 +16,7 @@ EXACT_CASES = [
     *("abs_int8_basic", "abs_int16_basic", "sub_int16_bcast_relu6", "rsqrt_int16_basic", "exp_int16_basic"),
     *("log_int16_basic", "relu6_int16_wide", "space_to_batch_nd_int8_rank4", "depthwise_conv_2d_int16_dead_output"),
     *("read_variable_int8_stream", "unidirectional_sequence_lstm_int8_keras_batch", "while_int8_runtime"),
-    "keyword_dscnn_int8",
+    *("keyword_dscnn_int8", "keras_bidirectional_lstm_int8"),
 ]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from engines import PEERS, Array, Peer, ask, litert, optimized_litert
+from repairs import differ, repaired
 from tflite_micro.tensorflow.lite.micro.python import schema_py_generated as schema
 from trees import TYPE_NAMES, Part, pack, scale_of, scales_of, zero_point_of
 
@@ -32,7 +33,7 @@ class Reference:
 
 
 def first_answer(part: Part, peers: list[Peer]) -> Reference | None:
-    model = pack(part.tree)
+    model = repaired(pack(part.tree))
     answers = ((peer, ask(peer, model, part.inputs)) for peer in peers)
     return next((Reference(peer.__name__, outputs) for peer, outputs in answers if outputs is not None), None)
 
@@ -70,12 +71,11 @@ def in_real_numbers(part: Part) -> Reference | None:
     return Reference("real numbers", [stored(answer.outputs[0].astype(float), part.result)], steps=1)
 
 
-def overflows_in_the_peers(part: Part) -> bool:
-    name, output = part.kind.split()[0], scale_of(part.result)
-    inputs = [scale_of(tensor) for tensor in part.operands]
-    is_wide = part.result.type == schema.TensorType.INT16
+def overflows_in_the_peers(name: str, operands: list[Any], result: Any) -> bool:
+    inputs, output = [scale_of(tensor) for tensor in operands], scale_of(result)
+    is_wide = result.type == schema.TensorType.INT16
     if name in ("DEPTHWISE_CONV_2D", "TRANSPOSE_CONV"):
-        return bool(is_wide and part.operands[-1].type == schema.TensorType.INT32)
+        return bool(is_wide and operands[-1].type == schema.TensorType.INT32)
     if name == "HARD_SWISH":
         return inputs[0] < output * 2**-9
     if name in ("ADD", "SUB"):
@@ -163,14 +163,15 @@ def moved_by_numpy(part: Part) -> Reference | None:
         return None
     move: Callable[..., Array] = np.tile if name == "TILE" else np.flip
     frames, arguments = map(part.values, part.operands)
-    return Reference("NumPy", [np.stack([move(frame, tuple(arguments[0])) for frame in frames])])
+    moved = np.stack([move(frame, tuple(arguments[0])) for frame in frames])
+    return None if differ(part.operands[0], part.result) else Reference("NumPy", [moved])
 
 
 def listed_reference(part: Part) -> Reference | None:
     kind, name, operands = part.kind, part.kind.split()[0], part.operands
     if is_denormal(part.result) and not any(map(is_denormal, operands)):
         return Reference("zero", [stored(np.zeros([len(part.inputs[0]), *part.result.shape]), part.result)])
-    if overflows_in_the_peers(part):
+    if overflows_in_the_peers(name, operands, part.result):
         return in_real_numbers(part)
     if kind == "QUANTIZE float32" and not np.isfinite(part.inputs[0]).all():
         return Reference("real numbers", [stored(part.inputs[0], part.result)])

@@ -7,13 +7,15 @@ that peer gives something else.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from engines import PEERS, Array, Peer, RefusedError, Snug, ask
-from references import reference_for
+from references import overflows_in_the_peers, reference_for
+from repairs import repaired
 from trees import (
     TYPE_NAMES,
     describe_node,
@@ -87,7 +89,7 @@ def is_explained(tree: Any, values: dict[int, Array], peer: Peer, output: int) -
         actual = [values[index].tobytes() for node in nodes for index in node.outputs if index in values]
         if actual and nodes[0] in leading:
             part = isolate(tree, nodes, values)
-            given = ask(peer, pack(part.tree), part.inputs)
+            given = ask(peer, repaired(pack(part.tree)), part.inputs)
             if given is not None and actual != [frames.tobytes() for frames in given]:
                 return True
     return False
@@ -144,8 +146,23 @@ def has_placeholder_shapes(snug: Snug, model: bytes, inputs: list[Array]) -> boo
     return any(frames[0].size != math.prod(main.tensors[index].shape) for index, frames in values.items())
 
 
+def overflows_in_a_subgraph(model: bytes) -> bool:
+    """An IF or a WHILE is judged whole, so no rule can stand in for the peers on one node inside it."""
+    tree = unpack(model)
+    return any(
+        overflows_in_the_peers(
+            operator_name(tree, node), [graph.tensors[i] for i in node.inputs if i >= 0], graph.tensors[node.outputs[0]]
+        )
+        for graph in tree.subgraphs[1:]
+        for node in graph.operators
+        if node.outputs
+    )
+
+
 def judge(snug: Snug, model: bytes, inputs: list[Array]) -> Verdict:
-    answers = ((peer, ask(peer, model, inputs)) for peer in PEERS[has_placeholder_shapes(snug, model, inputs) :])
+    answers = (
+        (peer, ask(peer, repaired(model), inputs)) for peer in PEERS[has_placeholder_shapes(snug, model, inputs) :]
+    )
     peer, expected = next(((peer, answer) for peer, answer in answers if answer is not None), (None, []))
     case, peer_name = Case(model, inputs, expected), peer.__name__ if peer else "no peer"
     try:
@@ -159,4 +176,6 @@ def judge(snug: Snug, model: bytes, inputs: list[Array]) -> Verdict:
     if all(findings is None for findings in by_plan):
         return Verdict(f"equal to {peer_name}")
     findings = [finding for found in by_plan for finding in found or []]
+    if findings and all(re.search(r": (IF|WHILE) \w+: no peer", text) for text, _ in findings):
+        return Verdict("beyond the peers") if overflows_in_a_subgraph(model) else Verdict("FAILED", findings)
     return Verdict("FAILED" if findings else "right node by node", findings)
