@@ -2,6 +2,7 @@
 #ifndef SNUG_BASE_REPORT_H
 #define SNUG_BASE_REPORT_H
 
+#include "base/compiler.h"
 #include <snug/status.h>
 #include <stdarg.h>
 

@@ -2,6 +2,7 @@
 #ifndef SNUG_BASE_TYPES_H
 #define SNUG_BASE_TYPES_H
 
+#include "base/compiler.h"
 #include <snug/snug.h>
 
 /* The most bytes in a model, a tensor or an arena. It leaves offsets room for a sign and a region in 32 bits. */

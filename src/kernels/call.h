@@ -15,6 +15,7 @@
 #ifndef SNUG_KERNELS_CALL_H
 #define SNUG_KERNELS_CALL_H
 
+#include "base/compiler.h"
 #include <snug/status.h>
 #include <stdbool.h>
 #include <stdint.h>

@@ -3,6 +3,7 @@
 #ifndef SNUG_KERNELS_FIXED_H
 #define SNUG_KERNELS_FIXED_H
 
+#include "base/compiler.h"
 #include <stdint.h>
 
 /* The real number mantissa * 2^(shift - 31), with mantissa 0 or in [2^30, 2^31) and shift in [-31, 30]. */

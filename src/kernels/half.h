@@ -2,6 +2,7 @@
 #ifndef SNUG_KERNELS_HALF_H
 #define SNUG_KERNELS_HALF_H
 
+#include "base/compiler.h"
 #include <stdint.h>
 #include <string.h>
 

@@ -16,9 +16,11 @@
 #else
 #include <stddef.h>
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): a field may be a pointer */
 #define SNUG_FIELD(type, field, offset, bytes)                                                                        \
     _Static_assert(sizeof(void *) != 4 || (offsetof(type, field) == (offset) && sizeof((type *)0)->field == (bytes)), \
                    "assembly relies on the place and size of " #type "." #field)
+/* NOLINTEND(bugprone-sizeof-expression) */
 #define SNUG_SIZE(type, bytes) \
     _Static_assert(sizeof(void *) != 4 || sizeof(type) == (bytes), "assembly relies on the size of " #type)
 #endif

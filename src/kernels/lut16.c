@@ -3,9 +3,6 @@
 #include "kernels/elements.h"
 #include <math.h>
 
-float snug_rounded_exp(float x) { return (float)exp((double)x); }
-float snug_rounded_log(float x) { return (float)log((double)x); }
-
 /* Rounded once, as in the reference kernels wherever a processor fuses multiplication and addition. The sum is exact in
  * a double; some C libraries' fmaf rounds twice. */
 static float lut16_position(uint32_t entry, float gap, float first) { return (float)((double)entry * gap + first); }

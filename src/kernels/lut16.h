@@ -2,14 +2,12 @@
 #ifndef SNUG_KERNELS_LUT16_H
 #define SNUG_KERNELS_LUT16_H
 
+#include "base/compiler.h"
 #include <stdint.h>
 
 enum { SNUG_LUT16_STEP_BITS = 7, SNUG_LUT16_ENTRIES = (1 << (16 - SNUG_LUT16_STEP_BITS)) + 1 };
 
 typedef float snug_real_function(float x);
-
-/* C libraries disagree in the last bit of expf and logf, which can move an entry. These round a double instead. */
-snug_real_function snug_rounded_exp, snug_rounded_log;
 
 /* The quantization of a function's argument and result. */
 typedef struct snug_curve {

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "Snug reads models in place, which needs a little-endian target"
-#endif
-
 enum { VTABLE_HEADER_BYTES = 4 };
 
 static uint32_t damage(snug_file *file, uint32_t at) {

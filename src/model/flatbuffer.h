@@ -3,6 +3,7 @@
 #ifndef SNUG_MODEL_FLATBUFFER_H
 #define SNUG_MODEL_FLATBUFFER_H
 
+#include "base/compiler.h"
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -2,6 +2,7 @@
 #ifndef SNUG_KERNELS_PORTABLE_DOT_H
 #define SNUG_KERNELS_PORTABLE_DOT_H
 
+#include "base/compiler.h"
 #include <stdint.h>
 
 /* The sum of (values[i] - zero_point) * weights[i]. The zero point is one that the values' type holds. */

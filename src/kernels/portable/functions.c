@@ -1,19 +1,23 @@
 #include "kernels/portable/functions.h"
 
+#include "kernels/elementary.h"
 #include "kernels/portable/squash.h"
 #include "kernels/transcendental.h"
 #include <math.h>
 
 static float real_hard_swish(float x) { return x <= -3 ? 0 : x >= 3 ? x : x * (x + 3) / 6; }
-static float real_gelu(float x) { return 0.5f * x * erfcf(x * -0.70710678f); }
+static inline float real_gelu(float x, snug_real_function *erfc_of) { return 0.5f * x * erfc_of(x * -0.70710678f); }
 
-static float real_gelu_by_tanh(float x) {
+static inline float real_gelu_by_tanh(float x, snug_real_function *tanh_of) {
     const float root_two_over_pi = 0.79788456f;
-    return 0.5f * x * (1 + tanhf(root_two_over_pi * (x + 0.044715f * x * x * x)));
+    return 0.5f * x * (1 + tanh_of(root_two_over_pi * (x + 0.044715f * x * x * x)));
 }
 
-/* TFLM's quantized ELU does without expm1. */
-static float coarse_elu(float x) { return x < 0 ? expf(x) - 1 : x; }
+/* Quantized kernels take no such function from the C library, so that their results are the same on every target. */
+static float gelu_curve(float x) { return real_gelu(x, snug_erfc); }
+static float gelu_by_tanh_curve(float x) { return real_gelu_by_tanh(x, snug_tanh); }
+static float logistic_curve(float x) { return 1 / (1 + snug_rounded_exp(-x)); }
+static float elu_curve(float x) { return x < 0 ? snug_rounded_exp(x) - 1 : x; } /* as in TFLM, without expm1 */
 
 #define REAL_KERNEL(name, expression) SNUG_MAP_KERNEL(name, snug_map, float, float, *out = (expression))
 
@@ -31,8 +35,8 @@ REAL_KERNEL(snug_log_f32, logf(x));
 REAL_KERNEL(snug_sqrt_f32, sqrtf(x));
 REAL_KERNEL(snug_rsqrt_f32, 1 / sqrtf(x));
 REAL_KERNEL(snug_elu_f32, x < 0 ? expm1f(x) : x);
-REAL_KERNEL(snug_gelu_f32, real_gelu(x));
-REAL_KERNEL(snug_gelu_tanh_f32, real_gelu_by_tanh(x));
+REAL_KERNEL(snug_gelu_f32, real_gelu(x, erfcf));
+REAL_KERNEL(snug_gelu_tanh_f32, real_gelu_by_tanh(x, tanhf));
 REAL_KERNEL(snug_hard_swish_f32, real_hard_swish(x));
 REAL_KERNEL(snug_logistic_f32, snug_real_logistic(x));
 REAL_KERNEL(snug_tanh_f32, tanhf(x));
@@ -61,20 +65,18 @@ static snug_status map_bytes_through(const snug_call *call, snug_real_function *
     return SNUG_OK;
 }
 
-snug_status snug_exp_s8(const snug_call *call) { return map_bytes_through(call, expf, INT8_MIN); }
-snug_status snug_log_s8(const snug_call *call) { return map_bytes_through(call, logf, INT8_MIN); }
+snug_status snug_exp_s8(const snug_call *call) { return map_bytes_through(call, snug_rounded_exp, INT8_MIN); }
+snug_status snug_log_s8(const snug_call *call) { return map_bytes_through(call, snug_rounded_log, INT8_MIN); }
 snug_status snug_sqrt_s8(const snug_call *call) { return map_bytes_through(call, sqrtf, INT8_MIN); }
-snug_status snug_elu_s8(const snug_call *call) { return map_bytes_through(call, coarse_elu, INT8_MIN); }
-snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, real_gelu, INT8_MIN); }
-snug_status snug_gelu_tanh_s8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, INT8_MIN); }
-snug_status snug_logistic_curve_s8(const snug_call *call) {
-    return map_bytes_through(call, snug_real_logistic, INT8_MIN);
-}
-snug_status snug_tanh_curve_s8(const snug_call *call) { return map_bytes_through(call, tanhf, INT8_MIN); }
-snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, real_gelu, 0); }
-snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(call, real_gelu_by_tanh, 0); }
-snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, snug_real_logistic, 0); }
-snug_status snug_tanh_u8(const snug_call *call) { return map_bytes_through(call, tanhf, 0); }
+snug_status snug_elu_s8(const snug_call *call) { return map_bytes_through(call, elu_curve, INT8_MIN); }
+snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, gelu_curve, INT8_MIN); }
+snug_status snug_gelu_tanh_s8(const snug_call *call) { return map_bytes_through(call, gelu_by_tanh_curve, INT8_MIN); }
+snug_status snug_logistic_curve_s8(const snug_call *call) { return map_bytes_through(call, logistic_curve, INT8_MIN); }
+snug_status snug_tanh_curve_s8(const snug_call *call) { return map_bytes_through(call, snug_tanh, INT8_MIN); }
+snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, gelu_curve, 0); }
+snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(call, gelu_by_tanh_curve, 0); }
+snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, logistic_curve, 0); }
+snug_status snug_tanh_u8(const snug_call *call) { return map_bytes_through(call, snug_tanh, 0); }
 
 /* Places only the two entries that x lies between, for a program that has no room for them all. */
 static int16_t follow_curve(const snug_curve *curve, snug_real_function *function, int32_t x) {

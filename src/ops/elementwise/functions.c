@@ -1,6 +1,7 @@
 /* Mathematical functions of each element. */
 #include "ops/elementwise/functions.h"
 
+#include "kernels/elementary.h"
 #include "kernels/portable/functions.h"
 #include "kernels/portable/look_up.h"
 #include <math.h>

@@ -3,10 +3,10 @@
 
 #include "builder/backend.h"
 #include "builder/move.h"
+#include "kernels/elementary.h"
 #include "kernels/portable/reduce_wide.h"
 #include "kernels/transcendental.h"
 #include "ops/elementwise/elementwise.h"
-#include <math.h>
 #include <string.h>
 
 enum { REDUCER_KEEP_DIMS_SLOT };
@@ -236,7 +236,7 @@ static snug_status prepare_product(snug_node *node) {
     if (!snug_is_quantized_type(input->type)) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, NULL, 0);
     SNUG_TRY(snug_require_input_scale(node, &reduction.input));
     SNUG_TRY(snug_require_scale(node, &reduction.output));
-    double scale = reduction.count ? input->scale / pow(output->scale, 1.0 / reduction.count) : 1.0 / output->scale;
+    double scale = reduction.count ? input->scale / snug_nth_root(output->scale, reduction.count) : 1.0 / output->scale;
     snug_quantized_product_params product = {snug_make_multiplier(scale), input->zero_point, output->zero_point};
     return emit_reduction(node, &reduction, NEVER_ACCUMULATES, &product, sizeof product);
 }

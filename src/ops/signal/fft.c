@@ -2,6 +2,7 @@
 #include "kernels/portable/fft.h"
 #include "builder/flex_options.h"
 #include "builder/move.h"
+#include "kernels/elementary.h"
 #include "kernels/elements.h"
 
 #include <math.h>
@@ -23,12 +24,12 @@ static snug_ref make_twiddles(snug_node *node, snug_type type, const snug_fft_pa
     void *table = snug_new_table(node, (uint64_t)count * snug_type_bytes(type) * (params->quarter_wave ? 1 : 2), &ref);
     for (uint32_t k = 0; table && k < count; k++) {
         if (params->quarter_wave) {
-            put_twiddle(type, table, k, cos(FFT_PI * k / points));
+            put_twiddle(type, table, k, snug_cosine(FFT_PI * k / points));
             continue;
         }
         double angle = k < points ? 2 * FFT_PI * k / points : FFT_PI * ((double)(k - points + 1) / points + 0.5);
-        put_twiddle(type, table, 2 * k, cos(angle));
-        put_twiddle(type, table, 2 * k + 1, params->inverse ? sin(angle) : -sin(angle));
+        put_twiddle(type, table, 2 * k, snug_cosine(angle));
+        put_twiddle(type, table, 2 * k + 1, params->inverse ? snug_sine(angle) : -snug_sine(angle));
     }
     return ref;
 }
