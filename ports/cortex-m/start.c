@@ -27,7 +27,7 @@ __attribute__((noinline)) static void run_main(void) {
 }
 
 void board_reset(void) {
-#ifdef __ARM_FP
+#if defined(__ARM_FP) || defined(__ARM_FEATURE_MVE)
     *device_register(COPROCESSOR_ACCESS) |= FPU_FULL_ACCESS;
 #endif
 #ifdef __ARM_FEATURE_MVE

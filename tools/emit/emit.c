@@ -74,18 +74,25 @@ static buffer header_text(const compiled_model *model) {
     return text;
 }
 
-static void append_guards(buffer *text, const named_target *target) {
+static void append_guards(buffer *text, const named_target *target, const char *name) {
     append_text(
         text,
         "_Static_assert(SNUG_PROGRAM_FORMAT == %d, \"compile this model again with this runtime's snug\");\n"
-        "_Static_assert(sizeof(void *) <= %u, \"this model was compiled for %s, whose pointers are smaller\");\n",
+        "_Static_assert(sizeof(void *) <= %u, \"this model was compiled for %s, whose pointers are smaller: \"\n"
+        "                                    \"compile it with --target portable\");\n",
         SNUG_PROGRAM_FORMAT, target->machine.pointer_bytes, target->name);
     const snug_backend *backend = snug_describe_backend(target->machine.backend);
     if (backend)
-        append_text(text,
-                    "#include \"snug/%s\"\n"
-                    "_Static_assert(SNUG_HAVE_%s, \"this model was compiled for %s; check the compiler's target\");\n",
-                    target_header_of(backend), in_capitals(backend->name), target->name);
+        append_text(
+            text,
+            "#include \"snug/%1$s\"\n"
+            "#ifdef SNUG_REQUIRE_%2$s\n"
+            "SNUG_REQUIRE_%2$s(%4$s_check_flags, \"%3$s\");\n"
+            "#else\n"
+            "_Static_assert(SNUG_HAVE_%2$s, \"this model was compiled for %3$s; check the compiler's target, \"\n"
+            "                              \"or compile it with --target portable\");\n"
+            "#endif\n",
+            target_header_of(backend), in_capitals(backend->name), target->name, name);
 }
 
 static void append_kernels(buffer *text, const compiled_model *model) {
@@ -145,7 +152,7 @@ static buffer source_text(const compiled_model *model) {
     for (size_t i = 0; i < steps.count; i++) append_text(&text, " *   %s\n", steps.words[i]);
     append_text(&text, " */\n#include \"%s.h\"\n\n#include \"snug/runtime/%s.h\"\n\n", model->name,
                 runtime_kernels(model).count < model->planned->built.kernel_count ? "context" : "program");
-    append_guards(&text, &model->target);
+    append_guards(&text, &model->target, model->name);
     append_text(&text, "\n");
     append_kernels(&text, model);
     append_text(&text, "\n");

@@ -7,6 +7,7 @@
 #include "backends/arm_dsp/kernels/recurrent.h"
 #include "backends/arm_dsp/kernels/target.h"
 #include "backends/arm_dsp/kernels/tiles.h"
+#include "backends/arm_dsp/registers.h"
 #include "builder/backend.h"
 #include "weights/layer.h"
 
@@ -20,6 +21,7 @@ static const snug_backend snug_arm_dsp_backend = {
     .targets = "cortex-m4 cortex-m7 cortex-m33",
     .pointer_bytes = 4,
     .built = SNUG_HAVE_ARM_DSP,
+    .probe = SNUG_HAVE_ARM_DSP ? snug_dsp_has_every_register : NULL,
 
     .conv = snug_arm_dsp_conv,
     .depthwise = snug_arm_dsp_depthwise,

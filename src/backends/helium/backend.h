@@ -2,6 +2,7 @@
 #ifndef SNUG_BACKENDS_HELIUM_BACKEND_H
 #define SNUG_BACKENDS_HELIUM_BACKEND_H
 
+#include "backends/arm_dsp/registers.h"
 #include "backends/helium/kernels/arithmetic.h"
 #include "backends/helium/kernels/mean.h"
 #include "backends/helium/kernels/pool.h"
@@ -20,6 +21,7 @@ static const snug_backend snug_helium_backend = {
     .targets = "cortex-m55",
     .pointer_bytes = 4,
     .built = SNUG_HAVE_HELIUM,
+    .probe = SNUG_HAVE_HELIUM ? snug_dsp_has_every_register : NULL,
 
     .conv = snug_helium_conv,
     .depthwise = snug_helium_depthwise,

@@ -5,10 +5,11 @@
 
 enum { TAP_BITS = 10, TAP_ONE = 1 << TAP_BITS };
 
-/* The lengths whose ratio is the step through the input: between corner pixels, or between edges. */
+/* The lengths whose ratio is the step through the input: between corner pixels, or between edges. There is no
+ * branch, since GCC would make the conversions to float conditional, and binutils 2.40 rejects VCVTNE on an M55. */
 static snug_resize_axis resized_lengths(const snug_resize_params *params, snug_resize_axis axis) {
-    if (!params->align_corners || axis.output == 1) return axis;
-    return (snug_resize_axis){(uint16_t)(axis.input - 1), (uint16_t)(axis.output - 1)};
+    int32_t trimmed = snug_min(params->align_corners, axis.output - 1);
+    return (snug_resize_axis){(uint16_t)(axis.input - trimmed), (uint16_t)(axis.output - trimmed)};
 }
 
 static float real_source_position(const snug_resize_params *params, snug_resize_axis axis, uint32_t index) {

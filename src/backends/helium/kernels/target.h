@@ -10,4 +10,6 @@
 #define SNUG_HAVE_HELIUM 0
 #endif
 
+#define SNUG_REQUIRE_HELIUM(function, target) SNUG_DSP_REQUIRE(SNUG_HAVE_HELIUM, function, target)
+
 #endif
