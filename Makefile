@@ -10,7 +10,7 @@ BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo dist packages check sanitized test test-host test-boards test-integration coverage fuzz differential bench lint clean
+.PHONY: all demo dist packages check sanitized test test-host test-boards test-builds test-integration coverage fuzz differential bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -39,7 +39,7 @@ check: sanitized
 	scripts/manifests.py build/sanitized
 	git ls-files -z --modified --others --exclude-standard '*.[ch]' | xargs -0 -r clang-format --dry-run --Werror
 
-test: test-host test-boards
+test: test-host test-boards test-builds
 
 sanitized:
 	@scripts/need-packages $(BUILD_PACKAGES) $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES)
@@ -52,6 +52,11 @@ test-host: sanitized
 test-boards: all
 	@scripts/need-packages $(BOARD_PACKAGES)
 	for board in $(BOARDS); do scripts/board-test $$board || exit; done
+
+# Other compilers and flags than the boards' own, with interrupts.
+test-builds: all
+	@scripts/need-packages $(BOARD_PACKAGES) clang python3-pytest python3-pytest-xdist
+	PYTHONDONTWRITEBYTECODE=1 pytest-3 -q -p no:cacheprovider --numprocesses $(CTEST_PARALLEL_LEVEL) tests/builds
 
 # Every route of docs/getting-started.md, outside the checkout. ROUTES names some of them; by default it is all.
 test-integration: all
