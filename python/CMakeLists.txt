@@ -13,7 +13,7 @@ embed_runtime_sources()
 # The parts of the command that use no other library.
 set(tools ${snug_SOURCE_DIR}/tools)
 file(GLOB tool_sources CONFIGURE_DEPENDS ${tools}/emit/*.c ${tools}/planning/*.c ${tools}/support/*.c
-  ${tools}/commands/arguments.c ${tools}/commands/request.c ${tools}/formats/c_array.c ${tools}/formats/lines.c
+  ${tools}/commands/arguments.c ${tools}/commands/request.c ${tools}/formats/c_*.c ${tools}/formats/lines.c
   ${tools}/report/facts.c ${tools}/report/map.c)
 list(FILTER tool_sources EXCLUDE REGEX "/(checker|json|process|survey)[.]c$")
 
