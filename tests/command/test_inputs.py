@@ -291,6 +291,8 @@ def test_an_image_is_turned_as_a_viewer_shows_it(name: str, orientation: int) ->
     exif = Image.Exif()
     exif[0x0112] = orientation
     Image.fromarray(np.arange(0, 240, 40, dtype="uint8").reshape(2, 3)).save(name, exif=exif, quality=100)
+    if name == "x.jpg":
+        write(name, Path(name).read_bytes().replace(b"\xff\xd8", b"\xff\xd8\xff\xfe\x00\x09comment", 1))
     shown = np.array(ImageOps.exif_transpose(Image.open(name)))
     assert received(models.identity(shown.shape, "uint8"), name) == pytest.approx(shown.ravel().tolist(), abs=2)
 

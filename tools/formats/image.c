@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define EXIF_HEADER "Exif\0"
+
 enum { MAX_PIXELS = 1 << 27, UPRIGHT = 1, LAST_ORIENTATION = 8 };
 
 static size_t image_bytes(const image *picture) {
@@ -28,7 +30,7 @@ static bool check_png_chunks(const uint8_t *bytes, size_t size, buffer *exif) {
         if (length > size - at - HEADER_BYTES)
             return REFUSE("the image is damaged: the chunk at byte %zu claims %zu bytes of its %zu", at, length, size);
         if (!memcmp(bytes + at + 4, "eXIf", 4)) {
-            append(exif, "Exif\0", sizeof "Exif\0");
+            append(exif, EXIF_HEADER, sizeof EXIF_HEADER);
             append(exif, bytes + at + HEADER_BYTES, length);
         }
         at += HEADER_BYTES + length + CHECKSUM_BYTES;
@@ -36,8 +38,21 @@ static bool check_png_chunks(const uint8_t *bytes, size_t size, buffer *exif) {
     return true;
 }
 
-static int read_orientation(const void *bytes, size_t size) {
-    ExifData *exif = exif_data_new_from_data(bytes, (unsigned)size);
+/* libexif would look for the segment itself, but gives up at a comment. */
+static void find_jpeg_exif(const uint8_t *bytes, size_t size, buffer *exif) {
+    enum { MARKER_BYTES = 2, HEADER_BYTES = 4, APP1 = 0xe1, START_OF_SCAN = 0xda };
+    for (size_t at = MARKER_BYTES; at + HEADER_BYTES <= size && bytes[at] == 0xff && bytes[at + 1] != START_OF_SCAN;) {
+        size_t length = MARKER_BYTES + (size_t)(bytes[at + 2] << 8 | bytes[at + 3]);
+        if (length > size - at) return;
+        if (bytes[at + 1] == APP1 && length >= HEADER_BYTES + sizeof EXIF_HEADER &&
+            !memcmp(bytes + at + HEADER_BYTES, EXIF_HEADER, sizeof EXIF_HEADER))
+            append(exif, bytes + at + HEADER_BYTES, length - HEADER_BYTES);
+        at += length;
+    }
+}
+
+static int read_orientation(const buffer *bytes) {
+    ExifData *exif = bytes->size ? exif_data_new_from_data((const uint8_t *)bytes->data, (unsigned)bytes->size) : NULL;
     if (!exif) return UPRIGHT;
     const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
     int orientation = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= sizeof(ExifShort)
@@ -75,10 +90,9 @@ bool parse_image(const void *bytes, size_t size, int channels, image *decoded) {
     bool is_png = !memcmp(bytes, "\x89PNG", 4);
     buffer exif = {0};
     if (is_png && !check_png_chunks(bytes, size, &exif)) return false;
+    if (!is_png) find_jpeg_exif(bytes, size, &exif);
     if (is_png && channels < 4) channels++;
-    *decoded =
-        (image){.channels = channels,
-                .orientation = is_png ? read_orientation(text_of(&exif), exif.size) : read_orientation(bytes, size)};
+    *decoded = (image){.channels = channels, .orientation = read_orientation(&exif)};
     if (!stbi_info_from_memory(bytes, (int)size, &decoded->width, &decoded->height, NULL)) return refuse_damage();
     if ((int64_t)decoded->width * decoded->height > MAX_PIXELS)
         return REFUSE("expected at most %d pixels, but the image is %dx%d", MAX_PIXELS, decoded->width,
