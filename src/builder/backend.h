@@ -37,6 +37,7 @@
     ROW(multiply_s8, snug_multiply_params)                                                                \
     ROW(multiply_s16, snug_multiply_params)                                                               \
     ROW(multiply_f32, snug_float_limits)                                                                  \
+    ROW(look_up_bytes, snug_map)                                                                          \
     ROW(maximum_s8, snug_no_params)                                                                       \
     ROW(minimum_s8, snug_no_params)                                                                       \
     ROW(requantize_s8_to_s8, snug_requantize_params) /* these three must be quicker than a table */       \

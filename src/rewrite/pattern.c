@@ -13,16 +13,56 @@ bool snug_may_take_over(const snug_node *node) {
     return op->outputs == SNUG_ANY_NUMBER || snug_output_total(node) == op->outputs;
 }
 
+static void read_declared_tensor(const snug_node *node, int32_t tensor, snug_model_tensor *declared) {
+    snug_builder *builder = node->builder;
+    snug_read_tensor(&builder->model, &builder->frames[builder->depth].subgraph, (uint32_t)tensor, declared);
+}
+
+bool snug_look_ahead(const snug_node *node, snug_node *later) {
+    uint32_t at = later->index + 1;
+    if (at == node->builder->frames[node->builder->depth].subgraph.operators.count ||
+        at > node->index + SNUG_READER_WINDOW)
+        return false;
+    *later = snug_node_at(node, at);
+    if (snug_input_total(later) + snug_output_total(later) > SNUG_READER_WINDOW) return false;
+    for (uint32_t i = 0; i < snug_output_total(later); i++) {
+        snug_model_tensor output;
+        read_declared_tensor(node, snug_int_at(later->source.outputs, i), &output);
+        if (output.data) return false;
+    }
+    return true;
+}
+
+bool snug_peek_constant(const snug_node *node, int32_t tensor, snug_model_tensor *constant) {
+    if (tensor < 0) return false;
+    const snug_binding *binding = snug_own_binding(node, tensor);
+    read_declared_tensor(node, tensor, constant);
+    if (binding->kind == SNUG_UNBOUND)
+        return constant->data && constant->data_bytes >= constant->bytes && !constant->is_variable &&
+               !constant->sparsity.file && snug_type_bytes(constant->type);
+    if (binding->kind != SNUG_BOUND || !snug_type_bytes(constant->type)) return false;
+    snug_node reader = *node;
+    *constant = snug_frame_input(&reader, node->builder->depth, tensor).tensor;
+    return constant->data != NULL;
+}
+
+bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape *shape, snug_arg *output) {
+    *output = (snug_arg){.index = snug_int_at(node->source.outputs, position)};
+    const snug_model_tensor *declared = &output->tensor;
+    const snug_binding *binding = snug_own_binding(node, output->index);
+    read_declared_tensor(node, output->index, &output->tensor);
+    return binding->kind == SNUG_UNBOUND && !binding->shape && !declared->data && !declared->is_variable &&
+           declared->scales.count <= 1 && snug_type_bytes(declared->type) &&
+           (snug_same_shape(&declared->shape, shape) || snug_shape_is_open(declared));
+}
+
 bool snug_find_only_reader(const snug_node *node, snug_node *reader) {
     if (snug_output_total(node) != 1) return false;
     int32_t tensor = snug_int_at(node->source.outputs, 0);
     if (snug_own_binding(node, tensor)->reads != 1) return false;
-    uint32_t end = node->builder->frames[node->builder->depth].subgraph.operators.count;
-    for (uint32_t at = node->index + 1; at < end && at <= node->index + SNUG_READER_WINDOW; at++) {
-        *reader = snug_node_at(node, at);
+    for (*reader = *node; snug_look_ahead(node, reader);)
         for (uint32_t i = 0; i < snug_input_total(reader); i++)
             if (snug_int_at(reader->source.inputs, i) == tensor) return snug_may_take_over(reader);
-    }
     return false;
 }
 

@@ -17,6 +17,19 @@ static inline void snug_add_match(snug_match *match, const snug_node *node) {
  * arguments as that operator wants. */
 bool snug_may_take_over(const snug_node *node);
 
+/* Moves `later` on to the next operator. False at the end of the subgraph or of the window after `node`, and at an
+ * operator that has very many arguments or that overwrites a constant. */
+bool snug_look_ahead(const snug_node *node, snug_node *later);
+
+/* For a later operator's arguments. They change nothing and never fail the load. */
+
+/* Describes a tensor if it is a dense constant whose values are at hand. */
+bool snug_peek_constant(const snug_node *node, int32_t tensor, snug_model_tensor *constant);
+
+/* Describes an output if it is a plain activation with one scale at most, that nothing has made yet, and that is
+ * declared with this shape or can be given it. */
+bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape *shape, snug_arg *output);
+
 /* Finds the operator that reads the node's one output. False unless it is the only use of that tensor, is near, and may
  * be taken over. */
 bool snug_find_only_reader(const snug_node *node, snug_node *reader);

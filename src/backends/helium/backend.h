@@ -4,6 +4,7 @@
 
 #include "backends/arm_dsp/registers.h"
 #include "backends/helium/kernels/arithmetic.h"
+#include "backends/helium/kernels/look_up.h"
 #include "backends/helium/kernels/mean.h"
 #include "backends/helium/kernels/pool.h"
 #include "backends/helium/kernels/requantize.h"
@@ -35,6 +36,7 @@ static const snug_backend snug_helium_backend = {
     .add_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s16)},
     .multiply_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s8)},
     .multiply_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s16)},
+    .look_up_bytes = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_look_up_bytes)},
     .maximum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_maximum_s8)},
     .minimum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_minimum_s8)},
     .requantize_s8_to_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_requantize_s8_to_s8)},

@@ -1,6 +1,7 @@
 #include "ops/elementwise/elementwise.h"
 
 #include "builder/arguments.h"
+#include "builder/backend.h"
 #include "kernels/broadcast.h"
 #include "kernels/portable/look_up.h"
 #include <string.h>
@@ -66,19 +67,24 @@ static bool tabulate_bytes(snug_kernel *kernel, snug_map *map, uint8_t *table) {
     return kernel(&(snug_call){.params = map, .operands = operands, .bases = &table, .end_row = 1}) == SNUG_OK;
 }
 
+snug_status snug_emit_look_up(snug_node *node, snug_unary *unary, const uint8_t *table) {
+    snug_ref table_ref = snug_share_table(node, table, SNUG_BYTE_VALUES);
+    snug_map map = {unary->input.tensor.count / unary->input.rows};
+    unary->kernel = SNUG_KERNEL(snug_look_up_bytes);
+    snug_override_look_up_bytes(node, &map, &unary->kernel);
+    snug_begin_unary(node, unary, unary->input.rows);
+    snug_use(node, table_ref);
+    return snug_end_step(node, &map, sizeof map, SNUG_IN_PLACE);
+}
+
 snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uint32_t params_bytes) {
     uint8_t table[SNUG_BYTE_VALUES];
-    snug_ref table_ref = SNUG_ABSENT;
     snug_type from = unary->input.tensor.type;
     if ((from == SNUG_INT8 || from == SNUG_UINT8) && snug_type_bytes(unary->output.tensor.type) == 1 &&
-        snug_wants_table(node, unary, sizeof table) && tabulate_bytes(unary->kernel.run, map, table)) {
-        table_ref = snug_share_table(node, table, sizeof table);
-        unary->kernel = SNUG_KERNEL(snug_look_up_bytes);
-        params_bytes = sizeof *map;
-    }
+        snug_wants_table(node, unary, sizeof table) && tabulate_bytes(unary->kernel.run, map, table))
+        return snug_emit_look_up(node, unary, table);
     map->row_elements = unary->input.tensor.count / unary->input.rows;
     snug_begin_unary(node, unary, unary->input.rows);
-    if (table_ref != SNUG_ABSENT) snug_use(node, table_ref);
     return snug_end_step(node, map, params_bytes, SNUG_IN_PLACE);
 }
 
