@@ -9,7 +9,7 @@ static const uint8_t list_item_bytes[SNUG_LIST_COUNT] = {
     [SNUG_LIST_KERNELS] = sizeof(snug_kernel_slot), [SNUG_LIST_BINDINGS] = sizeof(snug_binding),
     [SNUG_LIST_STATES] = sizeof(snug_state_block),  [SNUG_LIST_SHAPES] = sizeof(snug_shape),
     [SNUG_LIST_SHARED] = sizeof(snug_shared_bytes), [SNUG_LIST_RESOURCES] = sizeof(snug_resource),
-    [SNUG_LIST_OPERANDS] = sizeof(snug_ref)};
+    [SNUG_LIST_NOTES] = sizeof(uint32_t),           [SNUG_LIST_OPERANDS] = sizeof(snug_ref)};
 
 void *snug_list_item(const snug_builder *builder, snug_list_id list, uint32_t index) {
     return builder->arena->head + builder->lists[list].at + (size_t)index * list_item_bytes[list];

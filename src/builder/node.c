@@ -1,6 +1,7 @@
 /* A node's arguments: its inputs, and the outputs that need no step. */
 #include "builder/bindings.h"
 #include "builder/lookup.h"
+#include <string.h>
 
 static int32_t tensor_at(snug_vector tensors, uint32_t position) {
     return position < tensors.count ? snug_int_at(tensors, position) : -1;
@@ -53,4 +54,21 @@ snug_status snug_defer(snug_node *node, const snug_arg *output) {
 
 snug_node snug_producer(const snug_node *node, const snug_arg *deferred) {
     return snug_node_at(node, snug_own_binding(node, deferred->index)->deferred.producer);
+}
+
+bool snug_has_room_for_note(const snug_node *node) {
+    return snug_list_count(node->builder, SNUG_LIST_NOTES) < SNUG_MAX_COUNT / 2;
+}
+
+snug_status snug_defer_with_note(snug_node *node, const snug_arg *output, const void *note, uint32_t bytes) {
+    SNUG_TRY(snug_defer(node, output));
+    snug_own_binding(node, output->index)->deferred.note = (uint16_t)snug_list_count(node->builder, SNUG_LIST_NOTES);
+    void *stored = snug_list_append(node->builder, SNUG_LIST_NOTES, bytes / sizeof(uint32_t));
+    if (stored) memcpy(stored, note, bytes);
+    return snug_node_status(node);
+}
+
+void snug_read_note(const snug_node *node, const snug_arg *deferred, void *note, uint32_t bytes) {
+    uint32_t at = snug_own_binding(node, deferred->index)->deferred.note;
+    memcpy(note, snug_list_item(node->builder, SNUG_LIST_NOTES, at), bytes);
 }

@@ -22,7 +22,7 @@ enum { SNUG_PORTABLE };
 
 /* Work that a consumer can do in its producer's place; see snug_defer. */
 enum {
-    SNUG_ABSORBS_PADDING = 1, /* input 0 may be a deferred PAD of height and width with the zero point */
+    SNUG_ABSORBS_PADDING = 1, /* input 0 may be deferred with a snug_folded_window (sliding.h) */
     SNUG_ABSORBS_ENCODING =
         2,                    /* inputs 1 and 2 (input 0 of a unary operator) may be a deferred DEQUANTIZE or DENSIFY */
     SNUG_ABSORBS_SLICING = 4, /* any input may be a deferred SLICE whose shape varies as the model runs */
@@ -119,6 +119,11 @@ void *snug_constant_output(snug_node *node, const snug_arg *output);
  * `deferred` input, which cannot be an operand, and reads this node's own arguments through snug_producer. */
 snug_status snug_defer(snug_node *node, const snug_arg *output);
 snug_node snug_producer(const snug_node *node, const snug_arg *deferred);
+
+/* As snug_defer, with a note of whole words for the consumers, if snug_has_room_for_note. */
+snug_status snug_defer_with_note(snug_node *node, const snug_arg *output, const void *note, uint32_t bytes);
+bool snug_has_room_for_note(const snug_node *node);
+void snug_read_note(const snug_node *node, const snug_arg *deferred, void *note, uint32_t bytes);
 
 /* Memory of the operator's own. None may be requested between snug_begin_step and snug_end_step. */
 

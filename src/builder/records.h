@@ -14,6 +14,7 @@ typedef struct snug_binding {
         snug_ref ref; /* SNUG_BOUND */
         struct {
             uint16_t producer; /* the position of the operator whose work is left to the readers */
+            uint16_t note;     /* where its note starts in the list of them, if it has one */
         } deferred;
         struct {
             uint16_t decoder; /* the position of its TFLM_DECODE, or SNUG_NONE if COMPRESSION_METADATA lists it */

@@ -10,6 +10,7 @@
 #define SNUG_RULES(X) \
     X(delay_line) \
     X(dequantized_weights) \
+    X(dilation) \
     X(lookup_table) \
     X(padding) \
     X(sparse_weights) \

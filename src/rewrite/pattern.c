@@ -2,6 +2,7 @@
 
 #include "builder/bindings.h"
 #include "builder/frames.h"
+#include <string.h>
 
 bool snug_may_take_over(const snug_node *node) {
     const snug_operator *op = node->op;
@@ -46,14 +47,24 @@ bool snug_peek_constant(const snug_node *node, int32_t tensor, snug_model_tensor
     return constant->data != NULL;
 }
 
+bool snug_peek_ints(const snug_node *node, uint32_t position, uint32_t count, int32_t *values) {
+    snug_model_tensor list;
+    if (!snug_peek_constant(node, snug_int_at(node->source.inputs, position), &list) || list.type != SNUG_INT32 ||
+        list.count != count)
+        return false;
+    memcpy(values, list.data, list.bytes);
+    return true;
+}
+
 bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape *shape, snug_arg *output) {
-    *output = (snug_arg){.index = snug_int_at(node->source.outputs, position)};
+    *output = (snug_arg){.present = true, .index = snug_int_at(node->source.outputs, position), .ref = SNUG_ABSENT};
     const snug_model_tensor *declared = &output->tensor;
     const snug_binding *binding = snug_own_binding(node, output->index);
     read_declared_tensor(node, output->index, &output->tensor);
+    output->absorbed = ~binding->demands & SNUG_ABSORBS_ALL;
     return binding->kind == SNUG_UNBOUND && !binding->shape && !declared->data && !declared->is_variable &&
            declared->scales.count <= 1 && snug_type_bytes(declared->type) &&
-           (snug_same_shape(&declared->shape, shape) || snug_shape_is_open(declared));
+           (!shape || snug_same_shape(&declared->shape, shape) || snug_shape_is_open(declared));
 }
 
 bool snug_find_only_reader(const snug_node *node, snug_node *reader) {
@@ -72,6 +83,22 @@ void snug_skip_matched(const snug_node *node, const snug_match *match) {
         for (uint32_t k = 0; k < outputs.count; k++)
             snug_own_binding(node, snug_int_at(outputs, k))->demands &= (uint8_t)~SNUG_NEEDED;
     }
+}
+
+snug_status snug_impose_shape(snug_node *node, int32_t tensor, const snug_shape *shape) {
+    snug_builder *builder = node->builder;
+    snug_arg current = snug_frame_tensor(node, builder->depth, tensor);
+    if (snug_same_shape(&current.tensor.shape, shape)) return builder->status;
+    snug_shape *stored = snug_list_append(builder, SNUG_LIST_SHAPES, 1);
+    if (!stored) return builder->status;
+    *stored = *shape;
+    snug_own_binding(node, tensor)->shape = (uint16_t)snug_list_count(builder, SNUG_LIST_SHAPES);
+    return SNUG_OK;
+}
+
+snug_status snug_defer_peeked(snug_node *node, const snug_arg *output, const void *note, uint32_t bytes) {
+    SNUG_TRY(snug_impose_shape(node, output->index, &output->tensor.shape));
+    return snug_defer_with_note(node, output, note, bytes);
 }
 
 snug_status snug_leave_to_readers(snug_node *node, const snug_match *match) {

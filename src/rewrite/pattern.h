@@ -26,8 +26,11 @@ bool snug_look_ahead(const snug_node *node, snug_node *later);
 /* Describes a tensor if it is a dense constant whose values are at hand. */
 bool snug_peek_constant(const snug_node *node, int32_t tensor, snug_model_tensor *constant);
 
+/* Reads an input that is such a constant, of exactly `count` int32 values. */
+bool snug_peek_ints(const snug_node *node, uint32_t position, uint32_t count, int32_t *values);
+
 /* Describes an output if it is a plain activation with one scale at most, that nothing has made yet, and that is
- * declared with this shape or can be given it. */
+ * declared with `shape` or can be given it. `shape` may be NULL for any. */
 bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape *shape, snug_arg *output);
 
 /* Finds the operator that reads the node's one output. False unless it is the only use of that tensor, is near, and may
@@ -36,6 +39,12 @@ bool snug_find_only_reader(const snug_node *node, snug_node *reader);
 
 /* Has the walk pass over the matched operators. The rule must make whichever of their outputs others read. */
 void snug_skip_matched(const snug_node *node, const snug_match *match);
+
+/* Gives a tensor that snug_peek_output accepted any shape, whatever it is declared with. */
+snug_status snug_impose_shape(snug_node *node, int32_t tensor, const snug_shape *shape);
+
+/* As snug_defer_with_note, for a later operator's output, which takes the shape in `output`. */
+snug_status snug_defer_peeked(snug_node *node, const snug_arg *output, const void *note, uint32_t bytes);
 
 /* An `emit` that defers the node's one output. */
 snug_status snug_leave_to_readers(snug_node *node, const snug_match *match);

@@ -4,10 +4,9 @@
 #include "builder/backend.h"
 #include "builder/move.h"
 #include "builder/sliding.h"
+#include "ops/options.h"
 #include "weights/quantization.h"
 #include <snug/operators.h>
-
-enum { POOL_PADDING, POOL_STRIDE_X, POOL_STRIDE_Y, POOL_FILTER_X, POOL_FILTER_Y, POOL_ACTIVATION };
 
 /* Zero for a type that is not taken. */
 typedef struct pool_kernels {
@@ -62,6 +61,7 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
                                   .dilation = 1},
                             .padding = snug_field_u8(options, POOL_PADDING, SNUG_PADDING_SAME),
                             .out_channels = input.tensor.shape.dims[3]};
+    if (input.deferred) snug_unfold_window(node, &input, &sliding);
     snug_pool_params params = {.accumulates = false};
     snug_window_rows rows;
     SNUG_TRY(snug_resolve_window(node, &sliding, &input, &output, &params.window, &rows));

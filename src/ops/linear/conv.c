@@ -5,6 +5,7 @@
 #include "builder/backend.h"
 #include "builder/move.h"
 #include "builder/sliding.h"
+#include "ops/options.h"
 #include "weights/weights.h"
 #include <snug/operators.h>
 
@@ -17,24 +18,6 @@ static const snug_layer_kernels conv_kernels = {
     [SNUG_LAYER_S16_ENCODED] = SNUG_KERNEL_INIT(snug_conv_s16_encoded),
     [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_conv_f32_encoded),
 };
-
-/* Slots that the three options tables share. Depthwise has its multiplier next, which its shapes make redundant. */
-enum { CONV_PADDING, CONV_STRIDE_X, CONV_STRIDE_Y, CONV_ACTIVATION, CONV_DILATION_X, CONV_DILATION_Y, CONV_BIAS_TYPE };
-
-/* Takes the input of a deferred PAD as the layer's own. */
-static snug_status fold_deferred_padding(snug_node *node, snug_layer *layer, snug_sliding *sliding) {
-    snug_node pad = snug_producer(node, &layer->input);
-    int32_t amounts[8] = {0};
-    SNUG_TRY(snug_read_ints(&pad, 1, 8, amounts));
-    sliding->y.pad_before = amounts[2], sliding->y.pad_after = amounts[3];
-    sliding->x.pad_before = amounts[4], sliding->x.pad_after = amounts[5];
-    float scale = layer->input.tensor.scale;
-    int32_t zero_point = layer->input.tensor.zero_point;
-    layer->input = snug_node_input(&pad, 0);
-    layer->input.tensor.scale = scale;
-    layer->input.tensor.zero_point = zero_point;
-    return SNUG_OK;
-}
 
 static snug_status resolve_conv_groups(snug_node *node, snug_layer *layer) {
     const int32_t *filter = layer->filter.tensor.shape.dims;
@@ -66,7 +49,7 @@ static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
     if (!sliding.transposed) {
         sliding.y.dilation = snug_field_i32(options, CONV_DILATION_Y + depthwise, 1);
         sliding.x.dilation = snug_field_i32(options, CONV_DILATION_X + depthwise, 1);
-        if (layer->input.deferred) SNUG_TRY(fold_deferred_padding(node, layer, &sliding));
+        if (layer->input.deferred) snug_unfold_window(node, &layer->input, &sliding);
     }
     snug_window_rows rows;
     SNUG_TRY(snug_resolve_window(node, &sliding, &layer->input, &layer->output, &layer->window, &rows));

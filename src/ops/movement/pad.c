@@ -255,6 +255,7 @@ const snug_operator snug_op_mirror_pad = {.prepare = prepare_mirror_pad,
                                           .max_inputs = 2,
                                           .outputs = 1};
 const snug_operator snug_op_space_to_batch_nd = {.prepare = prepare_batch_space,
+                                                 .rules = SNUG_BRINGS(&snug_rule_dilation),
                                                  .code = SNUG_CODE_SPACE_TO_BATCH_ND,
                                                  .min_inputs = 3,
                                                  .max_inputs = 3,
