@@ -183,6 +183,7 @@ static uint32_t merge_walk_axes(const snug_walk *walk, uint32_t element_bytes, s
 
 snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_walk *walk, uint32_t position,
                            const snug_shape *shape) {
+    if (node->take_walk) return node->take_walk(node, input, walk, position, shape);
     snug_arg output;
     snug_shape declared = snug_shape_as_declared(node, position, shape);
     SNUG_TRY(snug_moved_output(node, position, input, &declared, &output));

@@ -46,15 +46,23 @@ struct snug_operator {
     bool shape_only; /* it reads its inputs' shapes but never their values */
 };
 
+/* Takes the place of snug_emit_walk (move.h). */
+struct snug_arg;
+struct snug_walk;
+typedef snug_status snug_walk_taker(snug_node *node, const struct snug_arg *input, const struct snug_walk *walk,
+                                    uint32_t position, const snug_shape *shape);
+
 struct snug_node {
     const snug_operator *op;
     snug_model_operator source; /* `source.options` is the options table */
     snug_backend_id backend;
     /* Tables go to flash, so repacking weights costs no RAM. Otherwise every byte of a table is a byte of arena. */
     bool compiled;
-    bool for_speed; /* spend scratch and tables for speed; otherwise use as little RAM as will do */
+    bool for_speed;        /* spend scratch and tables for speed; otherwise use as little RAM as will do */
+    bool right_is_swapped; /* a rewrite has exchanged the last two axes of a BATCH_MATMUL's second input */
     uint32_t index;
     snug_builder *builder;
+    snug_walk_taker *take_walk; /* NULL unless a rewrite is composing the node's walk with earlier ones */
 };
 
 /* A tensor as one of a node's arguments. Its shape is the resolved one, and `tensor.data` is also set for constants

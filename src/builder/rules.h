@@ -11,10 +11,12 @@
     X(delay_line) \
     X(dequantized_weights) \
     X(dilation) \
+    X(layout) \
     X(lookup_table) \
     X(padding) \
     X(sparse_weights) \
-    X(splice)
+    X(splice) \
+    X(transposed_reduction)
 /* clang-format on */
 
 enum { SNUG_MAX_MATCHED = 16 };

@@ -8,6 +8,7 @@
 #include "ops/movement/pad.h"
 #include "ops/options.h"
 #include "rewrite/reshapes.h"
+#include "weights/quantization.h"
 
 enum { DEALT_TENSOR, DEALT_BLOCKS, DEALT_BORDERS };
 
@@ -78,6 +79,7 @@ static bool trace_dealer(snug_node *node, snug_pad_node *pad, dealing *how) {
     bool has_pad = node->source.code != SNUG_CODE_SPACE_TO_BATCH_ND;
     if (!has_pad) {
         *pad = (snug_pad_node){.input = snug_node_input(node, DEALT_TENSOR), .by_default = true};
+        pad->output = pad->input;
     } else if (snug_open_pad(node, pad) != SNUG_OK || !pass_to_reader(node, &pad->output) ||
                node->source.code != SNUG_CODE_SPACE_TO_BATCH_ND) {
         return false;
@@ -100,6 +102,9 @@ static bool trace_dealer(snug_node *node, snug_pad_node *pad, dealing *how) {
     }
     snug_arg dealt;
     if (!peek_shaped_output(node, pad->input.tensor.type, &shape, &dealt)) return false;
+    if (snug_quantizations_differ(&pad->input.tensor, &pad->output.tensor) ||
+        snug_quantizations_differ(&pad->output.tensor, &dealt.tensor))
+        return false;
     if (has_pad && !snug_pads_with_real_zeros(pad, &dealt.tensor)) return false;
     pad->output = dealt;
     return true;
@@ -174,7 +179,8 @@ static bool trace_dilation(const snug_node *first, snug_match *match, dilated_la
     layer->note.result = snug_int_at(node.source.outputs, 0);
     for (int32_t i = 0; i < how.axes; i++)
         shape.dims[1 + i] = shape.dims[1 + i] * how.blocks[i] - how.borders[i].before - how.borders[i].after;
-    return peek_shaped_output(&node, image->type, &shape, &layer->result);
+    return peek_shaped_output(&node, image->type, &shape, &layer->result) &&
+           !snug_quantizations_differ(&phases.tensor, &layer->result.tensor);
 }
 
 static bool starts_dilation(const snug_node *node) {

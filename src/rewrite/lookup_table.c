@@ -29,6 +29,11 @@ static bool works_on_each_element(uint32_t code) {
     return false;
 }
 
+/* The loader converts these operators' inputs if their quantization differs, which a trial would not. */
+static bool chooses_among_inputs(uint32_t code) {
+    return code == SNUG_CODE_MAXIMUM || code == SNUG_CODE_MINIMUM || code == SNUG_CODE_SELECT_V2;
+}
+
 /* A chain as far as it has been traced. tensors[0] is its input, and tensors[k + 1] the output of its operator k. */
 typedef struct traced_chain {
     snug_arg input;
@@ -67,6 +72,7 @@ static bool extend_chain(snug_node *link, traced_chain *chain) {
     }
     snug_arg output;
     if (!chained || !snug_peek_output(link, 0, &chain->input.tensor.shape, &output)) return false;
+    if (chooses_among_inputs(link->source.code) && !snug_keeps_quantization(link)) return false;
     for (uint32_t at = 1; at <= chain->links; at++)
         if (chain->tensors[at] == output.index) return false;
     chain->tensors[++chain->links] = output.index;

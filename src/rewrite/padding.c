@@ -58,7 +58,8 @@ static bool maximum_can_pad(const snug_node *last, const snug_folded_window *fol
 static bool trace_padding(snug_node *node, snug_match *reshapes, snug_arg *image, snug_folded_window *folded) {
     snug_pad_node pad;
     if (snug_open_pad(node, &pad) != SNUG_OK || !pad.input.tensor.count ||
-        pad.output.tensor.count == pad.input.tensor.count)
+        pad.output.tensor.count == pad.input.tensor.count ||
+        snug_quantizations_differ(&pad.input.tensor, &pad.output.tensor))
         return false;
     snug_node last = *node;
     *image = pad.output;

@@ -2,6 +2,7 @@
 
 #include "builder/bindings.h"
 #include "builder/frames.h"
+#include "weights/quantization.h"
 #include <string.h>
 
 bool snug_may_take_over(const snug_node *node) {
@@ -65,6 +66,19 @@ bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape
     return binding->kind == SNUG_UNBOUND && !binding->shape && !declared->data && !declared->is_variable &&
            declared->scales.count <= 1 && snug_type_bytes(declared->type) &&
            (!shape || snug_same_shape(&declared->shape, shape) || snug_shape_is_open(declared));
+}
+
+bool snug_keeps_quantization(const snug_node *node) {
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        snug_model_tensor input, output;
+        if (snug_int_at(node->source.inputs, i) < 0) continue;
+        read_declared_tensor(node, snug_int_at(node->source.inputs, i), &input);
+        for (uint32_t k = 0; k < snug_output_total(node); k++) {
+            read_declared_tensor(node, snug_int_at(node->source.outputs, k), &output);
+            if (snug_quantizations_differ(&input, &output)) return false;
+        }
+    }
+    return true;
 }
 
 bool snug_find_only_reader(const snug_node *node, snug_node *reader) {

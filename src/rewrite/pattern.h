@@ -33,6 +33,10 @@ bool snug_peek_ints(const snug_node *node, uint32_t position, uint32_t count, in
  * declared with `shape` or can be given it. `shape` may be NULL for any. */
 bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape *shape, snug_arg *output);
 
+/* False if an input's quantization differs from an output's of its type. Between the two, the loader gives an operator
+ * that only moves or chooses values a step that converts them, which a rule must not leave out. */
+bool snug_keeps_quantization(const snug_node *node);
+
 /* Finds the operator that reads the node's one output. False unless it is the only use of that tensor, is near, and may
  * be taken over. */
 bool snug_find_only_reader(const snug_node *node, snug_node *reader);

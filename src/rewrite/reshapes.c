@@ -1,6 +1,7 @@
 #include "rewrite/reshapes.h"
 
 #include "builder/bindings.h"
+#include "weights/quantization.h"
 
 /* A model converted without a batch size declares 1 in its place. */
 static void infer_open_batch(snug_model_tensor *tensor, uint32_t count) {
@@ -19,6 +20,7 @@ bool snug_peek_reshape(const snug_node *node, const snug_model_tensor *input, sn
     if (!snug_may_take_over(node) || !snug_peek_output(node, 0, NULL, output)) return false;
     snug_model_tensor *tensor = &output->tensor;
     if (tensor->type != input->type || !tensor->shape.rank || !tensor->count) return false;
+    if (snug_quantizations_differ(input, tensor)) return false;
     infer_open_batch(tensor, input->count);
     return tensor->count == input->count;
 }

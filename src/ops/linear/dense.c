@@ -3,11 +3,11 @@
 
 #include "builder/backend.h"
 #include "builder/move.h"
+#include "ops/options.h"
 #include "weights/weights.h"
 #include <snug/operators.h>
 
 enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK, DENSE_ASYMMETRIC_INPUT, DENSE_BIAS_TYPE };
-enum { MATMUL_TRANSPOSES_LEFT, MATMUL_TRANSPOSES_RIGHT, MATMUL_ASYMMETRIC_INPUT };
 
 static const snug_layer_kernels dense_kernels = {
     [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8),
@@ -136,7 +136,7 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     snug_read_layer(node, 0, 2, &layer);
     snug_matmul_params params = {
         .left_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_LEFT, 0) != 0,
-        .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) != 0};
+        .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) || node->right_is_swapped};
     SNUG_TRY(resolve_matmul_shape(node, &layer, &params));
     SNUG_TRY(snug_resolve_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
     if (!layer.output.tensor.count || !params.units) return snug_empty_output(node, &layer.output);

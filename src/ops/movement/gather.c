@@ -1,11 +1,11 @@
 /* Operators that pick elements by a tensor of indices. */
 #include "kernels/portable/gather.h"
 #include "builder/move.h"
+#include "ops/options.h"
 #include "weights/quantization.h"
 
 #include <snug/operators.h>
 
-enum { GATHER_AXIS_SLOT, GATHER_BATCH_DIMS_SLOT };
 enum { ONE_HOT_AXIS_SLOT };
 
 /* Appends axes [first, end) of another shape. */

@@ -7,9 +7,8 @@
 #include "kernels/portable/reduce_wide.h"
 #include "kernels/transcendental.h"
 #include "ops/elementwise/elementwise.h"
+#include "ops/options.h"
 #include <string.h>
-
-enum { REDUCER_KEEP_DIMS_SLOT };
 
 typedef struct reduction_node {
     snug_arg input, output;

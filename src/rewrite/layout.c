@@ -1,0 +1,201 @@
+/* A TRANSPOSE whose readers only move its elements again is not made. It stays a view: a walk over its own input, which
+ * later transposes, reshapes, slices and splits compose with theirs. The last of them makes one strided copy, or none
+ * if they cancel. A BATCH_MATMUL takes a view of its second input's last two axes as they lie. */
+#include "builder/bindings.h"
+#include "ops/options.h"
+#include "rewrite/reshapes.h"
+#include "rewrite/walks.h"
+
+enum { MOST_VIEW_AXES = 6 };
+
+/* The note of a deferred tensor. */
+typedef struct view_note {
+    int32_t source, start, rank;
+    snug_strided_axis axes[MOST_VIEW_AXES];
+} view_note;
+
+typedef struct tensor_view {
+    int32_t source;
+    snug_walk walk;
+} tensor_view;
+
+typedef enum view_use { NO_VIEW_USE, RESHAPES_VIEW, REORDERS_VIEW, CUTS_VIEW, MULTIPLIES_VIEW } view_use;
+
+static view_use use_of_view(uint32_t code) {
+    switch (code) {
+    case SNUG_CODE_RESHAPE:
+    case SNUG_CODE_EXPAND_DIMS:
+    case SNUG_CODE_SQUEEZE: return RESHAPES_VIEW;
+    case SNUG_CODE_TRANSPOSE:
+    case SNUG_CODE_DEPTH_TO_SPACE:
+    case SNUG_CODE_SPACE_TO_DEPTH: return REORDERS_VIEW;
+    case SNUG_CODE_SLICE:
+    case SNUG_CODE_STRIDED_SLICE:
+    case SNUG_CODE_SPLIT:
+    case SNUG_CODE_SPLIT_V:
+    case SNUG_CODE_UNPACK:
+    case SNUG_CODE_GATHER: return CUTS_VIEW;
+    case SNUG_CODE_BATCH_MATMUL: return MULTIPLIES_VIEW;
+    default: return NO_VIEW_USE;
+    }
+}
+
+static uint32_t viewed_position(const snug_node *node) {
+    return node->source.code == SNUG_CODE_SPLIT || node->source.code == SNUG_CODE_BATCH_MATMUL;
+}
+
+static tensor_view view_of(snug_node *node, const snug_arg *tensor) {
+    if (!tensor->deferred) return (tensor_view){tensor->index, snug_plain_walk(&tensor->tensor.shape)};
+    view_note note;
+    snug_read_note(node, tensor, &note, sizeof note);
+    tensor_view view = {note.source, {.start = note.start, .rank = note.rank}};
+    for (int32_t axis = 0; axis < note.rank; axis++) view.walk.axes[axis] = note.axes[axis];
+    return view;
+}
+
+/* The walk of a GATHER of one constant index. */
+static bool walk_one_index(const snug_node *gather, const snug_shape *from, snug_walk *walk, snug_shape *shape) {
+    int32_t axis = snug_field_i32(&gather->source.options, GATHER_AXIS_SLOT, 0), index;
+    snug_model_tensor indices;
+    if (axis < 0) axis += from->rank;
+    if (axis < 0 || axis >= from->rank || snug_field_i32(&gather->source.options, GATHER_BATCH_DIMS_SLOT, 0) ||
+        !snug_peek_constant(gather, snug_int_at(gather->source.inputs, 1), &indices) || indices.shape.rank > 1 ||
+        !snug_peek_ints(gather, 1, 1, &index) || index < 0 || index >= from->dims[axis])
+        return false;
+    *walk = snug_plain_walk(from);
+    snug_narrow_walk(walk, axis, index, 1, 1);
+    *shape = (snug_shape){0};
+    for (int32_t i = 0; i < from->rank; i++)
+        if (i != axis || indices.shape.rank) shape->dims[shape->rank++] = (int32_t)walk->axes[i].extent;
+    return true;
+}
+
+/* Matrix products are quickest when the second input's lines run along the depth. */
+static bool swap_for_product(const snug_shape *shape, const snug_walk *walk, snug_walk *swapped) {
+    if (shape->rank < 2) return false;
+    snug_walk plain = snug_plain_walk(shape), swap = plain;
+    swap.axes[swap.rank - 1] = plain.axes[swap.rank - 2];
+    swap.axes[swap.rank - 2] = plain.axes[swap.rank - 1];
+    return snug_compose_walks(walk, &swap, swapped) && swapped->rank && swapped->axes[swapped->rank - 1].stride == 1;
+}
+
+static bool can_take_view(const snug_node *reader, const snug_arg *tensor, const snug_walk *walk) {
+    view_use use = use_of_view(reader->source.code);
+    if (!use || !snug_may_take_over(reader) ||
+        snug_int_at(reader->source.inputs, viewed_position(reader)) != tensor->index)
+        return false;
+    snug_arg output;
+    snug_walk unused;
+    if (use == RESHAPES_VIEW) return snug_peek_reshape(reader, &tensor->tensor, &output);
+    if (use == MULTIPLIES_VIEW)
+        return !snug_field_u8(&reader->source.options, MATMUL_TRANSPOSES_RIGHT, 0) &&
+               swap_for_product(&tensor->tensor.shape, walk, &unused);
+    for (uint32_t i = 0; i < snug_input_total(reader); i++)
+        if (i != viewed_position(reader) &&
+            !snug_peek_constant(reader, snug_int_at(reader->source.inputs, i), &output.tensor))
+            return false;
+    return snug_keeps_quantization(reader) &&
+           (reader->source.code != SNUG_CODE_GATHER ||
+            walk_one_index(reader, &tensor->tensor.shape, &unused, &output.tensor.shape));
+}
+
+/* Several readers must each take a part, or the elements would be copied more than once. A view of a part keeps all of
+ * its source alive, so it must be read at once. */
+static bool stays_a_view(const snug_node *node, const snug_arg *output, const snug_arg *source, const snug_walk *walk) {
+    uint32_t reads = snug_own_binding(node, output->index)->reads, taken = 0;
+    if (!reads || walk->rank > MOST_VIEW_AXES || output->tensor.is_variable || !snug_has_room_for_note(node))
+        return false;
+    for (snug_node reader = *node; taken < reads && snug_look_ahead(node, &reader);) {
+        if (can_take_view(&reader, output, walk)) {
+            if (reads > 1 && use_of_view(reader.source.code) != CUTS_VIEW) return false;
+            taken++;
+        } else if (output->tensor.count < source->tensor.count) {
+            return false;
+        }
+    }
+    return taken == reads;
+}
+
+static snug_status copy_view(snug_node *node, const tensor_view *view, uint32_t position, const snug_shape *shape) {
+    snug_node copier = *node;
+    copier.take_walk = NULL;
+    snug_arg source = snug_frame_input(node, node->builder->depth, view->source);
+    return snug_emit_walk(&copier, &source, &view->walk, position, shape);
+}
+
+/* Makes a deferred tensor after all, as the walk in `view` and with this shape. */
+static snug_status make_viewed_tensor(snug_node *node, const snug_arg *tensor, const tensor_view *view,
+                                      const snug_shape *shape) {
+    snug_node producer = snug_producer(node, tensor);
+    uint32_t position = 0;
+    while (snug_int_at(producer.source.outputs, position) != tensor->index) position++;
+    snug_own_binding(node, tensor->index)->kind = SNUG_UNBOUND;
+    SNUG_TRY(snug_impose_shape(node, tensor->index, shape));
+    return copy_view(&producer, view, position, shape);
+}
+
+static snug_status take_view_walk(snug_node *node, const snug_arg *given, const snug_walk *walk, uint32_t position,
+                                  const snug_shape *shape) {
+    snug_arg input = snug_frame_input(node, node->builder->depth, given->index), output;
+    snug_shape declared = snug_shape_as_declared(node, position, shape);
+    SNUG_TRY(snug_moved_output(node, position, &input, &declared, &output));
+    if (!output.tensor.count) return snug_empty_output(node, &output);
+    tensor_view inner = view_of(node, &input), view = {.source = inner.source};
+    if (!snug_compose_walks(&inner.walk, walk, &view.walk)) {
+        if (input.deferred) SNUG_TRY(make_viewed_tensor(node, &input, &inner, &input.tensor.shape));
+        return copy_view(node, &(tensor_view){input.index, *walk}, position, &declared);
+    }
+    snug_arg source = snug_frame_input(node, node->builder->depth, view.source);
+    bool moves_nothing = view.walk.rank <= 1 && output.tensor.count == source.tensor.count;
+    if (moves_nothing || !stays_a_view(node, &output, &source, &view.walk))
+        return copy_view(node, &view, position, &declared);
+    view_note note = {view.source, view.walk.start, view.walk.rank, {{0, 0}}};
+    for (int32_t axis = 0; axis < note.rank; axis++) note.axes[axis] = view.walk.axes[axis];
+    return snug_defer_with_note(node, &output, &note, sizeof note);
+}
+
+static snug_status multiply_view(snug_node *node, const snug_arg *right) {
+    tensor_view view = view_of(node, right), swapped = {.source = view.source};
+    snug_shape shape = right->tensor.shape;
+    swap_for_product(&shape, &view.walk, &swapped.walk);
+    shape.dims[shape.rank - 1] = right->tensor.shape.dims[shape.rank - 2];
+    shape.dims[shape.rank - 2] = right->tensor.shape.dims[shape.rank - 1];
+    SNUG_TRY(make_viewed_tensor(node, right, &swapped, &shape));
+    node->right_is_swapped = true;
+    return node->op->prepare(node);
+}
+
+static bool match_layout(snug_node *node, snug_match *match) {
+    (void)match;
+    if (!use_of_view(node->source.code)) return false;
+    int32_t index = snug_int_at(node->source.inputs, viewed_position(node));
+    const snug_binding *binding = snug_own_binding(node, index);
+    if (binding->kind == SNUG_DEFERRED)
+        return use_of_view(snug_node_at(node, binding->deferred.producer).source.code) != NO_VIEW_USE;
+    if (node->source.code != SNUG_CODE_TRANSPOSE || binding->kind != SNUG_BOUND ||
+        !snug_value_of(node->builder, binding->ref) || !snug_keeps_quantization(node))
+        return false;
+    for (snug_node reader = *node; snug_look_ahead(node, &reader);)
+        if (use_of_view(reader.source.code) && snug_may_take_over(&reader) &&
+            snug_int_at(reader.source.inputs, viewed_position(&reader)) == snug_int_at(node->source.outputs, 0))
+            return true;
+    return false;
+}
+
+static snug_status emit_layout(snug_node *node, const snug_match *match) {
+    (void)match;
+    snug_arg input = snug_node_input(node, viewed_position(node)), output;
+    view_use use = use_of_view(node->source.code);
+    if (use == MULTIPLIES_VIEW) return multiply_view(node, &input);
+    if (use != RESHAPES_VIEW && node->source.code != SNUG_CODE_GATHER) {
+        node->take_walk = take_view_walk;
+        return node->op->prepare(node);
+    }
+    snug_walk walk = snug_plain_walk(&input.tensor.shape);
+    bool is_walk = use == RESHAPES_VIEW ? snug_peek_reshape(node, &input.tensor, &output)
+                                        : walk_one_index(node, &input.tensor.shape, &walk, &output.tensor.shape);
+    SNUG_REQUIRE(node, is_walk, "its output has two writers");
+    return take_view_walk(node, &input, &walk, 0, &output.tensor.shape);
+}
+
+const snug_rule snug_rule_layout = {.id = SNUG_RULE_ID(layout), .match = match_layout, .emit = emit_layout};

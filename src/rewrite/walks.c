@@ -1,0 +1,60 @@
+#include "rewrite/walks.h"
+
+snug_walk snug_simplify_walk(const snug_walk *walk) {
+    snug_walk simple = {.start = walk->start};
+    for (int32_t i = 0; i < walk->rank; i++) {
+        snug_strided_axis axis = walk->axes[i];
+        if (axis.extent == 1) continue;
+        if (simple.rank && simple.axes[simple.rank - 1].stride == (int64_t)axis.stride * axis.extent)
+            axis.extent *= simple.axes[--simple.rank].extent;
+        simple.axes[simple.rank++] = axis;
+    }
+    return simple;
+}
+
+/* A position in a walk is a number with one digit for each of its axes. Another walk composes with it if each of its
+ * own axes counts in whole digits, and if no digit ever carries. */
+typedef struct walk_digits {
+    snug_walk walk;
+    uint32_t units[SNUG_MAX_STRIDED_AXES];   /* the positions that one count of each digit stands for */
+    uint32_t highest[SNUG_MAX_STRIDED_AXES]; /* that each digit reaches, by the axes composed so far */
+} walk_digits;
+
+/* Puts the axes that one of the outer walk's becomes before those that `composed` has. */
+static bool compose_axis(walk_digits *digits, snug_strided_axis axis, snug_walk *composed) {
+    if (axis.stride <= 0) return false;
+    uint32_t stride = (uint32_t)axis.stride;
+    for (int32_t at = digits->walk.rank - 1; at >= 0 && axis.extent > 1; at--) {
+        snug_strided_axis digit = digits->walk.axes[at];
+        if (stride >= digits->units[at] * digit.extent) continue;
+        uint32_t step = stride / digits->units[at], extent = axis.extent;
+        if (stride % digits->units[at] || composed->rank == SNUG_MAX_STRIDED_AXES) return false;
+        if ((extent - 1) * step >= digit.extent) {
+            extent = digit.extent / step;
+            if (digit.extent % step || axis.extent % extent) return false;
+        }
+        digits->highest[at] += (extent - 1) * step;
+        if (digits->highest[at] >= digit.extent) return false;
+        for (int32_t moved = composed->rank++; moved; moved--) composed->axes[moved] = composed->axes[moved - 1];
+        composed->axes[0] = (snug_strided_axis){extent, (int32_t)step * digit.stride};
+        axis.extent /= extent;
+        stride *= extent;
+    }
+    return axis.extent == 1;
+}
+
+bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_walk *composed) {
+    walk_digits digits = {.walk = snug_simplify_walk(inner)};
+    *composed = (snug_walk){.start = inner->start};
+    uint32_t unit = 1;
+    for (int32_t at = digits.walk.rank; at--; unit *= digits.walk.axes[at].extent) {
+        digits.units[at] = unit;
+        digits.highest[at] = (uint32_t)outer->start / unit % digits.walk.axes[at].extent;
+        composed->start += (int32_t)digits.highest[at] * digits.walk.axes[at].stride;
+    }
+    snug_walk simple = snug_simplify_walk(outer);
+    while (simple.rank--)
+        if (!compose_axis(&digits, simple.axes[simple.rank], composed)) return false;
+    *composed = snug_simplify_walk(composed);
+    return true;
+}

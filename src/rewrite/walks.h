@@ -1,0 +1,14 @@
+/* Composes the walks of operators that only move elements. */
+#ifndef SNUG_REWRITE_WALKS_H
+#define SNUG_REWRITE_WALKS_H
+
+#include "builder/move.h"
+
+/* `outer` walks over the elements that `inner` visits, in the order that it visits them. Stores the one walk over
+ * `inner`'s tensor that comes to the same, or returns false if it finds none. Neither may be empty. */
+bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_walk *composed);
+
+/* The same walk in the fewest axes, of which none has an extent of 1. */
+snug_walk snug_simplify_walk(const snug_walk *walk);
+
+#endif
