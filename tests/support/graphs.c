@@ -1,77 +1,10 @@
 #include "support/graphs.h"
 
 #include "model/schema.h"
-#include "support/random.h"
-#include <math.h>
-#include <stdlib.h>
+#include "support/graph_maker.h"
 #include <string.h>
 
-enum { HEIGHT = 1, WIDTH, CHANNELS, MOST_EXTENT = 24, RECENT = 4, MEMORY_PER_OPERATOR = 32768 };
-#define IMAGE_SCALE 0.05f
-#define IMAGE_ZERO (-3)
-
-typedef struct graph_maker {
-    uint64_t seed;
-    snug_test_tensor *tensors;
-    snug_draft_operator *operators;
-    bool *is_read;
-    int32_t *images; /* the tensors that later operators may read */
-    uint32_t tensor_count, operator_count, image_count;
-    uint8_t *memory; /* for everything that the draft points to */
-} graph_maker;
-
-static int32_t pick(graph_maker *maker, int32_t low, int32_t high) { return random_between(&maker->seed, low, high); }
-
-static void *keep(graph_maker *maker, const void *data, size_t bytes) {
-    void *kept = maker->memory;
-    maker->memory += (bytes + 15) / 16 * 16;
-    return data ? memcpy(kept, data, bytes) : kept;
-}
-
-static size_t count_of(snug_test_shape shape) {
-    size_t count = 1;
-    for (int32_t axis = 0; axis < shape.rank; axis++) count *= (size_t)shape.dims[axis];
-    return count;
-}
-
-static int32_t add_tensor(graph_maker *maker, snug_test_tensor tensor) {
-    maker->tensors[maker->tensor_count] = tensor;
-    return (int32_t)maker->tensor_count++;
-}
-
-static int32_t add_activation(graph_maker *maker, snug_test_shape shape) {
-    return add_tensor(maker, snug_test_quantized(SNUG_INT8, shape, NULL, IMAGE_SCALE, IMAGE_ZERO));
-}
-
-static int32_t add_ints(graph_maker *maker, snug_test_shape shape, const int32_t *values) {
-    return add_tensor(maker, snug_test_constant(snug_test_stored(
-                                 SNUG_INT32, shape, keep(maker, values, count_of(shape) * sizeof *values))));
-}
-
-/* Scaled so that outputs neither saturate nor fade, which would hide a wrong input. */
-static int32_t add_weights(graph_maker *maker, snug_test_shape shape, size_t taps) {
-    void *weights = keep(maker, NULL, count_of(shape));
-    random_bytes(&maker->seed, weights, count_of(shape));
-    return add_tensor(maker, snug_test_constant(snug_test_scaled(snug_test_stored(SNUG_INT8, shape, weights),
-                                                                 0.014f / sqrtf((float)taps), 0)));
-}
-
-static int32_t add_operator(graph_maker *maker, const snug_operator *op, snug_draft_indices inputs,
-                            snug_test_fields options, snug_test_shape shape) {
-    int32_t output = add_activation(maker, shape);
-    for (size_t i = 0; i < inputs.count; i++) maker->is_read[inputs.at[i]] = true;
-    inputs.at = keep(maker, inputs.at, inputs.count * sizeof *inputs.at);
-    if (options.count) options.at = keep(maker, options.at, options.count * sizeof *options.at);
-    maker->operators[maker->operator_count++] = (snug_draft_operator){
-        .op = op, .inputs = inputs, .outputs = {keep(maker, &output, sizeof output), 1}, .options = options};
-    return output;
-}
-
-#define NO_OPTIONS ((snug_test_fields){0})
-#define OPTION snug_test_option
-
-static snug_test_shape shape_of(const graph_maker *maker, int32_t tensor) { return maker->tensors[tensor].shape; }
-
+enum { HEIGHT = 1, WIDTH, CHANNELS, MOST_EXTENT = 24, RECENT = 4 };
 typedef struct random_window {
     int32_t size[3], stride[3], dilation[3]; /* by axis */
     int32_t padding;
@@ -238,14 +171,7 @@ static snug_draft_indices pick_outputs(graph_maker *maker) {
 }
 
 block random_graph(uint64_t seed, uint32_t operators) {
-    size_t room = operators + 4;
-    graph_maker maker = {.seed = seed,
-                         .tensors = calloc(4 * room, sizeof *maker.tensors),
-                         .operators = calloc(room, sizeof *maker.operators),
-                         .is_read = calloc(4 * room, sizeof *maker.is_read),
-                         .images = calloc(room, sizeof *maker.images),
-                         .memory = calloc(room, MEMORY_PER_OPERATOR)};
-    uint8_t *memory = maker.memory;
+    graph_maker maker = open_maker(seed, operators + 4);
     int32_t batch = pick(&maker, 0, 9) ? 1 : 2, height = pick(&maker, 0, 7) ? pick(&maker, 6, MOST_EXTENT) : 1;
     int32_t width = pick(&maker, 2, MOST_EXTENT);
     snug_test_shape shape = SNUG_SHAPE(batch, height, width, pick(&maker, 1, 8));
@@ -253,15 +179,5 @@ block random_graph(uint64_t seed, uint32_t operators) {
     while (maker.image_count < input_count) maker.images[maker.image_count++] = add_activation(&maker, shape);
     while (maker.operator_count < operators) grow_graph(&maker);
 
-    snug_draft_indices outputs = pick_outputs(&maker);
-    block model = write_graph(&(snug_draft_subgraph){.tensors = {maker.tensors, maker.tensor_count},
-                                                     .inputs = {maker.images, input_count},
-                                                     .outputs = outputs,
-                                                     .operators = {maker.operators, maker.operator_count}});
-    free(memory);
-    free(maker.tensors);
-    free(maker.operators);
-    free(maker.is_read);
-    free(maker.images);
-    return model;
+    return close_maker(&maker, (snug_draft_indices){maker.images, input_count}, pick_outputs(&maker));
 }
