@@ -1,10 +1,5 @@
-# Programs that `make bench` runs. They are built with the tests, whose helpers and board ports they use.
-if(SNUG_BOARD)
-  add_executable(bench_loaded ${PROJECT_SOURCE_DIR}/tools/bench/firmware/main.c)
-  target_link_libraries(bench_loaded PRIVATE snug_runtime snug_board)
-  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/emulator.txt "${emulator}")
-else()
+# Programs that `make bench` runs. They are built with the tests, whose helpers they use.
+if(NOT SNUG_BOARD)
   add_executable(bench_planning planning.c)
   target_include_directories(bench_planning PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(bench_planning PRIVATE test_support)

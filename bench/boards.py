@@ -1,31 +1,16 @@
-"""Measures models on the emulated Cortex-M4 and M55, compiled and loaded, beside TFLM + CMSIS-NN's figures."""
+"""Measures models on emulated boards with the corpus's meter, beside TFLM + CMSIS-NN's figures."""
 
 import csv
-import json
 import subprocess
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
 ROOT = Path(__file__).resolve().parent.parent
 GOALS = ("ram", "speed")
-Figures = dict[str, int]
+FIGURES = {"Cycles": "cycles", "RAM": "ram", "Flash": "flash"}
 
-
-@dataclass
-class Baseline:
-    """One model, and what it costs under TFLM + CMSIS-NN on one target."""
-
-    model: Path
-    peer: dict[str, str]
-
-
-def read_baselines(shared: Path, target: str) -> list[Baseline]:
-    with (shared / "baselines.tsv").open(newline="") as table:
-        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["target"] == target]
-    return [Baseline(shared / "corpus" / row["case"] / "model.tflite", row) for row in rows]
+Rows = dict[str, dict[str, str]]  # by case, then by figure
+Column = dict[str, tuple[int, float | None]]  # by case: Snug's figure, and the peer's over it
 
 
 def output_of(*command: object, cwd: Path = ROOT) -> str:
@@ -35,58 +20,53 @@ def output_of(*command: object, cwd: Path = ROOT) -> str:
     ).stdout
 
 
-def measure_compiled(model: Path, target: str, goal: str) -> Figures:
-    figures: Figures = json.loads(
-        output_of("build/snug", "bench", model, "--target", target, "--optimize", goal, "--json")
-    )
-    return figures
+def read_peer(folder: Path, target: str) -> Rows:
+    with (folder / "baselines.tsv").open(newline="") as table:
+        rows = {row["case"]: row for row in csv.DictReader(table, delimiter="\t") if row["target"] == target}
+    return {case: row | {"start": row["load_instructions"]} for case, row in rows.items()}
 
 
-def measure_loaded(model: Path, target: str, goal: str) -> Figures:
-    build = ROOT / "build" / target / "bench"
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "model.tflite").symlink_to(model.resolve())
-        if goal == "speed":
-            (folder / "speed").touch()
-        emulator = (build / "emulator.txt").read_text().split()
-        figures: Figures = json.loads(output_of(*emulator, build / "bench_loaded", cwd=folder))
-    return figures
+def meter(shared: Path, target: str, *flags: object) -> Rows:
+    header, *lines, _ = output_of(shared / "check/meter", "--target", target, *flags).splitlines()
+    return {line.split()[0]: dict(zip(header.split(), line.split(), strict=False)) for line in lines}
 
 
-def compare(
-    baselines: list[Baseline], measure: Callable[[Path, str, str], Figures], columns: dict[str, tuple[str, str]]
-) -> str:
-    """A Markdown table. Each column is a title, with Snug's name for the figure and the peer's."""
-    titles = [f"{title}, `{goal}`" for goal in GOALS for title in columns]
-    lines = ["| Model | " + " | ".join(titles) + " |", "|---|" + "--:|" * len(titles)]
-    ratios: list[list[float]] = []
-    for baseline in baselines:
-        measured = [measure(baseline.model, baseline.peer["target"], goal) for goal in GOALS]
-        pairs = [
-            (figures[ours], int(baseline.peer[theirs])) for figures in measured for ours, theirs in columns.values()
-        ]
-        ratios.append([theirs / ours for ours, theirs in pairs])
-        cells = [f"{ours:,} ({theirs / ours:.2f}x)" for ours, theirs in pairs]
-        lines.append(f"| {baseline.model.parent.name} | " + " | ".join(cells) + " |")
-    means = [f"**{geometric_mean(column):.2f}x**" for column in zip(*ratios, strict=True)]
-    return "\n".join([*lines, "| Geometric mean | " + " | ".join(means) + " |"])
+def columns(ours: Rows, peer: Rows, figures: dict[str, str], suffix: str) -> dict[str, Column]:
+    def cell(case: str, figure: str) -> tuple[int, float | None]:
+        value = int(ours[case][figure])
+        return value, int(peer[case][figure]) / value if case in peer else None
+
+    return {title + suffix: {case: cell(case, figure) for case in ours} for title, figure in figures.items()}
+
+
+def markdown(table: dict[str, Column]) -> str:
+    rows = [["Model", *table], ["---", *["--:"] * len(table)]]
+    for case in next(iter(table.values())):
+        cells = (column[case] for column in table.values())
+        rows.append([Path(case).name, *(f"{ours:,}" + (f" ({ratio:.2f}x)" if ratio else "") for ours, ratio in cells)])
+    means = (geometric_mean(ratio for _, ratio in column.values() if ratio) for column in table.values())
+    rows.append(["Geometric mean", *(f"**{mean:.2f}x**" for mean in means)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def compiled_table(shared: Path, target: str) -> str:
-    columns = {
-        "Instructions": ("instructions", "instructions"),
-        "RAM": ("ram_bytes", "ram"),
-        "Flash": ("flash_bytes", "flash"),
-    }
-    return compare(read_baselines(shared, target), measure_compiled, columns)
+    table: dict[str, Column] = {}
+    for goal in GOALS:
+        table |= columns(meter(shared, target, "--optimize", goal), read_peer(shared, target), FIGURES, f", `{goal}`")
+    return markdown(table)
 
 
 def loaded_table(shared: Path, target: str) -> str:
-    output_of("scripts/board-build", target, "bench_loaded")
-    columns = {
-        "Invoke": ("instructions", "instructions"),
-        "Load": ("load_instructions", "load_instructions"),
-        "Arena": ("arena_bytes", "arena"),
-    }
-    return compare(read_baselines(shared, target), measure_loaded, columns)
+    peer = read_peer(shared, target)
+    least, fastest = (meter(shared, target, "--mode", "load", "--optimize", goal) for goal in GOALS)
+    table = columns(least, peer, {"Cycles": "cycles", "RAM": "ram", "Load": "start"}, ", `ram`")
+    table |= columns(fastest, peer, {"Cycles": "cycles", "RAM": "ram", "Load": "start"}, ", `speed`")
+    return markdown(table | columns(least, peer, {"Flash": "flash"}, ""))
+
+
+def modern_table(shared: Path) -> str:
+    table: dict[str, Column] = {}
+    for target, core in (("cortex-m4", "M4"), ("cortex-m55", "M55")):
+        ours = meter(shared, target, "--corpus", shared / "frontier", "modern")
+        table |= columns(ours, read_peer(shared / "frontier", target), FIGURES, f", {core}")
+    return markdown(table)

@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +87,8 @@ def race(contenders: dict[str, Round], rounds: int) -> dict[str, float]:
     return fastest
 
 
-def peers_on(model: Path) -> dict[str, Round]:
-    return {name: load(model, seeded_inputs(model)) for name, load in PEERS.items()}
+def peers_on(model: Path, peers: Iterable[str]) -> dict[str, Round]:
+    return {name: PEERS[name](model, seeded_inputs(model)) for name in peers}
 
 
 def time_model(timer: Path, model: Path, rounds: int, overheads: dict[str, float]) -> dict[str, float]:
@@ -96,7 +96,7 @@ def time_model(timer: Path, model: Path, rounds: int, overheads: dict[str, float
         inputs_file = Path(folder, "inputs.bin")
         inputs_file.write_bytes(b"".join(values.tobytes() for values in seeded_inputs(model)))
         plans = {name: snug(timer, model, inputs_file, optimize) for name, optimize in PLANS.items()}
-        fastest = race(plans | peers_on(model), rounds)
+        fastest = race(plans | peers_on(model, overheads), rounds)
     return {name: taken - overheads.get(name, 0) for name, taken in fastest.items()}
 
 
@@ -109,26 +109,28 @@ def main() -> None:
     parser.add_argument("models", nargs="+", type=Path, help="a file called model.tflite is named after its folder")
     parser.add_argument("--timer", type=Path, default=ROOT / "build/bench/bench_invoke", help="where bench_invoke is")
     parser.add_argument("--rounds", type=int, default=20, help="turns that each contender gets (default: 20)")
+    parser.add_argument("--peer", choices=PEERS, help="race only this one (default: both)")
     arguments = parser.parse_args()
+    peers = [arguments.peer] if arguments.peer else list(PEERS)
     for path in (arguments.timer, *arguments.models):
         if not path.is_file():
             parser.error(f"{path} is not a file")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
 
-    overheads = race(peers_on(IDLE_MODEL), arguments.rounds)
-    columns = [f"{name} (µs)" for name in (*PLANS, *PEERS)] + [f"{name} ÷ Snug, speed" for name in PEERS]
+    overheads = race(peers_on(IDLE_MODEL, peers), arguments.rounds)
+    columns = [f"{name} (µs)" for name in (*PLANS, *peers)] + [f"{name} ÷ Snug, speed" for name in peers]
     print_row("Model", *columns)
     print("|---|" + "--:|" * len(columns))
     ratios: list[list[float]] = []
     for model in arguments.models:
         times = time_model(arguments.timer, model, arguments.rounds, overheads)
-        ratios.append([times[name] / times["Snug, speed"] for name in PEERS])
+        ratios.append([times[name] / times["Snug, speed"] for name in peers])
         label = model.resolve().parent.name if model.stem == "model" else model.stem
         print_row(label, *(f"{taken:,.1f}" for taken in times.values()), *(f"{ratio:.2f}" for ratio in ratios[-1]))
     if min(min(row) for row in ratios) > 0:  # a tiny model can take less time than the idle one
         means = (f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios, strict=True))
-        print_row("Geometric mean", *[""] * (len(PLANS) + len(PEERS)), *means)
+        print_row("Geometric mean", *[""] * (len(PLANS) + len(peers)), *means)
     subtracted = " and ".join(f"{overhead:.1f} µs from {name}" for name, overhead in overheads.items())
     print(f"\nSubtracted for the call from Python: {subtracted}.")
 

@@ -20,6 +20,11 @@ def host_table(shared: Path, names: tuple[str, ...]) -> str:
     return output_of(sys.executable, "bench/host.py", *models)
 
 
+def modern_host_table(shared: Path) -> str:
+    models = sorted((shared / "frontier/modern").glob("*/model.tflite"))
+    return output_of(sys.executable, "bench/host.py", "--peer", "XNNPACK", *models)
+
+
 def tables(shared: Path) -> dict[str, Callable[[], str]]:
     """Each is keyed by the name in the comment that opens its place in a page."""
     makers: dict[str, Callable[[], str]] = {
@@ -28,6 +33,9 @@ def tables(shared: Path) -> dict[str, Callable[[], str]]:
         "planning": partial(output_of, "build/bench/bench_planning"),
         "host int8": partial(host_table, shared, INT8_MODELS),
         "host float": partial(host_table, shared, FLOAT_MODELS),
+        "host modern": partial(modern_host_table, shared),
+        "modern": partial(boards.modern_table, shared),
+        "compiled cortex-m0plus": partial(boards.compiled_table, shared, "cortex-m0plus"),
         "tokens": partial(output_of, "build/bench/bench_tokens"),
     }
     for target in ("cortex-m4", "cortex-m55"):

@@ -52,7 +52,7 @@ def program_line(model: Path, target: str, plan: str) -> Line:
 def program_lines(shared: Path, patterns: list[str]) -> Iterator[Line]:
     models = []
     for corpus in (shared / "corpus", shared / "frontier"):
-        with open(corpus / "index.tsv", newline="") as index:
+        with (corpus / "index.tsv").open(newline="") as index:
             names = [row["case"] for row in csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE)]
         models += [corpus / name / "model.tflite" for name in names if any(fnmatch(name, p) for p in patterns)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

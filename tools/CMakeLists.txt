@@ -4,7 +4,7 @@ pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson libexif sndfil
 include(emit/sources.cmake)
 embed_runtime_sources()
 file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ports/*.[ch] ${PROJECT_SOURCE_DIR}/ports/*.ld
-  bench/firmware/*)
+  bench/firmware/* bench/plugin/*)
 embed_sources(bench ${bench_sources})
 include(bench/boards.cmake)
 write_board_table()
@@ -15,6 +15,12 @@ add_library(snug_tools STATIC ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedd
 target_include_directories(snug_tools PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(snug_tools PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(snug_tools PUBLIC snug_runtime PkgConfig::tool_libraries csv)
+
+# `snug bench` builds the plugin where it runs. This build holds it to the project's warnings.
+if(SNUG_TESTS)
+  file(GLOB plugin_sources CONFIGURE_DEPENDS bench/plugin/*.c)
+  add_library(cycle_plugin OBJECT ${plugin_sources})
+endif()
 
 add_executable(snug_command main.c)
 target_link_libraries(snug_command PRIVATE snug_tools)

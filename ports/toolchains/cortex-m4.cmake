@@ -1,4 +1,5 @@
 set(SNUG_TARGET cortex-m4)
 set(SNUG_BOARD mps2-an386)
 set(processor_flags "-mcpu=cortex-m4 -mfloat-abi=hard")
+set(timed_core cortex-m4)
 include(${CMAKE_CURRENT_LIST_DIR}/cortex-m.cmake)

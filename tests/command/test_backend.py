@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import driver
+import pytest
 from driver import ROOT, build_and_run, report, snug, write
 from models import Operator, Tensor, write_model
 
@@ -13,7 +14,7 @@ QUANTIZE = 114
 EVERY_BYTE = bytes(range(256))
 
 
-def copy_with_tiny_backend():
+def copy_with_tiny_backend() -> None:
     for name in ("cmake", "include", "ports", "src", "tools"):
         shutil.copytree(ROOT / name, Path("snug", name))
     shutil.copy(ROOT / "CMakeLists.txt", "snug")
@@ -26,21 +27,21 @@ def copy_with_tiny_backend():
     subprocess.run(["cmake", "-S", "snug", "-B", "build", "-G", "Ninja", "-DSNUG_INSTALL=OFF"], check=True)
 
 
-def build():
+def build() -> None:
     subprocess.run(["cmake", "--build", "build", "--target", "snug_command"], check=True)
 
 
-def requantizer(output_scale):
+def requantizer(output_scale: float) -> Path:
     tensors = [Tensor([256], "uint8", 0.5, 130), Tensor([256], "int8", output_scale, 2)]
     return write_model(tensors, [Operator(QUANTIZE, [0], [1])], [0], [1])
 
 
-def loaded_result(model, target):
+def loaded_result(model: Path, target: str) -> bytes:
     snug("run", model, "--target", target, "--input", write("in.bin", EVERY_BYTE), "--output", "out.bin")
     return Path("out.bin").read_bytes()
 
 
-def test_a_new_backend_is_a_folder_and_a_row(monkeypatch):
+def test_a_new_backend_is_a_folder_and_a_row(monkeypatch: pytest.MonkeyPatch) -> None:
     copy_with_tiny_backend()
     build()
     monkeypatch.setattr(driver, "SNUG", Path("build/snug").resolve())

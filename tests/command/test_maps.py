@@ -1,12 +1,11 @@
-"""The memory map, the plan checker and the benchmark."""
+"""The memory map and the plan checker."""
 
 import re
-import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
 
 import models
-from driver import CASES, CNN, SNUG, refusal, report, snug
+from driver import CASES, refusal, report, snug
 from test_names import each_name
 
 RESNET = CASES / "resnet_int8/model.tflite"
@@ -52,25 +51,3 @@ def test_a_page_that_cannot_be_written_is_named() -> None:
 
 def test_a_plan_can_be_checked() -> None:
     assert "no byte is overwritten" in snug("plan", RESNET, "--target", "cortex-m55", "--check")
-
-
-def test_bench_on_the_host_times_every_layer() -> None:
-    result = report("bench", CNN / "model.tflite")
-    assert [layer["operator"] for layer in result["layers"]] == list(range(9))
-    assert result["nanoseconds"] > 0
-    assert result["arena_bytes"] == report("plan", CNN / "model.tflite")["arena_bytes"]
-
-
-def test_bench_on_a_board_counts_instructions() -> None:
-    result = report("bench", CNN / "model.tflite", "--target", "cortex-m4")
-    plan = report("plan", CNN / "model.tflite", "--target", "cortex-m4", "--mode", "compile")
-    assert result["ram_bytes"] - result["stack_bytes"] == plan["arena_bytes"]
-    assert result["flash_bytes"] > plan["program_bytes"]
-    assert 0.9 < sum(layer["instructions"] for layer in result["layers"]) / result["instructions"] < 1.1
-
-
-def test_bench_says_which_tool_to_install() -> None:
-    words = [str(SNUG), "bench", str(CNN / "model.tflite"), "--target", "cortex-m4"]
-    done = subprocess.run(words, env={"PATH": "/nowhere"}, capture_output=True, text=True, check=False)
-    assert done.returncode == 1
-    assert "install gcc-arm-none-eabi" in done.stderr

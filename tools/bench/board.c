@@ -1,5 +1,6 @@
 #include "bench/board.h"
 
+#include "bench/cycles.h"
 #include "emit/sources.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -15,6 +16,7 @@ typedef struct board {
     const char *processor_flags, *link_flags;
     const char *folder, *port, *start_up;    /* under ports/ */
     const char *emulator, *emulator_package; /* the command needs only an image after it */
+    const char *timed_core;                  /* whose cycles the plugin can estimate; "" for none */
 } board;
 
 /* boards.cmake makes the rows from ports/toolchains. */
@@ -29,6 +31,8 @@ static const board *find_board(const char *target) {
 }
 
 bool has_board(const char *target) { return find_board(target); }
+
+bool has_cycle_estimates(const char *target) { return has_board(target) && *find_board(target)->timed_core; }
 
 static bool write_sources(const compiled_model *model, const char *folder) {
     for (const source_file *source = bench_sources; source < bench_sources + bench_source_count; source++) {
@@ -95,12 +99,26 @@ static bool measure_flash(const board *chosen, const char *folder, const char *o
     return true;
 }
 
-static bool run_firmware(const board *chosen, const char *folder, json_t **result) {
+static bool run_firmware(const board *chosen, const char *folder, const char *flags, json_t **result) {
     buffer output;
-    word_list words = split_words(format_text("%s net.elf", chosen->emulator));
+    word_list words = split_words(format_text("%s net.elf %s", chosen->emulator, flags));
     if (!run_program(words, folder, chosen->emulator_package, &output)) return false;
     *result = json_loads(text_of(&output), 0, NULL);
     return *result || REFUSE("the board printed '%s'", printable(text_of(&output)));
+}
+
+/* A fault of the model fails both runs. So if only the first fails, the plugin is the cause. */
+static bool run_and_estimate(const board *chosen, const char *folder, json_t **result) {
+    if (!*chosen->timed_core) return run_firmware(chosen, folder, "", result);
+    bool built = build_cycle_plugin(folder);
+    if (built && run_firmware(chosen, folder, cycle_plugin_flags(chosen->timed_core), result))
+        return add_cycles(folder, chosen->timed_core, *result);
+    const char *cause = format_text(
+        "%s: %s", built ? "this QEMU refused the plugin, which is for version 7.2" : "the plugin could not be built",
+        failure_message());
+    if (!run_firmware(chosen, folder, "", result)) return false;
+    json_object_set_new(*result, "no_cycles_because", json_text(cause));
+    return true;
 }
 
 static bool measure_in(const char *folder, const compiled_model *model, json_t **result) {
@@ -110,9 +128,8 @@ static bool measure_in(const char *folder, const compiled_model *model, json_t *
     bool measured = write_sources(model, folder) && build_model(chosen, folder, &objects) &&
                     measure_flash(chosen, folder, objects.data, &flash_bytes) &&
                     link_image(chosen, folder,
-                               format_text("-o net.elf -DBENCH_COMPILED tools/bench/firmware/main.c ports/stack.c %s",
-                                           objects.data)) &&
-                    run_firmware(chosen, folder, result);
+                               format_text("-o net.elf tools/bench/firmware/main.c ports/stack.c %s", objects.data)) &&
+                    run_and_estimate(chosen, folder, result);
     if (measured) json_object_set_new(*result, "flash_bytes", json_count(flash_bytes));
     return measured;
 }

@@ -11,7 +11,7 @@ function(describe_board toolchain)
 {.target = "@SNUG_TARGET@", .compiler = "@compiler@", .compiler_packages = "@compiler_packages@",
  .processor_flags = "@processor_flags@", .link_flags = "@link_flags@",
  .folder = "@SNUG_BOARD_FOLDER@", .port = "@SNUG_BOARD@", .start_up = "@start_up@",
- .emulator = "@emulator_command@", .emulator_package = "@emulator_package@"},
+ .emulator = "@emulator_command@", .emulator_package = "@emulator_package@", .timed_core = "@timed_core@"},
 ]] row @ONLY)
   set(rows "${rows}${row}" PARENT_SCOPE)
 endfunction()

@@ -103,6 +103,11 @@ static bool take_tolerance(const char *value, void *field) {
            REFUSE("expected a number that is not negative, but got '%s'", value);
 }
 
+static bool take_megahertz(const char *value, void *field) {
+    return (read_real(value, 0, field) && *(double *)field >= 0.001) ||
+           REFUSE("expected a clock in megahertz, such as 64, but got '%s'", value);
+}
+
 static bool take_range(const char *value, void *field) {
     real_range *range = field;
     const char *rest = read_real(value, ',', &range->low);
@@ -157,6 +162,7 @@ static const flag flags[] = {
     {"check", NULL, FOR_PLAN, take_switch, FIELD(check), "also prove, byte by byte, that the plan loses nothing"},
     {"capacity", "BYTES", FOR_PACK, take_bytes, FIELD(capacity), "the size to fit in (default: as small as can be found)"},
     {"effort", "N", FOR_PLAN | FOR_COMPILE | FOR_PACK, take_effort, FIELD(effort), "how long to search for a packing; 1 is about a second"},
+    {"mhz", "N", FOR_BENCH, take_megahertz, FIELD(megahertz), "also give estimated milliseconds at this clock"},
     {"tolerance", "X", FOR_COMPARE, take_tolerance, FIELD(tolerance), "the error allowed in floats, over the largest (default 1e-5)"},
     {"json", NULL, FOR_RUN | FOR_BENCH | FOR_PLAN | FOR_INSPECT | FOR_COMPARE, take_switch, FIELD(json), "print one JSON object"},
     {"help", NULL, ~0u, take_switch, FIELD(help), "show this help"},

@@ -18,7 +18,7 @@ typedef struct arguments {
     snug_options options;
     optional_size arena, budget, capacity, effort, frames, top;
     input_options input;
-    double tolerance;
+    double tolerance, megahertz;
     const char *shared_name, *out, *dump, *labels, *html;
     bool compile, shared, split, check, json, help;
 } arguments;

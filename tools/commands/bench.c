@@ -1,6 +1,7 @@
-/* snug bench: where a model's time or instructions go. */
+/* snug bench: where a model's time goes. */
 #include "bench/board.h"
 #include "bench/host.h"
+#include "bench/tuning.h"
 #include "commands/commands.h"
 #include "commands/request.h"
 #include "planning/survey.h"
@@ -20,32 +21,58 @@ static void name_layers(const surveyed_model *surveyed, json_t *layers) {
     }
 }
 
-static void print_bench(const json_t *result, const char *unit) {
+static void add_milliseconds(json_t *measured, double megahertz) {
+    json_object_set_new(measured, "milliseconds", json_real((double)count_in(measured, "cycles") / megahertz / 1000));
+}
+
+static const char *milliseconds_text(const json_t *measured) {
+    const json_t *milliseconds = json_object_get(measured, "milliseconds");
+    return milliseconds ? format_text(" %10.3f", json_real_value(milliseconds)) : "";
+}
+
+static void print_layers(const json_t *result, const char *unit) {
     const json_t *layers = json_object_get(result, "layers");
-    uint64_t sum = 0;
-    for (size_t i = 0; i < json_array_size(layers); i++) sum += count_in(json_array_get(layers, i), unit);
-    printf("%8s  %-28s %6s %14s %6s %8s\n", "operator", "", "calls", unit, "share", "per MAC");
+    uint64_t sum = sum_of(layers, unit);
+    printf("%8s  %-28s %6s %14s %6s %8s%s\n", "operator", "", "calls", unit, "share", "per MAC",
+           json_object_get(result, "milliseconds") ? "         ms" : "");
+    buffer untuned = {0};
     for (size_t i = 0; i < json_array_size(layers); i++) {
         const json_t *layer = json_array_get(layers, i);
         double cost = (double)count_in(layer, unit), macs = (double)count_in(layer, "macs");
-        printf("%8s  %-28s %6s %14s %5.1f%% %8s\n", with_commas(count_in(layer, "operator")),
-               printable(text_in(layer, "name")), with_commas(count_in(layer, "calls")),
+        const char *position = with_commas(count_in(layer, "operator")), *name = printable(text_in(layer, "name"));
+        printf("%8s  %-28s %6s %14s %5.1f%% %8s%s\n", position, name, with_commas(count_in(layer, "calls")),
                with_commas(count_in(layer, unit)), sum ? 100 * cost / (double)sum : 0,
-               macs > 0 ? format_text("%.3f", cost / macs) : "");
+               macs > 0 ? format_text("%.3f", cost / macs) : "", milliseconds_text(layer));
+        if (text_in(layer, "untuned_because"))
+            append_text(&untuned, "  operator %s (%s): %s\n", position, name, text_in(layer, "untuned_because"));
     }
-    printf("\nOne invoke on %s: %s %s\nArena: %s bytes\n", text_in(result, "target"),
-           with_commas(count_in(result, unit)), unit, with_commas(count_in(result, "arena_bytes")));
-    if (!json_object_get(result, "flash_bytes")) return;
-    printf("Stack: %s bytes\nRAM:   %s bytes\nFlash: %s bytes\nInstructions are counted under QEMU; they are not "
-           "cycles.\n",
-           with_commas(count_in(result, "stack_bytes")), with_commas(count_in(result, "ram_bytes")),
-           with_commas(count_in(result, "flash_bytes")));
+    if (untuned.size) printf("\nOff the tuned path:\n%s", untuned.data);
 }
 
-static bool bench_compiled(const arguments *given, const snug_build_request *request, json_t **result) {
-    planned_model planned;
-    if (!plan_model(request, &planned)) return REFUSE_IN(model_path(given));
-    if (!measure_on_board(&(compiled_model){"net", model_path(given), given->target, &planned, &request->options, NULL},
+static void print_totals(const json_t *result, const char *unit) {
+    const char *core = text_in(result, "cycles_core"), *why_not = text_in(result, "no_cycles_because");
+    const json_t *milliseconds = json_object_get(result, "milliseconds");
+    printf("\nOne invoke on %s: %s%s %s", text_in(result, "target"), core ? "about " : "",
+           with_commas(count_in(result, unit)), unit);
+    if (milliseconds) printf(", or %.3f ms", json_real_value(milliseconds));
+    if (core) printf(" (%s instructions)", with_commas(count_in(result, "instructions")));
+    printf("\nArena: %s bytes\n", with_commas(count_in(result, "arena_bytes")));
+    if (!json_object_get(result, "flash_bytes")) return;
+    printf("Stack: %s bytes\nRAM:   %s bytes\nFlash: %s bytes\n", with_commas(count_in(result, "stack_bytes")),
+           with_commas(count_in(result, "ram_bytes")), with_commas(count_in(result, "flash_bytes")));
+    if (core)
+        printf(
+            "Cycles are estimates for a %s at zero wait states. They leave out flash and cache stalls, so they were\n"
+            "within 8%% of published timings without such stalls, and 18%% to 65%% too low with them.\n",
+            core);
+    else
+        printf("Instructions are counted under QEMU; they are not cycles.\n");
+    if (why_not) printf("There are no cycles, because %s\n", why_not);
+}
+
+static bool bench_compiled(const arguments *given, const snug_build_request *request, const planned_model *planned,
+                           json_t **result) {
+    if (!measure_on_board(&(compiled_model){"net", model_path(given), given->target, planned, &request->options, NULL},
                           result))
         return false;
     json_object_set_new(*result, "ram_bytes",
@@ -60,18 +87,34 @@ static bool bench_loaded(const arguments *given, const snug_build_request *reque
 
 bool bench_command(const arguments *given) {
     bool on_board = has_board(target_name(given));
+    if (given->megahertz > 0 && !has_cycle_estimates(target_name(given)))
+        return REFUSE("--mhz needs cycles, which are estimated for the Cortex-M0+, M4 and M55, but not for %s",
+                      target_name(given));
     snug_build_request request;
     surveyed_model surveyed;
+    planned_model planned;
     json_t *result = NULL;
     if (!make_request(given, on_board, &request)) return false;
-    if (!survey_model(&request, &surveyed)) return REFUSE_IN(model_path(given));
-    if (!(on_board ? bench_compiled : bench_loaded)(given, &request, &result)) return false;
-    name_layers(&surveyed, json_object_get(result, "layers"));
+    if (!survey_model(&request, &surveyed) || !plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
+    if (!(on_board ? bench_compiled(given, &request, &planned, &result) : bench_loaded(given, &request, &result)))
+        return false;
+
+    bool has_cycles = json_object_get(result, "cycles");
+    const char *unit = has_cycles ? "cycles" : on_board ? "instructions" : "nanoseconds";
+    json_t *layers = json_object_get(result, "layers");
+    name_layers(&surveyed, layers);
+    explain_kernels(&surveyed, &planned, request.target.backend, unit, layers);
     json_object_set_new(result, "target", json_string(target_name(given)));
+    if (has_cycles && given->megahertz > 0) {
+        add_milliseconds(result, given->megahertz);
+        for (size_t i = 0; i < json_array_size(layers); i++)
+            add_milliseconds(json_array_get(layers, i), given->megahertz);
+    }
     if (given->json) {
         print_json(result);
     } else {
-        print_bench(result, on_board ? "instructions" : "nanoseconds");
+        print_layers(result, unit);
+        print_totals(result, unit);
         json_decref(result);
     }
     return true;

@@ -44,6 +44,12 @@ static size_t position_in(const word_list *list, const char *word) {
     return position;
 }
 
+bool is_tuned_kernel(const char *name) {
+    manifest known = read_manifests();
+    size_t row = position_in(&known.kernels, name);
+    return row < known.paths.count && starts_with(known.paths.words[row], "backends/");
+}
+
 /* Files of the runtime that hold kernels, as control flow does, are shipped only for those kernels. */
 static bool is_core(const manifest *known, const source_file *source) {
     if (is_public_header(source) || starts_with(source->path, "base/")) return true;
@@ -98,7 +104,7 @@ bool stage_runtime_sources(const char *folder, const word_list *kernels, const s
     if (backend) ship(&load, find_source(target_header_of(backend)));
     for (size_t i = 0; i < kernels->count; i++) {
         size_t row = position_in(&known.kernels, kernels->words[i]);
-        if (row == known.kernels.count) return REFUSE("no manifest.txt lists the kernel %s", kernels->words[i]);
+        if (row >= known.paths.count) return REFUSE("no manifest.txt lists the kernel %s", kernels->words[i]);
         ship(&load, find_source(known.paths.words[row]));
     }
     for (size_t i = 0; i < load.count; i++)

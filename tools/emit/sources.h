@@ -20,6 +20,9 @@ extern const size_t bench_source_count;
 /* The path under src/ of the header that tells whether the compiler's target suits a back end. */
 const char *target_header_of(const snug_backend *backend);
 
+/* True for a kernel of a back end, and false for a portable one. */
+bool is_tuned_kernel(const char *name);
+
 /* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include.
  * `backend` is NULL for the portable kernels. `sharing` adds the code behind sharing.h and buffers.h. */
 bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing);

@@ -34,3 +34,22 @@ word_list schedule_lines(const planned_model *planned) {
     }
     return lines;
 }
+
+static void add_kernel_if_of(const planned_model *planned, int32_t step_at, uint32_t position, word_list *names) {
+    const snug_step *step = snug_table_data(planned->built.program, step_at);
+    if (step_at && step->operator_index == position) add_word(names, planned->kernel_names[step->kernel]);
+}
+
+word_list kernels_of_operator(const planned_model *planned, uint32_t position) {
+    const snug_program *program = planned->built.program;
+    const snug_entry *entries = snug_table_data(program, program->layout->entries_at);
+    word_list names = {0};
+    for (uint32_t i = program->layout->invoke_entry; i < program->layout->entry_count; i++) {
+        int32_t at = entries[i] & -SNUG_ENTRY_KINDS;
+        const snug_fused_group *group = entries[i] - at == SNUG_ENTRY_GROUP ? snug_table_data(program, at) : NULL;
+        if (!group) add_kernel_if_of(planned, at, position, &names);
+        for (uint32_t k = 0; group && k < group->step_count; k++)
+            add_kernel_if_of(planned, snug_group_steps(group)[k].step_at, position, &names);
+    }
+    return names;
+}

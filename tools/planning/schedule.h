@@ -7,4 +7,7 @@
 /* A line for each step: its operator and its kernel. Steps that advance together are indented under a heading. */
 word_list schedule_lines(const planned_model *planned);
 
+/* The kernels that an invoke calls for the operator at a position. */
+word_list kernels_of_operator(const planned_model *planned, uint32_t position);
+
 #endif

@@ -36,9 +36,7 @@ snug_tensor declared_tensor(const surveyed_model *surveyed, uint32_t index) {
                          .channel_axis = tensor.channel_axis};
 }
 
-/* An omitted argument has no elements. */
-static snug_model_tensor argument_of(snug_model *model, const snug_subgraph *graph, snug_vector indices,
-                                     uint32_t position) {
+snug_model_tensor argument_of(snug_model *model, const snug_subgraph *graph, snug_vector indices, uint32_t position) {
     snug_model_tensor tensor = {0};
     if (position < indices.count && snug_int_at(indices, position) >= 0)
         snug_read_tensor(model, graph, (uint32_t)snug_int_at(indices, position), &tensor);

@@ -15,6 +15,9 @@ bool survey_model(const snug_build_request *request, surveyed_model *surveyed);
 /* A tensor of that subgraph as the file declares it, without data. */
 snug_tensor declared_tensor(const surveyed_model *surveyed, uint32_t index);
 
+/* One of an operator's inputs or outputs. An omitted one has no elements. */
+snug_model_tensor argument_of(snug_model *model, const snug_subgraph *graph, snug_vector indices, uint32_t position);
+
 /* Multiply-accumulates in one run of an operator; 0 for those that have no weights to speak of. */
 uint64_t count_macs(snug_model *model, const snug_subgraph *graph, const snug_model_operator *op);
 

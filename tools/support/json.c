@@ -41,3 +41,9 @@ buffer json_to_text(json_t *value) {
 }
 
 void print_json(json_t *value) { fputs(json_to_text(value).data, stdout); }
+
+uint64_t sum_of(const json_t *objects, const char *key) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < json_array_size(objects); i++) sum += count_in(json_array_get(objects, i), key);
+    return sum;
+}

@@ -19,6 +19,8 @@ static inline const char *text_in(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
+uint64_t sum_of(const json_t *objects, const char *key); /* over an array */
+
 /* Both take over the caller's reference. */
 buffer json_to_text(json_t *value);
 void print_json(json_t *value);
