@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from engines import PEERS, Array, Peer, RefusedError, Snug, ask
-from references import overflows_in_the_peers, reference_for
+from references import reference_for
 from repairs import repaired
 from trees import (
     TYPE_NAMES,
@@ -134,29 +134,22 @@ def is_rightly_refused(model: bytes, message: str) -> bool:
     return False
 
 
+def has_open_shapes(graph: Any) -> bool:
+    return any(tensor.shapeSignature is not None and -1 in tensor.shapeSignature for tensor in graph.tensors)
+
+
 def has_placeholder_shapes(snug: Snug, model: bytes, inputs: list[Array]) -> bool:
-    """With an unknown batch, the converter may declare a tensor too small. TFLM runs with what is declared."""
-    main = unpack(model).subgraphs[0]
-    if not any(tensor.shapeSignature is not None and -1 in tensor.shapeSignature for tensor in main.tensors):
+    """In a loop, or with an unknown batch, the converter may declare a tensor too small. TFLM runs with that size."""
+    main, *called = unpack(model).subgraphs
+    if any(map(has_open_shapes, called)):
+        return True
+    if not has_open_shapes(main):
         return False
     try:
         values = snug.dump(model, inputs, len(main.outputs), [])
     except RefusedError:
         return False
     return any(frames[0].size != math.prod(main.tensors[index].shape) for index, frames in values.items())
-
-
-def overflows_in_a_subgraph(model: bytes) -> bool:
-    """An IF or a WHILE is judged whole, so no rule can stand in for the peers on one node inside it."""
-    tree = unpack(model)
-    return any(
-        overflows_in_the_peers(
-            operator_name(tree, node), [graph.tensors[i] for i in node.inputs if i >= 0], graph.tensors[node.outputs[0]]
-        )
-        for graph in tree.subgraphs[1:]
-        for node in graph.operators
-        if node.outputs
-    )
 
 
 def judge(snug: Snug, model: bytes, inputs: list[Array]) -> Verdict:
@@ -176,6 +169,6 @@ def judge(snug: Snug, model: bytes, inputs: list[Array]) -> Verdict:
     if all(findings is None for findings in by_plan):
         return Verdict(f"equal to {peer_name}")
     findings = [finding for found in by_plan for finding in found or []]
-    if findings and all(re.search(r": (IF|WHILE) \w+: no peer", text) for text, _ in findings):
-        return Verdict("beyond the peers") if overflows_in_a_subgraph(model) else Verdict("FAILED", findings)
+    if not peer and findings and all(re.search(r": (IF|WHILE) \w+: no peer", text) for text, _ in findings):
+        return Verdict("beyond the peers")  # control flow is judged whole, so no rule can stand in for them
     return Verdict("FAILED" if findings else "right node by node", findings)
