@@ -81,7 +81,9 @@ def write_compiled_trials(target: str, folder: Path) -> Path:
     kernels = dict(zip(plans, found, strict=True))
     chosen, unreached = [], set().union(*kernels.values())
     while unreached:
-        chosen.append(max(plans, key=lambda plan: len(kernels[plan] & unreached)))
+        # A model of few kernels comes first, since later layers can hide a wrong value.
+        reaching = [plan for plan in plans if kernels[plan] & unreached]
+        chosen.append(min(reaching, key=lambda plan: len(kernels[plan])))
         unreached -= kernels[chosen[-1]]
     for name, fixture, goal in chosen:
         compile_model(fixture, target, folder, name, goal)
