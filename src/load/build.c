@@ -86,6 +86,17 @@ static uint32_t budget_for_plan(const build_attempt *attempt) {
     return attempt->budget_bytes > taken ? attempt->budget_bytes - taken : 1;
 }
 
+static uint32_t count_operators(const snug_builder *builder, const snug_graph *graph) {
+    uint32_t count = 0, latest = UINT32_MAX;
+    for (const snug_graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
+        if (!step->record_at) continue;
+        const snug_step *record = snug_tail_record(builder, step->record_at);
+        count += record->operator_index != latest;
+        latest = record->operator_index;
+    }
+    return count;
+}
+
 static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
@@ -97,6 +108,7 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     snug_plan_request plan = {.passes = chosen_passes(attempt),
                               .budget_bytes = attempt->budget_bytes ? budget_for_plan(attempt) : 0,
                               .on_device = !request->compile,
+                              .operator_count = count_operators(builder, graph),
                               .later_bytes = attempt->layout->net_bytes + attempt->layout->state_bytes,
                               .search = request->compile ? request->search : NULL};
     snug_status status = snug_plan(graph, &attempt->arena, &plan);

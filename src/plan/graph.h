@@ -4,6 +4,7 @@
 #define SNUG_PLAN_GRAPH_H
 
 #include "base/assertion.h"
+#include "plan/effort.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,9 +39,10 @@ enum {
 typedef struct snug_value {
     uint32_t bytes;
     union {
-        uint32_t view_offset; /* unless it is a root: where it starts in its root */
-        uint32_t head_offset; /* of a root that is placed, and not pooled */
-        uint32_t place_at;    /* of a pooled root, once it is linked: where its snug_place is among all of them */
+        uint32_t view_offset;      /* unless it is a root: where it starts in its root */
+        uint32_t least_ring_bytes; /* of a root that can be a ring, while groups are being chosen */
+        uint32_t head_offset;      /* of a root that is placed, and not pooled */
+        uint32_t place_at;         /* of a pooled root, once it is linked: where its snug_place is among all of them */
     };
     uint16_t root;
     uint16_t producer; /* the first step to write it */
@@ -102,24 +104,37 @@ typedef struct snug_graph_step {
     uint16_t flags;
 } snug_graph_step;
 
-/* What is planned for one slot in the order. Fields from `group_end` on are those of a group, and set at its first
- * slot. Every step is in a group, if only of itself. */
+/* The order is cut into groups twice: for the lowest peak, and for the fewest calls within it. */
+typedef enum snug_aim { SNUG_FOR_PEAK, SNUG_FOR_CALLS, SNUG_AIM_COUNT } snug_aim;
+
+/* What is planned for one slot in the order. Every step is in a group, if only of itself. */
 typedef struct snug_schedule_slot {
     uint16_t step;
+    uint16_t block_rows; /* the least that `batch_rows` may be */
     uint16_t batch_rows; /* the most rows in one row batch */
     union {
-        uint16_t least_from;  /* where the group that ends here starts, in the cutting with the lowest peak */
-        uint16_t entry_index; /* in the schedule, of the group that starts here, once it is linked */
+        uint8_t group_lengths[SNUG_AIM_COUNT]; /* of the group that ends with this step, in each cutting */
+        uint16_t entry_index;                  /* in the schedule, of the group that starts here, once it is linked */
     };
-    uint16_t group_end; /* 0 inside a group */
-    /* The group's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes above the
-     * output's start. With no gap it is already there. Both are roots, or SNUG_NONE. */
-    uint16_t overlap_in, overlap_out;
-    uint16_t pool_units; /* the height of its pool, if it has one */
-    uint32_t gap;
     union {
-        uint32_t cheapest_from; /* until it is placed: like `least_from`, in the cutting with the fewest calls */
-        uint32_t work_offset;   /* of the group's progress, pool, its steps' carries, and their shared scratch */
+        uint32_t demanded_rows; /* while a ring is being estimated: those that its last reader waits for */
+        /* While groups are being chosen. */
+        struct {
+            uint32_t one_call_peak;     /* of this step on its own */
+            uint32_t score;             /* of the best cutting up to and including it: its peak, or its cost */
+            uint16_t first_measurement; /* heads the list of the measured groups that end with it */
+        };
+        uint16_t untried_rows; /* while batches are being widened: `batch_rows` before the latest trial */
+        /* From then on, those of a group, at its first slot. */
+        struct {
+            uint16_t group_end; /* 0 inside a group */
+            /* The group's output `overlap_out` overwrites its input `overlap_in`, which first moves to `gap` bytes
+             * above the output's start. With no gap it is already there. Both are roots, or SNUG_NONE. */
+            uint16_t overlap_in, overlap_out;
+            uint16_t pool_units; /* the height of its pool, if it has one */
+            uint32_t gap;
+            uint32_t work_offset; /* of the group's progress, pool, its steps' carries, and their shared scratch */
+        };
     };
 } snug_schedule_slot;
 
@@ -134,6 +149,7 @@ typedef struct snug_graph {
     bool without_pools;   /* each ring stays a buffer of its own */
 
     /* The plan's figures. */
+    snug_effort effort;
     uint32_t head_bytes;
     uint32_t bound_bytes;   /* the most that is live at once, which no packing of these buffers can beat */
     uint32_t scratch_share; /* what work blocks, less their pools, add to that bound */

@@ -70,6 +70,13 @@ uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end) 
     return count;
 }
 
+uint32_t snug_count_batches(const snug_graph *graph, uint32_t first, uint32_t end) {
+    uint32_t batches = 0;
+    for (uint32_t time = first; time < end; time++)
+        batches += (snug_step_at(graph, time)->rows - 1u) / graph->slots[time].batch_rows + 1;
+    return batches;
+}
+
 uint32_t snug_group_record_bytes(const snug_graph *graph, uint32_t first, uint32_t end) {
     return snug_group_bytes(end - first, snug_link_count(graph, first, end));
 }
@@ -93,6 +100,14 @@ static bool must_finish(const snug_graph *graph, const snug_graph_step *step, ui
     return !writes;
 }
 
+/* True if a batch can run past the end of a ring in which the step's rows must be contiguous. */
+static bool can_wrap(const snug_graph *graph, uint32_t time) {
+    SNUG_EACH_USE (use, graph, snug_step_at(graph, time))
+        if (snug_is_row_for_row(use) && snug_root_of(graph, use->value)->ring_rows % graph->slots[time].batch_rows)
+            return true;
+    return false;
+}
+
 /* A step pulls its inputs in the order of its links. The one nearest the group's start goes first, so that a skip
  * connection lets go of its source before a longer branch draws more rows from it. */
 static void insert_link(snug_link *links, uint32_t first, uint32_t at, snug_link link, const uint8_t *depths) {
@@ -114,7 +129,8 @@ void snug_write_group(const snug_graph *graph, uint32_t first, uint32_t end, snu
                                         .batch_rows = graph->slots[time].batch_rows,
                                         .first_link = (uint16_t)link_count,
                                         .is_sink = must_finish(graph, step, end),
-                                        .is_atomic = snug_is_atomic(graph, time)};
+                                        .is_atomic = snug_is_atomic(graph, time),
+                                        .can_wrap = can_wrap(graph, time)};
         SNUG_EACH_USE (use, graph, step) {
             uint32_t awaited = awaited_time(graph, use, first);
             if (awaited)

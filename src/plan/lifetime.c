@@ -45,9 +45,11 @@ void snug_trace_buffers(snug_graph *graph) {
     for (uint32_t i = 0; i < graph->use_count; i++) {
         const snug_use_record *use = &graph->uses[i];
         snug_value *root = snug_root_of(graph, use->value);
-        extend_life(root, graph->steps[use->step].time);
+        const snug_graph_step *step = &graph->steps[use->step];
+        extend_life(root, step->time);
         if (snug_span_of(graph, use).rows != root->rows) root->flags &= (uint8_t)~SNUG_VALUE_RINGABLE;
-        if (!snug_is_row_for_row(use) && !(graph->steps[use->step].flags & SNUG_STEP_FINDS_EACH_ROW))
+        if ((!snug_is_row_for_row(use) && !(step->flags & SNUG_STEP_FINDS_EACH_ROW)) ||
+            graph->slots[step->time].block_rows > 1)
             root->flags &= (uint8_t)~SNUG_VALUE_POOLABLE;
     }
 }

@@ -6,8 +6,9 @@
 #define FIT_NOWHERE UINT32_MAX
 enum { BOUND_WINDOW_TIMES = 32, FIT_BLOCK_PIECES = 32 };
 
-/* A buffer that meets more pieces than this goes on top of all so far, which keeps the work for each buffer bounded. */
-enum { FIT_CROWD_PIECES = 2048 };
+/* The pieces that one order may meet, on average for each piece. Once they are used up, a buffer that meets more than
+ * a few goes on top of all so far, which keeps the work in proportion to the pieces. */
+enum { FIT_CROWD_PIECES = 2048, FIT_QUICK_CROWD_PIECES = 256, FIT_FEW_PIECES = 16 };
 #define FIT_CROWDED UINT32_MAX
 
 typedef enum fit_order { FIT_EARLIEST, FIT_LATEST, FIT_LARGEST, FIT_BUSIEST, FIT_GREATEST_AREA } fit_order;
@@ -26,9 +27,10 @@ static const fit_strategy fit_strategies[] = {
 typedef struct first_fit {
     snug_piece *pieces;
     uint32_t count, bound;
-    uint16_t *by_start;   /* every piece, earliest first */
-    uint16_t *block_ends; /* the latest end in each block of `by_start`, so that a look-up skips the past */
-    uint16_t *queue;      /* buffers still to place at its back; the neighbours of the current one at its front */
+    uint16_t *by_start;     /* every piece, earliest first */
+    uint16_t *block_ends;   /* the latest end in each block of `by_start`, so that a look-up skips the past */
+    uint16_t *queue;        /* buffers still to place at its back; the neighbours of the current one at its front */
+    uint32_t met, most_met; /* pieces, in this order */
 } first_fit;
 
 /* The buffer being placed. */
@@ -79,7 +81,7 @@ static void index_pieces_by_start(const first_fit *fit) {
 
 /* Lists at the queue's front the pieces that take room during [first, end), leaving out those that are nowhere.
  * Returns how many, or FIT_CROWDED. */
-static uint32_t list_neighbours(const first_fit *fit, uint32_t first, uint32_t end) {
+static uint32_t list_neighbours(first_fit *fit, uint32_t first, uint32_t end) {
     uint32_t found = 0, met = 0;
     for (uint32_t block = 0; block < fit->count; block += FIT_BLOCK_PIECES) {
         if (fit->block_ends[block / FIT_BLOCK_PIECES] <= first) continue;
@@ -88,7 +90,8 @@ static uint32_t list_neighbours(const first_fit *fit, uint32_t first, uint32_t e
             const snug_piece *piece = &fit->pieces[fit->by_start[i]];
             if (piece->first >= end) return found;
             if (piece->end <= first) continue;
-            if (++met > FIT_CROWD_PIECES) return FIT_CROWDED;
+            fit->met++;
+            if (++met > FIT_FEW_PIECES && fit->met > fit->most_met) return FIT_CROWDED;
             if (piece->offset != FIT_NOWHERE && piece->bytes) fit->queue[found++] = fit->by_start[i];
         }
     }
@@ -96,7 +99,7 @@ static uint32_t list_neighbours(const first_fit *fit, uint32_t first, uint32_t e
 }
 
 /* Leaves in each piece's key the most bytes that are live at any time in its life. */
-static void note_busiest_times(const first_fit *fit) {
+static void note_busiest_times(first_fit *fit) {
     for (uint32_t i = 0; i < fit->count; i++) fit->pieces[i].sort_key = 0;
     for (uint32_t i = 0; i < fit->count; i++) {
         snug_piece *piece = &fit->pieces[i];
@@ -138,7 +141,7 @@ static uint32_t fit_priority(const first_fit *fit, const fit_buffer *buffer, fit
 
 /* Queues the first piece of every buffer and returns where they start. The slots before the next buffer to place
  * always outnumber the pieces placed, which leaves room for its neighbours. */
-static uint32_t queue_buffers(const first_fit *fit, fit_order order) {
+static uint32_t queue_buffers(first_fit *fit, fit_order order) {
     if (order == FIT_BUSIEST) note_busiest_times(fit);
     uint32_t start = fit->count;
     for (uint32_t head = fit->count; head--;) {
@@ -188,7 +191,7 @@ static uint32_t highest_free_offset(const first_fit *fit, const fit_buffer *buff
     return offset;
 }
 
-static uint32_t choose_offset(const first_fit *fit, const fit_buffer *buffer, bool both_ends, uint32_t height) {
+static uint32_t choose_offset(first_fit *fit, const fit_buffer *buffer, bool both_ends, uint32_t height) {
     uint32_t neighbours = list_neighbours(fit, buffer->first, buffer->end);
     if (neighbours == FIT_CROWDED) return height;
     sort_pieces(fit, fit->queue, neighbours);
@@ -199,8 +202,9 @@ static uint32_t choose_offset(const first_fit *fit, const fit_buffer *buffer, bo
 }
 
 /* Returns the height, or gives up with UINT32_MAX once that reaches `too_high`. */
-static uint32_t fit_with_strategy(const first_fit *fit, fit_strategy strategy, uint32_t too_high) {
+static uint32_t fit_with_strategy(first_fit *fit, fit_strategy strategy, uint32_t too_high) {
     uint32_t height = 0;
+    fit->met = 0;
     for (uint32_t next = queue_buffers(fit, (fit_order)strategy.order); next < fit->count; next++) {
         fit_buffer buffer = buffer_at_piece(fit, fit->queue[next]);
         uint32_t offset = choose_offset(fit, &buffer, strategy.both_ends, height);
@@ -216,22 +220,36 @@ size_t snug_pack_work_bytes(uint32_t count) {
     return ((2 * (size_t)count + count / FIT_BLOCK_PIECES + 1) * sizeof(uint16_t) + 15) / 16 * 16;
 }
 
-uint32_t snug_pack(snug_piece *pieces, uint32_t count, void *work) {
+static uint32_t fit_and_count(first_fit *fit, fit_strategy strategy, uint32_t too_high, snug_effort *effort) {
+    uint32_t height = fit_with_strategy(fit, strategy, too_high);
+    if (effort) effort->spent += (uint64_t)fit->met * SNUG_EFFORT_OF_NEIGHBOUR + fit->count * SNUG_EFFORT_OF_STEP;
+    return height;
+}
+
+uint32_t snug_pack_within(snug_piece *pieces, uint32_t count, void *work, snug_effort *effort) {
     if (count == 0) return 0;
     uint16_t *slots = work;
-    first_fit fit = {pieces, count, snug_live_bound(pieces, count), slots, slots + 2 * (size_t)count, slots + count};
+    first_fit fit = {.pieces = pieces,
+                     .count = count,
+                     .bound = snug_live_bound(pieces, count),
+                     .by_start = slots,
+                     .block_ends = slots + 2 * (size_t)count,
+                     .queue = slots + count,
+                     .most_met = count * (effort ? FIT_QUICK_CROWD_PIECES : FIT_CROWD_PIECES)};
     if (fit.bound == UINT32_MAX) return UINT32_MAX;
     index_pieces_by_start(&fit);
 
-    uint32_t lowest = UINT32_MAX;
+    uint32_t lowest = UINT32_MAX, height = 0;
     fit_strategy best = fit_strategies[0];
     for (size_t i = 0; i < sizeof fit_strategies / sizeof *fit_strategies; i++) {
-        uint32_t height = fit_with_strategy(&fit, fit_strategies[i], lowest);
-        if (height <= fit.bound) return height;
+        height = fit_and_count(&fit, fit_strategies[i], lowest, effort);
         if (height < lowest) {
             lowest = height;
             best = fit_strategies[i];
         }
+        /* A crowd goes on top, which is far too high when some buffer already hangs from the bound. */
+        bool is_spoiled = i == 0 && fit.met > fit.most_met;
+        if (height <= fit.bound || (effort && !snug_has_effort_left(effort) && !is_spoiled)) break;
     }
-    return fit_with_strategy(&fit, best, UINT32_MAX);
+    return height == lowest ? height : fit_and_count(&fit, best, UINT32_MAX, effort);
 }

@@ -2,6 +2,7 @@
 #ifndef SNUG_PLAN_PACK_H
 #define SNUG_PLAN_PACK_H
 
+#include "plan/effort.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -30,7 +31,13 @@ uint32_t snug_live_bound(const snug_piece *pieces, uint32_t count);
 
 /* Tries a few first-fit orders, stopping at the bound, and returns the height. Cheap enough for a device. */
 size_t snug_pack_work_bytes(uint32_t count);
-uint32_t snug_pack(snug_piece *pieces, uint32_t count, void *work);
+
+/* With `effort`, it counts its work, tries further orders only while some is left, and gives up sooner on crowds. */
+uint32_t snug_pack_within(snug_piece *pieces, uint32_t count, void *work, snug_effort *effort);
+
+static inline uint32_t snug_pack(snug_piece *pieces, uint32_t count, void *work) {
+    return snug_pack_within(pieces, count, work, NULL);
+}
 
 typedef struct snug_search_limits {
     uint64_t effort; /* in units of work that do not depend on the machine; about 10^8 to a second */

@@ -4,7 +4,11 @@
 
 #include "plan/pack.h"
 #include "plan/result.h"
-#include "plan/row_pool.h"
+
+#define SNUG_UNREACHED UINT32_MAX
+
+static inline uint32_t snug_larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
+static inline uint32_t snug_smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
 /* order.c: sets graph->slots[].step and each step's time. */
 typedef enum snug_ordering {
@@ -14,6 +18,9 @@ typedef enum snug_ordering {
     SNUG_ORDERING_COUNT
 } snug_ordering;
 snug_status snug_order_steps(snug_graph *graph, snug_arena *arena, snug_ordering ordering);
+
+/* blocks.c: sets each slot's `block_rows`, and returns the batches that the whole graph then takes. */
+uint32_t snug_choose_blocks(const snug_graph *graph, bool on_device);
 
 /* alias.c: sets every value's root. Views are optional, because they keep a whole buffer alive for a part's sake. */
 enum { SNUG_ALIAS_IN_PLACE = 1, SNUG_ALIAS_SLICES = 2, SNUG_ALIAS_JOINS = 4 };
@@ -32,19 +39,12 @@ typedef struct snug_simulation {
     uint32_t overlap_savings;
     uint16_t overlap_in, overlap_out;
     uint32_t gap;
+    bool is_complete; /* false if effort or memory ran out */
 } snug_simulation;
 
-/* Working memory for groups of up to so many steps and links. */
-typedef struct snug_simulator {
-    snug_fused_group *record;     /* followed by its progress */
-    snug_pooled_row *pooled_rows; /* NULL without room for a pool */
-} snug_simulator;
-bool snug_open_simulator(snug_simulator *simulator, snug_arena *arena, uint32_t group_steps, uint32_t links,
-                         bool pools);
-
-/* Sets `ring_rows` of the roots born in the group, and leaves them unpooled. A pool needs every batch size to be 1. */
-snug_simulation snug_simulate(snug_graph *graph, uint32_t first, uint32_t end, const snug_simulator *simulator,
-                              bool try_pool);
+/* Sets `ring_rows` of the roots born in the group, and leaves them unpooled. */
+snug_status snug_simulate(snug_graph *graph, snug_arena *arena, uint32_t first, uint32_t end,
+                          snug_simulation *simulation);
 void snug_adopt_pool(snug_graph *graph, uint32_t first, uint32_t end);
 
 static inline bool snug_is_ring_in(const snug_value *root, uint32_t first, uint32_t end) {
@@ -54,28 +54,74 @@ static inline bool snug_is_ring_in(const snug_value *root, uint32_t first, uint3
 /* groups.c */
 uint32_t snug_work_bytes(const snug_graph *graph, uint32_t first, uint32_t end); /* without its pool */
 uint32_t snug_link_count(const snug_graph *graph, uint32_t first, uint32_t end);
+uint32_t snug_count_batches(const snug_graph *graph, uint32_t first, uint32_t end);
 
-/* fuse.c: cuts the order into groups. */
-typedef struct snug_fusion {
+/* The bytes of all buffers that began, and of all that ended, before one time. */
+typedef struct snug_life_sums {
+    uint32_t born, dead;
+} snug_life_sums;
+
+/* The peak of a group that takes a block at a time. */
+typedef struct snug_measurement {
+    uint32_t peak;
+    uint16_t first; /* its first step's time */
+    uint16_t next;  /* with the same last step, or SNUG_NONE */
+} snug_measurement;
+
+/* What the passes that choose groups share. */
+typedef struct snug_planner {
     snug_graph *graph;
     snug_arena *arena;
     uint32_t passes;
-    bool tables_are_ram;
-    uint32_t effort_per_step; /* row batches that a search may simulate; what one step leaves, later ones may spend */
-} snug_fusion;
+    bool on_device;     /* so tables take RAM too */
+    snug_status status; /* SNUG_ERROR_ARENA once working memory has run out */
+    snug_life_sums *lives;
+    /* Of the open search. */
+    snug_measurement *measurements;
+    uint32_t measurement_count;
+    size_t search_mark;
+} snug_planner;
 
-enum { SNUG_HEAD_START_SHARES = 16 }; /* steps' worth of effort that a search starts with */
+/* Every buffer that is live at some time in [first, end), whole. */
+static inline uint32_t snug_whole_bytes(const snug_planner *planner, uint32_t first, uint32_t end) {
+    return planner->lives[end].born - planner->lives[first].dead;
+}
 
-/* About how much working memory a search takes when it may fuse. */
-uint32_t snug_fusion_bytes(const snug_graph *graph);
+/* On a device a group's record takes RAM too: about so much for each step that is fused with the one before it. */
+static inline uint32_t snug_record_cost(const snug_planner *planner, uint32_t first, uint32_t end) {
+    enum { RECORD_BYTES_PER_STEP = 24 };
+    return planner->on_device ? (end - first - 1) * RECORD_BYTES_PER_STEP : 0;
+}
 
-/* The lowest peak that any cutting reaches, without striving below `enough`. Leaves the cuts in `least_from`. */
-snug_status snug_find_least_peak(const snug_fusion *fusion, uint32_t enough, uint32_t *peak);
+/* Loops over the groups [first, end) of a cutting, from the last. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `first` and `end` are names to declare */
+#define SNUG_EACH_CUT(first, end, graph, aim)           \
+    for (uint32_t end = (graph)->step_count + 1, first; \
+         end > 1 && (first = end - (graph)->slots[end - 1].group_lengths[aim]) != 0; end = first)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Ways to cut with no peak above a limit that snug_find_least_peak has met; each leaves packing more room than the
- * last. */
+/* measure.c. A peak is SNUG_UNREACHED if effort or memory ran out. */
+bool snug_sum_lives(snug_planner *planner); /* pushes `lives` */
+uint32_t snug_measure_in_blocks(snug_planner *planner, uint32_t first, uint32_t end);
+uint32_t snug_measure_in_one_call(snug_planner *planner, uint32_t time);
+
+/* Ways to use the cuts that have been found; each leaves packing more room than the last. */
 typedef enum snug_cutting { SNUG_FEWEST_BATCHES, SNUG_FEWEST_FUSED, SNUG_LEAST_PEAK, SNUG_CUTTING_COUNT } snug_cutting;
-snug_status snug_cut_groups(const snug_fusion *fusion, uint32_t limit, snug_cutting cutting);
+
+/* Sets every group's fields, its batch sizes and its rings. */
+snug_status snug_resolve_groups(snug_planner *planner, uint32_t limit, snug_cutting cutting);
+
+/* cut.c: finds the cuts. What one call measures, later ones reuse until the search is closed. */
+bool snug_open_search(snug_planner *planner);
+snug_status snug_close_search(snug_planner *planner);
+
+/* The lowest peak of any cutting, without striving below `enough`. A guess measures nothing, and errs low. Finding it
+ * leaves the cuts, unless it turns out to be at least `too_high`. */
+uint32_t snug_guess_least_peak(const snug_planner *planner, uint32_t enough);
+uint32_t snug_find_least_peak(snug_planner *planner, uint32_t enough, uint32_t too_high);
+
+/* `limit` is no lower than a peak that snug_find_least_peak has found. */
+void snug_find_fewest_calls(snug_planner *planner, uint32_t limit);
 
 typedef struct snug_piece_list {
     snug_piece *pieces; /* NULL while only counting */
@@ -85,15 +131,17 @@ typedef struct snug_piece_list {
 /* place.c: lists the buffers, which roots own, then the work blocks, which groups own. Returns how many are buffers. */
 uint32_t snug_list_pieces(const snug_graph *graph, snug_piece_list *list);
 
-/* Packs the list, searching on a host unless it reaches `bound`. Its working memory stays pushed. */
+/* Packs the list, searching on a host unless it reaches `bound`. Its working memory stays pushed.
+ * `effort` is as for snug_pack_within. */
 snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uint32_t bound,
-                             const snug_search_limits *search, uint64_t *height);
+                             const snug_search_limits *search, snug_effort *effort, uint64_t *height);
 
 static inline uint32_t *snug_owner_offset(const snug_graph *graph, const snug_piece *piece, bool is_buffer) {
     return is_buffer ? &graph->values[piece->owner].head_offset : &graph->slots[piece->owner].work_offset;
 }
 
 /* Gives every buffer and work block its offset, and sets the graph's figures. */
-snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search);
+snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search,
+                               snug_effort *effort);
 
 #endif

@@ -90,10 +90,10 @@ static uint32_t fixed_top(const snug_graph *graph) {
 }
 
 snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uint32_t bound,
-                             const snug_search_limits *search, uint64_t *height) {
+                             const snug_search_limits *search, snug_effort *effort, uint64_t *height) {
     void *work = snug_arena_push(arena, snug_pack_work_bytes(list->count));
     if (!work) return SNUG_ERROR_ARENA;
-    *height = snug_pack(list->pieces, list->count, work);
+    *height = snug_pack_within(list->pieces, list->count, work, effort);
 #ifdef SNUG_ALL_TARGETS /* only a host searches, so a device does not link the search */
     if (!search || *height == bound || *height > SNUG_MAX_BYTES) return SNUG_OK;
     work = snug_arena_push(arena, snug_search_work_bytes(list->count));
@@ -105,7 +105,8 @@ snug_status snug_pack_pieces(const snug_piece_list *list, snug_arena *arena, uin
     return SNUG_OK;
 }
 
-snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search) {
+snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, const snug_search_limits *search,
+                               snug_effort *effort) {
     size_t mark = snug_arena_mark(arena);
     snug_piece_list list = {0};
     snug_list_pieces(graph, &list);
@@ -119,7 +120,7 @@ snug_status snug_place_buffers(snug_graph *graph, snug_arena *arena, bool pack, 
     uint64_t height;
     if (!pack)
         height = stack_pieces(&list, snug_align(graph->guard_bytes));
-    else if (snug_pack_pieces(&list, arena, bound, search, &height) != SNUG_OK)
+    else if (snug_pack_pieces(&list, arena, bound, search, effort, &height) != SNUG_OK)
         return SNUG_ERROR_ARENA;
     if (base + height > SNUG_MAX_BYTES) return SNUG_ERROR_LIMIT;
 

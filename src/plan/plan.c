@@ -5,14 +5,28 @@
 #include "base/report.h"
 #include "plan/passes.h"
 
-/* Row batches that one search may simulate: so many for each step, up to a total. */
-enum { DEVICE_EFFORT_PER_STEP = 8000, DEVICE_EFFORT = 1000000, HOST_EFFORT_PER_STEP = 200000, HOST_EFFORT = 20000000 };
-enum { BUDGET_ROUNDS = 6 };
+/* The effort that a plan may take: so much for each operator, up to a total. A host has this much for each variant. */
+enum { DEVICE_EFFORT_PER_OPERATOR = 215000, DEVICE_EFFORT = 400000000, HOST_EFFORT_TIMES = 400, HOST_TOTAL_TIMES = 10 };
+
+/* Set aside for each batch of the graph, since the chosen groups must be simulated again, however little is left. */
+enum { RESERVED_EFFORT_PER_BATCH = 1100, FIRST_ROUND_EFFORT_PER_STEP = 20000 };
+
+/* By the end of each stage, so many sixteenths of the effort may have been spent. */
+enum { SHARE_FOR_PEAK = 11, SHARE_FOR_CALLS = 13, SHARE_FOR_WIDENING = 15, ALL_SHARES = 16 };
+
+enum { BUDGET_ROUNDS = 6, FUSING_BYTES_PER_STEP = 48 };
 
 typedef struct plan_variant {
     snug_ordering ordering;
     uint32_t alias_kinds;
 } plan_variant;
+
+typedef struct plan_attempt {
+    snug_planner planner;
+    const snug_plan_request *request;
+    uint64_t effort_start; /* what had been spent when the present allowance began */
+    uint32_t batches;      /* of the whole graph */
+} plan_attempt;
 
 /* Sums of sizes are kept in 32 bits. */
 static bool sizes_are_bounded(const snug_graph *graph) {
@@ -41,54 +55,105 @@ static bool is_chain(const snug_graph *graph) {
     return true;
 }
 
-static snug_status try_variant(const snug_fusion *fusion, plan_variant variant, uint32_t enough, uint32_t *peak) {
-    SNUG_TRY(snug_order_steps(fusion->graph, fusion->arena, variant.ordering));
-    snug_alias_values(fusion->graph, variant.alias_kinds);
-    snug_trace_buffers(fusion->graph);
-    return snug_find_least_peak(fusion, enough, peak);
+static void allow_effort(const plan_attempt *attempt, uint32_t shares) {
+    snug_graph *graph = attempt->planner.graph;
+    uint64_t allowance = (uint64_t)attempt->request->operator_count * DEVICE_EFFORT_PER_OPERATOR, most = DEVICE_EFFORT;
+    if (attempt->planner.on_device) {
+        uint64_t reserve = (uint64_t)attempt->batches * RESERVED_EFFORT_PER_BATCH;
+        allowance -= reserve < allowance ? reserve : allowance;
+    } else {
+        allowance *= HOST_EFFORT_TIMES;
+        most *= HOST_TOTAL_TIMES;
+    }
+    graph->effort.stop = attempt->effort_start + (allowance < most ? allowance : most) / ALL_SHARES * shares;
 }
 
-/* Leaves the graph in the best variant. Ties go to the earlier, which has more views and so copies less. A device
- * chooses the views first and then the order, where a host tries every pair. */
-static snug_status choose_variant(const snug_fusion *fusion, bool every_pair, uint32_t enough, uint32_t *least) {
-    bool aliases = fusion->passes & SNUG_PASS_ALIAS;
-    uint32_t views = aliases ? possible_views(fusion->graph) : 0, peak;
-    uint32_t orderings = (fusion->passes & SNUG_PASS_ORDER) && !is_chain(fusion->graph) ? SNUG_ORDERING_COUNT : 1;
-    plan_variant best = {0};
-    bool best_is_current = false;
-    *least = UINT32_MAX;
+static void renew_effort(plan_attempt *attempt) { attempt->effort_start = attempt->planner.graph->effort.spent; }
+
+/* Leaves a search open. */
+static snug_status take_variant(plan_attempt *attempt, plan_variant variant) {
+    snug_planner *planner = &attempt->planner;
+    snug_graph *graph = planner->graph;
+    SNUG_TRY(snug_order_steps(graph, planner->arena, variant.ordering));
+    attempt->batches = snug_choose_blocks(graph, planner->on_device);
+    snug_alias_values(graph, variant.alias_kinds);
+    snug_trace_buffers(graph);
+    graph->effort.spent += graph->step_count * 3 * SNUG_EFFORT_OF_STEP;
+    if (!planner->on_device) renew_effort(attempt);
+    allow_effort(attempt, SHARE_FOR_PEAK);
+    return snug_open_search(planner) ? SNUG_OK : SNUG_ERROR_ARENA;
+}
+
+/* Ties go to the earlier variant, which has more views and so copies less. A device chooses the views first and then
+ * the order, both by guesses, where a host measures every pair. */
+static snug_status choose_variant(plan_attempt *attempt, uint32_t enough, plan_variant *best) {
+    snug_planner *planner = &attempt->planner;
+    uint32_t in_place = planner->passes & SNUG_PASS_ALIAS ? SNUG_ALIAS_IN_PLACE : 0;
+    uint32_t views = in_place ? possible_views(planner->graph) : 0, least = UINT32_MAX;
+    uint32_t orderings = (planner->passes & SNUG_PASS_ORDER) && !is_chain(planner->graph) ? SNUG_ORDERING_COUNT : 1;
+    *best = (plan_variant){SNUG_AS_IN_MODEL, in_place};
+    if (!views && orderings == 1) return SNUG_OK;
     for (uint32_t ordering = 0; ordering < orderings; ordering++) {
-        for (uint32_t kinds = views + 1; kinds-- && *least > enough;) {
-            plan_variant variant = {(snug_ordering)ordering, kinds | (aliases ? SNUG_ALIAS_IN_PLACE : 0u)};
-            if ((kinds & ~views) || (ordering && !every_pair && variant.alias_kinds != best.alias_kinds)) continue;
-            SNUG_TRY(try_variant(fusion, variant, enough, &peak));
-            best_is_current = peak < *least;
-            if (!best_is_current) continue;
-            *least = peak;
-            best = variant;
+        for (uint32_t kinds = views + 1; kinds-- && least > enough;) {
+            plan_variant variant = {(snug_ordering)ordering, kinds | in_place};
+            if ((kinds & ~views) || (ordering && planner->on_device && variant.alias_kinds != best->alias_kinds))
+                continue;
+            SNUG_TRY(take_variant(attempt, variant));
+            uint32_t peak = planner->on_device ? snug_guess_least_peak(planner, enough)
+                                               : snug_find_least_peak(planner, enough, least);
+            SNUG_TRY(snug_close_search(planner));
+            if (peak >= least) continue;
+            least = peak;
+            *best = variant;
         }
     }
-    return best_is_current ? SNUG_OK : try_variant(fusion, best, enough, least);
+    return SNUG_OK;
 }
 
-static snug_status cut_and_place(const snug_fusion *fusion, uint32_t limit, uint32_t cutting,
-                                 const snug_search_limits *search) {
-    SNUG_TRY(snug_cut_groups(fusion, limit, (snug_cutting)cutting));
-    return snug_place_buffers(fusion->graph, fusion->arena, fusion->passes & SNUG_PASS_PACK, search);
+/* Leaves the graph in its best variant, with a search open. */
+static snug_status find_best_variant(plan_attempt *attempt, uint32_t enough, uint32_t too_high, uint32_t *least) {
+    plan_variant best;
+    SNUG_TRY(choose_variant(attempt, enough, &best));
+    SNUG_TRY(take_variant(attempt, best));
+    /* However much choosing took, one cutting can be measured: without that, nothing would be fused. */
+    snug_effort *effort = &attempt->planner.graph->effort;
+    uint64_t first_stop = effort->spent + (uint64_t)attempt->batches * RESERVED_EFFORT_PER_BATCH +
+                          (uint64_t)attempt->planner.graph->step_count * FIRST_ROUND_EFFORT_PER_STEP;
+    if (effort->stop < first_stop) effort->stop = first_stop;
+    *least = snug_find_least_peak(&attempt->planner, enough, too_high);
+    return attempt->planner.status;
 }
 
-/* Buffers that fit the limit at every slot may still not pack into it; then a slower cutting might. */
-static snug_status fit_limit(const snug_fusion *fusion, uint32_t limit, const snug_search_limits *search) {
-    uint32_t cuttings = fusion->passes & (SNUG_PASS_FUSE | SNUG_PASS_OVERLAP) ? SNUG_CUTTING_COUNT : 1;
-    uint32_t best = 0, best_bytes = UINT32_MAX;
-    for (uint32_t cutting = 0; cutting < cuttings; cutting++) {
-        SNUG_TRY(cut_and_place(fusion, limit, cutting, search));
-        if (fusion->graph->head_bytes <= limit) return SNUG_OK;
-        if (fusion->graph->head_bytes >= best_bytes) continue;
-        best = cutting;
-        best_bytes = fusion->graph->head_bytes;
+static snug_status resolve_and_place(plan_attempt *attempt, uint32_t limit, uint32_t cutting) {
+    snug_planner *planner = &attempt->planner;
+    allow_effort(attempt, SHARE_FOR_WIDENING);
+    SNUG_TRY(snug_resolve_groups(planner, limit, (snug_cutting)cutting));
+    /* That simulation was reserved for. */
+    attempt->effort_start += (uint64_t)attempt->batches * RESERVED_EFFORT_PER_BATCH / 2 * !cutting;
+    allow_effort(attempt, ALL_SHARES);
+    return snug_place_buffers(planner->graph, planner->arena, planner->passes & SNUG_PASS_PACK,
+                              attempt->request->search, planner->on_device ? &planner->graph->effort : NULL);
+}
+
+/* Closes the open search. Buffers that fit the limit at every time may still not pack into it; then a slower cutting
+ * might. */
+static snug_status fit_limit(plan_attempt *attempt, uint32_t limit) {
+    snug_planner *planner = &attempt->planner;
+    snug_graph *graph = planner->graph;
+    allow_effort(attempt, SHARE_FOR_CALLS);
+    snug_find_fewest_calls(planner, limit);
+    SNUG_TRY(snug_close_search(planner));
+    uint32_t cuttings = planner->passes & (SNUG_PASS_FUSE | SNUG_PASS_OVERLAP) ? SNUG_CUTTING_COUNT : 1;
+    uint32_t best = 0, best_bytes = UINT32_MAX, cutting = 0;
+    for (;; cutting++) {
+        SNUG_TRY(resolve_and_place(attempt, limit, cutting));
+        if (graph->head_bytes < best_bytes) {
+            best = cutting;
+            best_bytes = graph->head_bytes;
+        }
+        if (best_bytes <= limit || cutting + 1 == cuttings || !snug_has_effort_left(&graph->effort)) break;
     }
-    return best == cuttings - 1 ? SNUG_OK : cut_and_place(fusion, limit, best, search);
+    return best == cutting ? SNUG_OK : resolve_and_place(attempt, limit, best);
 }
 
 /* What the plan adds to a program's tables. */
@@ -103,43 +168,44 @@ static uint32_t schedule_bytes(const snug_graph *graph) {
     return bytes;
 }
 
-/* Lowers the limit by each plan's excess until one fits, or there is none lower. */
-static snug_status fit_budget(const snug_fusion *fusion, const snug_plan_request *request, uint32_t least) {
-    uint32_t limit = request->budget_bytes;
+/* Lowers the limit by each plan's excess until one fits, or there is none lower. Each round has effort of its own. */
+static snug_status fit_budget(plan_attempt *attempt, uint32_t least) {
+    const snug_graph *graph = attempt->planner.graph;
+    uint32_t budget = attempt->request->budget_bytes, limit = budget;
     for (uint32_t round = 0; round < BUDGET_ROUNDS && limit > least; round++) {
-        SNUG_TRY(fit_limit(fusion, limit, request->search));
-        uint32_t tables = request->on_device ? snug_align(schedule_bytes(fusion->graph)) : 0;
-        uint32_t total = fusion->graph->head_bytes + tables;
-        if (total <= request->budget_bytes) return SNUG_OK;
-        if (fusion->graph->bound_bytes < limit) limit = fusion->graph->bound_bytes;
-        uint32_t excess = total - request->budget_bytes;
-        limit = limit > excess ? limit - excess : 0;
+        renew_effort(attempt);
+        SNUG_TRY(fit_limit(attempt, limit));
+        uint32_t total = graph->head_bytes + (attempt->planner.on_device ? snug_align(schedule_bytes(graph)) : 0);
+        if (total <= budget) return SNUG_OK;
+        limit = snug_smaller(limit, graph->bound_bytes);
+        limit -= snug_smaller(limit, total - budget);
+        if (!snug_open_search(&attempt->planner)) return SNUG_ERROR_ARENA;
     }
-    return fit_limit(fusion, least, request->search);
+    renew_effort(attempt);
+    return fit_limit(attempt, least);
 }
 
 snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_request *request) {
     if (!sizes_are_bounded(graph)) return SNUG_ERROR_LIMIT;
     graph->slots = snug_arena_push(arena, (graph->step_count + 1) * sizeof(snug_schedule_slot));
     if (!graph->slots) return SNUG_ERROR_ARENA;
-
-    uint32_t per_step = request->on_device ? DEVICE_EFFORT_PER_STEP : HOST_EFFORT_PER_STEP;
-    uint32_t most = request->on_device ? DEVICE_EFFORT : HOST_EFFORT,
-             shares = graph->step_count + SNUG_HEAD_START_SHARES;
-    snug_fusion fusion = {graph, arena, request->passes, request->on_device,
-                          shares < most / per_step ? per_step : most / shares};
+    plan_attempt attempt = {
+        .planner = {.graph = graph, .arena = arena, .passes = request->passes, .on_device = request->on_device},
+        .request = request};
 
     /* On a device, a head that fits in the planner's own memory, beside what comes later, would save nothing. Nor would
-     * simulating groups, when that takes about as much memory as whole tensors do. */
+     * fusing, when the groups' records take about as much as it could gain. */
     uint32_t own_bytes = request->on_device ? (uint32_t)(arena->head_bytes + arena->temporary_bytes) : 0;
-    uint32_t enough = own_bytes > request->later_bytes ? own_bytes - request->later_bytes : 0, least;
-    bool resolved = false;
+    uint32_t enough = own_bytes - snug_smaller(own_bytes, request->later_bytes), least = 0;
+    uint32_t worth_fusing = enough + snug_smaller(graph->step_count, SNUG_MAX_GROUP_STEPS) * FUSING_BYTES_PER_STEP;
     if (request->on_device && (request->passes & SNUG_PASS_FUSE)) {
-        fusion.passes &= ~(uint32_t)SNUG_PASS_FUSE;
-        SNUG_TRY(choose_variant(&fusion, false, enough, &least));
-        resolved = least + request->later_bytes <= own_bytes + snug_fusion_bytes(graph);
-        if (!resolved) fusion.passes = request->passes;
+        attempt.planner.passes &= ~(uint32_t)SNUG_PASS_FUSE;
+        SNUG_TRY(find_best_variant(&attempt, enough, worth_fusing, &least));
+        if (least >= worth_fusing) {
+            SNUG_TRY(snug_close_search(&attempt.planner));
+            attempt.planner.passes = request->passes;
+        }
     }
-    if (!resolved) SNUG_TRY(choose_variant(&fusion, !request->on_device, enough, &least));
-    return request->budget_bytes ? fit_budget(&fusion, request, least) : fit_limit(&fusion, least, request->search);
+    if (attempt.planner.passes == request->passes) SNUG_TRY(find_best_variant(&attempt, enough, UINT32_MAX, &least));
+    return request->budget_bytes ? fit_budget(&attempt, least) : fit_limit(&attempt, least);
 }

@@ -11,7 +11,8 @@ typedef struct snug_plan_request {
     uint32_t budget_bytes;
     /* The planner's memory and the plan's own tables come out of the same arena as the head, and effort is short. */
     bool on_device;
-    uint32_t later_bytes; /* on a device, what will share the planner's memory with the head once it is done */
+    uint32_t operator_count; /* that made the steps; effort is in proportion to it */
+    uint32_t later_bytes;    /* on a device, what will share the planner's memory with the head once it is done */
     const snug_search_limits *search; /* may be NULL */
 } snug_plan_request;
 

@@ -96,7 +96,7 @@ static snug_status pack_trial(region_filler *filler, const snug_search_limits *s
     if (*height == bound) return SNUG_OK;
     size_t mark = snug_arena_mark(filler->arena);
     uint64_t packed;
-    SNUG_TRY(snug_pack_pieces(&filler->trial, filler->arena, bound, search, &packed));
+    SNUG_TRY(snug_pack_pieces(&filler->trial, filler->arena, bound, search, NULL, &packed));
     snug_arena_pop(filler->arena, mark);
     *height = packed < *height ? (uint32_t)packed : restore_trial(filler, 0);
     return SNUG_OK;

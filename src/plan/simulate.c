@@ -1,6 +1,7 @@
 /* Simulates a group, batch by batch, to find how many rows each ring must hold, where they would lie in a pool, and how
  * closely the group's output can follow its input through the same memory. */
 #include "plan/passes.h"
+#include "plan/row_pool.h"
 
 /* Rows that a pool can hold at once, for each step of its group. */
 enum { POOLED_ROWS_PER_STEP = 3 };
@@ -12,10 +13,11 @@ typedef struct simulation_state {
     snug_row_batch batch; /* being taken: `progress` does not count it yet */
     snug_row_pool pool;   /* without `rows` if none is being tried */
     uint8_t *places;      /* where to note pooled rows' positions, or NULL */
+    uint32_t effort;      /* of this batch */
 } simulation_state;
 
 /* The first row of its value that a use will still touch, once its step has done `done` rows. */
-static uint32_t next_row(const snug_graph *graph, const snug_use_record *use, uint32_t done) {
+static inline uint32_t next_row(const snug_graph *graph, const snug_use_record *use, uint32_t done) {
     if (done >= graph->steps[use->step].rows) return UINT32_MAX;
     if (snug_is_row_for_row(use)) return done;
     snug_span span = snug_span_of(graph, use);
@@ -29,19 +31,22 @@ static uint32_t rows_done(const simulation_state *state, const snug_use_record *
     return time < state->first ? UINT16_MAX : state->progress[time - state->first].done;
 }
 
-static uint32_t oldest_wanted_row(const simulation_state *state, const snug_value *root) {
+static uint32_t oldest_wanted_row(simulation_state *state, const snug_value *root) {
     uint32_t oldest = UINT32_MAX;
     SNUG_EACH_BUFFER_USE (use, state->graph, root) {
-        uint32_t row = use->writes ? oldest : next_row(state->graph, use, rows_done(state, use));
-        if (row < oldest) oldest = row;
+        if (use->writes) continue;
+        state->effort += SNUG_EFFORT_OF_USE;
+        oldest = snug_smaller(oldest, next_row(state->graph, use, rows_done(state, use)));
     }
     return oldest;
 }
 
-static void widen_ring(const simulation_state *state, snug_value *root) {
-    uint32_t oldest = oldest_wanted_row(state, root);
-    if (oldest > state->batch.first_row) oldest = state->batch.first_row;
-    if (state->batch.end_row - oldest > root->ring_rows) root->ring_rows = (uint16_t)(state->batch.end_row - oldest);
+/* A ring holds whole blocks of its writer, so that none is split at its end. */
+static void widen_ring(const simulation_state *state, snug_value *root, uint32_t oldest) {
+    uint32_t rows = state->batch.end_row - snug_smaller(oldest, state->batch.first_row);
+    if (rows <= root->ring_rows) return;
+    uint32_t block_rows = state->graph->slots[state->first + state->batch.group_step].block_rows;
+    root->ring_rows = (uint16_t)snug_smaller((rows + block_rows - 1) & ~(block_rows - 1), root->rows);
 }
 
 static bool joins_pool(const snug_value *root, uint32_t first, uint32_t end) {
@@ -52,6 +57,7 @@ static void take_pooled_row(simulation_state *state, const snug_value *root) {
     SNUG_ASSERT(state->batch.end_row == state->batch.first_row + 1);
     uint32_t units = snug_align(root->bytes / root->rows) / SNUG_POOL_UNIT;
     uint32_t position = snug_row_pool_take(&state->pool, root->root, state->batch.first_row, units);
+    state->effort += state->pool.count * SNUG_EFFORT_OF_POOLED_ROW;
     if (!state->places) return;
     uint16_t *row_count = (void *)(state->places + snug_place_at(root) + sizeof(snug_place));
     row_count[1 + state->batch.first_row] = (uint16_t)position;
@@ -72,7 +78,7 @@ static bool coincides(const snug_graph *graph, const snug_use_record *read, cons
 }
 
 /* Raises the gap so that this row batch's write stays below all of the input that is still wanted. */
-static void widen_gap(const simulation_state *state, const snug_use_record *write, snug_simulation *simulation,
+static void widen_gap(simulation_state *state, const snug_use_record *write, snug_simulation *simulation,
                       bool *needs_gap) {
     const snug_graph *graph = state->graph;
     uint32_t top = snug_is_row_for_row(write)
@@ -80,6 +86,7 @@ static void widen_gap(const simulation_state *state, const snug_use_record *writ
                        : snug_view_offset(graph, write->value) + graph->values[write->value].bytes;
     SNUG_EACH_BUFFER_USE (use, graph, &graph->values[simulation->overlap_in]) {
         uint32_t row = next_row(graph, use, rows_done(state, use));
+        state->effort += SNUG_EFFORT_OF_USE;
         if (row == UINT32_MAX) continue;
         uint32_t bottom = row_start(graph, use, row);
         if (top <= bottom) continue;
@@ -94,9 +101,8 @@ static void make_whole(snug_value *root) {
 }
 
 /* Picks the largest input that dies in the group and the largest output that is born in it, and empties the rings. */
-static snug_simulation choose_overlap(const simulation_state *state) {
+static void choose_overlap(const simulation_state *state, snug_simulation *simulation) {
     const snug_graph *graph = state->graph;
-    snug_simulation simulation = {.overlap_in = SNUG_NONE, .overlap_out = SNUG_NONE};
     uint32_t in_bytes = 0, out_bytes = 0;
     for (uint32_t time = state->first; time < state->end; time++) {
         SNUG_EACH_USE (use, graph, snug_step_at(graph, time)) {
@@ -106,11 +112,10 @@ static snug_simulation choose_overlap(const simulation_state *state) {
             if (born == dies || (root->flags & SNUG_VALUE_PINNED) || root->bytes <= (born ? out_bytes : in_bytes))
                 continue;
             *(born ? &out_bytes : &in_bytes) = root->bytes;
-            *(born ? &simulation.overlap_out : &simulation.overlap_in) = root->root;
+            *(born ? &simulation->overlap_out : &simulation->overlap_in) = root->root;
         }
     }
-    if (!in_bytes || !out_bytes) simulation.overlap_in = simulation.overlap_out = SNUG_NONE;
-    return simulation;
+    if (!in_bytes || !out_bytes) simulation->overlap_in = simulation->overlap_out = SNUG_NONE;
 }
 
 static void total_rings(const simulation_state *state, snug_simulation *simulation) {
@@ -145,46 +150,79 @@ static void total_overlap(const snug_graph *graph, snug_simulation *simulation, 
     simulation->overlap_savings = in + out - together;
 }
 
+/* Frees the rows that nothing wants any more, if there may be some from `suspect` on. */
+static void release_pooled_rows(simulation_state *state, const snug_value *root, uint32_t suspect, uint32_t oldest) {
+    if (oldest <= suspect) return;
+    state->effort += state->pool.count * SNUG_EFFORT_OF_POOLED_ROW;
+    snug_row_pool_release(&state->pool, root->root, oldest);
+}
+
 static void simulate_batch(simulation_state *state, snug_simulation *simulation, bool *needs_gap) {
     const snug_graph *graph = state->graph;
     const snug_graph_step *step = snug_step_at(graph, state->first + state->batch.group_step);
-    bool pooling = state->pool.rows && !state->pool.overflowed;
+    bool pooling = state->pool.rows && !state->pool.overflowed, wrote_unwanted = false;
     state->progress[state->batch.group_step].done = (uint16_t)state->batch.first_row;
     SNUG_EACH_USE (use, graph, step) {
         if (!use->writes) continue;
         snug_value *root = snug_root_of(graph, use->value);
-        if (snug_is_ring_in(root, state->first, state->end)) widen_ring(state, root);
-        if (pooling && root->root == use->value && joins_pool(root, state->first, state->end))
-            take_pooled_row(state, root);
         if (root->root == simulation->overlap_out) widen_gap(state, use, simulation, needs_gap);
+        if (!snug_is_ring_in(root, state->first, state->end)) continue;
+        uint32_t oldest = oldest_wanted_row(state, root);
+        widen_ring(state, root, oldest);
+        wrote_unwanted |= oldest > state->batch.first_row;
+        if (pooling && root->root == use->value && (root->flags & SNUG_VALUE_POOLABLE)) take_pooled_row(state, root);
     }
     state->progress[state->batch.group_step].done = (uint16_t)state->batch.end_row;
     SNUG_EACH_USE (use, graph, step) {
         const snug_value *root = snug_root_of(graph, use->value);
-        if (pooling && joins_pool(root, state->first, state->end))
-            snug_row_pool_release(&state->pool, root->root, oldest_wanted_row(state, root));
+        if (pooling && (wrote_unwanted || !use->writes) && joins_pool(root, state->first, state->end))
+            release_pooled_rows(state, root, next_row(graph, use, state->batch.first_row),
+                                oldest_wanted_row(state, root));
     }
 }
 
-static snug_simulation simulate_group(simulation_state *state, snug_fused_group *record) {
-    snug_write_group(state->graph, state->first, state->end, record);
-    state->progress = (void *)((uint8_t *)record + snug_group_record_bytes(state->graph, state->first, state->end));
-    snug_simulation simulation = choose_overlap(state);
-    bool needs_gap = false;
-    snug_rewind_group(record, state->progress);
-    while (snug_next_row_batch(record, state->progress, &state->batch)) simulate_batch(state, &simulation, &needs_gap);
-    total_rings(state, &simulation);
-    total_overlap(state->graph, &simulation, needs_gap);
-    return simulation;
+/* A pool hands out single rows, so it needs every step that would use it to take them. */
+static bool can_pool(const snug_graph *graph, uint32_t first, uint32_t end) {
+    bool has_rows = false;
+    for (uint32_t time = first; time < end; time++) {
+        SNUG_EACH_USE (use, graph, snug_step_at(graph, time)) {
+            if (!joins_pool(snug_root_of(graph, use->value), first, end)) continue;
+            if (graph->slots[time].batch_rows > 1) return false;
+            has_rows = true;
+        }
+    }
+    return has_rows && end - first > 1;
 }
 
-bool snug_open_simulator(snug_simulator *simulator, snug_arena *arena, uint32_t group_steps, uint32_t links,
-                         bool pools) {
-    uint32_t record_bytes = snug_group_bytes(group_steps, links) + snug_progress_bytes(group_steps);
-    uint32_t pooled_rows = pools ? group_steps * POOLED_ROWS_PER_STEP : 0;
-    simulator->record = snug_arena_push(arena, record_bytes + pooled_rows * sizeof(snug_pooled_row));
-    simulator->pooled_rows = simulator->record && pools ? (void *)((uint8_t *)simulator->record + record_bytes) : NULL;
-    return simulator->record;
+/* Effort is never cut short for a group that takes one batch, or whose pool is being written. */
+static snug_status simulate_group(simulation_state *state, snug_arena *arena, snug_simulation *simulation) {
+    snug_graph *graph = state->graph;
+    size_t mark = snug_arena_mark(arena);
+    uint32_t length = state->end - state->first,
+             record_bytes = snug_group_record_bytes(graph, state->first, state->end);
+    state->pool.capacity = can_pool(graph, state->first, state->end) ? length * POOLED_ROWS_PER_STEP : 0;
+    snug_fused_group *record = snug_arena_push(arena, record_bytes + snug_progress_bytes(length) +
+                                                          state->pool.capacity * sizeof(snug_pooled_row));
+    if (!record) return SNUG_ERROR_ARENA;
+    state->progress = (void *)((uint8_t *)record + record_bytes);
+    if (state->pool.capacity) state->pool.rows = (void *)(state->progress + length + 1);
+    snug_write_group(graph, state->first, state->end, record);
+    snug_rewind_group(record, state->progress);
+    choose_overlap(state, simulation);
+    graph->effort.spent += length * SNUG_EFFORT_OF_STEP;
+
+    bool needs_gap = false, is_exempt = state->places || snug_count_batches(graph, state->first, state->end) == 1;
+    while (is_exempt || snug_has_effort_left(&graph->effort)) {
+        simulation->is_complete = !snug_next_row_batch(record, state->progress, &state->batch);
+        if (simulation->is_complete) break;
+        state->effort = SNUG_EFFORT_OF_BATCH;
+        simulate_batch(state, simulation, &needs_gap);
+        graph->effort.spent += state->effort;
+    }
+    total_rings(state, simulation);
+    total_overlap(graph, simulation, needs_gap);
+    snug_arena_pop(arena, mark);
+    return SNUG_OK;
 }
 
 /* One call of a step that cannot work in place has no rings and no overlap, which spares most simulations of a quick
@@ -194,17 +232,15 @@ static bool is_plain_step(const snug_graph *graph, uint32_t first, uint32_t end)
     return end == first + 1 && graph->slots[first].batch_rows == step->rows && !(step->flags & SNUG_STEP_IN_PLACE);
 }
 
-snug_simulation snug_simulate(snug_graph *graph, uint32_t first, uint32_t end, const snug_simulator *simulator,
-                              bool try_pool) {
-    if (is_plain_step(graph, first, end)) {
-        SNUG_EACH_USE (use, graph, snug_step_at(graph, first))
-            if (snug_root_of(graph, use->value)->first == first) make_whole(snug_root_of(graph, use->value));
-        return (snug_simulation){.overlap_in = SNUG_NONE, .overlap_out = SNUG_NONE};
-    }
-    simulation_state state = {.graph = graph, .first = first, .end = end};
-    if (try_pool && end - first > 1)
-        state.pool = (snug_row_pool){.rows = simulator->pooled_rows, .capacity = (end - first) * POOLED_ROWS_PER_STEP};
-    return simulate_group(&state, simulator->record);
+snug_status snug_simulate(snug_graph *graph, snug_arena *arena, uint32_t first, uint32_t end,
+                          snug_simulation *simulation) {
+    *simulation = (snug_simulation){
+        .overlap_in = SNUG_NONE, .overlap_out = SNUG_NONE, .is_complete = is_plain_step(graph, first, end)};
+    if (!simulation->is_complete)
+        return simulate_group(&(simulation_state){.graph = graph, .first = first, .end = end}, arena, simulation);
+    SNUG_EACH_USE (use, graph, snug_step_at(graph, first))
+        if (snug_root_of(graph, use->value)->first == first) make_whole(snug_root_of(graph, use->value));
+    return SNUG_OK;
 }
 
 void snug_adopt_pool(snug_graph *graph, uint32_t first, uint32_t end) {
@@ -217,15 +253,9 @@ void snug_adopt_pool(snug_graph *graph, uint32_t first, uint32_t end) {
 }
 
 snug_status snug_write_pool(snug_graph *graph, snug_arena *arena, uint32_t group, uint8_t *places) {
-    size_t mark = snug_arena_mark(arena);
-    uint32_t end = graph->slots[group].group_end;
-    snug_simulator simulator;
-    if (!snug_open_simulator(&simulator, arena, end - group, snug_link_count(graph, group, end), true))
-        return SNUG_ERROR_ARENA;
-    simulation_state state = {.graph = graph, .first = group, .end = end, .places = places};
-    state.pool = (snug_row_pool){.rows = simulator.pooled_rows, .capacity = (end - group) * POOLED_ROWS_PER_STEP};
-    simulate_group(&state, simulator.record);
-    snug_adopt_pool(graph, group, end);
-    snug_arena_pop(arena, mark);
-    return SNUG_OK;
+    simulation_state state = {.graph = graph, .first = group, .end = graph->slots[group].group_end, .places = places};
+    snug_simulation simulation = {0};
+    snug_status status = simulate_group(&state, arena, &simulation);
+    snug_adopt_pool(graph, group, state.end);
+    return status;
 }

@@ -38,14 +38,15 @@ static inline uint32_t snug_unwrapped_end(const snug_program *program, const snu
 }
 
 /* Runs a step from call->end_row up to `end_row`. */
-static inline snug_status snug_advance_step(snug_net *net, const snug_step *step, snug_call *call, uint32_t end_row) {
+static inline snug_status snug_advance_step(snug_net *net, const snug_step *step, snug_call *call, uint32_t end_row,
+                                            bool can_wrap) {
     SNUG_ASSERT(call->end_row < end_row && end_row <= step->rows);
     call->operands = snug_step_operands(step);
     call->params = snug_step_params(step);
     snug_status status;
     do {
         call->first_row = call->end_row;
-        call->end_row = snug_unwrapped_end(net->program, step, call->first_row, end_row);
+        call->end_row = can_wrap ? snug_unwrapped_end(net->program, step, call->first_row, end_row) : end_row;
         if (net->hooks && net->hooks->step) snug_announce_step(net->hooks, step, call, false);
         status = net->program->kernels[step->kernel](call);
         if (net->hooks && net->hooks->step) snug_announce_step(net->hooks, step, call, true);

@@ -23,6 +23,7 @@ typedef struct snug_group_step {
     uint8_t link_count;
     uint8_t is_sink : 1;   /* it must finish; other steps run only when their rows are needed */
     uint8_t is_atomic : 1; /* it accumulates in one row batch and so has no carry: that batch cannot be cut */
+    uint8_t can_wrap : 1;  /* a batch may have to be split into several calls at the end of a ring */
 } snug_group_step;
 
 /* Followed by its steps, then their links. */

@@ -10,9 +10,11 @@ static inline snug_status execute_group(snug_net *net, const snug_fused_group *g
     snug_open_group(group, call->bases, progress);
     snug_status status = SNUG_OK;
     for (snug_row_batch batch; status == SNUG_OK && snug_next_row_batch(group, progress, &batch);) {
-        int32_t step_at = snug_group_steps(group)[batch.group_step].step_at;
+        const snug_group_step *step = &snug_group_steps(group)[batch.group_step];
         call->end_row = batch.first_row;
-        if (step_at) status = snug_advance_step(net, snug_table_data(net->program, step_at), call, batch.end_row);
+        if (step->step_at)
+            status = snug_advance_step(net, snug_table_data(net->program, step->step_at), call, batch.end_row,
+                                       step->can_wrap);
     }
     return status;
 }
@@ -32,7 +34,7 @@ snug_status snug_execute(snug_net *net, uint32_t first, uint32_t end) {
         call.end_row = 0;
         snug_status status = (entry & (SNUG_ENTRY_KINDS - 1)) == SNUG_ENTRY_GROUP
                                  ? execute_group(net, record, &call)
-                                 : snug_advance_step(net, record, &call, ((const snug_step *)record)->rows);
+                                 : snug_advance_step(net, record, &call, ((const snug_step *)record)->rows, false);
         if (status == SNUG_JUMP)
             next = *(const uint32_t *)call.params;
         else if (status != SNUG_OK)

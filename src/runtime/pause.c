@@ -8,7 +8,7 @@ typedef struct paced_walk {
 
 /* Runs a step from `first_row` towards `end_row`, and pauses if the rows run out first. */
 static snug_status pace_step(paced_walk *walk, const snug_step *step, uint32_t first_row, uint32_t end_row,
-                             bool is_atomic) {
+                             bool is_atomic, bool can_wrap) {
     snug_net *net = walk->call.net;
     uint32_t stop = end_row;
     if (walk->rows != SNUG_ALL_ROWS) {
@@ -20,7 +20,7 @@ static snug_status pace_step(paced_walk *walk, const snug_step *step, uint32_t f
         walk->rows_left -= allowed;
     }
     walk->call.end_row = first_row;
-    snug_status status = stop > first_row ? snug_advance_step(net, step, &walk->call, stop) : SNUG_OK;
+    snug_status status = stop > first_row ? snug_advance_step(net, step, &walk->call, stop, can_wrap) : SNUG_OK;
     if (status != SNUG_OK || stop == end_row) return status;
     net->paused_row = (uint16_t)(stop + 1);
     return SNUG_PAUSED;
@@ -43,7 +43,7 @@ static snug_status pace_group(paced_walk *walk, const snug_fused_group *group, u
         *paused_step = (uint16_t)batch.group_step;
         if (group_step->step_at)
             status = pace_step(walk, snug_table_data(net->program, group_step->step_at), batch.first_row, batch.end_row,
-                               group_step->is_atomic);
+                               group_step->is_atomic, group_step->can_wrap);
     } while (status == SNUG_OK && snug_next_row_batch(group, progress, &batch));
     return status;
 }
@@ -61,7 +61,7 @@ snug_status snug_execute_rows(snug_net *net, uint8_t *const *bases, uint32_t fir
         snug_status status = kind == SNUG_ENTRY_GROUP
                                  ? pace_group(&walk, record, paused_row)
                                  : pace_step(&walk, record, paused_row ? paused_row - 1 : 0,
-                                             ((const snug_step *)record)->rows, kind == SNUG_ENTRY_ATOMIC_STEP);
+                                             ((const snug_step *)record)->rows, kind == SNUG_ENTRY_ATOMIC_STEP, false);
         if (status == SNUG_JUMP)
             next = *(const uint32_t *)walk.call.params;
         else if (status != SNUG_OK)

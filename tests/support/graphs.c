@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { HEIGHT = 1, WIDTH, CHANNELS, MOST_EXTENT = 24, RECENT = 4 };
+
 typedef struct random_window {
     int32_t size[3], stride[3], dilation[3]; /* by axis */
     int32_t padding;
@@ -145,16 +146,17 @@ static int32_t add_dense_tail(graph_maker *maker, int32_t input) {
     return input;
 }
 
-static void grow_graph(graph_maker *maker) {
+static void grow_graph(graph_maker *maker, bool is_signal) {
     static int32_t (*const kinds[])(graph_maker *, int32_t) = {
         add_conv,  add_conv, add_conv,   add_depthwise, add_depthwise, add_pool,
         add_sum,   add_sum,  add_sum,    add_unary,     add_join,      add_join,
         add_slice, add_pad,  add_resize, add_reshape,   add_squeeze,   add_dense_tail};
+    enum { KINDS = sizeof kinds / sizeof *kinds, SIGNAL_KINDS = 13 }; /* the first keep a signal long and narrow */
     int32_t back = pick(maker, 0, 2)
                        ? 0
                        : pick(maker, 0, maker->image_count < RECENT ? (int32_t)maker->image_count - 1 : RECENT - 1);
     int32_t input = maker->images[(int32_t)maker->image_count - 1 - back];
-    int32_t made = kinds[pick(maker, 0, sizeof kinds / sizeof *kinds - 1)](maker, input);
+    int32_t made = kinds[pick(maker, 0, (is_signal ? SIGNAL_KINDS : KINDS) - 1)](maker, input);
     if (made != input) maker->images[maker->image_count++] = made;
 }
 
@@ -170,14 +172,19 @@ static snug_draft_indices pick_outputs(graph_maker *maker) {
     return (snug_draft_indices){outputs, count};
 }
 
-block random_graph(uint64_t seed, uint32_t operators) {
+static block make_graph(uint64_t seed, uint32_t operators, bool is_signal) {
     graph_maker maker = open_maker(seed, operators + 4);
     int32_t batch = pick(&maker, 0, 9) ? 1 : 2, height = pick(&maker, 0, 7) ? pick(&maker, 6, MOST_EXTENT) : 1;
     int32_t width = pick(&maker, 2, MOST_EXTENT);
     snug_test_shape shape = SNUG_SHAPE(batch, height, width, pick(&maker, 1, 8));
+    if (is_signal) shape = SNUG_SHAPE(batch, 1, pick(&maker, 100, 700), pick(&maker, 1, 12));
     size_t input_count = pick(&maker, 0, 4) ? 1 : 2;
     while (maker.image_count < input_count) maker.images[maker.image_count++] = add_activation(&maker, shape);
-    while (maker.operator_count < operators) grow_graph(&maker);
+    while (maker.operator_count < operators) grow_graph(&maker, is_signal);
 
     return close_maker(&maker, (snug_draft_indices){maker.images, input_count}, pick_outputs(&maker));
 }
+
+block random_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, false); }
+
+block random_signal_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, true); }

@@ -7,4 +7,7 @@
 /* A model of about `operators` operators. */
 block random_graph(uint64_t seed, uint32_t operators);
 
+/* The same over a signal of some hundreds of samples. */
+block random_signal_graph(uint64_t seed, uint32_t operators);
+
 #endif

@@ -67,6 +67,14 @@ static void add_operators(large_draft *draft, large_kind kind, int32_t count) {
     if (kind != LARGE_READERS) draft->outputs[draft->output_count++] = last;
 }
 
+static void add_hourglass(large_draft *draft, int32_t count) {
+    int32_t last = 0;
+    /* A convolution adds two tensors, of which its result is the second. */
+    for (int32_t i = 0; i < count / 2; i++) last = add_convolution(draft, last);
+    for (int32_t i = count / 2; i--;) last = add_operator(draft, &snug_op_add, last, 2 * i);
+    draft->outputs[draft->output_count++] = last;
+}
+
 static void add_wide_operator(large_draft *draft, large_kind kind, int32_t count) {
     bool joins = kind == LARGE_JOIN;
     if (!joins) draft->tensors[0].shape = SNUG_SHAPE(count, 3);
@@ -78,18 +86,21 @@ static void add_wide_operator(large_draft *draft, large_kind kind, int32_t count
                               .outputs = add_operands(draft, 1, 1, draft->output_count)};
 }
 
-block write_large_model(large_kind kind, int32_t count) {
+/* With `image`, the input is that, and a LARGE_SKIPS is made of convolutions. */
+static block write_large(large_kind kind, int32_t count, const snug_test_shape *image) {
     size_t room = 3 * (size_t)count + 3;
     large_draft draft = {.tensors = test_calloc(room, sizeof *draft.tensors),
                          .operators = test_calloc(room, sizeof *draft.operators),
                          .operands = test_calloc(room, sizeof *draft.operands),
                          .outputs = test_calloc(room, sizeof *draft.outputs)};
     char *name = test_calloc(room, NAME_BYTES);
-    snug_test_tensor image = snug_test_quantized(SNUG_INT8, SNUG_SHAPE(1, 16, 16, CHANNELS), NULL, 0.1f, 0);
-    add_tensor(&draft, kind == LARGE_NETWORK ? image : snug_test_float(SNUG_SHAPE(2, 16), NULL));
+    add_tensor(&draft, image ? snug_test_quantized(SNUG_INT8, *image, NULL, 0.1f, 0)
+                             : snug_test_float(SNUG_SHAPE(2, 16), NULL));
     if (kind == LARGE_NAMES) {
         draft.tensors[0].name = memset(name, 'n', (size_t)count * NAME_BYTES);
         draft.output_count = count;
+    } else if (kind == LARGE_SKIPS && image) {
+        add_hourglass(&draft, count);
     } else {
         (kind == LARGE_JOIN || kind == LARGE_SPLIT ? add_wide_operator : add_operators)(&draft, kind, count);
     }
@@ -98,7 +109,7 @@ block write_large_model(large_kind kind, int32_t count) {
                                  .inputs = SNUG_INDICES(0),
                                  .outputs = {draft.outputs, (size_t)draft.output_count},
                                  .operators = {draft.operators, (size_t)draft.operator_count}};
-    block file = junk_block(room * (kind == LARGE_NETWORK ? WEIGHTS / 2 : 256) + 1024);
+    block file = junk_block(room * (image ? WEIGHTS / 2 : 256) + 1024);
     snug_draft_model model = {.subgraphs = &graph, .subgraph_count = 1};
     assert_int_equal(snug_write_model(&model, file.data, file.bytes, &file.bytes), SNUG_OK);
     test_free(draft.tensors);
@@ -107,4 +118,12 @@ block write_large_model(large_kind kind, int32_t count) {
     test_free(draft.outputs);
     test_free(name);
     return file;
+}
+
+block write_large_model(large_kind kind, int32_t count) {
+    return write_large(kind, count, kind == LARGE_NETWORK ? &SNUG_SHAPE(1, 16, 16, CHANNELS) : NULL);
+}
+
+block write_large_network(large_kind kind, int32_t count, int32_t height, int32_t width) {
+    return write_large(kind, count, &SNUG_SHAPE(1, height, width, CHANNELS));
 }

@@ -21,4 +21,7 @@ const char *large_name(large_kind kind);
 /* `count` is that of its operators, unless its kind says otherwise. */
 block write_large_model(large_kind kind, int32_t count);
 
+/* A LARGE_NETWORK, or a LARGE_SKIPS whose first half is convolutions, over an image of this size. */
+block write_large_network(large_kind kind, int32_t count, int32_t height, int32_t width);
+
 #endif

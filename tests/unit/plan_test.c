@@ -77,9 +77,9 @@ static size_t expect_plain_result(const snug_build_request *request, uint64_t se
     return planned.arena_bytes;
 }
 
-static void try_graph(uint64_t seed) {
+static void try_graph(block (*make)(uint64_t, uint32_t), uint64_t seed) {
     uint64_t choices = seed;
-    block model = random_graph(seed, (uint32_t)random_between(&choices, 2, 16));
+    block model = make(seed, (uint32_t)random_between(&choices, 2, 16));
     snug_build_request plainest = request_for(model);
     plainest.target.backend = SNUG_PORTABLE;
     plainest.skipped_passes = SNUG_ALL_PASSES;
@@ -110,7 +110,12 @@ static void try_graph(uint64_t seed) {
 
 static void every_plan_is_sound_and_gives_the_plainest_ones_bytes(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= graph_count; seed++) try_graph(seed);
+    for (uint64_t seed = 1; seed <= graph_count; seed++) try_graph(random_graph, seed);
+}
+
+static void so_does_every_plan_that_advances_in_blocks(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= graph_count / 3; seed++) try_graph(random_signal_graph, seed);
 }
 
 static void plans_for_other_targets_are_sound(void **state) {
@@ -172,6 +177,7 @@ static void the_checker_rejects_spoiled_plans(void **state) {
 int main(int count, char **words) {
     if (count > 1) graph_count = (uint32_t)strtoul(words[1], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_plan_is_sound_and_gives_the_plainest_ones_bytes),
+                                       cmocka_unit_test(so_does_every_plan_that_advances_in_blocks),
                                        cmocka_unit_test(plans_for_other_targets_are_sound),
                                        cmocka_unit_test(the_checker_rejects_spoiled_plans)};
     return cmocka_run_group_tests(tests, NULL, NULL);
