@@ -58,7 +58,8 @@ struct snug_node {
     snug_backend_id backend;
     /* Tables go to flash, so repacking weights costs no RAM. Otherwise every byte of a table is a byte of arena. */
     bool compiled;
-    bool for_speed;        /* spend scratch and tables for speed; otherwise use as little RAM as will do */
+    bool for_speed;     /* spend scratch and tables for speed; otherwise use as little RAM as will do */
+    bool shares_filter; /* a rewrite has found other layers with the same weights, which repacking would store again */
     bool right_is_swapped; /* a rewrite has exchanged the last two axes of a BATCH_MATMUL's second input */
     uint32_t index;
     snug_builder *builder;

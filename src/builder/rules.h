@@ -14,6 +14,7 @@
     X(layout) \
     X(lookup_table) \
     X(padding) \
+    X(shared_weights) \
     X(sparse_weights) \
     X(splice) \
     X(transposed_reduction)

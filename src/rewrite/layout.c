@@ -1,12 +1,15 @@
 /* A TRANSPOSE whose readers only move its elements again is not made. It stays a view: a walk over its own input, which
  * later transposes, reshapes, slices and splits compose with theirs. The last of them makes one strided copy, or none
- * if they cancel. A BATCH_MATMUL takes a view of its second input's last two axes as they lie. */
+ * if they cancel. A BATCH_MATMUL gets its second input with the last two axes exchanged, which often needs no copy. */
 #include "builder/bindings.h"
 #include "ops/options.h"
 #include "rewrite/reshapes.h"
 #include "rewrite/walks.h"
 
 enum { MOST_VIEW_AXES = 6 };
+
+/* Below this, aligning each reader's part costs more memory than the view saves. */
+enum { LEAST_SHARED_VIEW_BYTES = 256 };
 
 /* The note of a deferred tensor. */
 typedef struct view_note {
@@ -70,13 +73,13 @@ static bool walk_one_index(const snug_node *gather, const snug_shape *from, snug
     return true;
 }
 
-/* Matrix products are quickest when the second input's lines run along the depth. */
+/* A matrix product wants its second input's lines to run along the depth, and otherwise turns them in every call. */
 static bool swap_for_product(const snug_shape *shape, const snug_walk *walk, snug_walk *swapped) {
     if (shape->rank < 2) return false;
     snug_walk plain = snug_plain_walk(shape), swap = plain;
     swap.axes[swap.rank - 1] = plain.axes[swap.rank - 2];
     swap.axes[swap.rank - 2] = plain.axes[swap.rank - 1];
-    return snug_compose_walks(walk, &swap, swapped) && swapped->rank && swapped->axes[swapped->rank - 1].stride == 1;
+    return snug_compose_walks(walk, &swap, swapped);
 }
 
 static bool can_take_view(const snug_node *reader, const snug_arg *tensor, const snug_walk *walk) {
@@ -107,7 +110,9 @@ static bool stays_a_view(const snug_node *node, const snug_arg *output, const sn
         return false;
     for (snug_node reader = *node; taken < reads && snug_look_ahead(node, &reader);) {
         if (can_take_view(&reader, output, walk)) {
-            if (reads > 1 && use_of_view(reader.source.code) != CUTS_VIEW) return false;
+            if (reads > 1 &&
+                (use_of_view(reader.source.code) != CUTS_VIEW || output->tensor.bytes < LEAST_SHARED_VIEW_BYTES))
+                return false;
             taken++;
         } else if (output->tensor.count < source->tensor.count) {
             return false;

@@ -34,6 +34,9 @@ typedef struct snug_layer {
     uint32_t batches, depth, units;
 } snug_layer;
 
+/* True if a repacked copy of the layer's weights would take the place of the model's, and so cost nothing. */
+static inline bool snug_repacks_for_free(const snug_node *node) { return node->compiled && !node->shares_filter; }
+
 /* Emits a layer's step and returns true, or emits nothing and returns false to leave the layer to the next back end. */
 typedef bool snug_layer_emitter(snug_node *node, const snug_layer *layer);
 

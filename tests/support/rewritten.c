@@ -65,7 +65,6 @@ rewritten_steps assert_rewritten_exactly(block model, uint64_t seed) {
             assert_memory_equal(output.data, expected.data, expected.bytes);
         }
         *(compile ? &steps.compiled : &steps.loaded) = run.steps;
-        steps.compiled_table_bytes = run.built.table_bytes;
         free_run(&run);
     }
     free_run(&kept);

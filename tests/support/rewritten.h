@@ -6,7 +6,6 @@
 
 typedef struct rewritten_steps {
     uint32_t kept, loaded, compiled; /* the steps of an invoke in each build */
-    uint32_t compiled_table_bytes;
 } rewritten_steps;
 
 /* Runs the model loaded and compiled, in both plans, on seeded bytes. Asserts that every output is the same each time,

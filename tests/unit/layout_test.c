@@ -68,7 +68,7 @@ static int32_t add_random_move(graph_maker *maker, int32_t input) {
 
 static int32_t add_random_block(graph_maker *maker) {
     snug_test_shape shape = {.rank = 4};
-    for (size_t axis = 0; axis < 4; axis++) shape.dims[axis] = pick(maker, 1, 6);
+    for (size_t axis = 0; axis < 4; axis++) shape.dims[axis] = pick(maker, 1, 9);
     return add_activation(maker, shape);
 }
 
@@ -110,10 +110,10 @@ static void transposes_that_cancel_take_no_step(void **state) {
 static void a_channel_shuffle_through_planes_is_one_copy_for_each_half(void **state) {
     (void)state;
     graph_maker maker = open_maker(1, 8);
-    int32_t x = add_transpose(&maker, add_activation(&maker, SNUG_SHAPE(1, 4, 5, 6)), (int32_t[]){0, 3, 1, 2}),
+    int32_t x = add_transpose(&maker, add_activation(&maker, SNUG_SHAPE(1, 9, 5, 6)), (int32_t[]){0, 3, 1, 2}),
             halves[2];
-    x = add_transpose(&maker, add_plain_reshape(&maker, x, SNUG_SHAPE(3, 2, 20)), (int32_t[]){1, 0, 2});
-    x = add_plain_reshape(&maker, x, SNUG_SHAPE(2, 3, 4, 5));
+    x = add_transpose(&maker, add_plain_reshape(&maker, x, SNUG_SHAPE(3, 2, 45)), (int32_t[]){1, 0, 2});
+    x = add_plain_reshape(&maker, x, SNUG_SHAPE(2, 3, 9, 5));
     for (int32_t i = 0; i < 2; i++) {
         int32_t half = add_pick(&maker, x, 0, i);
         halves[i] = add_transpose(&maker, half,

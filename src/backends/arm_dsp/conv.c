@@ -41,7 +41,7 @@ static snug_dsp_selection select_all_products(const snug_layer *layer) {
 static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
     snug_dsp_selection all = select_all_products(layer);
     bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == snug_dsp_filter_depth(layer);
-    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !node->compiled) ||
+    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !snug_repacks_for_free(node)) ||
         !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
         return SNUG_DSP_PLAIN;
     snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
@@ -109,7 +109,7 @@ static snug_dsp_constants make_product_constants(snug_node *node, const snug_lay
 static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     uint32_t depth = snug_dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
     if (snug_dsp_row_pixels(layer) > UINT16_MAX) return false;
-    if (node->compiled && emit_dsp_sparse(node, layer)) return true;
+    if (snug_repacks_for_free(node) && emit_dsp_sparse(node, layer)) return true;
     snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)snug_dsp_row_pixels(layer),
                                         affords_pairs(node, layer, form, depth, wide)};
     snug_dsp_constants constants = make_product_constants(node, layer, form);

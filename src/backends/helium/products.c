@@ -46,8 +46,9 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     uint32_t budget = snug_helium_scratch_budget(node);
     /* A loaded first layer is small, and gains most from packing. */
-    if (!node->compiled && (window->in_channels >= NARROW_CHANNELS ||
-                            snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
+    if (!snug_repacks_for_free(node) &&
+        (window->in_channels >= NARROW_CHANNELS ||
+         snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
         return false;
     if (snug_helium_is_pointwise(layer)) return emit_packed_pointwise(node, layer);
 
@@ -139,9 +140,10 @@ bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
     if (!snug_helium_takes(node, layer)) return false;
     if (layer->input.tensor.type == SNUG_INT16) return snug_helium_s16_product(node, layer);
     if (layer->batches > 1)
-        return node->compiled ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
+        return snug_repacks_for_free(node) ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
     /* Packed filters take the vector whole. Taking it by rows pays only if it is well above the carry's size. */
     bool accumulates =
         layer->rows > 1 && !node->for_speed && layer->depth > layer->units * sizeof(int32_t) + DENSE_SAVING;
-    return node->compiled && !accumulates ? emit_packed_pointwise(node, layer) : emit_direct_dense(node, layer);
+    return snug_repacks_for_free(node) && !accumulates ? emit_packed_pointwise(node, layer)
+                                                       : emit_direct_dense(node, layer);
 }
