@@ -22,7 +22,7 @@ static void put_number(char *message, size_t *length, size_t magnitude, bool neg
 }
 
 void snug_append_list(snug_error *error, const char *format, va_list arguments) {
-    if (!error) return;
+    if (!SNUG_HAS_MESSAGES || !error) return;
     char *message = error->message;
     size_t length = strlen(message);
     for (; *format; format++) {
@@ -49,14 +49,14 @@ void snug_append_list(snug_error *error, const char *format, va_list arguments) 
     }
 }
 
-void snug_append(snug_error *error, const char *format, ...) {
+void(snug_append)(snug_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     snug_append_list(error, format, arguments);
     va_end(arguments);
 }
 
-snug_status snug_fail(snug_error *error, snug_status status, const char *format, ...) {
+snug_status(snug_fail)(snug_error *error, snug_status status, const char *format, ...) {
     if (error) *error = (snug_error){.status = status};
     va_list arguments;
     va_start(arguments, format);

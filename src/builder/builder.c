@@ -1,6 +1,6 @@
 #include "builder/builder.h"
 
-snug_status snug_builder_fail(snug_builder *builder, snug_status status, const char *format, ...) {
+snug_status(snug_builder_fail)(snug_builder *builder, snug_status status, const char *format, ...) {
     if (builder->status != SNUG_OK) return builder->status;
     builder->status = snug_fail(builder->options->error, status, "%s", "");
     va_list arguments;

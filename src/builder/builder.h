@@ -89,6 +89,9 @@ struct snug_builder {
 
 /* Each fails the build unless it has failed already, and returns its status. */
 snug_status snug_builder_fail(snug_builder *builder, snug_status status, const char *format, ...) SNUG_PRINTF(3, 4);
+#ifdef SNUG_NO_MESSAGES
+#define snug_builder_fail(builder, status, ...) snug_builder_fail(builder, status, SNUG_UNSAID(__VA_ARGS__))
+#endif
 snug_status snug_out_of_arena(snug_builder *builder);
 
 #endif

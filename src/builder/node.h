@@ -91,6 +91,9 @@ snug_arg snug_node_intermediate(snug_node *node, uint32_t position); /* describe
 
 /* Fails the load with a message that the loader prefixes with the node's position and operator. */
 snug_status snug_refuse(snug_node *node, snug_status status, const char *format, ...) SNUG_PRINTF(3, 4);
+#ifdef SNUG_NO_MESSAGES
+#define snug_refuse(node, status, ...) snug_refuse(node, status, SNUG_UNSAID(__VA_ARGS__))
+#endif
 snug_status snug_refuse_type(snug_node *node, const snug_arg *arg); /* names the tensor and its type */
 snug_status snug_node_status(const snug_node *node);
 

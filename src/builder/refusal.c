@@ -3,7 +3,7 @@
 
 snug_status snug_node_status(const snug_node *node) { return node->builder->status; }
 
-snug_status snug_refuse(snug_node *node, snug_status status, const char *format, ...) {
+snug_status(snug_refuse)(snug_node *node, snug_status status, const char *format, ...) {
     snug_builder *builder = node->builder;
     snug_error *error = builder->options->error;
     if (builder->status != SNUG_OK) return builder->status;

@@ -26,7 +26,7 @@ snug_status snug_refuse_missing_operators(snug_builder *builder) {
     snug_error *error = builder->options->error;
     snug_status status = snug_builder_fail(builder, SNUG_ERROR_MISSING_OPERATOR, "unsupported operators:");
     uint32_t kinds = 0;
-    for (uint32_t index = 0; error && index < builder->model.subgraphs.count; index++) {
+    for (uint32_t index = 0; SNUG_HAS_MESSAGES && error && index < builder->model.subgraphs.count; index++) {
         snug_subgraph subgraph = snug_read_subgraph(&builder->model, index);
         for (uint32_t position = 0; position < subgraph.operators.count; position++) {
             snug_model_operator op;

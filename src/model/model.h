@@ -3,6 +3,7 @@
 #ifndef SNUG_MODEL_MODEL_H
 #define SNUG_MODEL_MODEL_H
 
+#include "base/for_size.h"
 #include "base/types.h"
 #include "model/flatbuffer.h"
 #include "model/schema.h"

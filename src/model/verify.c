@@ -48,6 +48,10 @@ static snug_status refuse_tensor(const model_verifier *verifier, uint32_t index,
     return status;
 }
 
+#ifdef SNUG_NO_MESSAGES
+#define refuse_tensor(verifier, status, index, ...) refuse_tensor(verifier, status, index, SNUG_UNSAID(__VA_ARGS__))
+#endif
+
 static bool zero_point_fits(snug_type type, int32_t low, int32_t high) {
     if (high != low >> 31) return false;
     switch (type) {

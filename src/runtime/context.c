@@ -49,6 +49,10 @@ SNUG_PRINTF(3, 4) static void fail_context(snug_context *context, snug_status st
     va_end(arguments);
 }
 
+#ifdef SNUG_NO_MESSAGES
+#define fail_context(context, status, ...) fail_context(context, status, SNUG_UNSAID(__VA_ARGS__))
+#endif
+
 snug_status snug_context_fail(snug_context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
