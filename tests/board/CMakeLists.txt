@@ -17,6 +17,13 @@ list(FILTER shared_sources EXCLUDE REGEX "_test\\.c$")
 add_library(board_test_support STATIC ${shared_sources})
 target_link_libraries(board_test_support PUBLIC snug_runtime snug_board)
 
+# The tests compile models on the board, and must get the kernels that the host would choose.
+if(SNUG_TARGET STREQUAL cortex-m55)
+  file(GLOB helium_emitters ${PROJECT_SOURCE_DIR}/src/backends/helium/*.c)
+  set_property(SOURCE ${helium_emitters} TARGET_DIRECTORY snug_runtime
+    APPEND PROPERTY COMPILE_DEFINITIONS SNUG_PACK_ON_DEVICE)
+endif()
+
 # Tests of tuned kernels run them behind the MPU, and learn the sizes of constants by wrapping the calls that make them.
 if(SNUG_TARGET MATCHES "^cortex-m(4|55)$")
   add_library(board_fence OBJECT mpu/fence_mpu.c ../support/damage.c ../support/fence.c ../support/trial.c)

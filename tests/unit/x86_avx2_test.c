@@ -1,6 +1,7 @@
 /* The AVX2 kernels give the portable kernels' bytes, on random shapes. Without AVX2 there is nothing to compare. */
 #define TUNED_ROOM 16
 #include "board/tuned_extremes.h"
+#include "board/tuned_floats.h"
 #include "board/tuned_overrides.h"
 #include "support/kit.h"
 #include <math.h>
@@ -21,31 +22,6 @@ static void make_large(tuned_case *test, snug_type type) {
     test->inputs[0] = random_activation(type, SNUG_SHAPE(1, height, width, groups * depth), 0.03125f);
     add_weights(test, depthwise ? SNUG_SHAPE(1, filter, filter, outputs) : SNUG_SHAPE(outputs, filter, filter, depth),
                 depthwise ? 3 : 0, SNUG_SHAPE(1, (height + stride - 1) / stride, width / stride, outputs));
-}
-
-static case_maker *make_shapes;
-
-/* Sums of products of eighths are exact in any order. */
-static void refill_with_floats(snug_test_tensor *tensor) {
-    *tensor = (snug_test_tensor){.type = SNUG_FLOAT32, .shape = tensor->shape, .kind = tensor->kind};
-    size_t bytes = snug_test_bytes(tensor);
-    float *values = case_bytes(bytes);
-    for (size_t i = 0; i < bytes / sizeof *values; i++)
-        values[i] = tuned.inexact ? random_real(&tuned.seed, -1, 1) : (float)between(-8, 8) / 8;
-    tensor->stored = values;
-}
-
-static void make_floats(tuned_case *test, snug_type type) {
-    (void)type;
-    make_shapes(test, SNUG_INT8);
-    tuned.used = 0;
-    for (size_t i = 0; i < test->input_count; i++) refill_with_floats(&test->inputs[i]);
-    refill_with_floats(&test->output);
-}
-
-static void make_inexact_floats(tuned_case *test, snug_type type) {
-    tuned.inexact = true;
-    make_floats(test, type);
 }
 
 static void require_avx2(void) {

@@ -5,11 +5,19 @@
 #include "backends/helium/kernels/packed_layers.h"
 #include "weights/layer.h"
 
+/* How a layer's input reaches the product. Strips have their filters ordered by column. */
+typedef enum snug_helium_layout {
+    SNUG_HELIUM_POINTWISE,
+    SNUG_HELIUM_IM2COL,
+    SNUG_HELIUM_STRIPS,
+    SNUG_HELIUM_LAYOUTS
+} snug_helium_layout;
+
 /* The most that a layer's packed filters take, unless they are scattered. */
 uint64_t snug_helium_packed_bytes(const snug_node *node, const snug_layer *layer);
 
-/* Returns the table, and resolves the parameters. `by_column` orders each filter for strips rather than im2col columns.
- */
-snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, bool by_column, snug_helium_packed *packed);
+/* Returns the table, resolves the parameters, and chooses the kernel. */
+snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_layout layout,
+                          snug_helium_packed *packed, snug_kernel_id *kernel);
 
 #endif

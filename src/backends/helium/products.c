@@ -1,5 +1,6 @@
 /* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
 #include "backends/helium/backend.h"
+#include "backends/helium/f32.h"
 #include "backends/helium/kernels/direct.h"
 #include "backends/helium/kernels/direct_layers.h"
 #include "backends/helium/packing.h"
@@ -10,24 +11,16 @@
 enum {
     NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
     PRODUCT_BLOCK = 64,  /* channels whose requantization parameters are worked out at a time */
-    DENSE_BLOCK = 32,    /* and whose sums are made at a time */
-    DENSE_SAVING = 256   /* the fewest bytes that are worth a slower dense layer */
+    DENSE_BLOCK = 32     /* and whose sums are made at a time */
 };
 
 static bool emit_packed_pointwise(snug_node *node, const snug_layer *layer) {
     snug_helium_packed packed;
-    snug_ref filters = snug_helium_pack(node, layer, false, &packed);
-    snug_helium_begin(node, layer, SNUG_HELIUM_KERNEL(snug_helium_packed_pointwise_s8), filters, 0);
+    snug_kernel_id kernel;
+    snug_ref filters = snug_helium_pack(node, layer, SNUG_HELIUM_POINTWISE, &packed, &kernel);
+    snug_helium_begin(node, layer, kernel, filters, 0);
     snug_end_step(node, &packed, sizeof packed, 0);
     return true;
-}
-
-/* The fewest equal batches of whole pairs that cover `pixels`, with about `most` to a batch. */
-static uint32_t even_batch(uint32_t pixels, uint32_t most) {
-    if (pixels <= most) return pixels;
-    uint32_t pairs = (pixels + 1) / 2, most_pairs = most < 2 ? 1 : most / 2;
-    uint32_t batches = (pairs + most_pairs - 1) / most_pairs;
-    return (pairs + batches - 1) / batches * 2;
 }
 
 /* Returns false if the window is better served by im2col columns. */
@@ -45,23 +38,27 @@ static bool choose_strips(const snug_window *window, snug_helium_scatter *scatte
 bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     uint32_t budget = snug_helium_scratch_budget(node);
+    if (layer->input.tensor.type == SNUG_INT16 && !snug_helium_packs_s16(node, layer)) return false;
     /* A loaded first layer is small, and gains most from packing. */
-    if (!snug_repacks_for_free(node) &&
+    if (!(snug_helium_packs(node) && snug_repacks_for_free(node)) &&
         (window->in_channels >= NARROW_CHANNELS ||
          snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
         return false;
     if (snug_helium_is_pointwise(layer)) return emit_packed_pointwise(node, layer);
 
-    snug_helium_packed_conv conv = {.window = *window};
-    bool strips = choose_strips(window, &conv.scatter);
-    snug_ref filters = snug_helium_pack(node, layer, strips, &conv.packed);
-    uint32_t depth = conv.packed.depth, step = strips ? depth / window->filter_width * window->stride_x : depth;
-    conv.capacity =
-        even_batch((strips ? 1 : layer->rows) * window->out_width, depth < budget ? (budget - depth) / step + 1 : 1);
-    snug_helium_begin(node, layer,
-                      strips ? SNUG_HELIUM_KERNEL(snug_helium_packed_strips_s8)
-                             : SNUG_HELIUM_KERNEL(snug_helium_packed_im2col_s8),
-                      filters, depth + (conv.capacity - 1) * step);
+    snug_helium_packed_conv conv = {.window = snug_helium_window_of_bytes(layer)};
+    bool strips = choose_strips(&conv.window, &conv.scatter);
+    snug_kernel_id kernel;
+    snug_ref filters =
+        snug_helium_pack(node, layer, strips ? SNUG_HELIUM_STRIPS : SNUG_HELIUM_IM2COL, &conv.packed, &kernel);
+    uint32_t depth = conv.packed.depth, step = depth / window->filter_width * window->stride_x, bytes = budget;
+    if (strips) {
+        conv.capacity = snug_helium_batch_within(window->out_width, 2, budget, depth, step);
+        bytes = depth + (conv.capacity - 1) * step;
+    } else {
+        conv.capacity = snug_helium_columns_within(layer, 2, depth, &bytes);
+    }
+    snug_helium_begin(node, layer, kernel, filters, bytes);
     snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), SNUG_FINDS_EACH_ROW);
     return true;
 }
@@ -86,11 +83,13 @@ static bool emit_direct_pointwise(snug_node *node, const snug_layer *layer) {
 }
 
 static bool emit_direct_im2col(snug_node *node, const snug_layer *layer) {
-    snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1};
-    uint32_t requant_bytes = snug_helium_requant_bytes(&conv.direct), depth = conv.direct.depth;
-    conv.capacity = snug_helium_columns_within(layer, snug_helium_scratch_budget(node) - requant_bytes, depth);
+    snug_helium_direct_conv conv = {direct_params(node, layer, PRODUCT_BLOCK), layer->window, 1,
+                                    (uint16_t)layer->groups};
+    uint32_t requant_bytes = snug_helium_requant_bytes(&conv.direct),
+             bytes = snug_helium_scratch_budget(node) - requant_bytes;
+    conv.capacity = (uint16_t)snug_helium_columns_within(layer, 1, conv.direct.depth, &bytes);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_im2col_s8), &conv.direct.scales,
-                             SNUG_ABSENT, requant_bytes + conv.capacity * depth);
+                             SNUG_ABSENT, requant_bytes + bytes);
     snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
     return true;
 }
@@ -129,21 +128,24 @@ static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
     return true;
 }
 
+/* A grouped layer reads its pixels one group at a time, so even a pointwise one needs im2col columns. */
 bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
-    if (layer->groups != 1 || !snug_helium_takes(node, layer)) return false;
-    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_s16_product(node, layer);
+    snug_type type = layer->input.tensor.type;
+    if (type == SNUG_FLOAT32) return snug_helium_f32_product(node, layer);
+    if (!snug_helium_takes(node, layer)) return false;
+    if (layer->groups > 1) return type == SNUG_INT8 && emit_direct_im2col(node, layer);
     if (snug_helium_packed_window(node, layer)) return true;
+    if (type == SNUG_INT16) return snug_helium_s16_product(node, layer);
     return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_im2col(node, layer);
 }
 
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
+    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_helium_f32_product(node, layer);
     if (!snug_helium_takes(node, layer)) return false;
-    if (layer->input.tensor.type == SNUG_INT16) return snug_helium_s16_product(node, layer);
-    if (layer->batches > 1)
-        return snug_repacks_for_free(node) ? emit_packed_pointwise(node, layer) : emit_direct_pointwise(node, layer);
-    /* Packed filters take the vector whole. Taking it by rows pays only if it is well above the carry's size. */
-    bool accumulates =
-        layer->rows > 1 && !node->for_speed && layer->depth > layer->units * sizeof(int32_t) + DENSE_SAVING;
-    return snug_repacks_for_free(node) && !accumulates ? emit_packed_pointwise(node, layer)
-                                                       : emit_direct_dense(node, layer);
+    bool packs = snug_helium_packs(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
+    if (layer->input.tensor.type == SNUG_INT16)
+        return packs && snug_helium_packs_s16(node, layer) ? emit_packed_pointwise(node, layer)
+                                                           : snug_helium_s16_product(node, layer);
+    if (packs) return emit_packed_pointwise(node, layer);
+    return layer->batches > 1 ? emit_direct_pointwise(node, layer) : emit_direct_dense(node, layer);
 }

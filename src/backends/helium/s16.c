@@ -5,7 +5,8 @@
 #include "backends/helium/steps.h"
 #include "kernels/elements.h"
 
-static bool sums_fit_words(const snug_node *node, const snug_layer *layer) {
+bool snug_helium_s16_fits(const snug_node *node, const snug_layer *layer) {
+    if (layer->window.in_channels > INT16_MAX) return false;
     const snug_words *biases = layer->bias.tensor.data;
     for (uint32_t channel = 0; layer->wide && channel < snug_layer_channels(layer); channel++) {
         snug_filter filter = snug_filter_of(node, layer, channel);
@@ -31,7 +32,7 @@ static bool resolve_s16(const snug_node *node, const snug_layer *layer, snug_hel
                                              .min = (int16_t)layer->clamp.min,
                                              .max = (int16_t)layer->clamp.max},
                                    .window = layer->window};
-    return layer->window.in_channels <= INT16_MAX && sums_fit_words(node, layer);
+    return snug_helium_s16_fits(node, layer);
 }
 
 bool snug_helium_s16_product(snug_node *node, const snug_layer *layer) {
@@ -46,11 +47,11 @@ bool snug_helium_s16_product(snug_node *node, const snug_layer *layer) {
         snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_pointwise_s16), &conv.layer.scales,
                                  SNUG_ABSENT, 0);
     } else {
-        uint32_t patch_bytes = conv.layer.depth * (uint32_t)sizeof(int16_t);
-        conv.window.in_channels *= sizeof(int16_t);
-        conv.capacity = snug_helium_columns_within(layer, snug_helium_scratch_budget(node), patch_bytes);
+        uint32_t bytes = snug_helium_scratch_budget(node);
+        conv.window = snug_helium_window_of_bytes(layer);
+        conv.capacity = snug_helium_columns_within(layer, 1, conv.layer.depth * (uint32_t)sizeof(int16_t), &bytes);
         snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_im2col_s16), &conv.layer.scales,
-                                 SNUG_ABSENT, conv.capacity * patch_bytes);
+                                 SNUG_ABSENT, bytes);
     }
     snug_end_step(node, &conv, conv.capacity ? sizeof conv : sizeof conv.layer, SNUG_FINDS_EACH_ROW);
     return true;

@@ -1,7 +1,9 @@
 #include "backends/helium/steps.h"
 
-/* The kernels find columns and rows in 32 signed bits. */
-static bool window_is_modest(const snug_window *window) {
+#include "backends/helium/kernels/im2col.h"
+#include "backends/helium/kernels/s16_layers.h"
+
+bool snug_helium_window_is_modest(const snug_window *window) {
     return (uint32_t)window->filter_width * window->dilation_x <= INT16_MAX &&
            (uint32_t)window->filter_height * window->dilation_y <= INT16_MAX && window->pad_left <= INT16_MAX &&
            (uint32_t)window->out_width * window->stride_x <= INT16_MAX &&
@@ -10,7 +12,7 @@ static bool window_is_modest(const snug_window *window) {
 
 bool snug_helium_takes(const snug_node *node, const snug_layer *layer) {
     return layer->input.tensor.type != SNUG_FLOAT32 && snug_layer_channels(layer) <= INT16_MAX &&
-           window_is_modest(&layer->window) && layer->scales.source != SNUG_SCALES_TABLE &&
+           snug_helium_window_is_modest(&layer->window) && layer->scales.source != SNUG_SCALES_TABLE &&
            snug_layer_shrinks(node, layer);
 }
 
@@ -19,7 +21,23 @@ snug_helium_quant_params snug_helium_quant_params_of(const snug_layer *layer) {
                                       (int8_t)layer->clamp.min, (int8_t)layer->clamp.max};
 }
 
-static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, uint32_t rows) {
+uint32_t snug_helium_batch_within(uint32_t pixels, uint32_t together, uint32_t bytes, uint32_t first, uint32_t step) {
+    uint32_t most = first < bytes ? (bytes - first) / step + 1 : 1;
+    if (pixels <= most || pixels <= together) return pixels;
+    uint32_t tiles = (pixels + together - 1) / together, most_tiles = most < together ? 1 : most / together;
+    uint32_t batches = (tiles + most_tiles - 1) / most_tiles;
+    return (tiles + batches - 1) / batches * together;
+}
+
+uint32_t snug_helium_columns_within(const snug_layer *layer, uint32_t together, uint32_t depth, uint32_t *bytes) {
+    const snug_window *window = &layer->window;
+    uint32_t step = layer->groups == 1 ? snug_helium_column_step(window, depth) : depth;
+    uint32_t columns = snug_helium_batch_within(layer->rows * window->out_width, together, *bytes, depth, step);
+    *bytes = depth + (columns - 1) * step;
+    return columns;
+}
+
+void snug_helium_begin_rows(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, uint32_t rows) {
     snug_begin_step(node, kernel, rows);
     if (layer->batches == 1 && rows > 1)
         snug_write(node, &layer->output);
@@ -33,7 +51,7 @@ static void begin_helium_rows(snug_node *node, const snug_layer *layer, snug_ker
 
 void snug_helium_begin(snug_node *node, const snug_layer *layer, snug_kernel_id kernel, snug_ref packed_filters,
                        uint32_t scratch_bytes) {
-    begin_helium_rows(node, layer, kernel, layer->batches == 1 ? 1 : layer->rows);
+    snug_helium_begin_rows(node, layer, kernel, layer->batches == 1 ? 1 : layer->rows);
     snug_use(node, packed_filters);
     snug_use_scratch(node, scratch_bytes);
 }
@@ -63,7 +81,7 @@ void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_ker
     if (snug_scales_are_derived(&layer->scales))
         multipliers = snug_model_bytes(node, filter_scales.data, filter_scales.count * (uint32_t)sizeof(float));
     *scales = snug_helium_scales_for_lanes(layer->scales);
-    begin_helium_rows(node, layer, kernel, layer->rows);
+    snug_helium_begin_rows(node, layer, kernel, layer->rows);
     snug_read(node, &layer->filter);
     snug_use_scratch(node, scratch_bytes);
     if (other_bias == SNUG_ABSENT)
@@ -76,14 +94,20 @@ void snug_helium_begin_direct(snug_node *node, const snug_layer *layer, snug_ker
 void snug_helium_pack_requant(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t *bias,
                               int32_t *mantissa, int8_t *shift) {
     snug_multiplier multiplier = snug_layer_multiplier(node, layer, channel);
-    *bias = snug_folded_bias(node, layer, channel);
-    *mantissa = multiplier.mantissa;
     *shift = (int8_t)multiplier.shift;
+    if (snug_helium_packs(node) && layer->wide) {
+        *bias = layer->bias.present ? ((const int32_t *)layer->bias.tensor.data)[(size_t)2 * channel]
+                                    : 0; /* the low word */
+        *mantissa = snug_helium_wide_mantissa(multiplier.mantissa);
+    } else {
+        *bias = snug_folded_bias(node, layer, channel);
+        *mantissa = multiplier.mantissa;
+    }
 }
 
 bool snug_helium_is_pointwise(const snug_layer *layer) {
     const snug_window *window = &layer->window;
-    return window->filter_height == 1 && window->filter_width == 1 && window->stride_y == 1 && window->stride_x == 1 &&
-           window->out_height == window->in_height && window->out_width == window->in_width && !window->pad_top &&
-           !window->pad_left;
+    return layer->groups == 1 && window->filter_height == 1 && window->filter_width == 1 && window->stride_y == 1 &&
+           window->stride_x == 1 && window->out_height == window->in_height && window->out_width == window->in_width &&
+           !window->pad_top && !window->pad_left;
 }

@@ -26,6 +26,23 @@
     vdup.32 \high, \spare
 .endm
 
+/* Points r9 to r11 at the filters after r8's, of which there are `left` in all. */
+.macro helium_four_filters step, left
+    add r9, r8, \step
+    add r10, r9, \step
+    add r11, r10, \step
+    cmp \left, #4
+    bhs 9f
+    mov r11, r8
+    cmp \left, #2
+    itt ls
+    movls r10, r8
+    cmpls \left, #1
+    it ls
+    movls r9, r8
+9:
+.endm
+
 .macro helium_offset_and_clamp lanes, zero, low, high
     vadd.i32 \lanes, \lanes, \zero
     vmax.s32 \lanes, \lanes, \low

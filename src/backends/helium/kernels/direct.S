@@ -5,23 +5,6 @@
 
 #if SNUG_HAVE_HELIUM
 
-/* Points r9 to r11 at the filters after r8's, of which there are `left` in all. */
-.macro direct_filters step, left
-    add r9, r8, \step
-    add r10, r9, \step
-    add r11, r10, \step
-    cmp \left, #4
-    bhs 9f
-    mov r11, r8
-    cmp \left, #2
-    itt ls
-    movls r10, r8
-    cmpls \left, #1
-    it ls
-    movls r9, r8
-9:
-.endm
-
 /* How far the loop moves a pointer. */
 .macro direct_travel to
     add \to, r5, #15
@@ -91,7 +74,7 @@ open_function snug_helium_multiply_direct
     direct_travel r11
     sub r9, r9, r11
     push {r9, r10}
-1:  direct_filters r6, r4
+1:  helium_four_filters r6, r4
     vldrw.32 q2, [r0], #16
     strd r8, r9, [sp, #DIRECT_FILTERS]
     vldrb.s32 q3, [r2], #4
@@ -142,7 +125,7 @@ open_function snug_helium_sum_filters
     direct_begin_scan
     direct_travel r12
     sub r12, r7, r12
-1:  direct_filters r7, r3
+1:  helium_four_filters r7, r3
     direct_each_filter direct_clear
     dlstp.8 lr, r5
 2:  direct_each_filter direct_add_weights
@@ -160,7 +143,7 @@ close_function snug_helium_sum_filters
     subs r0, r7, r0
     push {r0, r2}
     mov r12, r2
-2:  direct_filters r7, r3
+2:  helium_four_filters r7, r3
     ldm r1, {r0, r2, r4, r6}
     dlstp.8 lr, r5
 3:  vldrb.8 q0, [r12], #16

@@ -75,16 +75,18 @@ snug_status snug_helium_direct_im2col_s8(const snug_call *call) {
     snug_helium_channels channels = snug_helium_find_channels(call, &direct->scales, -direct->quant.in_zero);
     snug_helium_convolution job;
     begin_direct_product(call, &job.product);
-    job.call = call;
-    job.window = &conv->window;
-    job.multiply = snug_helium_multiply_direct;
+    snug_helium_begin_convolution(&job, call, &conv->window, snug_helium_multiply_direct, conv->capacity);
     job.output = snug_first_row(call, SNUG_HELIUM_OUTPUT, direct->row_items * direct->channels);
     job.scratch = (int8_t *)job.product.requant + snug_helium_requant_bytes(direct);
-    job.capacity = conv->capacity;
-    for (uint32_t first = 0; first < direct->channels; first += direct->block, job.output += direct->block) {
-        advance_direct_product(direct, &job.product, first, direct->block);
+    job.channels /= conv->groups;
+    uint32_t group_outputs = direct->channels / conv->groups;
+    for (uint32_t first = 0; first < direct->channels; first += job.product.channels) {
+        job.first_channel = (uint16_t)(first / group_outputs * job.channels);
+        advance_direct_product(direct, &job.product, first,
+                               snug_helium_least(direct->block, group_outputs - first % group_outputs));
         find_direct_requant(&channels, &job.product, first);
         snug_helium_convolve_im2col(&job);
+        job.output += job.product.channels;
     }
     return SNUG_OK;
 }

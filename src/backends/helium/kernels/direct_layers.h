@@ -21,7 +21,8 @@ static inline uint32_t snug_helium_requant_bytes(const snug_helium_direct *direc
 typedef struct snug_helium_direct_conv {
     snug_helium_direct direct;
     snug_window window;
-    uint32_t capacity; /* the im2col columns that follow the requantization parameters in scratch */
+    uint16_t capacity; /* the im2col columns that follow the requantization parameters in scratch */
+    uint16_t groups;
 } snug_helium_direct_conv;
 
 /* Each output pixel is made from one input pixel, read row for row. Takes a snug_helium_direct. */

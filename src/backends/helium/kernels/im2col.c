@@ -10,7 +10,7 @@
 static void copy_im2col_columns(const snug_helium_convolution *job, const snug_rows *input, snug_taps rows, int8_t *to,
                                 uint32_t offset, uint32_t bytes, uint32_t pixels) {
     const snug_window *window = job->window;
-    uint32_t filter_row_bytes = (uint32_t)window->filter_width * window->in_channels;
+    uint32_t filter_row_bytes = (uint32_t)window->filter_width * job->channels;
     snug_helium_strided_copy strides = {bytes, (uint32_t)window->stride_x * window->in_channels, job->product.depth};
     if (pixels == 1)
         strides = (snug_helium_strided_copy){bytes, input->row_bytes * window->dilation_y, filter_row_bytes};
@@ -35,10 +35,11 @@ static __attribute__((noinline)) uint32_t gather_im2col(const snug_helium_convol
     int8_t *im2col = job->scratch + held * job->product.depth;
     if (rows.count < window->filter_height || !clear)
         snug_helium_fill(im2col, job->product.quant.in_zero, pixels * job->product.depth);
-    uint32_t together = window->dilation_x == 1 ? columns.count : 1;
+    uint32_t together = window->dilation_x == 1 && job->channels == channels ? columns.count : 1;
     for (uint32_t k = 0; k < columns.count; k += together)
-        copy_im2col_columns(job, input, rows, im2col + (columns.tap + k) * channels,
-                            (columns.first + k * window->dilation_x) * channels, together * channels, pixels);
+        copy_im2col_columns(job, input, rows, im2col + (columns.tap + k) * job->channels,
+                            (columns.first + k * window->dilation_x) * channels + job->first_channel,
+                            together * job->channels, pixels);
     return pixels;
 }
 
@@ -46,9 +47,59 @@ static void find_convolution_input(const snug_helium_convolution *job, snug_rows
     snug_operand_rows(job->call, SNUG_HELIUM_INPUT, (uint32_t)job->window->in_width * job->window->in_channels, input);
 }
 
+/* Copies `count` rows of an image, or padding, from the window's top on and `stride` apart, to `to_step` apart. */
+static void copy_signal_rows(const snug_helium_convolution *job, const snug_rows *input, snug_window_origin origin,
+                             uint32_t stride, uint32_t count, int8_t *to, uint32_t to_step) {
+    snug_helium_strided_copy strides = {input->row_bytes, input->row_bytes * stride, to_step};
+    uint32_t y = (uint32_t)origin.top, height = job->window->in_height;
+    for (uint32_t taken = 1; count; count -= taken, y += taken * stride, to += taken * to_step) {
+        taken = 1;
+        if (y >= height) {
+            snug_helium_fill(to, job->product.quant.in_zero, strides.bytes);
+            continue;
+        }
+        uint32_t row = origin.image_row + y;
+        if (count > 1) {
+            uint32_t adjoining = snug_helium_least(height - y, snug_helium_adjoining_rows(input, row));
+            taken = snug_helium_least(count, (adjoining - 1) / stride + 1);
+        }
+        snug_helium_copy_strided(to, snug_row(input, row), taken, &strides);
+    }
+}
+
+static __attribute__((noinline)) void gather_signal(const snug_helium_convolution *job, const snug_rows *input,
+                                                    uint32_t row, uint32_t pixels) {
+    const snug_window *window = job->window;
+    snug_window_origin origin = snug_window_at(window, row);
+    uint32_t depth = job->product.depth, row_bytes = input->row_bytes;
+    if (job->product.input_step < depth) {
+        copy_signal_rows(job, input, origin, 1, (pixels - 1) * window->stride_y + window->filter_height, job->scratch,
+                         row_bytes);
+        return;
+    }
+    for (uint32_t at = 0; at < depth; at += row_bytes, origin.top += window->dilation_y)
+        copy_signal_rows(job, input, origin, window->stride_y, pixels, job->scratch + at, depth);
+}
+
+static void convolve_signal(snug_helium_convolution *job, const snug_rows *input) {
+    uint32_t height = job->window->out_height;
+    job->product.input_step = snug_helium_column_step(job->window, job->product.depth);
+    int8_t *output = job->output;
+    for (uint32_t row = job->call->first_row, pixels; row < job->call->end_row; row += pixels) {
+        pixels = snug_helium_least(snug_helium_least(job->capacity, job->call->end_row - row), height - row % height);
+        gather_signal(job, input, row, pixels);
+        job->multiply(job->scratch, output, pixels, &job->product);
+        output += pixels * job->product.output_step;
+    }
+}
+
 void snug_helium_convolve_im2col(snug_helium_convolution *job) {
     snug_rows input;
     find_convolution_input(job, &input);
+    if (snug_helium_is_signal(job->window) && job->channels == job->window->in_channels) {
+        convolve_signal(job, &input);
+        return;
+    }
     job->product.input_step = job->product.depth;
     int8_t *output = job->output;
     for (uint32_t row = job->call->first_row, x = 0, held = 0; row < job->call->end_row;) {

@@ -11,9 +11,33 @@ typedef struct snug_helium_convolution {
     const snug_window *window;
     snug_helium_multiply *multiply;
     int8_t *output, *scratch;
-    uint32_t capacity; /* the output pixels that scratch serves */
+    uint32_t capacity;                /* the output pixels that scratch serves */
+    uint16_t first_channel, channels; /* of the input, which for im2col columns may be one group's */
     snug_helium_product product;
 } snug_helium_convolution;
+
+static inline void snug_helium_begin_convolution(snug_helium_convolution *job, const snug_call *call,
+                                                 const snug_window *window, snug_helium_multiply *multiply,
+                                                 uint32_t capacity) {
+    job->call = call;
+    job->window = window;
+    job->multiply = multiply;
+    job->capacity = capacity;
+    job->first_channel = 0;
+    job->channels = window->in_channels;
+}
+
+/* True if each output row is one pixel, made from whole input rows, as for a signal along time. */
+static inline bool snug_helium_is_signal(const snug_window *window) {
+    return window->out_width == 1 && window->in_width == window->filter_width && !window->pad_left &&
+           (window->dilation_x == 1 || window->filter_width == 1);
+}
+
+/* From one im2col column of `depth` bytes to the next, without groups. A signal's overlap, as its windows do. */
+static inline uint32_t snug_helium_column_step(const snug_window *window, uint32_t depth) {
+    bool overlap = snug_helium_is_signal(window) && window->dilation_y == 1 && window->stride_y < window->filter_height;
+    return overlap ? depth / window->filter_height * window->stride_y : depth;
+}
 
 /* Each pixel has an im2col column of its own, in the order of a model's filters: by row, column and channel. */
 void snug_helium_convolve_im2col(snug_helium_convolution *job);

@@ -23,16 +23,59 @@
     expect snug_helium_requant.shift, snug_helium_requant.mantissa+16
     expect snug_helium_requant.size, snug_helium_requant.shift+4
 
+/* The macros read PACKED_NEGATIVES, PACKED_SCATTERED and PACKED_S16, which each function sets. */
+.macro packed_weights
+.if PACKED_S16
+    vldrb.s16 q2, [r5], #8
+.else
+    vldrw.32 q2, [r5], #16
+.endif
+.endm
+
+.macro packed_dot multiply, sum, values
+.if PACKED_S16
+    \multiply\().s16 \sum, \values, q2
+.else
+    \multiply\().s8 \sum, \values, q2
+.endif
+.endm
+
+/* For int16, a product that is rounded down and then shifted with rounding has been rounded once. */
+.macro packed_scale lanes
+.if PACKED_S16
+    vqdmulh.s32 \lanes, \lanes, q2
+.else
+    vqrdmulh.s32 \lanes, \lanes, q2
+.endif
+.endm
+
+.macro packed_offset lanes, zero
+.if !PACKED_S16
+    vadd.i32 \lanes, \lanes, \zero
+.endif
+.endm
+
 .macro packed_next lanes
     vldrw.32 \lanes, [r5], #16
 .endm
 
-.macro packed_store lanes, output, scattered
-.if \scattered
+.macro packed_store lanes, output
+.if PACKED_S16 && PACKED_SCATTERED
+    vstrh.32 \lanes, [\output, q5]
+.elseif PACKED_S16
+    vstrh.32 \lanes, [\output], #8
+.elseif PACKED_SCATTERED
     vstrb.32 \lanes, [\output, q5]
 .else
     vstrb.32 \lanes, [\output], #4
 .endif
+.endm
+
+.macro packed_finish lanes, zero, output
+    packed_offset \lanes, \zero
+    vmax.s32 \lanes, \lanes, q6
+    vmin.s32 \lanes, \lanes, q7
+    packed_store \lanes, \output
 .endm
 
 .macro packed_load_last_vectors
@@ -43,100 +86,100 @@
 
 /* A vector's eight products are cut into five and three, since the way on is decided between those. */
 .macro packed_first_five multiply, loads
-    packed_next q2
-    \multiply r0, q0, q2
+    packed_weights
+    packed_dot \multiply, r0, q0
 .if \loads
     vldrb.8 q1, [r9], #16
 .endif
-    \multiply r8, q1, q2
-    packed_next q2
-    \multiply r2, q0, q2
+    packed_dot \multiply, r8, q1
+    packed_weights
+    packed_dot \multiply, r2, q0
 .if \loads
     cmp r7, r11
 .endif
-    \multiply r10, q1, q2
-    packed_next q2
-    \multiply r4, q0, q2
+    packed_dot \multiply, r10, q1
+    packed_weights
+    packed_dot \multiply, r4, q0
 .endm
 
 .macro packed_last_three multiply, between:vararg
-    \multiply r12, q1, q2
-    packed_next q2
-    \multiply r6, q0, q2
+    packed_dot \multiply, r12, q1
+    packed_weights
+    packed_dot \multiply, r6, q0
     \between
-    \multiply lr, q1, q2
+    packed_dot \multiply, lr, q1
 .endm
 
 /* Ends one vector and begins the next. The flags then say whether that is the tile's last. */
 .macro packed_step multiply
     packed_last_three \multiply, vldrb.8 q0, [r7], #16
-    packed_first_five vmladava.s8, 1
+    packed_first_five vmladava, 1
 .endm
 
 /* Ends a tile's last vector and rescales its sums. Leaves the zero point in r4, and says in the flags whether the
  * stream has ended. */
-.macro packed_rescale multiply, negatives, scattered
+.macro packed_rescale multiply
     packed_last_three \multiply, vmov q3[2], q3[0], r0, r4
     packed_next q5
     vmov q3[3], q3[1], r2, r6
     vadd.i32 q3, q3, q5
-.if \negatives
+.if PACKED_NEGATIVES
     movs r2, #1
 .endif
     packed_next q2
     vmov q4[2], q4[0], r8, r12
-    vqrdmulh.s32 q3, q3, q2
+    packed_scale q3
     vmov q4[3], q4[1], r10, lr
     vadd.i32 q4, q4, q5
-.if \negatives
+.if PACKED_NEGATIVES
     helium_round_down_negatives q3, r2
 .endif
     vldrb.s32 q5, [r5], #4
-    vqrdmulh.s32 q4, q4, q2
+    packed_scale q4
     vrshl.s32 q3, q3, q5
-.if \negatives
+.if PACKED_NEGATIVES
     helium_round_down_negatives q4, r2
 .endif
     ldrd r0, r4, [sp, #PACKED_STREAM_END]
     vrshl.s32 q4, q4, q5
-.if \scattered
+.if PACKED_SCATTERED
     vldrh.u32 q5, [r5], #8
 .endif
     cmp r5, r0
 .endm
 
 /* Stores a tile, and makes the next one's first five products. Pixels that are not `deep` stay in q0 and q1. */
-.macro packed_store_and_begin deep, scattered
-    packed_next q2
-    vadd.i32 q3, q3, r4
+.macro packed_store_and_begin deep
+    packed_weights
+    packed_offset q3, r4
 .if \deep
     vpsttt
     vldrbt.8 q0, [r7]
-    vmladavt.s8 r0, q0, q2
+    packed_dot vmladavt, r0, q0
     vldrbt.8 q1, [r9]
 .else
-    vmladav.s8 r0, q0, q2
+    packed_dot vmladav, r0, q0
 .endif
-    vadd.i32 q4, q4, r4
-    vmladav.s8 r8, q1, q2
-    packed_next q2
+    packed_offset q4, r4
+    packed_dot vmladav, r8, q1
+    packed_weights
     vmax.s32 q3, q3, q6
-    vmladav.s8 r2, q0, q2
+    packed_dot vmladav, r2, q0
     vmin.s32 q3, q3, q7
-    vmladav.s8 r10, q1, q2
-    packed_next q2
+    packed_dot vmladav, r10, q1
+    packed_weights
     vmax.s32 q4, q4, q6
-    packed_store q3, r1, \scattered
+    packed_store q3, r1
     vmin.s32 q4, q4, q7
 .if \deep
     ldrd r7, r9, [sp, #PACKED_INPUTS]
 .endif
-    vmladav.s8 r4, q0, q2
-    packed_store q4, r3, \scattered
+    packed_dot vmladav, r4, q0
+    packed_store q4, r3
 .endm
 
 /* Moves on to the next two pixels, while a tile is still to be stored. The flags are negative if there are not two. */
-.macro packed_advance deep, scattered
+.macro packed_advance deep
     ldrd r10, r12, [sp, #PACKED_INPUT_STEP]
     ldrd r2, r5, [sp, #PACKED_PIXELS]
 .if \deep
@@ -148,7 +191,7 @@
 .endif
     add r7, r7, r10
     add r9, r9, r10
-.if \scattered
+.if PACKED_SCATTERED
     vsub.i32 q5, q5, r12
     add r1, r1, r12
     add r3, r3, r12
@@ -159,7 +202,7 @@
 
 /* Runs every group over the pixel whose last vector is at r9, and stores at r3.
  *   r1   its first vector     r8   the zero point     r10   1     r11   the stream's end     r12   the other vectors */
-.macro packed_single negatives, scattered
+.macro packed_single
     ldrd r11, r8, [sp, #PACKED_STREAM_END]
     mov r10, #1
     sub r1, r9, r12
@@ -167,28 +210,28 @@
     vpst
     vldrbt.8 q1, [r9]
     .irp sum, r0, r2, r4, r6
-    packed_next q2
-    vmladav.s8 \sum, q1, q2
+    packed_weights
+    packed_dot vmladav, \sum, q1
     .endr
     b 2f
-1:  packed_next q2
-    vadd.i32 q3, q3, r8
-    vmladav.s8 r0, q1, q2
-    packed_next q2
+1:  packed_weights
+    packed_offset q3, r8
+    packed_dot vmladav, r0, q1
+    packed_weights
     vmax.s32 q3, q3, q6
-    vmladav.s8 r2, q1, q2
-    packed_next q2
+    packed_dot vmladav, r2, q1
+    packed_weights
     vmin.s32 q3, q3, q7
-    vmladav.s8 r4, q1, q2
-    packed_next q2
-    vmladav.s8 r6, q1, q2
-    packed_store q3, r3, \scattered
+    packed_dot vmladav, r4, q1
+    packed_weights
+    packed_dot vmladav, r6, q1
+    packed_store q3, r3
 2:  wls lr, r12, 4f
     mov r7, r1
 3:  vldrb.8 q0, [r7], #16
     .irp sum, r0, r2, r4, r6
-    packed_next q2
-    vmladava.s8 \sum, q0, q2
+    packed_weights
+    packed_dot vmladava, \sum, q0
     .endr
     le lr, 3b
 4:  packed_next q5
@@ -196,30 +239,39 @@
     packed_next q2
     vmov q3[3], q3[1], r2, r6
     vadd.i32 q3, q3, q5
-    vqrdmulh.s32 q3, q3, q2
+    packed_scale q3
     vldrb.s32 q4, [r5], #4
-.if \negatives
+.if PACKED_NEGATIVES
     helium_round_down_negatives q3, r10
 .endif
-.if \scattered
+.if PACKED_SCATTERED
     vldrh.u32 q5, [r5], #8
 .endif
     vrshl.s32 q3, q3, q4
     cmp r5, r11
     bne 1b
-    helium_offset_and_clamp q3, r8, q6, q7
-    packed_store q3, r3, \scattered
+    packed_finish q3, r8, r3
 .endm
 
-.macro packed_multiply name, negatives, scattered
+.macro packed_multiply name, negatives, scattered, s16
+    .set PACKED_NEGATIVES, \negatives
+    .set PACKED_SCATTERED, \scattered
+    .set PACKED_S16, \s16
 open_function \name
     push {r4-r11, lr}
     vpush {d8-d15}
     expect snug_helium_product.filter_step, snug_helium_product.depth+4
     ldrd r8, r4, [r3, #snug_helium_product.depth]
     ldr r5, [r3, #snug_helium_product.filters]
+.if PACKED_S16
+    ldrsh r6, [r3, #snug_helium_product.s16_clamp + snug_helium_s16_clamp.min]
+    ldrsh r7, [r3, #snug_helium_product.s16_clamp + snug_helium_s16_clamp.max]
+    vdup.32 q6, r6
+    vdup.32 q7, r7
+.else
     helium_load_clamp q6, q7, r3, r6
     ldrsb r6, [r3, #snug_helium_product.quant + snug_helium_quant_params.out_zero]
+.endif
     expect snug_helium_product.output_step, snug_helium_product.input_step+4
     ldrd r10, lr, [r3, #snug_helium_product.input_step]
     add r4, r4, r5
@@ -240,44 +292,42 @@ open_function \name
     mov r11, r7
     cmp r12, #0
     packed_load_last_vectors
-    packed_first_five vmladav.s8, 0
+    packed_first_five vmladav, 0
     beq 6f
     ldrd r7, r9, [sp, #PACKED_INPUTS]
     b 4f
 
-1:  packed_advance 1, \scattered
+1:  packed_advance 1
     bpl 3f
     sub r12, r11, r6
     b 8f
-2:  packed_rescale vmladava.s8, \negatives, \scattered
+2:  packed_rescale vmladava
     beq 1b
-3:  packed_store_and_begin 1, \scattered
-4:  packed_step vmladav.s8
+3:  packed_store_and_begin 1
+4:  packed_step vmladav
     beq 2b
 5:  .rept 3
-    packed_step vmladava.s8
+    packed_step vmladava
     beq 2b
     .endr
-    packed_step vmladava.s8
+    packed_step vmladava
     bne 5b
     b 2b
 
 7:  packed_load_last_vectors      /* pixels of one vector */
-9:  packed_store_and_begin 0, \scattered
-6:  packed_rescale vmladav.s8, \negatives, \scattered
+9:  packed_store_and_begin 0
+6:  packed_rescale vmladav
     bne 9b
-    packed_advance 0, \scattered
+    packed_advance 0
     bpl 7b
     mov r12, #0
 
-8:  helium_offset_and_clamp q3, r4, q6, q7
-    packed_store q3, r1, \scattered
-    helium_offset_and_clamp q4, r4, q6, q7
-    packed_store q4, r3, \scattered
+8:  packed_finish q3, r4, r1
+    packed_finish q4, r4, r3
     lsls r2, r2, #31
     beq .L\name\()_end
 .L\name\()_single:
-    packed_single \negatives, \scattered
+    packed_single
 .L\name\()_end:
     add sp, sp, #PACKED_FRAME
     vpop {d8-d15}
@@ -285,8 +335,10 @@ open_function \name
 close_function \name
 .endm
 
-packed_multiply snug_helium_multiply_packed, 1, 0
-packed_multiply snug_helium_multiply_rectified, 0, 0
-packed_multiply snug_helium_multiply_scattered, 1, 1
+packed_multiply snug_helium_multiply_packed, 1, 0, 0
+packed_multiply snug_helium_multiply_rectified, 0, 0, 0
+packed_multiply snug_helium_multiply_scattered, 1, 1, 0
+packed_multiply snug_helium_multiply_packed_s16, 0, 0, 1
+packed_multiply snug_helium_multiply_scattered_s16, 0, 1, 1
 
 #endif

@@ -1,8 +1,8 @@
 /* Products with filters that were laid out beforehand, as one stream of groups. A group is:
- * - for each vector of the depth, that vector of each of its filters. The last vector, which is filled out with
- *   zeros, comes first;
+ * - for each vector of the depth, the weights for it of each of its filters: 16, or 8 for int16 pixels. The last
+ * vector, which is filled out with zeros, comes first;
  * - its snug_helium_requant;
- * - if it is scattered, a uint16_t for each filter: the output channel that it makes. */
+ * - if it is scattered, a uint16_t for each filter: the offset in bytes of the output channel that it makes. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_PACKED_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_PACKED_H
 
@@ -16,5 +16,8 @@ snug_helium_multiply snug_helium_multiply_rectified;
 
 /* The groups are scattered, and leave other channels as they are. */
 snug_helium_multiply snug_helium_multiply_scattered;
+
+/* For int16 pixels, whose sums fit in 32 bits and are rescaled as by snug_rescale_wide. */
+snug_helium_multiply snug_helium_multiply_packed_s16, snug_helium_multiply_scattered_s16;
 
 #endif

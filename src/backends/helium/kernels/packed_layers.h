@@ -4,32 +4,31 @@
 
 #include "backends/helium/kernels/im2col.h"
 
-/* Which of packed.h's products a layer takes. */
-enum {
-    SNUG_HELIUM_IN_ORDER,
-    SNUG_HELIUM_RECTIFIED,
-    SNUG_HELIUM_SCATTERED,
-    SNUG_HELIUM_SPARSE /* scattered over a pixel of constants, which follows the filters */
-};
-
+/* Sizes are in bytes. */
 typedef struct snug_helium_packed {
-    uint32_t depth, channels, row_pixels;
+    uint32_t depth, output_step, row_pixels;
     uint32_t filter_bytes;
-    uint32_t form;
-    snug_helium_quant_params quant;
+    uint32_t sparse; /* the groups are scattered over a pixel of constants, which follows the filters */
+    union {
+        snug_helium_quant_params quant;
+        snug_helium_s16_clamp s16_clamp;
+    };
 } snug_helium_packed;
 
 typedef struct snug_helium_packed_conv {
     snug_helium_packed packed;
-    snug_window window;
+    snug_window window; /* its input channels count bytes */
     uint32_t capacity;
     snug_helium_scatter scatter; /* for strips only */
 } snug_helium_packed_conv;
 
-/* Each output pixel is made from one input pixel, read row for row. Takes a snug_helium_packed, and no scratch. */
-snug_status snug_helium_packed_pointwise_s8(const snug_call *call);
-
-snug_status snug_helium_packed_im2col_s8(const snug_call *call);
-snug_status snug_helium_packed_strips_s8(const snug_call *call);
+/* There is a kernel for each layout of the input and each of packed.h's products, so that a program links only those
+ * that it uses. A pointwise one makes each output pixel from one input pixel, read row for row. It takes a
+ * snug_helium_packed, and no scratch. */
+snug_kernel snug_helium_packed_pointwise_s8, snug_helium_packed_im2col_s8, snug_helium_packed_strips_s8;
+snug_kernel snug_helium_rectified_pointwise_s8, snug_helium_rectified_im2col_s8, snug_helium_rectified_strips_s8;
+snug_kernel snug_helium_scattered_pointwise_s8, snug_helium_scattered_im2col_s8, snug_helium_scattered_strips_s8;
+snug_kernel snug_helium_packed_pointwise_s16, snug_helium_packed_im2col_s16, snug_helium_packed_strips_s16;
+snug_kernel snug_helium_scattered_pointwise_s16, snug_helium_scattered_im2col_s16, snug_helium_scattered_strips_s16;
 
 #endif

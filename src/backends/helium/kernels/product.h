@@ -18,6 +18,10 @@ typedef struct snug_helium_quant_params {
     int8_t in_zero, out_zero, min, max;
 } snug_helium_quant_params;
 
+typedef struct snug_helium_s16_clamp {
+    int16_t min, max;
+} snug_helium_s16_clamp;
+
 /* What takes a group's sums of stored inputs to the output's scale. The input's zero point is folded into the bias. */
 typedef struct snug_helium_requant {
     int32_t bias[SNUG_HELIUM_GROUP], mantissa[SNUG_HELIUM_GROUP];
@@ -30,8 +34,9 @@ typedef struct snug_helium_product {
     union {
         int32_t *requant;      /* for whole groups, the biases, then mantissas, then shifts; not for packed filters */
         const snug_call *call; /* for int16 pixels, whose requantization parameters are found as they are needed */
+        snug_helium_s16_clamp s16_clamp; /* for int16 pixels and packed filters */
     };
-    uint32_t depth;       /* of a pixel and of a filter, at least 1 */
+    uint32_t depth;       /* of a pixel in bytes, and for int8 pixels of a filter; at least 1 */
     uint32_t filter_step; /* to the next filter, or to the end of packed ones */
     uint32_t input_step, output_step;
     uint32_t channels; /* at least 1; packed filters need none */
@@ -61,6 +66,9 @@ SNUG_FIELD(snug_helium_quant_params, out_zero, 1, 1);
 SNUG_FIELD(snug_helium_quant_params, min, 2, 1);
 SNUG_FIELD(snug_helium_quant_params, max, 3, 1);
 
+SNUG_FIELD(snug_helium_s16_clamp, min, 0, 2);
+SNUG_FIELD(snug_helium_s16_clamp, max, 2, 2);
+
 SNUG_FIELD(snug_helium_requant, bias, 0, 16);
 SNUG_FIELD(snug_helium_requant, mantissa, 16, 16);
 SNUG_FIELD(snug_helium_requant, shift, 32, 4);
@@ -68,6 +76,7 @@ SNUG_SIZE(snug_helium_requant, 36);
 
 SNUG_FIELD(snug_helium_product, filters, 0, 4);
 SNUG_FIELD(snug_helium_product, requant, 4, 4);
+SNUG_FIELD(snug_helium_product, s16_clamp, 4, 4);
 SNUG_FIELD(snug_helium_product, depth, 8, 4);
 SNUG_FIELD(snug_helium_product, filter_step, 12, 4);
 SNUG_FIELD(snug_helium_product, input_step, 16, 4);

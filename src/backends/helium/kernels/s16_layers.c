@@ -19,7 +19,7 @@ static __attribute__((noinline)) void find_s16_requant(const snug_call *call, ui
     snug_helium_find_requant(&channels, first, count, requant);
     for (uint32_t i = 0; layer->wide && i < count; i++) {
         requant->sums[i] = channels.bias ? channels.bias[2 * (first + i)] : 0; /* the low word */
-        requant->mantissas[i] = snug_min(((requant->mantissas[i] >> 15) + 1) >> 1, INT16_MAX) << 16;
+        requant->mantissas[i] = snug_helium_wide_mantissa(requant->mantissas[i]);
     }
 }
 
@@ -67,7 +67,7 @@ static void multiply_s16(const int8_t *input, int8_t *output, uint32_t pixels, c
         find_group_requant(product->call, first, &group);
         const int16_t *from = (const void *)input;
         int16_t *to = (int16_t *)(void *)output + first;
-        for (uint32_t left = pixels; left; left--, from += layer->depth, to += layer->channels) {
+        for (uint32_t left = pixels; left; left--, from += product->input_step / sizeof *from, to += layer->channels) {
             snug_helium_accumulate_s16(sums, group.filters, from, layer->depth);
             finish_s16_group(layer, &group, sums, to);
         }
@@ -78,7 +78,7 @@ static int8_t *begin_s16_product(const snug_call *call, snug_helium_product *pro
     const snug_helium_s16_params *layer = call->params;
     product->filters = snug_operand(call, SNUG_HELIUM_FILTERS);
     product->call = call;
-    product->depth = layer->depth * sizeof(int16_t);
+    product->depth = product->input_step = layer->depth * sizeof(int16_t);
     product->output_step = layer->channels * sizeof(int16_t);
     product->quant.in_zero = 0;
     return snug_first_row(call, SNUG_HELIUM_OUTPUT, layer->row_items * product->output_step);
@@ -96,12 +96,9 @@ snug_status snug_helium_pointwise_s16(const snug_call *call) {
 snug_status snug_helium_im2col_s16(const snug_call *call) {
     const snug_helium_s16_conv *conv = call->params;
     snug_helium_convolution job;
-    job.call = call;
-    job.window = &conv->window;
-    job.multiply = multiply_s16;
+    snug_helium_begin_convolution(&job, call, &conv->window, multiply_s16, conv->capacity);
     job.output = begin_s16_product(call, &job.product);
     job.scratch = snug_operand(call, SNUG_HELIUM_SCRATCH);
-    job.capacity = conv->capacity;
     snug_helium_convolve_im2col(&job);
     return SNUG_OK;
 }

@@ -4,6 +4,7 @@
 #define SNUG_BACKENDS_HELIUM_KERNELS_S16_LAYERS_H
 
 #include "backends/helium/kernels/requant_params.h"
+#include "kernels/fixed.h"
 #include "kernels/window.h"
 
 typedef struct snug_helium_s16_params {
@@ -20,6 +21,11 @@ typedef struct snug_helium_s16_conv {
     snug_window window; /* for im2col, its input channels count bytes */
     uint32_t capacity;  /* the im2col columns that scratch holds */
 } snug_helium_s16_conv;
+
+/* The 16 bits of a mantissa that snug_rescale_wide keeps. */
+static inline int32_t snug_helium_wide_mantissa(int32_t mantissa) {
+    return snug_min(((mantissa >> 15) + 1) >> 1, INT16_MAX) << 16;
+}
 
 /* As their int8 namesakes in direct_layers.h. These two take a snug_helium_s16_params, and no scratch. */
 snug_status snug_helium_pointwise_s16(const snug_call *call);

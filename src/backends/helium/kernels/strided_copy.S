@@ -83,4 +83,17 @@ open_function snug_helium_fill
 2:  return_to r12
 close_function snug_helium_fill
 
+open_function snug_helium_clamp_bytes
+    mov r12, lr
+    vdup.8 q1, r1
+    vdup.8 q2, r2
+    wlstp.8 lr, r3, 2f
+1:  vldrb.8 q0, [r0]
+    vmax.s8 q0, q0, q1
+    vmin.s8 q0, q0, q2
+    vstrb.8 q0, [r0], #16
+    letp lr, 1b
+2:  return_to r12
+close_function snug_helium_clamp_bytes
+
 #endif

@@ -22,6 +22,7 @@ void snug_helium_scatter_strided(int8_t *to, const int8_t *from, const uint8_t *
 
 void snug_helium_copy(void *to, const void *from, uint32_t bytes);
 void snug_helium_fill(void *to, int32_t byte, uint32_t bytes);
+void snug_helium_clamp_bytes(int8_t *values, int32_t min, int32_t max, uint32_t count);
 #endif
 
 SNUG_FIELD(snug_helium_strided_copy, bytes, 0, 4);

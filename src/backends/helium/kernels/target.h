@@ -10,6 +10,13 @@
 #define SNUG_HAVE_HELIUM 0
 #endif
 
+/* Floating-point vectors are an option of their own. Without it, float layers run as scalar code. */
+#if SNUG_HAVE_HELIUM && (__ARM_FEATURE_MVE & 2)
+#define SNUG_HAVE_HELIUM_FLOATS 1
+#else
+#define SNUG_HAVE_HELIUM_FLOATS 0
+#endif
+
 #define SNUG_REQUIRE_HELIUM(function, target) SNUG_DSP_REQUIRE(SNUG_HAVE_HELIUM, function, target)
 
 #endif
