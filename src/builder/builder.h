@@ -68,7 +68,8 @@ struct snug_builder {
     bool compiled;
     bool keeps_every_tensor; /* so none is dropped, or folded into its consumer */
     snug_list lists[SNUG_LIST_COUNT];
-    snug_frame frames[SNUG_MAX_NESTING];
+    snug_frame *frames; /* until the lists are trimmed */
+    uint32_t frame_room;
     uint32_t depth;  /* frames[depth] holds the node being prepared */
     bool entering;   /* the node has set up frames[depth + 1] to be walked next */
     uint32_t walked; /* tensors and operators of all frames so far */

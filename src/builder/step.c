@@ -266,6 +266,10 @@ static void record_open_step(snug_node *node, const void *params, uint32_t param
     memcpy(record + 1, snug_list_item(builder, SNUG_LIST_OPERANDS, 0), operand_bytes);
     if (params_bytes) memcpy((uint8_t *)(record + 1) + operand_bytes, params, params_bytes);
     builder->step.record_at = snug_ref_offset(ref);
+#ifdef SNUG_ALL_TARGETS
+    size_t record_bytes = sizeof *record + operand_bytes + params_bytes;
+    if (record_bytes <= UINT16_MAX) builder->step.record_bytes = (uint16_t)record_bytes;
+#endif
 }
 
 /* Forgets the open step's uses. The values that it would have written are never read, and take no memory. */

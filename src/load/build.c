@@ -2,6 +2,7 @@
 #include "builder/frames.h"
 #include "builder/lists.h"
 #include "builder/storage.h"
+#include "load/recompute.h"
 #include "load/stages.h"
 #include "runtime/net.h"
 #include <string.h>
@@ -12,10 +13,11 @@ typedef struct build_attempt {
     const snug_build_request *request;
     snug_arena arena;
     snug_builder builder;
+    snug_frame only_frame;
     snug_layout *layout;
     snug_built *built;
-    bool for_speed;
-    uint32_t budget_bytes;
+    snug_attempt_choice choice;
+    snug_attempt_result *result;
 } build_attempt;
 
 static snug_status show_placer(build_attempt *attempt, snug_build_stage stage, void *subject) {
@@ -36,6 +38,22 @@ static snug_status record_states(snug_builder *builder, snug_layout *layout) {
     return builder->status;
 }
 
+/* A model of one subgraph has its frame on the stack. Others have theirs below the lists, at the same size on every
+ * machine. Nesting deeper than there are subgraphs would be endless. */
+static snug_status make_room_for_frames(snug_builder *builder, snug_frame *only_frame) {
+    enum { FRAME_BYTES = 128 };
+    _Static_assert(sizeof(snug_frame) <= FRAME_BYTES, "plans leave this much for a frame");
+    uint32_t subgraphs = builder->model.subgraphs.count;
+    builder->frame_room = subgraphs < SNUG_MAX_NESTING ? subgraphs : SNUG_MAX_NESTING;
+    builder->frames = only_frame;
+    if (subgraphs == 1) return SNUG_OK;
+    uint32_t bytes = builder->frame_room * FRAME_BYTES;
+    if (snug_arena_resize_head(builder->arena, bytes) != SNUG_OK) return snug_out_of_arena(builder);
+    builder->frames = (void *)builder->arena->head;
+    for (uint32_t list = 0; list < SNUG_LIST_COUNT; list++) builder->lists[list].at = bytes;
+    return SNUG_OK;
+}
+
 static snug_status prepare_model(build_attempt *attempt) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
@@ -44,12 +62,13 @@ static snug_status prepare_model(build_attempt *attempt) {
     uint32_t subgraph;
     SNUG_TRY(snug_choose_subgraph(builder, &subgraph));
     attempt->layout = snug_tail_block(builder, sizeof *attempt->layout, 4, SNUG_CATEGORY_RUNTIME, NULL);
+    SNUG_TRY(make_room_for_frames(builder, &attempt->only_frame));
     SNUG_TRY(snug_open_frame(builder, 0, subgraph));
 
     snug_node main = {.source = {.code = SNUG_CODE_CUSTOM, .custom_name = ""},
                       .backend = request->target.backend,
                       .compiled = request->compile,
-                      .for_speed = attempt->for_speed,
+                      .for_speed = attempt->choice.for_speed,
                       .index = SNUG_NONE,
                       .builder = builder};
     snug_trace_demands(&main);
@@ -67,7 +86,7 @@ static uint32_t chosen_passes(const build_attempt *attempt) {
     uint32_t passes = SNUG_ALL_PASSES & ~request->skipped_passes;
     if (request->guard_bytes) return 0;
     if (request->options.offline_plan) return passes & SNUG_PASS_PACK;
-    return attempt->for_speed && !attempt->budget_bytes ? passes & ~(uint32_t)(SNUG_PASS_OVERLAP | SNUG_PASS_FUSE)
+    return attempt->choice.for_speed && !attempt->choice.budget_bytes ? passes & ~(uint32_t)(SNUG_PASS_OVERLAP | SNUG_PASS_FUSE)
                                                         : passes;
 }
 
@@ -83,7 +102,7 @@ static uint32_t budget_for_plan(const build_attempt *attempt) {
     if (!attempt->request->compile)
         taken += snug_align((uint32_t)attempt->arena.tail_bytes + pointer_table_bytes(attempt) +
                             attempt->builder.pointer_bytes);
-    return attempt->budget_bytes > taken ? attempt->budget_bytes - taken : 1;
+    return attempt->choice.budget_bytes > taken ? attempt->choice.budget_bytes - taken : 1;
 }
 
 static uint32_t count_operators(const snug_builder *builder, const snug_graph *graph) {
@@ -100,13 +119,18 @@ static uint32_t count_operators(const snug_builder *builder, const snug_graph *g
 static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
+#ifdef SNUG_ALL_TARGETS
+    if (request->compile && (chosen_passes(attempt) & SNUG_PASS_FUSE))
+        attempt->result->recomputable_bytes = snug_recompute_tensors(builder, attempt->choice.recomputations);
+    SNUG_TRY(builder->status);
+#endif
     if (request->observe_steps) request->observe_steps(request->user, builder);
     snug_trim_lists(builder);
     *graph = snug_declared_graph(builder);
     graph->guard_bytes = request->guard_bytes;
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_DECLARED, graph));
     snug_plan_request plan = {.passes = chosen_passes(attempt),
-                              .budget_bytes = attempt->budget_bytes ? budget_for_plan(attempt) : 0,
+                              .budget_bytes = attempt->choice.budget_bytes ? budget_for_plan(attempt) : 0,
                               .on_device = !request->compile,
                               .operator_count = count_operators(builder, graph),
                               .later_bytes = attempt->layout->net_bytes + attempt->layout->state_bytes,
@@ -202,9 +226,9 @@ static void resolve_sizes(build_attempt *attempt, const snug_graph *graph) {
     usage->peak_bytes = layout->arena_bytes;
 }
 
-static snug_status build_program(build_attempt *attempt) {
+/* Out of line, so that the graph is not on the stack while operators are prepared. */
+static __attribute__((noinline)) snug_status finish_program(build_attempt *attempt) {
     const snug_build_request *request = attempt->request;
-    SNUG_TRY(prepare_model(attempt));
     attempt->layout->net_bytes = (uint8_t)SNUG_NET_BYTES(request->target.pointer_bytes);
     snug_graph graph;
     SNUG_TRY(plan_program(attempt, &graph));
@@ -218,9 +242,9 @@ static snug_status build_program(build_attempt *attempt) {
     return SNUG_OK;
 }
 
-snug_status snug_attempt_build(const snug_build_request *request, bool for_speed, uint32_t budget_bytes, void *memory,
+snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_choice choice, void *memory,
                                size_t bytes, snug_built *built, snug_attempt_result *result) {
-    build_attempt attempt = {.request = request, .built = built, .for_speed = for_speed, .budget_bytes = budget_bytes};
+    build_attempt attempt = {.request = request, .built = built, .choice = choice, .result = result};
     const snug_options *options = &request->options;
     snug_arena_init(&attempt.arena, memory, bytes, options->usage);
     attempt.builder.arena = &attempt.arena;
@@ -233,10 +257,11 @@ snug_status snug_attempt_build(const snug_build_request *request, bool for_speed
     attempt.builder.keeps_every_tensor = options->keep_tensors || options->offline_plan;
     attempt.builder.effects_token = SNUG_NONE;
     *built = (snug_built){0};
-    snug_status status = build_program(&attempt);
+    *result = (snug_attempt_result){.head = attempt.arena.head, .capacity = attempt.arena.head_capacity};
+    snug_status status = prepare_model(&attempt);
+    if (status == SNUG_OK) status = finish_program(&attempt);
     show_placer(&attempt, SNUG_BUILD_CLOSED, NULL);
 
-    *result = (snug_attempt_result){.head = attempt.arena.head, .capacity = attempt.arena.head_capacity};
     if (status == SNUG_ERROR_ARENA) {
         result->needed_bytes = result->capacity + attempt.arena.shortfall.missing_bytes;
     } else if (status == SNUG_OK) {

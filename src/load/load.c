@@ -17,14 +17,54 @@ static snug_status refuse_arena(snug_error *error, const void *memory, size_t by
     return SNUG_ERROR_ARENA;
 }
 
+#ifdef SNUG_ALL_TARGETS
+/* Recomputing costs time, so each tensor must earn it: it counts as this share of the arena. */
+enum { MOST_RECOMPUTATIONS = 6, RECOMPUTATION_SHARE = 12 };
+
+/* Tries one recomputation after another, for as long as the next is at a place near the peak. */
+static uint8_t best_recomputations(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
+                                   snug_attempt_result *result) {
+    snug_build_request trial = *request;
+    trial.search = NULL;
+    trial.observe_steps = NULL;
+    trial.observe = NULL;
+    uint8_t best = 0;
+    uint64_t best_cost = UINT64_MAX;
+    for (uint8_t count = 0; count <= MOST_RECOMPUTATIONS; count++) {
+        if (snug_attempt_build(&trial, (snug_attempt_choice){.recomputations = count}, memory, bytes, built, result))
+            break;
+        uint64_t cost = (uint64_t)result->needed_bytes * (RECOMPUTATION_SHARE + count);
+        if (cost < best_cost) {
+            best = count;
+            best_cost = cost;
+        }
+        if (result->recomputable_bytes <= built->program->layout->head_bytes / 2) break;
+    }
+    return best;
+}
+#endif
+
+static snug_status attempt_least_ram(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
+                                     snug_attempt_result *result) {
+    SNUG_TRY(snug_attempt_build(request, (snug_attempt_choice){0}, memory, bytes, built, result));
+#ifdef SNUG_ALL_TARGETS
+    if (result->recomputable_bytes > built->program->layout->head_bytes / 2) {
+        snug_attempt_choice choice = {.recomputations = best_recomputations(request, memory, bytes, built, result)};
+        return snug_attempt_build(request, choice, memory, bytes, built, result);
+    }
+#endif
+    return SNUG_OK;
+}
+
 /* From fastest to smallest: kernels that spend memory, kernels that don't, and the least RAM regardless. */
 static snug_status meet_budget(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
                                snug_attempt_result *result) {
     size_t budget = request->options.budget_bytes;
     uint32_t bounded = budget < SNUG_MAX_BYTES ? (uint32_t)budget / SNUG_ALIGNMENT * SNUG_ALIGNMENT : SNUG_MAX_BYTES;
     for (uint32_t attempt = 0; attempt < 3; attempt++) {
-        snug_status status =
-            snug_attempt_build(request, attempt == 0, attempt < 2 ? bounded : 0, memory, bytes, built, result);
+        snug_attempt_choice choice = {.for_speed = attempt == 0, .budget_bytes = bounded};
+        snug_status status = attempt < 2 ? snug_attempt_build(request, choice, memory, bytes, built, result)
+                                         : attempt_least_ram(request, memory, bytes, built, result);
         if (status == SNUG_OK && result->needed_bytes <= budget) return SNUG_OK;
         if (status != SNUG_OK && (status != SNUG_ERROR_ARENA || attempt == 2 || request->compile)) return status;
     }
@@ -66,9 +106,13 @@ snug_status snug_build(const snug_build_request *request, void *memory, size_t b
     *built = (snug_built){0};
     SNUG_TRY(check_arguments(request, memory));
     snug_attempt_result result;
-    snug_status status = options->budget_bytes ? meet_budget(request, memory, bytes, built, &result)
-                                               : snug_attempt_build(request, options->optimize == SNUG_OPTIMIZE_SPEED,
-                                                                    0, memory, bytes, built, &result);
+    snug_status status;
+    if (options->budget_bytes)
+        status = meet_budget(request, memory, bytes, built, &result);
+    else if (options->optimize == SNUG_OPTIMIZE_SPEED)
+        status = snug_attempt_build(request, (snug_attempt_choice){.for_speed = true}, memory, bytes, built, &result);
+    else
+        status = attempt_least_ram(request, memory, bytes, built, &result);
     bool starts = !request->compile && !request->placer;
     if (status == SNUG_ERROR_ARENA || (status == SNUG_OK && starts && result.needed_bytes > result.capacity))
         return refuse_arena(options->error, memory, bytes, result.needed_bytes, status != SNUG_OK);

@@ -4,19 +4,29 @@
 
 #include "load/load.h"
 
+/* One way to build what is requested. */
+typedef struct snug_attempt_choice {
+    bool for_speed;          /* kernels may spend memory */
+    uint8_t recomputations;  /* see recompute.h */
+    uint32_t budget_bytes;   /* or 0 */
+} snug_attempt_choice;
+
 typedef struct snug_attempt_result {
     size_t needed_bytes; /* a lower bound after SNUG_ERROR_ARENA */
     size_t capacity;     /* of the memory given, once aligned */
     uint8_t *head;
     snug_net *net; /* where it goes; NULL unless the program is to run here, and fits */
+#ifdef SNUG_ALL_TARGETS
+    uint32_t recomputable_bytes; /* live where one more recomputation could be made; 0 if none could */
+#endif
 } snug_attempt_result;
 
 /* The record at an offset into the program's tables. */
 static inline void *snug_tail_record(const snug_builder *builder, int32_t at) { return builder->arena->tail_end + at; }
 
-/* build.c: builds a program with one choice of kernels. It may succeed with one that is too large to run in `memory`,
+/* build.c: builds a program in one way. It may succeed with one that is too large to run in `memory`,
  * or over the budget. SNUG_ERROR_ARENA comes without a message. */
-snug_status snug_attempt_build(const snug_build_request *request, bool for_speed, uint32_t budget_bytes, void *memory,
+snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_choice choice, void *memory,
                                size_t bytes, snug_built *built, snug_attempt_result *result);
 
 /* walk.c: prepares every operator of frames[0], and of the subgraphs that they call. `main` is a node of no operator

@@ -102,6 +102,7 @@ typedef struct snug_graph_step {
     uint16_t rows;
     uint16_t time; /* its place in the order, from 1 */
     uint16_t flags;
+    uint16_t record_bytes; /* known only on a host; 0 if it has no record, or a huge one */
 } snug_graph_step;
 
 /* The order is cut into groups twice: for the lowest peak, and for the fewest calls within it. */

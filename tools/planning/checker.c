@@ -9,8 +9,14 @@
 
 enum { NUMBER_BYTES = 4, SCRIBBLE = 0x5a };
 
+typedef struct recorded_step {
+    int32_t record_at;
+    uint32_t step;
+} recorded_step;
+
 struct declared_model {
     snug_graph graph;
+    recorded_step *by_record; /* every step, sorted */
     uint8_t *tables;    /* their end, while operands still name values */
     uint32_t **numbers; /* for each value, each byte's; NULL for a value that nothing uses */
 };
@@ -30,6 +36,11 @@ static void *copy_of(const void *data, size_t bytes) {
     return bytes ? memcpy(allocate(bytes, 1), data, bytes) : allocate(1, 1);
 }
 
+static int compare_records(const void *a, const void *b) {
+    int32_t left = ((const recorded_step *)a)->record_at, right = ((const recorded_step *)b)->record_at;
+    return (left > right) - (left < right);
+}
+
 static void note_declarations(void *user, const snug_builder *builder) {
     declared_model *declared = user;
     snug_graph *graph = &declared->graph;
@@ -38,6 +49,9 @@ static void note_declarations(void *user, const snug_builder *builder) {
     graph->steps = copy_of(graph->steps, graph->step_count * sizeof *graph->steps);
     graph->uses = copy_of(graph->uses, graph->use_count * sizeof *graph->uses);
     graph->spans = copy_of(graph->spans, graph->span_count * sizeof *graph->spans);
+    declared->by_record = allocate(graph->step_count + 1, sizeof *declared->by_record);
+    for (uint32_t i = 0; i < graph->step_count; i++) declared->by_record[i] = (recorded_step){graph->steps[i].record_at, i};
+    qsort(declared->by_record, graph->step_count, sizeof *declared->by_record, compare_records);
     size_t bytes = snug_align((uint32_t)builder->arena->tail_bytes);
     declared->tables = (uint8_t *)copy_of(builder->arena->tail_end - bytes, bytes) + bytes;
 }
@@ -212,18 +226,10 @@ static bool check_call(const check_pass *pass) {
     return visit_operands(pass, AFTER_WRITING, &output, &output_bytes) && visit_carry(pass, false);
 }
 
-/* Records lie in the tables in falling order, but for mere jump targets, which have none. */
-static const snug_graph_step *step_with_record(const snug_graph *graph, int32_t record_at) {
-    uint32_t low = 0, high = graph->step_count;
-    for (;;) {
-        uint32_t middle = (low + high) / 2, found = middle;
-        while (found < high && !graph->steps[found].record_at) found++;
-        if (found < high && graph->steps[found].record_at == record_at) return &graph->steps[found];
-        if (found < high && graph->steps[found].record_at > record_at)
-            low = found + 1;
-        else
-            high = middle;
-    }
+static const snug_graph_step *step_with_record(const declared_model *declared, int32_t record_at) {
+    const recorded_step *found = bsearch(&(recorded_step){.record_at = record_at}, declared->by_record,
+                                         declared->graph.step_count, sizeof *found, compare_records);
+    return &declared->graph.steps[found->step];
 }
 
 /* No jump is taken, so both branches of an IF and one round of a WHILE are checked. */
@@ -231,7 +237,7 @@ static snug_status checking_kernel(const snug_call *call) {
     check_pass *pass = ((const snug_net *)call->net)->external_context;
     const uint8_t *record = (const uint8_t *)call->operands - sizeof(snug_step);
     pass->call = call;
-    pass->step = step_with_record(&pass->declared->graph, (int32_t)(record - pass->program->tables));
+    pass->step = step_with_record(pass->declared, (int32_t)(record - pass->program->tables));
     if (check_call(pass)) return SNUG_OK;
     (void)REFUSE_IN(format_text("operator %u, rows %u to %u", declared_record(pass)->operator_index, call->first_row,
                                 call->end_row));

@@ -34,7 +34,7 @@ static snug_status find_callee(snug_node *node, uint32_t slot, uint32_t inputs, 
 static snug_status enter_callee(snug_node *node, uint32_t slot, uint32_t inputs, uint32_t outputs) {
     uint32_t index;
     SNUG_TRY(find_callee(node, slot, inputs, outputs, &index));
-    if (callee_depth(node) == SNUG_MAX_NESTING)
+    if (callee_depth(node) == node->builder->frame_room)
         return snug_refuse(node, SNUG_ERROR_LIMIT, "subgraphs nest deeper than the limit of %d", SNUG_MAX_NESTING);
     node->builder->entering = true;
     return snug_open_frame(node->builder, callee_depth(node), index);
