@@ -66,7 +66,8 @@ struct snug_builder {
     uint32_t guard_bytes;   /* see snug_build_request */
     snug_status status;     /* the first failure */
     bool compiled;
-    bool keeps_every_tensor; /* so none is dropped, or folded into its consumer */
+    bool keeps_every_tensor;   /* so none is dropped, or folded into its consumer */
+    bool may_overwrite_inputs; /* they lie in the arena, and the caller does not want them again */
     snug_list lists[SNUG_LIST_COUNT];
     snug_frame *frames; /* until the lists are trimmed */
     uint32_t frame_room;

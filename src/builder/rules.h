@@ -14,6 +14,7 @@
     X(layout) \
     X(lookup_table) \
     X(padding) \
+    X(planar_input) \
     X(shared_weights) \
     X(sparse_weights) \
     X(splice) \

@@ -86,8 +86,9 @@ static uint32_t chosen_passes(const build_attempt *attempt) {
     uint32_t passes = SNUG_ALL_PASSES & ~request->skipped_passes;
     if (request->guard_bytes) return 0;
     if (request->options.offline_plan) return passes & SNUG_PASS_PACK;
-    return attempt->choice.for_speed && !attempt->choice.budget_bytes ? passes & ~(uint32_t)(SNUG_PASS_OVERLAP | SNUG_PASS_FUSE)
-                                                        : passes;
+    return attempt->choice.for_speed && !attempt->choice.budget_bytes
+               ? passes & ~(uint32_t)(SNUG_PASS_OVERLAP | SNUG_PASS_FUSE)
+               : passes;
 }
 
 /* The pointers of a loaded program, whose width is the target's. */
@@ -255,6 +256,7 @@ snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_c
     attempt.builder.guard_bytes = request->guard_bytes;
     attempt.builder.compiled = request->compile;
     attempt.builder.keeps_every_tensor = options->keep_tensors || options->offline_plan;
+    attempt.builder.may_overwrite_inputs = !options->keep_inputs;
     attempt.builder.effects_token = SNUG_NONE;
     *built = (snug_built){0};
     *result = (snug_attempt_result){.head = attempt.arena.head, .capacity = attempt.arena.head_capacity};

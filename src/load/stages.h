@@ -6,9 +6,9 @@
 
 /* One way to build what is requested. */
 typedef struct snug_attempt_choice {
-    bool for_speed;          /* kernels may spend memory */
-    uint8_t recomputations;  /* see recompute.h */
-    uint32_t budget_bytes;   /* or 0 */
+    bool for_speed;         /* kernels may spend memory */
+    uint8_t recomputations; /* see recompute.h */
+    uint32_t budget_bytes;  /* or 0 */
 } snug_attempt_choice;
 
 typedef struct snug_attempt_result {

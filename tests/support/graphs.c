@@ -146,7 +146,16 @@ static int32_t add_dense_tail(graph_maker *maker, int32_t input) {
     return input;
 }
 
-static void grow_graph(graph_maker *maker, bool is_signal) {
+static int32_t add_channels_last(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input);
+    int32_t order = add_ints(maker, SNUG_SHAPE(4), (int32_t[]){0, 2, 3, 1});
+    return add_operator(maker, &snug_op_transpose, SNUG_INDICES(input, order), NO_OPTIONS,
+                        SNUG_SHAPE(in.dims[0], in.dims[2], in.dims[3], in.dims[1]));
+}
+
+typedef enum graph_family { IMAGE_GRAPH, SIGNAL_GRAPH, GATED_GRAPH, PLANAR_GRAPH } graph_family;
+
+static void grow_graph(graph_maker *maker, graph_family family) {
     static int32_t (*const kinds[])(graph_maker *, int32_t) = {
         add_conv,  add_conv, add_conv,   add_depthwise, add_depthwise, add_pool,
         add_sum,   add_sum,  add_sum,    add_unary,     add_join,      add_join,
@@ -156,7 +165,8 @@ static void grow_graph(graph_maker *maker, bool is_signal) {
                        ? 0
                        : pick(maker, 0, maker->image_count < RECENT ? (int32_t)maker->image_count - 1 : RECENT - 1);
     int32_t input = maker->images[(int32_t)maker->image_count - 1 - back];
-    int32_t made = kinds[pick(maker, 0, (is_signal ? SIGNAL_KINDS : KINDS) - 1)](maker, input);
+    int32_t made = kinds[pick(maker, 0, (family == SIGNAL_GRAPH ? SIGNAL_KINDS : KINDS) - 1)](maker, input);
+    if (family == GATED_GRAPH && made != input && maker->image_count % 2) made = add_squeeze(maker, made);
     if (made != input) maker->images[maker->image_count++] = made;
 }
 
@@ -172,19 +182,29 @@ static snug_draft_indices pick_outputs(graph_maker *maker) {
     return (snug_draft_indices){outputs, count};
 }
 
-static block make_graph(uint64_t seed, uint32_t operators, bool is_signal) {
+static block make_graph(uint64_t seed, uint32_t operators, graph_family family) {
     graph_maker maker = open_maker(seed, operators + 4);
     int32_t batch = pick(&maker, 0, 9) ? 1 : 2, height = pick(&maker, 0, 7) ? pick(&maker, 6, MOST_EXTENT) : 1;
     int32_t width = pick(&maker, 2, MOST_EXTENT);
     snug_test_shape shape = SNUG_SHAPE(batch, height, width, pick(&maker, 1, 8));
-    if (is_signal) shape = SNUG_SHAPE(batch, 1, pick(&maker, 100, 700), pick(&maker, 1, 12));
+    if (family == SIGNAL_GRAPH) shape = SNUG_SHAPE(batch, 1, pick(&maker, 100, 700), pick(&maker, 1, 12));
+    if (family == GATED_GRAPH) shape = SNUG_SHAPE(1, MOST_EXTENT, MOST_EXTENT, 1);
+    if (family == PLANAR_GRAPH) shape = SNUG_SHAPE(1, pick(&maker, 2, 5), pick(&maker, 8, 40), pick(&maker, 16, 23));
     size_t input_count = pick(&maker, 0, 4) ? 1 : 2;
-    while (maker.image_count < input_count) maker.images[maker.image_count++] = add_activation(&maker, shape);
-    while (maker.operator_count < operators) grow_graph(&maker, is_signal);
+    int32_t inputs[2];
+    while (maker.image_count < input_count) {
+        int32_t input = inputs[maker.image_count] = add_activation(&maker, shape);
+        maker.images[maker.image_count++] = family == PLANAR_GRAPH ? add_channels_last(&maker, input) : input;
+    }
+    while (maker.operator_count < operators) grow_graph(&maker, family);
 
-    return close_maker(&maker, (snug_draft_indices){maker.images, input_count}, pick_outputs(&maker));
+    return close_maker(&maker, (snug_draft_indices){inputs, input_count}, pick_outputs(&maker));
 }
 
-block random_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, false); }
+block random_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, IMAGE_GRAPH); }
 
-block random_signal_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, true); }
+block random_signal_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, SIGNAL_GRAPH); }
+
+block random_gated_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, GATED_GRAPH); }
+
+block random_planar_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, PLANAR_GRAPH); }

@@ -10,4 +10,10 @@ block random_graph(uint64_t seed, uint32_t operators);
 /* The same over a signal of some hundreds of samples. */
 block random_signal_graph(uint64_t seed, uint32_t operators);
 
+/* The same with squeeze-and-excite after every other layer. */
+block random_gated_graph(uint64_t seed, uint32_t operators);
+
+/* The same with inputs of planes, which are transposed first. */
+block random_planar_graph(uint64_t seed, uint32_t operators);
+
 #endif

@@ -1,5 +1,7 @@
 /* Properties of every plan, over random graphs. Give a number to try that many graphs instead of the usual few. */
+#include "builder/lists.h"
 #include "planning/checker.h"
+#include "support/graph_maker.h"
 #include "support/graphs.h"
 #include "support/kit.h"
 #include "support/random.h"
@@ -118,6 +120,64 @@ static void so_does_every_plan_that_advances_in_blocks(void **state) {
     for (uint64_t seed = 1; seed <= graph_count / 3; seed++) try_graph(random_signal_graph, seed);
 }
 
+static void so_does_every_plan_over_planes(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= graph_count / 3; seed++) try_graph(random_planar_graph, seed);
+}
+
+static void count_steps(void *user, const snug_builder *builder) {
+    *(uint32_t *)user = snug_declared_graph(builder).step_count;
+}
+
+static void recomputing_saves_memory_and_changes_no_byte(void **state) {
+    (void)state;
+    uint32_t recomputed = 0;
+    for (uint64_t seed = 1; seed <= graph_count; seed++) {
+        block model = random_gated_graph(seed, 3 + (uint32_t)seed % 10);
+        uint32_t plain_steps, steps;
+        snug_build_request request = request_for(model);
+        request.compile = true;
+        request.observe_steps = count_steps;
+        request.user = &plain_steps;
+        request.skipped_passes = SNUG_PASS_FUSE;
+        planned_model plain, planned;
+        assert_true(plan_model(&request, &plain));
+        request.user = &steps;
+        request.skipped_passes = 0;
+        assert_true(plan_model(&request, &planned));
+        if (steps > plain_steps) {
+            recomputed++;
+            assert_true(expect_plain_result(&request, seed, run_plan(&request, &plain, seed)) < plain.arena_bytes);
+        }
+        free(model.data);
+        release_everything();
+    }
+    assert_true(recomputed >= graph_count / 10);
+}
+
+static size_t planar_arena_bytes(bool input_is_output) {
+    graph_maker maker = open_maker(1, 2);
+    int32_t input = add_activation(&maker, SNUG_SHAPE(1, 3, 64, 64));
+    int32_t order = add_ints(&maker, SNUG_SHAPE(4), (int32_t[]){0, 2, 3, 1});
+    int32_t image =
+        add_operator(&maker, &snug_op_transpose, SNUG_INDICES(input, order), NO_OPTIONS, SNUG_SHAPE(1, 64, 64, 3));
+    block model =
+        close_maker(&maker, SNUG_INDICES(input), input_is_output ? SNUG_INDICES(image, input) : SNUG_INDICES(image));
+    snug_build_request request = request_for(model);
+    planned_model planned;
+    plan_soundly(&request, 0, &planned);
+    free(model.data);
+    release_everything();
+    return planned.arena_bytes;
+}
+
+static void planes_are_transposed_over_themselves(void **state) {
+    (void)state;
+    enum { IMAGE_BYTES = 3 * 64 * 64, SPARE_BYTES = 1024 };
+    assert_in_range(planar_arena_bytes(false), IMAGE_BYTES, IMAGE_BYTES + SPARE_BYTES);
+    assert_in_range(planar_arena_bytes(true), 2 * IMAGE_BYTES, 2 * IMAGE_BYTES + SPARE_BYTES);
+}
+
 static void plans_for_other_targets_are_sound(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= graph_count / 2; seed++) {
@@ -178,6 +238,9 @@ int main(int count, char **words) {
     if (count > 1) graph_count = (uint32_t)strtoul(words[1], NULL, 10);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_plan_is_sound_and_gives_the_plainest_ones_bytes),
                                        cmocka_unit_test(so_does_every_plan_that_advances_in_blocks),
+                                       cmocka_unit_test(so_does_every_plan_over_planes),
+                                       cmocka_unit_test(recomputing_saves_memory_and_changes_no_byte),
+                                       cmocka_unit_test(planes_are_transposed_over_themselves),
                                        cmocka_unit_test(plans_for_other_targets_are_sound),
                                        cmocka_unit_test(the_checker_rejects_spoiled_plans)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,8 +17,8 @@ typedef struct recorded_step {
 struct declared_model {
     snug_graph graph;
     recorded_step *by_record; /* every step, sorted */
-    uint8_t *tables;    /* their end, while operands still name values */
-    uint32_t **numbers; /* for each value, each byte's; NULL for a value that nothing uses */
+    uint8_t *tables;          /* their end, while operands still name values */
+    uint32_t **numbers;       /* for each value, each byte's; NULL for a value that nothing uses */
 };
 
 typedef struct check_pass {
@@ -50,7 +50,8 @@ static void note_declarations(void *user, const snug_builder *builder) {
     graph->uses = copy_of(graph->uses, graph->use_count * sizeof *graph->uses);
     graph->spans = copy_of(graph->spans, graph->span_count * sizeof *graph->spans);
     declared->by_record = allocate(graph->step_count + 1, sizeof *declared->by_record);
-    for (uint32_t i = 0; i < graph->step_count; i++) declared->by_record[i] = (recorded_step){graph->steps[i].record_at, i};
+    for (uint32_t i = 0; i < graph->step_count; i++)
+        declared->by_record[i] = (recorded_step){graph->steps[i].record_at, i};
     qsort(declared->by_record, graph->step_count, sizeof *declared->by_record, compare_records);
     size_t bytes = snug_align((uint32_t)builder->arena->tail_bytes);
     declared->tables = (uint8_t *)copy_of(builder->arena->tail_end - bytes, bytes) + bytes;

@@ -126,12 +126,13 @@ static snug_status prepare_zeros_like(snug_node *node) {
     return snug_emit_fill(node, &output, &(snug_arg){0});
 }
 
-const snug_operator snug_op_transpose = {.prepare = prepare_transpose,
-                                         .rules = SNUG_BRINGS(&snug_rule_layout, &snug_rule_transposed_reduction),
-                                         .code = SNUG_CODE_TRANSPOSE,
-                                         .min_inputs = 2,
-                                         .max_inputs = 2,
-                                         .outputs = 1};
+const snug_operator snug_op_transpose = {
+    .prepare = prepare_transpose,
+    .rules = SNUG_BRINGS(&snug_rule_layout, &snug_rule_planar_input, &snug_rule_transposed_reduction),
+    .code = SNUG_CODE_TRANSPOSE,
+    .min_inputs = 2,
+    .max_inputs = 2,
+    .outputs = 1};
 const snug_operator snug_op_reverse_v2 = {
     .prepare = prepare_reverse, .code = SNUG_CODE_REVERSE_V2, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
 const snug_operator snug_op_tile = {

@@ -1,0 +1,14 @@
+/* Regroups a planar image in place, so that the rows of all its planes at one height lie together. */
+#ifndef SNUG_KERNELS_PORTABLE_PLANES_H
+#define SNUG_KERNELS_PORTABLE_PLANES_H
+
+#include "kernels/call.h"
+
+typedef struct snug_planes_params {
+    uint32_t planes, height, row_bytes; /* of one plane's row */
+} snug_planes_params;
+
+/* Turns [planes][height][row_bytes] into [height][planes][row_bytes], in one call. Operands: output, input. */
+snug_kernel snug_interleave_planes;
+
+#endif
