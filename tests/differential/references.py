@@ -22,6 +22,9 @@ LITERT: list[Peer] = [litert, optimized_litert]
 WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
 # The tflite-micro package derives these multipliers in double precision. TFLM 90b983c2 and LiteRT do so in single.
 SINGLE_PRECISION = {"RELU", "LEAKY_RELU", "ABS", "FULLY_CONNECTED", "BATCH_MATMUL"}
+# These give zero if their output alone has a denormal scale.
+ZERO_WHEN_DEAD = {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED", "BATCH_MATMUL"}
+ZERO_WHEN_DEAD |= {"ADD", "SUB", "MUL", "DIV", "RELU", "RELU6", "RELU_0_TO_1", "RELU_N1_TO_1", "LEAKY_RELU", "ABS"}
 Single = np.float32
 
 
@@ -169,12 +172,14 @@ def moved_by_numpy(part: Part) -> Reference | None:
 
 def listed_reference(part: Part) -> Reference | None:
     kind, name, operands = part.kind, part.kind.split()[0], part.operands
-    if is_denormal(part.result) and not any(map(is_denormal, operands)):
+    if name in ZERO_WHEN_DEAD and is_denormal(part.result) and not any(map(is_denormal, operands)):
         return Reference("zero", [stored(np.zeros([len(part.inputs[0]), *part.result.shape]), part.result)])
     if overflows_in_the_peers(name, operands, part.result):
         return in_real_numbers(part)
-    if kind == "QUANTIZE float32" and not np.isfinite(part.inputs[0]).all():
+    if kind == "QUANTIZE float32" and not (np.abs(part.inputs[0] / scale_of(part.result)) < 2**31).all():
         return Reference("real numbers", [stored(part.inputs[0], part.result)])
+    if name == "RELU6" and scale_of(part.result) < 6 / 2**31 and not differ(operands[0], part.result):
+        return Reference("NumPy", [np.maximum(part.inputs[0], zero_point_of(part.result))])  # 6 overflows in LiteRT
     if kind in ("SUB int8", "SUB int16"):
         return corrected(part, subtract(part, Single), subtract(part, float))
     if kind in ("EXP int16", "LOG int16"):
