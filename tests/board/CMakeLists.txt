@@ -18,9 +18,9 @@ add_library(board_test_support STATIC ${shared_sources})
 target_link_libraries(board_test_support PUBLIC snug_runtime snug_board)
 
 # The tests compile models on the board, and must get the kernels that the host would choose.
-if(SNUG_TARGET STREQUAL cortex-m55)
-  file(GLOB helium_emitters ${PROJECT_SOURCE_DIR}/src/backends/helium/*.c)
-  set_property(SOURCE ${helium_emitters} TARGET_DIRECTORY snug_runtime
+if(SNUG_TARGET MATCHES "^cortex-m(4|55)$")
+  file(GLOB emitters ${PROJECT_SOURCE_DIR}/src/backends/arm_dsp/*.c ${PROJECT_SOURCE_DIR}/src/backends/helium/*.c)
+  set_property(SOURCE ${emitters} TARGET_DIRECTORY snug_runtime
     APPEND PROPERTY COMPILE_DEFINITIONS SNUG_PACK_ON_DEVICE)
 endif()
 

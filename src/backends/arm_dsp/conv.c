@@ -3,11 +3,13 @@
 
 #include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
+#include "backends/arm_dsp/f32.h"
 #include "backends/arm_dsp/kernels/dense.h"
 #include "backends/arm_dsp/packing.h"
 #include "backends/arm_dsp/s16.h"
 
-/* Bytes of scratch. Pairs save a packed kernel a fifth of its work and a plain one a third, so plain ones get more. */
+/* Bytes of scratch. Widening saves a packed kernel a sixth of its work and a plain one a third, so plain ones get more.
+ */
 enum {
     PACKED_PAIR_SCRATCH = 256,
     PLAIN_PAIR_SCRATCH = 1536,
@@ -19,16 +21,20 @@ enum {
 /* The sparse kernel's moves cost about as much as this many products for each channel and input that it keeps. */
 enum { SPARSE_MOVE_COST = 7, SPARSE_LIMIT = 2048 };
 
+/* With no more channels than this, widening a pair costs more than it saves over lean pairs. */
+enum { LEAN_CHANNELS = 8 };
+
+static bool has_pixel_pairs(const snug_layer *layer) { return layer->output.tensor.count > snug_layer_channels(layer); }
+
 /* Scratch in proportion to a row of the input is small beside what any plan holds. */
-static bool affords_pairs(const snug_node *node, const snug_layer *layer, snug_dsp_form form, uint32_t depth,
-                          uint32_t bytes) {
+static bool affords_widening(const snug_node *node, const snug_layer *layer, snug_dsp_form form, uint32_t depth,
+                             uint32_t bytes) {
     uint32_t row_bytes = layer->input.tensor.count / layer->input_rows;
     uint32_t limit = node->for_speed           ? PAIR_SCRATCH_FOR_SPEED
                      : form == SNUG_DSP_PACKED ? PACKED_PAIR_SCRATCH
                                                : PLAIN_PAIR_SCRATCH;
-    uint32_t channels = snug_layer_channels(layer);
-    return form != SNUG_DSP_RAISED && depth >= SNUG_DSP_LANES && channels > 1 &&
-           layer->output.tensor.count > channels && (bytes <= limit || bytes - bytes / 3 <= row_bytes);
+    return form != SNUG_DSP_RAISED && depth >= SNUG_DSP_LANES && snug_layer_channels(layer) > 1 &&
+           has_pixel_pairs(layer) && (bytes <= limit || bytes - bytes / 3 <= row_bytes);
 }
 
 static snug_dsp_selection select_all_products(const snug_layer *layer) {
@@ -45,8 +51,8 @@ static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer
         !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
         return SNUG_DSP_PLAIN;
     snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
-    bool has_pairs = layer->output.tensor.count > all.channels;
-    return form == SNUG_DSP_RAISED && plain_will_do && has_pairs && node->for_speed ? SNUG_DSP_PLAIN : form;
+    return form == SNUG_DSP_RAISED && plain_will_do && has_pixel_pairs(layer) && node->for_speed ? SNUG_DSP_PLAIN
+                                                                                                 : form;
 }
 
 /* Lists the channels that vary, then the inputs that they weigh, with enough others to make four of each. */
@@ -80,7 +86,7 @@ static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snu
     uint32_t listed = live.channels + (live.kept_values ? live.depth : 0);
     uint32_t scratch = snug_dsp_sparse_results_offset(live.depth) + 2 * live.channels;
     if (live.channels * live.depth + SPARSE_MOVE_COST * listed + 2 * channels >= channels * depth ||
-        !affords_pairs(node, layer, SNUG_DSP_PACKED, live.depth, scratch) ||
+        !affords_widening(node, layer, SNUG_DSP_PACKED, live.depth, scratch) ||
         snug_dsp_best_form(node, layer, &live) != SNUG_DSP_PACKED)
         return false;
 
@@ -100,43 +106,68 @@ static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snu
     return true;
 }
 
-static snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
-    snug_dsp_selection all = select_all_products(layer);
+static snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, snug_dsp_form form,
+                                                 uint32_t depth) {
+    snug_dsp_selection all = {snug_layer_channels(layer), depth, NULL, NULL};
     return form != SNUG_DSP_PLAIN ? snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &all, form))
                                   : snug_dsp_plain_constants(node, layer);
+}
+
+static bool may_be_lean(const snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+    return snug_dsp_packs(node) && form == SNUG_DSP_PACKED && has_pixel_pairs(layer);
 }
 
 static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     uint32_t depth = snug_dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
     if (snug_dsp_row_pixels(layer) > UINT16_MAX) return false;
-    if (snug_repacks_for_free(node) && emit_dsp_sparse(node, layer)) return true;
+    if (snug_dsp_packs(node) && snug_repacks_for_free(node) && emit_dsp_sparse(node, layer)) return true;
     snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)snug_dsp_row_pixels(layer),
-                                        affords_pairs(node, layer, form, depth, wide)};
-    snug_dsp_constants constants = make_product_constants(node, layer, form);
+                                        affords_widening(node, layer, form, depth, wide)};
+    bool lean = may_be_lean(node, layer, form) && (!params.widens || params.shape.channels <= LEAN_CHANNELS);
+    snug_dsp_constants constants = make_product_constants(node, layer, form, depth);
     snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_plain_s8)
                             : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_raised_s8)
-                            : params.paired           ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_packed_s8)
+                            : lean                    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_lean_s8)
+                            : params.widens           ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_packed_s8)
                                                       : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_packed_s8);
-    snug_dsp_begin_layer(node, layer, kernel, true, &constants, params.paired ? wide : 0);
+    snug_dsp_begin_layer(node, layer, kernel, true, &constants, params.widens && !lean ? wide : 0);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
     return true;
 }
 
+static bool is_signal(const snug_window *w) {
+    return w->in_width == 1 && w->out_width == 1 && w->filter_width == 1 && !w->pad_left &&
+           w->in_channels >= SNUG_DSP_LANES;
+}
+
+static inline snug_kernel_id choose_gathered_kernel(snug_dsp_form form, bool signal, bool lean) {
+    if (form == SNUG_DSP_PLAIN) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8);
+    if (form == SNUG_DSP_RAISED) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8);
+    if (signal)
+        return lean ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_signal_lean_s8)
+                    : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_signal_packed_s8);
+    return lean ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_lean_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
+}
+
+/* Packed filters are filled out to whole groups, so that every gathered vector is aligned. */
 static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
-    uint32_t depth = form != SNUG_DSP_PLAIN ? select_all_products(layer).depth : snug_dsp_filter_depth(layer);
-    uint32_t batch = 1, offset = snug_dsp_vectors_offset(depth);
-    if (affords_pairs(node, layer, form, depth, offset + 2 * depth)) {
-        uint32_t pairs = (node->for_speed ? GATHERED_BYTES_FOR_SPEED : GATHERED_BYTES) / (2 * depth);
-        batch = pairs ? 2 * pairs : 2;
-    }
-    snug_dsp_conv_params params = {
-        .shape = snug_dsp_shape_of(layer, depth), .window = layer->window, .batch = (uint16_t)batch};
+    uint32_t depth = snug_dsp_filter_depth(layer), whole = snug_dsp_groups(depth) * SNUG_DSP_LANES;
+    if (form != SNUG_DSP_PLAIN && whole <= UINT16_MAX) depth = whole;
+    snug_dsp_conv_params params = {.shape = snug_dsp_shape_of(layer, depth), .window = layer->window, .batch = 1};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    snug_dsp_constants constants = make_product_constants(node, layer, form);
-    snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8)
-                            : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8)
-                                                      : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
-    snug_dsp_begin_layer(node, layer, kernel, false, &constants, snug_dsp_conv_scratch_bytes(&params, batch > 1));
+    uint32_t offset = snug_dsp_vectors_offset(depth);
+    bool widens = affords_widening(node, layer, form, depth, offset + 2 * depth);
+    params.direct = widens && snug_dsp_has_whole_lines(&layer->window, SNUG_DSP_LANES);
+    bool pairs = may_be_lean(node, layer, form);
+    bool lean = pairs && (!widens || (params.shape.channels <= LEAN_CHANNELS && !params.direct));
+    if (widens && !lean) params.vectors_at = offset;
+    if (widens || lean) {
+        uint32_t batch = (node->for_speed ? GATHERED_BYTES_FOR_SPEED : GATHERED_BYTES) / (2 * depth);
+        params.batch = (uint16_t)(batch ? 2 * batch : 2);
+    }
+    snug_dsp_constants constants = make_product_constants(node, layer, form, depth);
+    snug_dsp_begin_layer(node, layer, choose_gathered_kernel(form, pairs && is_signal(&layer->window), lean), false,
+                         &constants, snug_dsp_conv_scratch_bytes(&params));
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
 }
 
@@ -170,6 +201,7 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
 /* Also takes a depthwise layer with one input channel, if it can be packed. */
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_conv(node, layer);
+    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_conv(node, layer);
     if (layer->groups != 1 || !snug_dsp_takes_layer(node, layer)) return false;
     snug_dsp_form form = choose_product_form(node, layer);
     if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
@@ -184,6 +216,7 @@ bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_dense(node, layer);
+    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_dense(node, layer);
     if (!snug_dsp_fits_shape(layer)) return false;
     bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);

@@ -3,6 +3,7 @@
 
 #include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
+#include "backends/arm_dsp/f32.h"
 #include "backends/arm_dsp/packing.h"
 #include "backends/arm_dsp/s16.h"
 
@@ -11,20 +12,22 @@ static bool window_has_padding(const snug_window *w, const snug_dsp_depthwise_pa
     return params->inner_first || params->inner_end < w->out_width || w->pad_top || last_row >= w->in_height;
 }
 
-static snug_kernel_id choose_packed_depthwise(const snug_window *window, uint32_t taps) {
-    if (window->out_channels > window->in_channels) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_multiplied_s8);
-    return taps == 9 ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_nine_s8)
-                     : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_packed_s8);
+static snug_kernel_id choose_packed_depthwise(const snug_node *node, uint32_t passes, uint32_t taps) {
+    if (!snug_dsp_packs(node) || passes > 1) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_multiplied_s8);
+    if (taps / 2 == 1) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_three_s8);
+    if (taps / 2 == 4) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_nine_s8);
+    return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_packed_s8);
 }
 
 bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_depthwise(node, layer);
+    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_depthwise(node, layer);
     const snug_window *window = &layer->window;
     if (window->in_channels < SNUG_DSP_LANES) return snug_arm_dsp_conv(node, layer);
     uint32_t taps = (uint32_t)window->filter_height * window->filter_width;
     uint32_t passes = window->out_channels / window->in_channels;
     uint64_t pass_bytes = snug_dsp_tap_pass_bytes(window);
-    bool packed = node->compiled || passes > 1;
+    bool packed = snug_dsp_packs(node) || passes > 1;
     if (!snug_dsp_takes_layer(node, layer) || (packed && !snug_dsp_affords_table(node, passes * pass_bytes)))
         return false;
 
@@ -39,7 +42,7 @@ bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
     snug_dsp_constants constants =
         packed ? snug_dsp_packed_constants(snug_dsp_pack_taps(node, layer)) : snug_dsp_plain_constants(node, layer);
     snug_kernel_id kernel =
-        packed ? choose_packed_depthwise(window, taps) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_plain_s8);
+        packed ? choose_packed_depthwise(node, passes, taps) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_plain_s8);
     snug_dsp_begin_layer(node, layer, kernel, false, &constants, scratch);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
     return true;

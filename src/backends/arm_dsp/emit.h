@@ -15,6 +15,17 @@ typedef struct snug_dsp_constants {
     uint32_t multiplier_bytes; /* of scratch */
 } snug_dsp_constants;
 
+/* Whether the node may choose the kernels that only compiled models use. A device seldom compiles, so unless it is
+ * built to, as the board tests are, it does not link them. */
+static inline bool snug_dsp_packs(const snug_node *node) {
+#if defined(SNUG_ALL_TARGETS) || defined(SNUG_PACK_ON_DEVICE)
+    return node->compiled;
+#else
+    (void)node;
+    return false;
+#endif
+}
+
 uint32_t snug_dsp_filter_depth(const snug_layer *layer); /* the weights of one output channel */
 
 /* True for an int8 layer whose filters and channels a snug_dsp_shape can count. */
@@ -33,6 +44,11 @@ uint32_t snug_dsp_step_rows(const snug_layer *layer);
 
 uint32_t snug_dsp_row_pixels(const snug_layer *layer);
 bool snug_dsp_is_pointwise(const snug_window *w);
+
+/* True if each row of the window is one run of the input, whose values make whole groups of this many. */
+static inline bool snug_dsp_has_whole_lines(const snug_window *w, uint32_t group) {
+    return w->dilation_x == 1 && (uint32_t)w->filter_width * w->in_channels % group == 0;
+}
 
 /* The output columns [*first, *end) whose windows reach neither side of the image. */
 void snug_dsp_inner_columns(const snug_window *window, uint16_t *first, uint16_t *end);

@@ -10,6 +10,9 @@
 /* Bytes of gathered vectors: what a batch may take, and what even one vector must fit in. */
 enum { S16_BATCH = 256, S16_BATCH_FOR_SPEED = 4096, S16_VECTOR_LIMIT = 1280 };
 
+/* The most scratch that pairs may take, unless that is no more than a few rows of the input. */
+enum { S16_PAIR_SCRATCH = 1024, S16_PAIR_SCRATCH_FOR_SPEED = 32768, S16_PAIR_ROWS = 2 };
+
 static bool s16_fit_shape(const snug_layer *layer, uint32_t depth) {
     uint32_t channels = snug_layer_channels(layer);
     return channels >= SNUG_DSP_LANES && channels <= UINT16_MAX / 2 && depth <= UINT16_MAX / 2;
@@ -51,11 +54,31 @@ static bool emit_s16_step(snug_node *node, const snug_layer *layer, snug_kernel_
     return true;
 }
 
+/* Their loop needs each sum to fit in 32 bits, and each lane's result to lie in a high word. */
+static bool takes_s16_pairs(const snug_node *node, const snug_layer *layer, uint32_t scratch_bytes) {
+    uint32_t channels = snug_layer_channels(layer), row_bytes = 2 * (layer->input.tensor.count / layer->input_rows);
+    uint32_t limit = node->for_speed ? S16_PAIR_SCRATCH_FOR_SPEED : S16_PAIR_SCRATCH;
+    if (!layer->wide || layer->output.tensor.count == channels || snug_dsp_filter_depth(layer) < SNUG_DSP_LANES ||
+        (scratch_bytes > limit && scratch_bytes / S16_PAIR_ROWS > row_bytes) || !snug_layer_shrinks(node, layer))
+        return false;
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        snug_filter filter = snug_filter_of(node, layer, channel);
+        int32_t magnitude = 0;
+        for (uint32_t i = 0; i < filter.count; i++)
+            magnitude += filter.weights[i] < 0 ? -filter.weights[i] : filter.weights[i];
+        if (magnitude > INT32_MAX / -INT16_MIN) return false;
+    }
+    return true;
+}
+
 static bool emit_s16_vectors(snug_node *node, const snug_layer *layer, uint32_t depth) {
-    uint32_t row_pixels = snug_dsp_row_pixels(layer);
-    snug_dsp_pointwise_params params = {s16_shape(layer, depth), (uint16_t)row_pixels, false};
+    uint32_t row_pixels = snug_dsp_row_pixels(layer), wide = snug_dsp_wide_bytes(depth);
+    snug_dsp_pointwise_params params = {s16_shape(layer, depth), (uint16_t)row_pixels,
+                                        snug_dsp_packs(node) && takes_s16_pairs(node, layer, wide)};
+    snug_kernel_id kernel =
+        params.widens ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_s16) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_s16);
     return row_pixels <= UINT16_MAX &&
-           emit_s16_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_s16), true, 0, &params, sizeof params);
+           emit_s16_step(node, layer, kernel, true, params.widens ? wide : 0, &params, sizeof params);
 }
 
 bool snug_dsp_s16_conv(snug_node *node, const snug_layer *layer) {
@@ -68,8 +91,15 @@ bool snug_dsp_s16_conv(snug_node *node, const snug_layer *layer) {
                                    .window = window_of_bytes(layer->window),
                                    .batch = (uint16_t)(batch ? batch : 1)};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    return emit_s16_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_gathered_s16), false,
-                         snug_dsp_conv_scratch_bytes(&params, false), &params, sizeof params);
+    snug_kernel_id kernel = SNUG_ARM_DSP_KERNEL(snug_arm_dsp_gathered_s16);
+    uint32_t offset = snug_dsp_wide_bytes(depth) / 2 + SNUG_DSP_LANES; /* widening then stays behind its reading */
+    if (snug_dsp_packs(node) && takes_s16_pairs(node, layer, offset + 2 * bytes)) {
+        kernel = SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_pairs_s16);
+        params.batch = (uint16_t)(batch > 2 ? batch & ~1u : 2);
+        params.direct = snug_dsp_has_whole_lines(&layer->window, SNUG_DSP_LANES);
+        params.vectors_at = offset;
+    }
+    return emit_s16_step(node, layer, kernel, false, snug_dsp_conv_scratch_bytes(&params), &params, sizeof params);
 }
 
 bool snug_dsp_s16_depthwise(snug_node *node, const snug_layer *layer) {

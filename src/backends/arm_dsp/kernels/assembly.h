@@ -42,6 +42,17 @@
     orr \steps, \steps, #1
 .endm
 
+/* Stores at sp + `slot` the entry of an `unrolled` loop for r9 steps, or `sums` if that is none. It uses r4 and r6. */
+.macro set_entry slot, label, unroll, sums
+    adr.w r6, \sums
+    orr r6, #1
+    cmp r9, #0
+    beq 9f
+    loop_entry r9, r4, \label, \unroll
+    mov r6, r9
+9:  str r6, [sp, #\slot]
+.endm
+
 /* Both halves of `offsets` become what takes a stored input to its distance from the zero point. */
 .macro load_input_offsets offsets, shape
     ldrsb \offsets, [\shape, #snug_dsp_shape.input_zero]

@@ -5,46 +5,60 @@
 #include "backends/arm_dsp/kernels/im2col.h"
 #include "backends/arm_dsp/kernels/s16.h"
 
-/* `pairs` is NULL where there is no room for them. */
-SNUG_DSP_INLINE void multiply_vectors(snug_dsp_product *pairs, snug_dsp_product *singles, const snug_dsp_job *job,
-                                      const int8_t *input, int8_t *output, uint32_t count) {
-    uint32_t done = pairs ? count & ~1u : 0;
-    if (done) pairs(job, input, output, done / 2);
+/* What sets one kernel apart from another. It has at most one loop for pairs. */
+typedef struct product_loops {
+    snug_dsp_opener *open;
+    snug_dsp_product *singles;
+    snug_dsp_widening_product *wide_pairs;
+    snug_dsp_product *lean_pairs;
+} product_loops;
+
+#define PACKED_LOOPS ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, snug_dsp_packed_pairs, NULL})
+#define LEAN_LOOPS ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, NULL, snug_dsp_lean_pairs})
+#define PLAIN_LOOPS ((product_loops){snug_dsp_open_plain, snug_dsp_plain_singles, snug_dsp_plain_pairs, NULL})
+#define S16_LOOPS ((product_loops){snug_dsp_open_s16, snug_dsp_s16_vectors, snug_dsp_clamped_s16_pairs, NULL})
+#define SINGLE_LOOP(open, singles) ((product_loops){open, singles, NULL, NULL})
+
+SNUG_DSP_INLINE void multiply_vectors(product_loops loops, bool widens, const snug_dsp_job *job, const int8_t *input,
+                                      int8_t *output, uint32_t count) {
+    uint32_t done = loops.lean_pairs || (loops.wide_pairs && widens) ? count & ~1u : 0;
+    if (done && loops.lean_pairs) {
+        loops.lean_pairs(job, input, output, done / 2);
+    } else if (done) {
+        const int8_t *line = input;
+        loops.wide_pairs(job, &(snug_dsp_pieces){&line, 0, job->shape->depth, job->shape->depth}, output, done / 2);
+    }
     if (done < count)
-        singles(job, input + done * job->shape->depth, output + done * job->shape->channels, count - done);
+        loops.singles(job, input + done * job->shape->depth, output + done * job->shape->channels, count - done);
     snug_dsp_clamp(job->shape, output, count * job->shape->channels);
 }
 
-SNUG_DSP_INLINE snug_status run_dsp_pointwise(snug_dsp_opener *open, snug_dsp_product *pairs, snug_dsp_product *singles,
-                                              const snug_call *call) {
+SNUG_DSP_INLINE snug_status run_dsp_pointwise(product_loops loops, const snug_call *call) {
     const snug_dsp_pointwise_params *p = call->params;
     snug_dsp_job job;
-    open(call, p + 1, &job);
+    loops.open(call, p + 1, &job);
     const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, (uint32_t)p->row_pixels * p->shape.depth);
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->row_pixels * p->shape.channels);
-    multiply_vectors(p->paired ? pairs : NULL, singles, &job, input, output, snug_row_count(call) * p->row_pixels);
+    multiply_vectors(loops, p->widens, &job, input, output, snug_row_count(call) * p->row_pixels);
     return SNUG_OK;
 }
 
 snug_status snug_arm_dsp_vectors_packed_s8(const snug_call *call) {
-    return run_dsp_pointwise(snug_dsp_open_packed, NULL, snug_dsp_packed_singles, call);
+    return run_dsp_pointwise(SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_packed_singles), call);
 }
 
 snug_status snug_arm_dsp_vectors_raised_s8(const snug_call *call) {
-    return run_dsp_pointwise(snug_dsp_open_packed, NULL, snug_dsp_raised_singles, call);
-}
-
-snug_status snug_arm_dsp_pointwise_packed_s8(const snug_call *call) {
-    return run_dsp_pointwise(snug_dsp_open_packed, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
-}
-
-snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) {
-    return run_dsp_pointwise(snug_dsp_open_plain, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+    return run_dsp_pointwise(SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_raised_singles), call);
 }
 
 snug_status snug_arm_dsp_vectors_s16(const snug_call *call) {
-    return run_dsp_pointwise(snug_dsp_open_s16, NULL, snug_dsp_s16_vectors, call);
+    return run_dsp_pointwise(SINGLE_LOOP(snug_dsp_open_s16, snug_dsp_s16_vectors), call);
 }
+
+snug_status snug_arm_dsp_pointwise_packed_s8(const snug_call *call) { return run_dsp_pointwise(PACKED_LOOPS, call); }
+snug_status snug_arm_dsp_pointwise_lean_s8(const snug_call *call) { return run_dsp_pointwise(LEAN_LOOPS, call); }
+snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) { return run_dsp_pointwise(PLAIN_LOOPS, call); }
+snug_status snug_arm_dsp_pointwise_s16(const snug_call *call) { return run_dsp_pointwise(S16_LOOPS, call); }
 
 /* Picks the kept inputs of `count` pixels, one or two. */
 SNUG_DSP_APART void pick_kept_inputs(const snug_dsp_sparse_params *p, const uint16_t *kept, const int8_t *input,
@@ -91,7 +105,7 @@ snug_status snug_arm_dsp_pointwise_sparse_s8(const snug_call *call) {
             vectors = picked;
         }
         int8_t *results = job.scratch + snug_dsp_sparse_results_offset(p->kept.depth);
-        multiply_vectors(snug_dsp_packed_pairs, snug_dsp_packed_singles, &job, vectors, results, count);
+        multiply_vectors(PACKED_LOOPS, true, &job, vectors, results, count);
         spread_kept_results(call, kept, results, output, count);
         input += count * p->shape.depth;
         output += count * p->shape.channels;
@@ -155,26 +169,43 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
     return count;
 }
 
+/* Makes `pairs` pairs of pixels from column `x` on, whose windows lie inside the image. */
+SNUG_DSP_INLINE void multiply_windows(product_loops loops, const snug_dsp_job *job, const window_lines *lines,
+                                      uint32_t x, int8_t *output, uint32_t pairs) {
+    const snug_window *w = &((const snug_dsp_conv_params *)(const void *)job->shape)->window;
+    uint32_t channels = w->in_channels;
+    snug_dsp_pieces pieces = {lines->first, (x * w->stride_x - w->pad_left) * channels, w->filter_width * channels,
+                              w->stride_x * channels};
+    loops.wide_pairs(job, &pieces, output, pairs);
+    snug_dsp_clamp(job->shape, output, 2 * pairs * job->shape->channels);
+}
+
 /* Vectors are gathered across the ends of rows, so that a call leaves at most one without a partner. */
-SNUG_DSP_INLINE snug_status run_dsp_conv(snug_dsp_opener *open, snug_dsp_product *pairs, snug_dsp_product *singles,
-                                         const snug_call *call) {
+SNUG_DSP_INLINE snug_status run_dsp_conv(product_loops loops, const snug_call *call) {
     const snug_dsp_conv_params *p = call->params;
     snug_dsp_job job;
-    open(call, p + 1, &job);
+    loops.open(call, p + 1, &job);
     window_lines lines;
     lines.first = (void *)job.scratch;
     job.scratch += p->window.filter_height * sizeof *lines.first;
-    int8_t *vectors = job.scratch + (pairs && p->batch > 1 ? snug_dsp_vectors_offset(p->shape.depth) : 0);
+    int8_t *vectors = job.scratch + p->vectors_at;
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->window.out_width * p->shape.channels);
     uint32_t gathered = 0;
     for (uint32_t row = call->first_row; row < call->end_row; row++) {
         find_window_lines(call, row, &lines);
-        for (uint32_t x = 0; x < p->window.out_width;) {
-            uint32_t count = gather_vectors(p, &lines, x, p->batch - gathered, vectors + gathered * p->shape.depth);
-            x += count;
+        bool direct = loops.wide_pairs && p->direct && lines.end == lines.first + p->window.filter_height;
+        for (uint32_t x = 0, count; x < p->window.out_width; x += count) {
+            if (direct && !gathered && x >= p->inner_first && x + 1 < p->inner_end) {
+                count = (p->inner_end - x) & ~1u;
+                multiply_windows(loops, &job, &lines, x, output, count / 2);
+                output += count * p->shape.channels;
+                continue;
+            }
+            uint32_t batch = direct ? (gathered | 1) + 1 : p->batch;
+            count = gather_vectors(p, &lines, x, batch - gathered, vectors + gathered * p->shape.depth);
             gathered += count;
-            if (gathered < p->batch && (x < p->window.out_width || row + 1 < call->end_row)) continue;
-            multiply_vectors(pairs, singles, &job, vectors, output, gathered);
+            if (gathered < batch && (x + count < p->window.out_width || row + 1 < call->end_row)) continue;
+            multiply_vectors(loops, p->vectors_at, &job, vectors, output, gathered);
             output += gathered * p->shape.channels;
             gathered = 0;
         }
@@ -182,19 +213,62 @@ SNUG_DSP_INLINE snug_status run_dsp_conv(snug_dsp_opener *open, snug_dsp_product
     return SNUG_OK;
 }
 
-snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) {
-    return run_dsp_conv(snug_dsp_open_packed, snug_dsp_packed_pairs, snug_dsp_packed_singles, call);
-}
-
 snug_status snug_arm_dsp_conv_raised_s8(const snug_call *call) {
-    return run_dsp_conv(snug_dsp_open_packed, NULL, snug_dsp_raised_singles, call);
-}
-
-snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) {
-    return run_dsp_conv(snug_dsp_open_plain, snug_dsp_plain_pairs, snug_dsp_plain_singles, call);
+    return run_dsp_conv(SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_raised_singles), call);
 }
 
 snug_status snug_arm_dsp_gathered_s16(const snug_call *call) {
-    return run_dsp_conv(snug_dsp_open_s16, NULL, snug_dsp_s16_vectors, call);
+    return run_dsp_conv(SINGLE_LOOP(snug_dsp_open_s16, snug_dsp_s16_vectors), call);
 }
+
+snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) { return run_dsp_conv(PACKED_LOOPS, call); }
+snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_conv(LEAN_LOOPS, call); }
+snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) { return run_dsp_conv(PLAIN_LOOPS, call); }
+snug_status snug_arm_dsp_conv_pairs_s16(const snug_call *call) { return run_dsp_conv(S16_LOOPS, call); }
+
+/* The last word overlaps the one before it. */
+static inline void copy_sample(int8_t *to, const int8_t *from, uint32_t channels) {
+    uint32_t first, second;
+    for (const int8_t *end = from + (channels & ~7u); from != end; from += 8, to += 8) {
+        memcpy(&first, from, sizeof first);
+        memcpy(&second, from + sizeof first, sizeof second);
+        memcpy(to, &first, sizeof first);
+        memcpy(to + sizeof first, &second, sizeof second);
+    }
+    uint32_t left = channels % 8;
+    if (left > sizeof first) memcpy(to, from, sizeof first);
+    if (left) memcpy(to + left - sizeof first, from + left - sizeof first, sizeof first);
+}
+
+SNUG_DSP_APART void gather_samples(const snug_dsp_conv_params *p, const snug_rows *input, uint32_t row, int8_t *to) {
+    const snug_window *w = &p->window;
+    const snug_rows rows = *input;
+    snug_window_origin origin = snug_window_at(w, row);
+    uint32_t y = (uint32_t)origin.top;
+    for (const int8_t *end = to + w->filter_height * rows.row_bytes; to != end; to += rows.row_bytes) {
+        if (y < w->in_height)
+            copy_sample(to, snug_row(&rows, origin.image_row + y), rows.row_bytes);
+        else
+            snug_dsp_fill(to, p->shape.input_zero, rows.row_bytes);
+        y += w->dilation_y;
+    }
+}
+
+SNUG_DSP_INLINE snug_status run_dsp_signal(product_loops loops, const snug_call *call) {
+    const snug_dsp_conv_params *p = call->params;
+    snug_dsp_job job;
+    loops.open(call, p + 1, &job);
+    snug_rows input;
+    snug_operand_rows(call, SNUG_DSP_INPUT, p->window.in_channels, &input);
+    int8_t *vectors = job.scratch + p->vectors_at, *output = snug_first_row(call, SNUG_DSP_OUTPUT, p->shape.channels);
+    for (uint32_t row = call->first_row, count; row < call->end_row; output += count * p->shape.channels) {
+        for (count = 0; count < p->batch && row < call->end_row; count++)
+            gather_samples(p, &input, row++, vectors + count * p->shape.depth);
+        multiply_vectors(loops, true, &job, vectors, output, count);
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_arm_dsp_signal_packed_s8(const snug_call *call) { return run_dsp_signal(PACKED_LOOPS, call); }
+snug_status snug_arm_dsp_signal_lean_s8(const snug_call *call) { return run_dsp_signal(LEAN_LOOPS, call); }
 #endif

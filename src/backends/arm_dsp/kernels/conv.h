@@ -10,23 +10,23 @@
 typedef struct snug_dsp_pointwise_params {
     snug_dsp_shape shape;
     uint16_t row_pixels;
-    uint16_t paired; /* scratch has room to widen two vectors */
+    uint16_t widens; /* scratch has room to widen two vectors */
 } snug_dsp_pointwise_params;
 
 /* Scratch holds the multipliers if any, a pointer for each row of the filter, and then the vectors. */
 typedef struct snug_dsp_conv_params {
     snug_dsp_shape shape;
     snug_window window;
-    uint16_t batch;                  /* how many vectors are gathered at a time; int8 ones are widened in pairs */
     uint16_t inner_first, inner_end; /* the output columns whose windows reach neither side of the image */
-    uint16_t unused;
+    uint16_t batch;                  /* how many vectors are gathered at a time */
+    uint16_t direct;                 /* windows that lie inside the image are widened without being gathered */
+    uint32_t vectors_at;             /* how far the vectors lie after the pointers; 0 if there is no room to widen */
 } snug_dsp_conv_params;
 
 /* All but the multipliers. Filling and widening work in whole words, which can pass the last vector's end. */
-static inline uint32_t snug_dsp_conv_scratch_bytes(const snug_dsp_conv_params *p, bool paired) {
-    uint32_t depth = p->shape.depth, spare = depth % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
-    return p->window.filter_height * (uint32_t)sizeof(uint32_t) + (paired ? snug_dsp_vectors_offset(depth) : 0) +
-           p->batch * depth + spare;
+static inline uint32_t snug_dsp_conv_scratch_bytes(const snug_dsp_conv_params *p) {
+    uint32_t spare = p->window.in_channels % SNUG_DSP_LANES ? SNUG_DSP_LANES : 0;
+    return p->window.filter_height * (uint32_t)sizeof(uint32_t) + p->vectors_at + p->batch * p->shape.depth + spare;
 }
 
 /* A pointwise layer without its filters of zeros, and without the inputs that no filter weighs. */
@@ -43,15 +43,23 @@ enum {
 };
 
 static inline uint32_t snug_dsp_sparse_results_offset(uint32_t depth) {
-    return snug_dsp_wide_bytes(depth) + snug_dsp_groups(depth) * SNUG_DSP_LANES;
+    return snug_dsp_vectors_offset(depth) + 2 * snug_dsp_groups(depth) * SNUG_DSP_LANES;
 }
 
 snug_kernel snug_arm_dsp_pointwise_packed_s8, snug_arm_dsp_pointwise_plain_s8, snug_arm_dsp_pointwise_sparse_s8;
 snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_dsp_conv_plain_s8;
 
+/* These have packed weights, and take pairs without widening them. */
+snug_kernel snug_arm_dsp_pointwise_lean_s8, snug_arm_dsp_conv_lean_s8;
+
+/* These have packed weights, and take a signal: an image of one column, with at least four channels. */
+snug_kernel snug_arm_dsp_signal_packed_s8, snug_arm_dsp_signal_lean_s8;
+
 /* Pointwise kernels without the code for pairs. */
 snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8;
 
-snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16; /* see s16.h */
+/* See s16.h. The last two widen pairs. */
+snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16, snug_arm_dsp_pointwise_s16,
+    snug_arm_dsp_conv_pairs_s16;
 
 #endif

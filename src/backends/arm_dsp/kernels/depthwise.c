@@ -33,11 +33,10 @@ SNUG_DSP_INLINE bool list_taps(bool packed, uint32_t value_bytes, const snug_dsp
             weights += channels / value_bytes;
         } while (--count);
     }
-    if (packed && !(w->filter_height & w->filter_width & 1)) {
+    if (!packed)
+        *tap = NULL;
+    else if (!(w->filter_height & w->filter_width & 1))
         tap[0] = tap[-1];
-        tap++;
-    }
-    *tap = NULL;
     return padded;
 }
 
@@ -75,17 +74,27 @@ SNUG_DSP_INLINE snug_status run_dsp_depthwise(const snug_call *call, snug_dsp_op
     return SNUG_OK;
 }
 
+static void open_counted_taps(const snug_call *call, const void *tail, snug_dsp_job *job) {
+    const snug_dsp_depthwise_params *p = call->params;
+    snug_dsp_open_packed(call, tail, job);
+    job->tap_pairs = (uint32_t)p->window.filter_height * p->window.filter_width / 2;
+}
+
 static void run_multiplier_passes(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step) {
     const snug_dsp_depthwise_params *p = (const void *)job->shape;
-    snug_dsp_job pass = {.shape = job->shape, .weights = job->weights, .scratch = job->scratch};
+    snug_dsp_job pass = *job;
     for (uint32_t made = 0; made < p->shape.channels; made += p->shape.depth) {
-        snug_dsp_packed_taps(&pass, output++, pixels, pixel_step);
+        snug_dsp_spaced_taps(&pass, output++, pixels, pixel_step);
         pass.weights = (const int8_t *)pass.weights + p->pass_bytes;
     }
 }
 
 snug_status snug_arm_dsp_depthwise_packed_s8(const snug_call *call) {
-    return run_dsp_depthwise(call, snug_dsp_open_packed, list_packed_taps, snug_dsp_packed_taps);
+    return run_dsp_depthwise(call, open_counted_taps, list_packed_taps, snug_dsp_packed_taps);
+}
+
+snug_status snug_arm_dsp_depthwise_three_s8(const snug_call *call) {
+    return run_dsp_depthwise(call, snug_dsp_open_packed, list_packed_taps, snug_dsp_packed_three_taps);
 }
 
 snug_status snug_arm_dsp_depthwise_nine_s8(const snug_call *call) {
@@ -93,7 +102,7 @@ snug_status snug_arm_dsp_depthwise_nine_s8(const snug_call *call) {
 }
 
 snug_status snug_arm_dsp_depthwise_multiplied_s8(const snug_call *call) {
-    return run_dsp_depthwise(call, snug_dsp_open_packed, list_packed_taps, run_multiplier_passes);
+    return run_dsp_depthwise(call, open_counted_taps, list_packed_taps, run_multiplier_passes);
 }
 
 snug_status snug_arm_dsp_depthwise_plain_s8(const snug_call *call) {

@@ -16,11 +16,12 @@ typedef struct snug_dsp_depthwise_params {
 } snug_dsp_depthwise_params;
 
 static inline uint32_t snug_dsp_tap_list_bytes(bool packed, uint32_t taps) {
-    return ((packed ? taps | 1 : 2 * taps) + 2) * (uint32_t)sizeof(uint32_t);
+    return (packed ? taps | 1 : 2 * taps + 2) * (uint32_t)sizeof(uint32_t);
 }
 
 snug_kernel snug_arm_dsp_depthwise_packed_s8, snug_arm_dsp_depthwise_plain_s8;
-snug_kernel snug_arm_dsp_depthwise_nine_s8;       /* packed, with nine taps */
+snug_kernel snug_arm_dsp_depthwise_three_s8;      /* packed, with two or three taps */
+snug_kernel snug_arm_dsp_depthwise_nine_s8;       /* packed, with eight or nine */
 snug_kernel snug_arm_dsp_depthwise_multiplied_s8; /* packed; the only one that takes a depth multiplier */
 snug_kernel snug_arm_dsp_depthwise_s16;           /* see s16.h */
 

@@ -64,12 +64,16 @@ typedef struct snug_dsp_job {
     const void *weights;
     int8_t *scratch;
     union {
-        struct { /* for plain kernels */
+        uint32_t tap_pairs; /* for packed depthwise kernels: see taps.h */
+        struct {            /* for plain kernels */
             const int32_t *bias;
             const snug_dsp_multiplier *multipliers;
         };
         struct { /* for 16-bit ones */
-            const snug_call *call;
+            union {
+                const snug_call *call;
+                const struct snug_dsp_lane *lanes; /* for their loop of pairs */
+            };
             const snug_dsp_s16_params *s16;
         };
     };
@@ -114,6 +118,8 @@ SNUG_FIELD(snug_dsp_job, shape, 0, 4);
 SNUG_FIELD(snug_dsp_job, weights, 4, 4);
 SNUG_FIELD(snug_dsp_job, scratch, 8, 4);
 SNUG_FIELD(snug_dsp_job, bias, 12, 4);
+SNUG_FIELD(snug_dsp_job, tap_pairs, 12, 4);
+SNUG_FIELD(snug_dsp_job, lanes, 12, 4);
 SNUG_FIELD(snug_dsp_job, multipliers, 16, 4);
 
 #endif

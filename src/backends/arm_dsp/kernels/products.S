@@ -1,4 +1,7 @@
-/* The inner loops of products.h. */
+/* The inner loops of products.h.
+ *
+ * On a Cortex-M4 a run of n single loads takes n + 1 cycles, while each LDRD takes 3 and each LDM one more than its
+ * words. So the loops load with LDR, in as few runs as the registers allow. */
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
@@ -10,116 +13,155 @@
     expect snug_dsp_block_tail.multipliers, snug_dsp_block_tail.odd_bias+8
     expect snug_dsp_block_tail.size, 40
 
-/* The frame of both pair loops. */
+/* The frame of every loop for pairs. */
     .equ PAIR_OUTPUT, 0
     .equ PAIR_CHANNELS, 4
     .equ PAIR_ZERO, 8
-    .equ PAIR_WIDE, 12
-    .equ PAIR_LAST_BLOCK, 16 /* where the first pixel's last block of outputs starts */
-    .equ PAIR_WIDE_END, 20
+    .equ PAIR_JOB, 12
+    .equ PAIR_COUNT, 16
+    .equ PAIR_LAST_BLOCK, 20 /* where the first pixel's last block of outputs starts */
     .equ PAIR_ENTRY, 24
-    .equ PAIR_JOB, 28
-    .equ PAIR_INPUT, 32
-    .equ PAIR_COUNT, 36
-    .equ PACKED_PAIR_FRAME, 40
-    .equ PAIR_BIAS, 40
-    .equ PAIR_MULTIPLIERS, 44
-    .equ PLAIN_PAIR_FRAME, 48
+    .equ PAIR_VALUES, 28
+    .equ PAIR_VALUES_END, 32
+/* Then, for lean pairs: */
+    .equ PAIR_SECOND_GROUP, 36
+    .equ PAIR_DEPTH, 40
+    .equ LEAN_PAIR_FRAME, 44
+/* Or, for those that widen: */
+    .equ PAIR_PIECES, 36
+    .equ PAIR_OFFSET, 40
+    .equ PACKED_PAIR_FRAME, 44
+    .equ PAIR_BIAS, 44
+    .equ PAIR_MULTIPLIERS, 48
+    .equ PLAIN_PAIR_FRAME, 52
 
-/* Fills the frame from the arguments, except for the loop's entry, and leaves the number of groups in r9. */
+/* No two widened values make this word, so it marks their end. */
+    .equ WIDE_END_MARK, 0x40000000
+
+/* Fills the first five words of the frame from the arguments, and leaves the depth in r9. */
 .macro open_pairs
-    strd r0, r1, [sp, #PAIR_JOB]
-    str r3, [sp, #PAIR_COUNT]
     ldr r4, [r0, #snug_dsp_job.shape]
+    ldr r7, [r0, #snug_dsp_job.scratch]
     ldrh r9, [r4, #snug_dsp_shape.depth]
     ldrh r5, [r4, #snug_dsp_shape.channels]
     ldrsb r6, [r4, #snug_dsp_shape.output_zero]
-    ldr r7, [r0, #snug_dsp_job.scratch]
-    stm sp, {r2, r5, r6, r7}
-    add r9, #3
-    lsr r9, #2
-    add r7, r7, r9, lsl #4
-    str r7, [sp, #PAIR_WIDE_END]
+    str r2, [sp, #PAIR_OUTPUT]
+    str r5, [sp, #PAIR_CHANNELS]
+    str r6, [sp, #PAIR_ZERO]
+    str r0, [sp, #PAIR_JOB]
+    str r3, [sp, #PAIR_COUNT]
 .endm
 
-/* Widens a group of the vectors at r2 and r2 + r3 into r4-r7: values 0 and 2 of each, then values 1 and 3 of each. */
-.macro widen_group plain
+/* Fills all that widening needs, and leaves the number of groups, each of 2^group_shift bytes, in r9. */
+.macro open_widened_pairs group_shift
+    open_pairs
+    ldr r2, [r1, #snug_dsp_pieces.offset]
+    str r1, [sp, #PAIR_PIECES]
+    str r2, [sp, #PAIR_OFFSET]
+    str r7, [sp, #PAIR_VALUES]
+    add r9, #(1 << \group_shift) - 1
+    lsr r9, #\group_shift
+    add r7, r7, r9, lsl #4
+    str r7, [sp, #PAIR_VALUES_END]
+.endm
+
+/* Each widens a group of the vectors at r2 and r2 + r3 into r4-r7: values 0 and 2 of each, then values 1 and 3. */
+.macro widen_stored
     ldr r5, [r2, r3]
     ldr r4, [r2], #4
-    .if \plain
-    sxtab16 r6, r10, r4, ror #8
-    sxtab16 r7, r10, r5, ror #8
-    sxtab16 r4, r10, r4
-    sxtab16 r5, r10, r5
-    .else
     sxtb16 r6, r4, ror #8
     sxtb16 r7, r5, ror #8
     sxtb16 r4, r4
     sxtb16 r5, r5
-    .endif
 .endm
 
-/* Widens the next two vectors. Leaves the job in r0, the depth in r3, and the lanes that overlap in lr. */
-.macro widen_pair plain, block_channels
-    ldrd r0, r2, [sp, #PAIR_JOB]
-    ldm sp, {r4, r5, r6, r8}
+.macro widen_offset /* r10 holds the input offsets */
+    ldr r5, [r2, r3]
+    ldr r4, [r2], #4
+    sxtab16 r6, r10, r4, ror #8
+    sxtab16 r7, r10, r5, ror #8
+    sxtab16 r4, r10, r4
+    sxtab16 r5, r10, r5
+.endm
+
+.macro widen_s16
+    ldr r4, [r2, r3]
+    ldr r10, [r2], #4
+    ldr r7, [r2, r3]
+    ldr r6, [r2], #4
+    pkhbt r5, r4, r7, lsl #16
+    pkhtb r7, r7, r4, asr #16
+    pkhbt r4, r10, r6, lsl #16
+    pkhtb r6, r6, r10, asr #16
+.endm
+
+.macro store_wide_group
+    str r5, [r1, #4]
+    str r6, [r1, #8]
+    str r7, [r1, #12]
+    str r4, [r1], #16
+    cmp r2, r8
+.endm
+
+/* Widens the next two vectors, and leaves their end in r1 and the bytes by which their first groups overlap in lr.
+ * Plain filters have weights for the overlap, so its values are cleared. */
+.macro widen_pair widen, plain, value_bytes, block_bytes
+    ldr r0, [sp, #PAIR_PIECES]
+    ldr r4, [sp, #PAIR_OUTPUT]
+    ldr r5, [sp, #PAIR_CHANNELS]
+    ldr r1, [sp, #PAIR_VALUES]
+    ldr r12, [sp, #PAIR_VALUES_END]
+    ldr r11, [sp, #PAIR_OFFSET]
+    ldr r3, [r0, #snug_dsp_pieces.step]
+    ldr r9, [r0, #snug_dsp_pieces.bytes]
+    ldr r0, [r0, #snug_dsp_pieces.lines]
     add r4, r5
-    subs r4, #\block_channels
+    subs r4, #\block_bytes
     str r4, [sp, #PAIR_LAST_BLOCK]
-    ldr r12, [sp, #PAIR_WIDE_END]
-    ldr r1, [r0, #snug_dsp_job.shape]
-    ldrh r3, [r1, #snug_dsp_shape.depth]
+    add r4, r11, r3, lsl #1
+    str r4, [sp, #PAIR_OFFSET]
+    rsb lr, r9, #0
+    and lr, #4 * \value_bytes - 1
+1:  ldr r2, [r0], #4
+    add r2, r11
+    add r8, r2, r9
+    \widen
     .if \plain
-    load_input_offsets r10, r1
-    .endif
-    widen_group \plain
-    negs r1, r3
-    ands lr, r1, #3
-    .if \plain
-    beq 1f
-    mov r1, #-1 /* the extra lanes have weights, so their values must be zero */
-    lsl r9, lr, #3
-    lsr r1, r9
-    sxtb16 r9, r1
-    sxtb16 r1, r1, ror #8
-    and r4, r9
-    and r5, r9
-    and r6, r1
-    and r7, r1
-1:
+    cmp lr, #0
+    beq 4f
+    uxth r6, r6
+    uxth r7, r7
+    cmp lr, #2 * \value_bytes
+    blo 4f
+    uxth r4, r4
+    uxth r5, r5
+    beq 4f
+    movs r6, #0
+    movs r7, #0
+4:
     .endif
     sub r2, lr
-    stm r8!, {r4-r7}
-    cmp r8, r12
+    store_wide_group
     beq 3f
-2:  widen_group \plain
-    stm r8!, {r4-r7}
-    cmp r8, r12
+2:  \widen
+    store_wide_group
     beq 3f
-    widen_group \plain
-    stm r8!, {r4-r7}
-    cmp r8, r12
+    \widen
+    store_wide_group
     bne 2b
-3:  add r2, r3
-    str r2, [sp, #PAIR_INPUT]
+3:  cmp r1, r12
+    bne 1b
 .endm
 
-/* Goes on to the next pair, with r1 just past the first pixel's outputs and r12 the number of channels. */
+/* Goes on to the next pair, with r1 just past the first pixel's outputs. */
 .macro next_pair label
-    add r1, r12
-    str r1, [sp, #PAIR_OUTPUT]
+    ldr r3, [sp, #PAIR_CHANNELS]
     ldr r2, [sp, #PAIR_COUNT]
+    add r1, r3
+    str r1, [sp, #PAIR_OUTPUT]
     subs r2, #1
     str r2, [sp, #PAIR_COUNT]
     bne \label
-.endm
-
-/* Stores a channel of both pixels at r1, which advances, and r1 + r12; lr is the zero point. */
-.macro store_channel_pair first, second, excess, power, signed
-    requantize \first, \excess, \power, lr, \signed
-    requantize \second, \excess, \power, lr, \signed
-    strb \second, [r1, r12]
-    strb \first, [r1], #1
 .endm
 
 /* Two values of two pixels, in r2 and r3, times one word of packed weights. */
@@ -131,11 +173,21 @@
     smlad \even1, \word, r3, \start3
 .endm
 
-.macro packed_pair_step
-    ldrd r2, r3, [r1], #8
-    ldrd r12, lr, [r0], #8
-    packed_pair_word r12, r4, r5, r6, r7, r4, r5, r6, r7
-    packed_pair_word lr, r8, r9, r10, r11, r8, r9, r10, r11
+/* Packed pairs sum a block's first two channels in r6-r9, and the others in r10-lr. Both start from a head's bias. */
+.macro add_low_channels word, first=0
+    .if \first
+    packed_pair_word \word, r6, r7, r8, r9, r9, r9, r9, r9
+    .else
+    packed_pair_word \word, r6, r7, r8, r9, r6, r7, r8, r9
+    .endif
+.endm
+
+.macro add_high_channels word, first=0
+    .if \first
+    packed_pair_word \word, r10, r11, r12, lr, lr, lr, lr, lr
+    .else
+    packed_pair_word \word, r10, r11, r12, lr, r10, r11, r12, lr
+    .endif
 .endm
 
 /* An even channel's bias is in both sums, so it cancels. */
@@ -144,62 +196,178 @@
     add \both, \bias, \both, asr #8
 .endm
 
-.macro store_packed_pair_block signed
-    ldrd r2, r3, [r0], #8
-    store_channel_pair r6, r7, r2, r3, \signed
-    ldm r0!, {r2, r3, r6, r7}
-    store_channel_pair r4, r5, r2, r3, \signed
-    store_channel_pair r10, r11, r6, r7, \signed
-    ldrd r2, r3, [r0], #8
-    store_channel_pair r8, r9, r2, r3, \signed
-    ldr r2, [sp, #PAIR_LAST_BLOCK]
-    cmp r1, r2
-    bls .Lpacked_pair_block
+.macro requantize_pair first, second, excess, power, signed
+    requantize \first, \excess, \power, r3, \signed
+    requantize \second, \excess, \power, r3, \signed
 .endm
 
-/* Two pixels by four channels: r0 walks the weights and r1 the widened values, and r4-r11 hold the sums. */
-begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
-    open_pairs
-    lsl r9, #1
-    sub r9, #1
-    loop_entry r9, r4, .Lpacked_pair_loop, 16
-    str r9, [sp, #PAIR_ENTRY]
-.Lpacked_pair:
-    widen_pair 0, 4
-    ldr r0, [r0, #snug_dsp_job.weights]
-    ldr r1, [sp, #PAIR_OUTPUT]
-.Lpacked_pair_block:
-    str r1, [sp, #PAIR_OUTPUT]
-    ldr r1, [sp, #PAIR_WIDE]
-    ldm r0!, {r7, r11, r12, lr}
-    ldrd r2, r3, [r1], #8
-    packed_pair_word r12, r4, r5, r6, r7, r7, r7, r7, r7
-    packed_pair_word lr, r8, r9, r10, r11, r11, r11, r11, r11
-    ldr pc, [sp, #PAIR_ENTRY]
-    unrolled .Lpacked_pair_loop, packed_pair_step
-    ldr r2, [sp, #PAIR_WIDE_END]
-    cmp r1, r2
-    bne .Lpacked_pair_loop
+/* Stores a block at r1 and r2, by the multipliers in r4 and r5 and after r0, and compares r1 with the last block. */
+.macro store_packed_pair_block signed
+    requantize_pair r8, r9, r4, r5, \signed
+    strb r9, [r2]
+    strb r8, [r1], #4
+    ldr r4, [r0, #8]
+    ldr r5, [r0, #12]
+    ldr r8, [r0, #16]
+    ldr r9, [r0, #20]
+    requantize_pair r6, r7, r4, r5, \signed
+    requantize_pair r12, lr, r8, r9, \signed
+    strb r6, [r1, #-3]
+    strb r7, [r2, #1]
+    strb r12, [r1, #-2]
+    strb lr, [r2, #2]
+    ldr r6, [sp, #PAIR_LAST_BLOCK]
+    ldr r4, [r0, #24]
+    ldr r5, [r0, #28]
+    adds r0, #32
+    requantize_pair r10, r11, r4, r5, \signed
+    strb r10, [r1, #-1]
+    strb r11, [r2, #3]
+    cmp r1, r6
+.endm
 
-    ldrd r2, r3, [r0], #8
-    separate_odd_channel r4, r6, r2
-    separate_odd_channel r5, r7, r2
-    separate_odd_channel r8, r10, r3
-    separate_odd_channel r9, r11, r3
-    ldm sp, {r1, r12, lr}
-    cmn lr, #128
+/* Ends a block, with its odd biases in r4 and r5 and the zero point in r3. Goes on to the next block or pair. */
+.macro finish_packed_pairs block, pair, frame
+    separate_odd_channel r6, r8, r4
+    separate_odd_channel r7, r9, r4
+    separate_odd_channel r10, r12, r5
+    separate_odd_channel r11, lr, r5
+    ldr r1, [sp, #PAIR_OUTPUT]
+    ldr r2, [sp, #PAIR_CHANNELS]
+    ldr r4, [r0]
+    ldr r5, [r0, #4]
+    add r2, r1
+    cmn r3, #128
     bne 2f
     store_packed_pair_block 0
-1:  subs r3, r1, r2
+    bls \block
+    b 1f
+2:  store_packed_pair_block 1
+    bls \block
+1:  subs r3, r1, r6
     cmp r3, #4
     bne 3f
-    next_pair .Lpacked_pair
-    return_from_function PACKED_PAIR_FRAME
-2:  store_packed_pair_block 1
-    b 1b
-3:  mov r1, r2
-    b .Lpacked_pair_block
+    next_pair \pair
+    return_from_function \frame
+3:  mov r1, r6
+    b \block
+.endm
+
+.macro load_packed_pair_step
+    ldr r3, [r1, #4]
+    ldr r5, [r0, #4]
+    ldr r2, [r1], #8
+    ldr r4, [r0], #8
+.endm
+
+/* A step loads for the next. So the last one loads the odd biases, and the mark and zero point that end the values. */
+.macro packed_pair_step first=0
+    add_low_channels r4, \first
+    add_high_channels r5, \first
+    load_packed_pair_step
+.endm
+
+/* Two pixels by four channels: r0 walks the weights and r1 the widened values. */
+begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
+    open_widened_pairs 2
+    lsl r9, #1
+    sub r9, #1
+    loop_entry r9, r4, .Lpacked_pair_loop, 8
+    str r9, [sp, #PAIR_ENTRY]
+.Lpacked_pair:
+    widen_pair widen_stored, 0, 1, 4
+    mov r2, #WIDE_END_MARK
+    str r2, [r1]
+    ldr r0, [sp, #PAIR_JOB]
+    ldr r3, [sp, #PAIR_ZERO]
+    ldr r0, [r0, #snug_dsp_job.weights]
+    ldr r2, [sp, #PAIR_OUTPUT]
+    str r3, [r1, #4]
+    mov r1, r2
+.Lpacked_pair_block:
+    str r1, [sp, #PAIR_OUTPUT]
+    ldr r1, [sp, #PAIR_VALUES]
+    ldr lr, [r0, #4]
+    ldr r9, [r0], #8
+    load_packed_pair_step
+    packed_pair_step 1
+    ldr pc, [sp, #PAIR_ENTRY]
+    unrolled .Lpacked_pair_loop, packed_pair_step
+    cmp r2, #WIDE_END_MARK
+    bne .Lpacked_pair_loop
+    finish_packed_pairs .Lpacked_pair_block, .Lpacked_pair, PACKED_PAIR_FRAME
 close_function snug_dsp_packed_pairs
+
+/* With no register to spare, a group of values is loaded once for its even half and again for its odd half. */
+.macro lean_pair_group first=0
+    ldr r4, [r0], #16
+    ldr r2, [r1]
+    ldr r3, [r1, r5]
+    sxtb16 r2, r2
+    sxtb16 r3, r3
+    add_low_channels r4, \first
+    ldr r4, [r0, #-12]
+    add_high_channels r4, \first
+    ldr r4, [r0, #-8]
+    ldr r3, [r1, r5]
+    ldr r2, [r1], #4
+    sxtb16 r2, r2, ror #8
+    sxtb16 r3, r3, ror #8
+    add_low_channels r4
+    .if \first
+    ldr r1, [sp, #PAIR_SECOND_GROUP]
+    .endif
+    ldr r4, [r0, #-4]
+    add_high_channels r4
+.endm
+
+/* Two pixels by four channels: r0 walks the weights, and r1 and r1 + r5 the vectors. */
+begin_function snug_dsp_lean_pairs, LEAN_PAIR_FRAME
+    open_pairs
+    str r9, [sp, #PAIR_DEPTH]
+    sub r1, r9
+    str r1, [sp, #PAIR_VALUES_END]
+    sub r9, #1
+    lsr r9, #2
+    set_entry PAIR_ENTRY, .Llean_pair_loop, 4, .Llean_pair_sums
+.Llean_pair:
+    ldr r0, [sp, #PAIR_JOB]
+    ldr r1, [sp, #PAIR_OUTPUT]
+    ldr r2, [sp, #PAIR_CHANNELS]
+    ldr r3, [sp, #PAIR_VALUES_END]
+    ldr r5, [sp, #PAIR_DEPTH]
+    ldr r0, [r0, #snug_dsp_job.weights]
+    add r2, r1
+    subs r2, #4
+    str r2, [sp, #PAIR_LAST_BLOCK]
+    add r3, r5
+    str r3, [sp, #PAIR_VALUES]
+    subs r2, r5, #1
+    and r2, #3
+    adds r2, #1
+    add r2, r3
+    str r2, [sp, #PAIR_SECOND_GROUP]
+    add r3, r5
+    str r3, [sp, #PAIR_VALUES_END]
+.Llean_pair_block:
+    str r1, [sp, #PAIR_OUTPUT]
+    ldr r1, [sp, #PAIR_VALUES]
+    ldr r5, [sp, #PAIR_DEPTH]
+    ldr lr, [r0, #4]
+    ldr r9, [r0], #8
+    lean_pair_group 1
+    ldr pc, [sp, #PAIR_ENTRY]
+    unrolled .Llean_pair_loop, lean_pair_group
+    ldr r2, [sp, #PAIR_VALUES_END]
+    cmp r1, r2
+    bne .Llean_pair_loop
+.Llean_pair_sums:
+    landing_pad
+    ldr r3, [sp, #PAIR_ZERO]
+    ldr r5, [r0, #4]
+    ldr r4, [r0], #8
+    finish_packed_pairs .Llean_pair_block, .Llean_pair, LEAN_PAIR_FRAME
+close_function snug_dsp_lean_pairs
 
     .equ SINGLE_FIRST_GROUP, 0
     .equ SINGLE_SECOND_GROUP_AT, 4
@@ -210,28 +378,35 @@ close_function snug_dsp_packed_pairs
     .equ SINGLE_COUNT, 24
     .equ SINGLE_TOTAL, 28 /* of the vector's groups, for raised weights */
 
-/* The group of values in r2 times the packed weights in r8-r11. */
+.macro load_single_weights
+    ldr r5, [r0, #4]
+    ldr r6, [r0, #8]
+    ldr r7, [r0, #12]
+    ldr r4, [r0], #16
+.endm
+
+/* The group of values in r2 times the packed weights in r4-r7. */
 .macro packed_single_group extend, start0, start2
     sxtb16 r3, r2, ror #8
     sxtb16 r2, r2
-    smlad r4, r8, r2, \start0
-    smlad r6, r9, r2, \start2
-    smlad r4, r10, r3, r4
-    smlad r6, r11, r3, r6
-    \extend r8, r8
-    \extend r9, r9
-    \extend r10, r10
-    \extend r11, r11
-    smlad r5, r8, r2, r5
-    smlad r7, r9, r2, r7
-    smlad r5, r10, r3, r5
-    smlad r7, r11, r3, r7
+    smlad r8, r4, r2, \start0
+    smlad r10, r5, r2, \start2
+    smlad r8, r6, r3, r8
+    smlad r10, r7, r3, r10
+    \extend r4, r4
+    \extend r5, r5
+    \extend r6, r6
+    \extend r7, r7
+    smlad r9, r4, r2, r9
+    smlad r11, r5, r2, r11
+    smlad r9, r6, r3, r9
+    smlad r11, r7, r3, r11
 .endm
 
 .macro packed_single_step extend
+    load_single_weights
     ldr r2, [r1], #4
-    ldm r0!, {r8-r11}
-    packed_single_group \extend, r4, r6
+    packed_single_group \extend, r8, r10
 .endm
 
 /* Totals the group in r2 and those from r1 up to r12, as unsigned bytes less 128 each. */
@@ -261,24 +436,19 @@ begin_function \name, \frame
     mov lr, r2
     ldr r4, [r0, #snug_dsp_job.shape]
     ldrsb r5, [r4, #snug_dsp_shape.output_zero]
+    ldrh r9, [r4, #snug_dsp_shape.depth]
     str r5, [sp, #SINGLE_ZERO]
-    ldrh r5, [r4, #snug_dsp_shape.depth]
-    adr.w r6, .L\name\()_sums
-    orr r6, #1
-    subs r5, #1
-    lsrs r5, #2
-    beq 1f
-    loop_entry r5, r4, .L\name\()_loop, 8
-    mov r6, r5
-1:  str r6, [sp, #SINGLE_ENTRY]
+    sub r9, #1
+    lsr r9, #2
+    set_entry SINGLE_ENTRY, .L\name\()_loop, 8, .L\name\()_sums
     expect snug_dsp_job.weights, snug_dsp_job.shape+4
 2:  ldrd r4, r0, [r0, #snug_dsp_job.shape]
     ldrh r5, [r4, #snug_dsp_shape.depth]
     ldrh r6, [r4, #snug_dsp_shape.channels]
+    ldr r2, [r12]
     add r6, lr
     subs r6, #4
     str r6, [sp, #SINGLE_LAST_BLOCK]
-    ldr r2, [r12]
     subs r1, r5, #1
     and r1, #3
     adds r1, #1
@@ -288,29 +458,32 @@ begin_function \name, \frame
     .if \raised
     total_groups
     .endif
-3:  ldrd r2, r1, [sp, #SINGLE_FIRST_GROUP]
-    ldm r0!, {r5, r7, r8-r11}
-    packed_single_group \extend, r5, r7
+3:  ldr r2, [sp, #SINGLE_FIRST_GROUP]
+    ldr r1, [sp, #SINGLE_SECOND_GROUP_AT]
+    ldr r11, [r0, #4]
+    ldr r9, [r0], #8
+    load_single_weights
+    packed_single_group \extend, r9, r11
     ldr pc, [sp, #SINGLE_ENTRY]
     unrolled .L\name\()_loop, packed_single_step \extend
     cmp r1, r12
     bne .L\name\()_loop
 .L\name\()_sums:
     landing_pad
-    ldm r0!, {r1, r2, r8-r11}
-    separate_odd_channel r4, r5, r1
-    separate_odd_channel r6, r7, r2
+    ldm r0!, {r1, r2, r4-r7}
+    separate_odd_channel r8, r9, r1
+    separate_odd_channel r10, r11, r2
     .if \raised
     ldr r1, [sp, #SINGLE_TOTAL]
-    sub r5, r5, r1, lsl #7
-    sub r7, r7, r1, lsl #7
+    sub r9, r9, r1, lsl #7
+    sub r11, r11, r1, lsl #7
     .endif
     ldrd r3, r2, [sp, #SINGLE_ZERO]
-    store_single r5, r8, r9
-    store_single r4, r10, r11
-    ldm r0!, {r8-r11}
-    store_single r7, r8, r9
-    store_single r6, r10, r11
+    store_single r9, r4, r5
+    store_single r8, r6, r7
+    ldm r0!, {r4-r7}
+    store_single r11, r4, r5
+    store_single r10, r6, r7
     cmp lr, r2
     bls 3b
     sub r3, lr, r2
@@ -329,63 +502,85 @@ close_function \name
 define_packed_singles snug_dsp_packed_singles, 0, sxtb16, 28
 define_packed_singles snug_dsp_raised_singles, 1, uxtb16, 32
 
-/* The group of two pixels in r8-r11 times the four weights in r12. */
-.macro plain_pair_filter sum0, sum1, start0, start1
-    sxtb16 lr, r12
-    sxtb16 r12, r12, ror #8
-    smlad \sum0, lr, r8, \start0
-    smlad \sum1, lr, r9, \start1
-    smlad \sum0, r12, r10, \sum0
-    smlad \sum1, r12, r11, \sum1
+/* The group of two pixels in r4-r7 times four weights. */
+.macro plain_pair_filter word, sum0, sum1, start0
+    sxtb16 lr, \word
+    sxtb16 \word, \word, ror #8
+    smlad \sum0, lr, r4, \start0
+    smlad \sum1, lr, r5, \sum1
+    smlad \sum0, \word, r6, \sum0
+    smlad \sum1, \word, r7, \sum1
 .endm
 
-.macro plain_pair_group start0, start2
-    ldm r1!, {r8-r11}
-    ldr.w r12, [r0, r3]
-    plain_pair_filter r6, r7, \start2, r7
+.macro plain_pair_group start0=r8, start2=r10
+    ldr r2, [r0, r3]
     ldr r12, [r0], #4
-    plain_pair_filter r4, r5, \start0, r5
+    ldr r5, [r1, #4]
+    ldr r6, [r1, #8]
+    ldr r7, [r1, #12]
+    ldr r4, [r1], #16
+    plain_pair_filter r12, r8, r9, \start0
+    plain_pair_filter r2, r10, r11, \start2
 .endm
 
-/* Two pixels by two channels: r0 and r0 + r3 walk the filters, and r1 the widened values up to r2. */
-begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
-    open_pairs
-    adr.w r6, .Lplain_pair_sums
-    orr r6, #1
-    subs r9, #1
-    beq 1f
-    loop_entry r9, r4, .Lplain_pair_loop, 8
-    mov r6, r9
-1:  str r6, [sp, #PAIR_ENTRY]
-.Lplain_pair:
-    widen_pair 1, 2
-    expect snug_dsp_job.multipliers, snug_dsp_job.bias+4
-    ldrd r2, r4, [r0, #snug_dsp_job.bias]
-    ldr r0, [r0, #snug_dsp_job.weights]
-    ldr r1, [sp, #PAIR_OUTPUT]
-.Lplain_pair_block: /* with the biases at r2, the multipliers at r4 and the outputs at r1 */
-    str r1, [sp, #PAIR_OUTPUT]
-    ldrd r5, r7, [r2], #8
-    strd r2, r4, [sp, #PAIR_BIAS]
-    ldr r1, [sp, #PAIR_WIDE]
-    plain_pair_group r5, r7
+/* Two pixels by two channels, summed in r8-r11 from r9 and r11: r0 and r0 + r3 walk the filters, and r1 the widened
+ * values. Leaves r0 at the next two filters. */
+.macro sum_plain_pair_block name
+    plain_pair_group r9, r11
     negs r2, r3
     and r2, #3
     subs r0, r2
-    ldr r2, [sp, #PAIR_WIDE_END]
     ldr pc, [sp, #PAIR_ENTRY]
-    unrolled .Lplain_pair_loop, plain_pair_group r4, r6
+    unrolled .L\name\()_loop, plain_pair_group
+    ldr r2, [sp, #PAIR_VALUES_END]
     cmp r1, r2
-    bne .Lplain_pair_loop
-.Lplain_pair_sums:
+    bne .L\name\()_loop
+.L\name\()_sums:
     landing_pad
     add r0, r3
-    ldr r2, [sp, #PAIR_MULTIPLIERS]
-    ldm r2!, {r8-r11}
-    ldm sp, {r1, r12, lr}
-    store_channel_pair r4, r5, r8, r9, 1
-    store_channel_pair r6, r7, r10, r11, 1
-    mov r4, r2
+.endm
+
+begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
+    open_widened_pairs 2
+    sub r9, #1
+    set_entry PAIR_ENTRY, .Lplain_pair_loop, 8, .Lplain_pair_sums
+.Lplain_pair:
+    ldr r0, [sp, #PAIR_JOB]
+    ldr r0, [r0, #snug_dsp_job.shape]
+    load_input_offsets r10, r0
+    widen_pair widen_offset, 1, 1, 2
+    ldr r0, [sp, #PAIR_JOB]
+    ldr r1, [sp, #PAIR_OUTPUT]
+    ldr r3, [r0, #snug_dsp_job.shape]
+    ldr r2, [r0, #snug_dsp_job.bias]
+    ldr r12, [r0, #snug_dsp_job.multipliers]
+    ldr r0, [r0, #snug_dsp_job.weights]
+    ldrh r3, [r3, #snug_dsp_shape.depth]
+.Lplain_pair_block: /* with the biases at r2, the multipliers at r12 and the outputs at r1 */
+    str r1, [sp, #PAIR_OUTPUT]
+    str r12, [sp, #PAIR_MULTIPLIERS]
+    ldr r1, [sp, #PAIR_VALUES]
+    ldr r11, [r2, #4]
+    ldr r9, [r2], #8
+    str r2, [sp, #PAIR_BIAS]
+    sum_plain_pair_block plain_pair
+    ldr r12, [sp, #PAIR_MULTIPLIERS]
+    ldr r1, [sp, #PAIR_OUTPUT]
+    ldr r2, [sp, #PAIR_CHANNELS]
+    ldr lr, [sp, #PAIR_ZERO]
+    ldr r5, [r12, #4]
+    ldr r6, [r12, #8]
+    ldr r7, [r12, #12]
+    ldr r4, [r12], #16
+    add r2, r1
+    requantize r8, r4, r5, lr, 1
+    requantize r9, r4, r5, lr, 1
+    requantize r10, r6, r7, lr, 1
+    requantize r11, r6, r7, lr, 1
+    strb r9, [r2]
+    strb r11, [r2, #1]
+    strb r10, [r1, #1]
+    strb r8, [r1], #2
     ldr r2, [sp, #PAIR_BIAS]
     ldr r5, [sp, #PAIR_LAST_BLOCK]
     subs r5, r1, r5
@@ -395,10 +590,68 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     subs r0, r3
     subs r1, #1
     subs r2, #4
-    subs r4, #8
+    sub r12, #8
     b .Lplain_pair_block
 1:  next_pair .Lplain_pair
     return_from_function PLAIN_PAIR_FRAME
 close_function snug_dsp_plain_pairs
+
+    expect_words 0, snug_dsp_lane.start, snug_dsp_lane.start+4, snug_dsp_lane.weight, snug_dsp_lane.bits, snug_dsp_lane.size
+
+/* Scales a channel of both pixels by the lane at r12, which advances, and stores it `at` bytes after r1 and r2. */
+.macro store_s16_pair first, second, at
+    ldm r12!, {r4-r7}
+    subs r7, #32
+    mov lr, r5
+    smlal r4, lr, \first, r6
+    ldr r4, [r12, #-snug_dsp_lane.size]
+    smlal r4, r5, \second, r6
+    asr lr, r7
+    asrs r5, r7
+    ssat lr, #16, lr
+    ssat r5, #16, r5
+    strh lr, [r1, #\at]
+    strh r5, [r2, #\at]
+.endm
+
+begin_function snug_dsp_s16_pairs, PLAIN_PAIR_FRAME
+    open_widened_pairs 3
+    sub r9, #1
+    set_entry PAIR_ENTRY, .Ls16_pair_loop, 8, .Ls16_pair_sums
+.Ls16_pair:
+    widen_pair widen_s16, 1, 2, 4
+    ldr r0, [sp, #PAIR_JOB]
+    ldr r1, [sp, #PAIR_OUTPUT]
+    ldr r3, [r0, #snug_dsp_job.shape]
+    ldr r12, [r0, #snug_dsp_job.lanes]
+    ldr r0, [r0, #snug_dsp_job.weights]
+    ldrh r3, [r3, #snug_dsp_shape.depth]
+    lsrs r3, #1
+.Ls16_pair_block: /* with the lanes at r12 and the outputs at r1 */
+    str r1, [sp, #PAIR_OUTPUT]
+    str r12, [sp, #PAIR_MULTIPLIERS]
+    mov r9, #0
+    mov r11, #0
+    ldr r1, [sp, #PAIR_VALUES]
+    sum_plain_pair_block s16_pair
+    ldr r12, [sp, #PAIR_MULTIPLIERS]
+    ldr r1, [sp, #PAIR_OUTPUT]
+    ldr r2, [sp, #PAIR_CHANNELS]
+    add r2, r1
+    store_s16_pair r8, r9, 0
+    store_s16_pair r10, r11, 2
+    adds r1, #4
+    ldr r5, [sp, #PAIR_LAST_BLOCK]
+    subs r5, r1, r5
+    bls .Ls16_pair_block
+    cmp r5, #4
+    beq 1f
+    subs r0, r3
+    subs r1, #2
+    sub r12, #snug_dsp_lane.size
+    b .Ls16_pair_block
+1:  next_pair .Ls16_pair
+    return_from_function PLAIN_PAIR_FRAME
+close_function snug_dsp_s16_pairs
 
 #endif

@@ -48,7 +48,9 @@ SNUG_DSP_APART void store_s16_block(const snug_dsp_s16_params *p, const snug_dsp
     if (p->wide) {
         for (; sum != end; sum++, lane++) {
             int64_t total = (int64_t)(lane->start + (uint64_t)((int64_t)*sum * lane->weight));
-            *out++ = (int16_t)snug_clamp((int32_t)(total >> lane->bits), min, max);
+            int32_t scaled =
+                lane->bits >= 32 ? (int32_t)(total >> 32) >> (lane->bits - 32) : (int32_t)(total >> lane->bits);
+            *out++ = (int16_t)snug_clamp(scaled, min, max);
         }
         return;
     }
@@ -79,6 +81,25 @@ void snug_dsp_s16_vectors(const snug_dsp_job *job, const int8_t *input, int8_t *
             snug_dsp_add_dots_s16(&dots, x + done, weights + done, depth - done);
             store_s16_block(job->s16, lanes, dots.sums, out);
         }
+    }
+}
+
+static inline uint32_t repeat_halfword(int32_t value) { return (uint16_t)value * 0x00010001u; }
+
+/* Two pixels always make whole words. */
+void snug_dsp_clamped_s16_pairs(const snug_dsp_job *job, const snug_dsp_pieces *input, int8_t *output, uint32_t count) {
+    snug_dsp_job tabled = *job;
+    tabled.lanes = s16_lane_table(job);
+    snug_dsp_s16_pairs(&tabled, input, output, count);
+    if (job->s16->max - job->s16->min == UINT16_MAX) return;
+    uint32_t lows = repeat_halfword(job->s16->min), highs = repeat_halfword(job->s16->max), word, unused;
+    for (const int8_t *end = output + 2 * count * job->shape->channels; output != end; output += sizeof word) {
+        memcpy(&word, output, sizeof word);
+        __asm__("ssub16 %1, %0, %2\n\tsel %0, %0, %2\n\tssub16 %1, %0, %3\n\tsel %0, %3, %0"
+                : "+&r"(word), "=&r"(unused)
+                : "r"(lows), "r"(highs)
+                : "cc");
+        memcpy(output, &word, sizeof word);
     }
 }
 

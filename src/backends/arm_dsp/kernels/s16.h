@@ -17,13 +17,6 @@ struct snug_dsp_s16_params {
     uint8_t tabled;      /* the scales operand is instead a snug_dsp_lane for each channel */
 };
 
-/* One output channel. A wide result is (start + sum * weight) >> bits, which is snug_rescale_wide with the bias and
- * the rounding folded into `start`. A narrow one is start + sum, rescaled by {weight, bits}. */
-typedef struct snug_dsp_lane {
-    uint64_t start;
-    int32_t weight, bits;
-} snug_dsp_lane;
-
 static inline snug_dsp_lane snug_dsp_make_lane(const snug_dsp_s16_params *p, const void *bias, uint32_t channel,
                                                snug_multiplier by) {
     int64_t start = 0;
@@ -32,7 +25,9 @@ static inline snug_dsp_lane snug_dsp_make_lane(const snug_dsp_s16_params *p, con
     if (!p->wide) return (snug_dsp_lane){(uint64_t)start, by.mantissa, by.shift};
     uint32_t weight = snug_wide_mantissa(by);
     int32_t bits = snug_wide_bits(by);
-    return (snug_dsp_lane){(uint64_t)start * weight + (1ull << (bits - 1)), (int32_t)weight, bits};
+    int32_t raise = bits >= 16 && bits < 32 ? 32 - bits : 0; /* so that the result lies in the high word */
+    return (snug_dsp_lane){((uint64_t)start * weight + (1ull << (bits - 1))) << raise, (int32_t)(weight << raise),
+                           bits + raise};
 }
 
 snug_dsp_opener snug_dsp_open_s16;
@@ -40,5 +35,8 @@ snug_dsp_opener snug_dsp_open_s16;
 /* Both need four channels. The filters of the second have at most SNUG_DSP_NARROW_PRODUCTS taps. */
 snug_dsp_product snug_dsp_s16_vectors;
 snug_dsp_tap_loop snug_dsp_s16_taps;
+
+/* snug_dsp_s16_pairs for a job with a table of lanes, clamped to the layer's range. */
+snug_dsp_widening_product snug_dsp_clamped_s16_pairs;
 
 #endif

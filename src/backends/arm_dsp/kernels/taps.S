@@ -1,4 +1,5 @@
-/* The inner loops of taps.h. In each, r1 walks the list, r2 is the offset from every tap, and r4-r7 hold the sums. */
+/* The inner loops of taps.h. In each, r1 walks the list, r2 is the offset from every tap, and r4-r7 hold the sums.
+ * Loads come in runs of LDR, for the reason that products.S gives. */
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
@@ -15,9 +16,12 @@
     .equ TAPS_GAP, 32 /* from the end of one pixel's channels to the start of the next one's */
     .equ TAPS_COUNT, 36
     .equ TAPS_FRAME, 40
+    .equ TAPS_ENTRY, 40
+    .equ TAPS_LIST_END, 44
+    .equ COUNTED_TAPS_FRAME, 48
 
-/* Fills the frame, and leaves its first two words in r1 and r3. */
-.macro open_taps plain
+/* Fills the frame up to the count, and leaves the job in r0. */
+.macro open_taps plain, spaced=0
     ldr r12, [r0, #snug_dsp_job.shape]
     ldrh r11, [r12, #snug_dsp_shape.depth]
     ldrsb r4, [r12, #snug_dsp_shape.output_zero]
@@ -31,34 +35,49 @@
     ldrd r3, r7, [r0, #snug_dsp_job.bias]
     load_input_offsets r8, r12
     .else
+    ldr r8, [r0, #snug_dsp_job.weights]
     ldr r3, [r1], #4
+    .endif
+    .if \spaced
     ldrh r7, [r12, #snug_dsp_shape.channels]
     udiv r7, r7, r11
-    ldr r8, [r0, #snug_dsp_job.weights]
     .endif
     mov r11, r2
     stm sp, {r1, r3-r11}
     movs r2, #0
 .endm
 
-/* Stores the sums at lr, by the multipliers at `multipliers`; r12 is the zero point. */
-.macro store_block multipliers, signed, spaced
-    ldm \multipliers!, {r8-r11}
+.macro load_two_multipliers from
+    ldr r9, [\from, #4]
+    ldr r10, [\from, #8]
+    ldr r11, [\from, #12]
+    ldr r8, [\from], #16
+.endm
+
+/* Loads the first two multipliers at `from`, the zero point into r12, and the output's address into lr. */
+.macro load_tap_multipliers from
+    ldr r12, [sp, #TAPS_ZERO]
+    ldr lr, [sp, #TAPS_OUTPUT]
+    load_two_multipliers \from
+.endm
+
+/* Stores the sums after load_tap_multipliers, and compares the next offset with the last block's, in r1. */
+.macro store_block from, signed, spaced
     requantize r4, r8, r9, r12, \signed
     requantize r5, r10, r11, r12, \signed
-    ldm \multipliers!, {r8-r11}
+    ldr r1, [sp, #TAPS_LAST_BLOCK]
+    load_two_multipliers \from
     requantize r6, r8, r9, r12, \signed
     requantize r7, r10, r11, r12, \signed
     .if \spaced
-    ldrd r8, r9, [sp, #TAPS_LAST_BLOCK]
-    strb r4, [lr]
+    ldr r9, [sp, #TAPS_MULTIPLIER]
     strb r5, [lr, r9]
+    strb r4, [lr]
     add lr, lr, r9, lsl #1
     strb r6, [lr]
     strb r7, [lr, r9]
     add lr, lr, r9, lsl #1
     .else
-    ldr r8, [sp, #TAPS_LAST_BLOCK]
     strb r5, [lr, #1]
     strb r6, [lr, #2]
     strb r7, [lr, #3]
@@ -66,31 +85,39 @@
     .endif
     str lr, [sp, #TAPS_OUTPUT]
     adds r2, #4
-    cmp r2, r8
+    cmp r2, r1
 .endm
 
-/* After the block that passed r8, goes to `overlap` with the channels to go back by in r10, or on to the next pixel. */
-.macro next_pixel pixel, overlap
-    sub r10, r2, r8
+/* After the block that passed r1, goes to `overlap` with the channels to go back by in r10, or on to the next pixel. */
+.macro next_pixel pixel, overlap, frame
+    sub r10, r2, r1
     cmp r10, #4
     bne \overlap
-    add r4, sp, #TAPS_PIXEL_STEP
-    ldm r4, {r4-r6}
-    add r8, r4
+    ldr r4, [sp, #TAPS_PIXEL_STEP]
+    ldr r5, [sp, #TAPS_GAP]
+    ldr r6, [sp, #TAPS_COUNT]
+    add r1, r4
     add r2, r5
     subs r6, #1
-    str r8, [sp, #TAPS_LAST_BLOCK]
+    str r1, [sp, #TAPS_LAST_BLOCK]
     str r6, [sp, #TAPS_COUNT]
     bne \pixel
-    return_from_function TAPS_FRAME
+    return_from_function \frame
 .endm
 
-/* The tap at r3 times the head of a block. */
+/* Starts a block from its head and its first tap. */
 .macro packed_first_tap
-    ldr r3, [r3, r2]
     expect snug_dsp_tap_head.weights, snug_dsp_tap_head.bias+16
     expect snug_dsp_tap_head.size, 24
-    ldm r0!, {r4-r9}
+    ldr r3, [sp, #TAPS_FIRST]
+    ldr r1, [sp, #TAPS_LIST]
+    ldr r5, [r0, #4]
+    ldr r6, [r0, #8]
+    ldr r7, [r0, #12]
+    ldr r8, [r0, #16]
+    ldr r9, [r0, #20]
+    ldr r3, [r3, r2]
+    ldr r4, [r0], #24
     sxtb16 r12, r3
     sxtb16 r3, r3, ror #8
     smlabb r4, r12, r8, r4
@@ -99,12 +126,17 @@
     smlatt r7, r3, r9, r7
 .endm
 
-/* The taps at r3 and lr, transposed so that each word holds one channel of both. */
+/* The next two taps, transposed so that each word holds one channel of both. */
 .macro packed_tap_pair
+    expect snug_dsp_tap_pair.size, 16
+    ldr lr, [r1, #4]
+    ldr r3, [r1], #8
+    ldr r9, [r0, #4]
+    ldr r10, [r0, #8]
+    ldr r11, [r0, #12]
     ldr r3, [r3, r2]
     ldr lr, [lr, r2]
-    expect snug_dsp_tap_pair.size, 16
-    ldm r0!, {r8-r11}
+    ldr r8, [r0], #16
     pkhbt r12, r3, lr, lsl #16
     pkhtb lr, lr, r3, asr #16
     sxtb16 r3, r12
@@ -117,84 +149,116 @@
     smlad r7, lr, r11, r7
 .endm
 
-begin_function snug_dsp_packed_nine_taps, TAPS_FRAME
-    open_taps 0
-1:  ldr r0, [sp, #TAPS_WEIGHTS]
-2:  packed_first_tap
-    .rept 4
-    ldrd r3, lr, [r1], #8
+.macro fixed_tap_pairs count
+    .rept \count
     packed_tap_pair
     .endr
-    ldm sp, {r1, r3, r12, lr}
+.endm
+
+.macro counted_tap_pairs name
+    ldr pc, [sp, #TAPS_ENTRY]
+    unrolled .L\name\()_loop, packed_tap_pair
+    ldr r3, [sp, #TAPS_LIST_END]
+    cmp r1, r3
+    bne .L\name\()_loop
+.L\name\()_sums:
+    landing_pad
+.endm
+
+/* The loops over pixels and blocks. `pairs` is the macro that adds a block's pairs of taps. */
+.macro packed_blocks frame, spaced, pairs:vararg
+1:  ldr r0, [sp, #TAPS_WEIGHTS]
+2:  packed_first_tap
+    \pairs
+    load_tap_multipliers r0
     cmn r12, #128
     bne 4f
-    store_block r0, 0, 0
+    store_block r0, 0, \spaced
     bls 2b
-3:  next_pixel 1b, 5f
-4:  store_block r0, 1, 0
+3:  next_pixel 1b, 5f, \frame
+4:  store_block r0, 1, \spaced
     bls 2b
     b 3b
-5:  mov r2, r8
-    sub lr, r10
-    str lr, [sp, #TAPS_OUTPUT]
-    b 2b
-close_function snug_dsp_packed_nine_taps
-
-begin_function snug_dsp_packed_taps, TAPS_FRAME
-    open_taps 0
-1:  ldr r0, [sp, #TAPS_WEIGHTS]
-2:  packed_first_tap
-3:  .rept 2
-    ldrd r3, lr, [r1], #8
-    cbz r3, 4f
-    packed_tap_pair
-    .endr
-    b 3b
-4:  ldm sp, {r1, r3, r12, lr}
-    store_block r0, 1, 1
-    bls 2b
-    next_pixel 1b, 5f
-5:  mov r2, r8
+5:  mov r2, r1
+    .if \spaced
     mls lr, r10, r9, lr
+    .else
+    sub lr, r10
+    .endif
     str lr, [sp, #TAPS_OUTPUT]
     b 2b
-close_function snug_dsp_packed_taps
+.endm
 
-/* The input at r3 times the weights at lr, for the channels from r0 on; r12 holds the input offsets. */
+.macro define_fixed_taps name, pairs
+begin_function \name, TAPS_FRAME
+    open_taps 0
+    packed_blocks TAPS_FRAME, 0, fixed_tap_pairs \pairs
+close_function \name
+.endm
+
+.macro define_counted_taps name, spaced
+begin_function \name, COUNTED_TAPS_FRAME
+    open_taps 0, \spaced
+    ldr r9, [r0, #snug_dsp_job.tap_pairs]
+    add r1, r1, r9, lsl #3
+    str r1, [sp, #TAPS_LIST_END]
+    set_entry TAPS_ENTRY, .L\name\()_loop, 4, .L\name\()_sums
+    packed_blocks COUNTED_TAPS_FRAME, \spaced, counted_tap_pairs \name
+close_function \name
+.endm
+
+define_fixed_taps snug_dsp_packed_three_taps, 1
+define_fixed_taps snug_dsp_packed_nine_taps, 4
+define_counted_taps snug_dsp_packed_taps, 0
+define_counted_taps snug_dsp_spaced_taps, 1
+
+/* The input at r3 times the weights at r11, for the channels from r0 on; r12 holds the input offsets. It loads the
+ * next tap's addresses in the same run. */
 .macro plain_tap
-    ldr r3, [r3, r2]
-    ldr lr, [lr, r0]
-    sxtab16 r8, r12, r3
-    sxtab16 r3, r12, r3, ror #8
+    ldr r10, [r3, r2]
+    ldr lr, [r11, r0]
+    ldr r11, [r1, #4]
+    ldr r3, [r1], #8
+    sxtab16 r8, r12, r10
+    sxtab16 r10, r12, r10, ror #8
     sxtb16 r9, lr
     sxtb16 lr, lr, ror #8
     smlabb r4, r8, r9, r4
-    smlabb r5, r3, lr, r5
+    smlabb r5, r10, lr, r5
     smlatt r6, r8, r9, r6
-    smlatt r7, r3, lr, r7
+    smlatt r7, r10, lr, r7
 .endm
 
 begin_function snug_dsp_plain_taps, TAPS_FRAME
     open_taps 1
 1:  movs r0, #0
-2:  add r3, r3, r0, lsl #2
-    ldm r3, {r4-r7}
+2:  ldr r7, [sp, #TAPS_FIRST]
+    ldr r1, [sp, #TAPS_LIST]
     ldr r12, [sp, #TAPS_WEIGHTS]
-3:  .rept 3
-    ldrd r3, lr, [r1], #8
-    cbz r3, 4f
+    add r7, r7, r0, lsl #2
+    ldr r11, [r1, #4]
+    ldr r3, [r1], #8
+    ldr r4, [r7]
+    ldr r5, [r7, #4]
+    ldr r6, [r7, #8]
+    ldr r7, [r7, #12]
+    cmp r3, #0
+    beq 4f
+3:  .rept 2
     plain_tap
+    cbz r3, 4f
     .endr
-    b 3b
-4:  ldr r8, [sp, #TAPS_MULTIPLIER]
-    ldrd r12, lr, [sp, #TAPS_ZERO]
-    add r3, r8, r0, lsl #3
+    plain_tap
+    cmp r3, #0
+    bne 3b
+4:  ldr r3, [sp, #TAPS_MULTIPLIER]
+    add r3, r3, r0, lsl #3
     adds r0, #4
+    load_tap_multipliers r3
     store_block r3, 1, 0
-    ldrd r1, r3, [sp, #TAPS_LIST]
     bls 2b
-    next_pixel 1b, 5f
-5:  mov r2, r8
+    next_pixel 1b, 5f, TAPS_FRAME
+5:  mov r2, r1
     sub r0, r10
     sub lr, r10
     str lr, [sp, #TAPS_OUTPUT]

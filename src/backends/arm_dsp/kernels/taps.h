@@ -19,16 +19,20 @@ typedef struct snug_dsp_tap_pair {
 } snug_dsp_tap_pair;
 
 /* Makes `pixels` pixels, at least one, whose taps each lie `pixel_step` bytes after the last one's. The input has at
- * least four channels. Lists end with NULL, which a word of anything follows. */
+ * least four channels. */
 typedef void snug_dsp_tap_loop(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step);
 
-/* The list has each tap's input. With a depth multiplier this makes every so-manyth channel. */
+/* The list has each tap's input: the first, and then the job's `tap_pairs` pairs. */
 snug_dsp_tap_loop snug_dsp_packed_taps;
 
-/* The same for nine taps and no multiplier. */
-snug_dsp_tap_loop snug_dsp_packed_nine_taps;
+/* The same for a depth multiplier: it makes every so-manyth channel. */
+snug_dsp_tap_loop snug_dsp_spaced_taps;
 
-/* The list has the input and the weights of each tap that lies inside the image. There is no multiplier. */
+/* The same for one pair and for four. */
+snug_dsp_tap_loop snug_dsp_packed_three_taps, snug_dsp_packed_nine_taps;
+
+/* The list has the input and the weights of each tap that lies inside the image, then NULL and a word of anything.
+ * There is no multiplier. */
 snug_dsp_tap_loop snug_dsp_plain_taps;
 #endif
 

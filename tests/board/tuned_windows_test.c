@@ -1,5 +1,5 @@
-/* The kinds of layer that only Helium has kernels for give the portable kernels' results: floats, groups, signals along
- * time, and depthwise layers of a block of channels or more. */
+/* Less usual kinds of layer give the portable kernels' results: floats, groups, signals along time, and depthwise
+ * layers of many channels. */
 #include "expect.h"
 #include "tuned_floats.h"
 #include "tuned_layers.h"
@@ -63,10 +63,20 @@ static void make_wide_depthwise(tuned_case *test, snug_type type) {
     set_window(test, type, layer);
 }
 
+#ifdef __ARM_FEATURE_MVE
+#define make_rounding_floats make_inexact_floats
+#else
+/* The DSP kernels sum in the portable order, so they must round alike too. */
+static void make_rounding_floats(tuned_case *test, snug_type type) {
+    make_inexact_floats(test, type);
+    tuned.inexact = false;
+}
+#endif
+
 static int count_float_disagreements(const char *name, case_maker *make, int count) {
     make_shapes = make;
     return count_disagreements(name, make_floats, SNUG_FLOAT32, count) +
-           count_disagreements(name, make_inexact_floats, SNUG_FLOAT32, count / 2);
+           count_disagreements(name, make_rounding_floats, SNUG_FLOAT32, count / 2);
 }
 
 /* One vector and several take different loops. */
