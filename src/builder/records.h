@@ -13,6 +13,10 @@ typedef struct snug_binding {
     union {
         snug_ref ref; /* SNUG_BOUND */
         struct {
+            uint32_t axis : 4;   /* 1 + the axis of which only a part is to be made, or 0 for all of the tensor */
+            uint32_t first : 28; /* that part's first index; `shape` has its extent */
+        } narrowed;              /* SNUG_UNBOUND; see rewrite/kept_slice.c */
+        struct {
             uint16_t producer; /* the position of the operator whose work is left to the readers */
             uint16_t note;     /* where its note starts in the list of them, if it has one */
         } deferred;

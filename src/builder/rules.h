@@ -5,12 +5,14 @@
 
 #include "builder/node.h"
 
-/* Row X(name) stands for `snug_rule_name`. The first rule to match a node takes it. */
+/* Row X(name) stands for `snug_rule_name`. The first rule to match a node takes it: kept_slice must have the nodes
+ * that it has narrowed, and layout the readers of its views. */
 /* clang-format off */
 #define SNUG_RULES(X) \
     X(delay_line) \
     X(dequantized_weights) \
     X(dilation) \
+    X(kept_slice) \
     X(layout) \
     X(lookup_table) \
     X(padding) \

@@ -56,23 +56,6 @@ static tensor_view view_of(snug_node *node, const snug_arg *tensor) {
     return view;
 }
 
-/* The walk of a GATHER of one constant index. */
-static bool walk_one_index(const snug_node *gather, const snug_shape *from, snug_walk *walk, snug_shape *shape) {
-    int32_t axis = snug_field_i32(&gather->source.options, GATHER_AXIS_SLOT, 0), index;
-    snug_model_tensor indices;
-    if (axis < 0) axis += from->rank;
-    if (axis < 0 || axis >= from->rank || snug_field_i32(&gather->source.options, GATHER_BATCH_DIMS_SLOT, 0) ||
-        !snug_peek_constant(gather, snug_int_at(gather->source.inputs, 1), &indices) || indices.shape.rank > 1 ||
-        !snug_peek_ints(gather, 1, 1, &index) || index < 0 || index >= from->dims[axis])
-        return false;
-    *walk = snug_plain_walk(from);
-    snug_narrow_walk(walk, axis, index, 1, 1);
-    *shape = (snug_shape){0};
-    for (int32_t i = 0; i < from->rank; i++)
-        if (i != axis || indices.shape.rank) shape->dims[shape->rank++] = (int32_t)walk->axes[i].extent;
-    return true;
-}
-
 /* A matrix product wants its second input's lines to run along the depth, and otherwise turns them in every call. */
 static bool swap_for_product(const snug_shape *shape, const snug_walk *walk, snug_walk *swapped) {
     if (shape->rank < 2) return false;
@@ -99,7 +82,7 @@ static bool can_take_view(const snug_node *reader, const snug_arg *tensor, const
             return false;
     return snug_keeps_quantization(reader) &&
            (reader->source.code != SNUG_CODE_GATHER ||
-            walk_one_index(reader, &tensor->tensor.shape, &unused, &output.tensor.shape));
+            snug_walk_one_index(reader, &tensor->tensor.shape, &unused, &output.tensor.shape));
 }
 
 /* Several readers must each take a part, or the elements would be copied more than once. A view of a part keeps all of
@@ -198,7 +181,7 @@ static snug_status emit_layout(snug_node *node, const snug_match *match) {
     }
     snug_walk walk = snug_plain_walk(&input.tensor.shape);
     bool is_walk = use == RESHAPES_VIEW ? snug_peek_reshape(node, &input.tensor, &output)
-                                        : walk_one_index(node, &input.tensor.shape, &walk, &output.tensor.shape);
+                                        : snug_walk_one_index(node, &input.tensor.shape, &walk, &output.tensor.shape);
     SNUG_REQUIRE(node, is_walk, "its output has two writers");
     return take_view_walk(node, &input, &walk, 0, &output.tensor.shape);
 }

@@ -8,32 +8,6 @@
 #include "rewrite/pattern.h"
 #include "rewrite/tabulate.h"
 
-static bool works_on_each_element(uint32_t code) {
-    static const uint8_t codes[] = {SNUG_CODE_ABS,           SNUG_CODE_ADD,        SNUG_CODE_CAST,
-                                    SNUG_CODE_CEIL,          SNUG_CODE_COS,        SNUG_CODE_DEQUANTIZE,
-                                    SNUG_CODE_DIV,           SNUG_CODE_ELU,        SNUG_CODE_EQUAL,
-                                    SNUG_CODE_EXP,           SNUG_CODE_FLOOR,      SNUG_CODE_FLOOR_DIV,
-                                    SNUG_CODE_FLOOR_MOD,     SNUG_CODE_GELU,       SNUG_CODE_GREATER,
-                                    SNUG_CODE_GREATER_EQUAL, SNUG_CODE_HARD_SWISH, SNUG_CODE_LEAKY_RELU,
-                                    SNUG_CODE_LESS,          SNUG_CODE_LESS_EQUAL, SNUG_CODE_LOG,
-                                    SNUG_CODE_LOGISTIC,      SNUG_CODE_MAXIMUM,    SNUG_CODE_MINIMUM,
-                                    SNUG_CODE_MUL,           SNUG_CODE_NEG,        SNUG_CODE_NOT_EQUAL,
-                                    SNUG_CODE_POW,           SNUG_CODE_PRELU,      SNUG_CODE_QUANTIZE,
-                                    SNUG_CODE_RELU,          SNUG_CODE_RELU6,      SNUG_CODE_RELU_0_TO_1,
-                                    SNUG_CODE_RELU_N1_TO_1,  SNUG_CODE_ROUND,      SNUG_CODE_RSQRT,
-                                    SNUG_CODE_SELECT_V2,     SNUG_CODE_SIGN,       SNUG_CODE_SIN,
-                                    SNUG_CODE_SQRT,          SNUG_CODE_SQUARE,     SNUG_CODE_SQUARED_DIFFERENCE,
-                                    SNUG_CODE_SUB,           SNUG_CODE_TANH};
-    for (size_t i = 0; i < sizeof codes; i++)
-        if (code == codes[i]) return true;
-    return false;
-}
-
-/* The loader converts these operators' inputs if their quantization differs, which a trial would not. */
-static bool chooses_among_inputs(uint32_t code) {
-    return code == SNUG_CODE_MAXIMUM || code == SNUG_CODE_MINIMUM || code == SNUG_CODE_SELECT_V2;
-}
-
 /* A chain as far as it has been traced. tensors[0] is its input, and tensors[k + 1] the output of its operator k. */
 typedef struct traced_chain {
     snug_arg input;
@@ -60,7 +34,7 @@ static bool is_scalar_constant(snug_node *link, int32_t tensor, int32_t most_ran
 }
 
 static bool extend_chain(snug_node *link, traced_chain *chain) {
-    if (!works_on_each_element(link->source.code) || !snug_may_take_over(link)) return false;
+    if (!snug_works_on_each_element(link->source.code) || !snug_may_take_over(link)) return false;
     uint32_t chained = 0, inner_reads = 0;
     for (uint32_t i = 0; i < snug_input_total(link); i++) {
         int32_t tensor = snug_int_at(link->source.inputs, i);
@@ -72,7 +46,7 @@ static bool extend_chain(snug_node *link, traced_chain *chain) {
     }
     snug_arg output;
     if (!chained || !snug_peek_output(link, 0, &chain->input.tensor.shape, &output)) return false;
-    if (chooses_among_inputs(link->source.code) && !snug_keeps_quantization(link)) return false;
+    if (!snug_needs_no_conversion(link)) return false;
     for (uint32_t at = 1; at <= chain->links; at++)
         if (chain->tensors[at] == output.index) return false;
     chain->tensors[++chain->links] = output.index;
@@ -105,7 +79,7 @@ static bool table_pays(const snug_node *node, const snug_match *match, const snu
 
 static bool match_lookup_table(snug_node *node, snug_match *match) {
     traced_chain chain;
-    if (!works_on_each_element(node->source.code) || !find_chain_input(node, &chain.input)) return false;
+    if (!snug_works_on_each_element(node->source.code) || !find_chain_input(node, &chain.input)) return false;
     chain.tensors[0] = chain.input.index;
     chain.links = chain.open_reads = 0;
     snug_node link = *node;

@@ -5,6 +5,11 @@
 #include "weights/quantization.h"
 #include <string.h>
 
+bool snug_is_narrowed(const snug_node *node) {
+    const snug_binding *binding = snug_own_binding(node, snug_int_at(node->source.outputs, 0));
+    return binding->kind == SNUG_UNBOUND && binding->narrowed.axis;
+}
+
 bool snug_may_take_over(const snug_node *node) {
     const snug_operator *op = node->op;
     uint32_t inputs = snug_input_total(node);
@@ -12,10 +17,11 @@ bool snug_may_take_over(const snug_node *node) {
     if (inputs < op->min_inputs || (op->max_inputs != SNUG_ANY_NUMBER && inputs > op->max_inputs)) return false;
     for (uint32_t i = 0; i < op->min_inputs; i++)
         if (snug_int_at(node->source.inputs, i) < 0) return false;
+    if (snug_output_total(node) == 1 && snug_is_narrowed(node)) return false;
     return op->outputs == SNUG_ANY_NUMBER || snug_output_total(node) == op->outputs;
 }
 
-static void read_declared_tensor(const snug_node *node, int32_t tensor, snug_model_tensor *declared) {
+void snug_peek_declared(const snug_node *node, int32_t tensor, snug_model_tensor *declared) {
     snug_builder *builder = node->builder;
     snug_read_tensor(&builder->model, &builder->frames[builder->depth].subgraph, (uint32_t)tensor, declared);
 }
@@ -29,7 +35,7 @@ bool snug_look_ahead(const snug_node *node, snug_node *later) {
     if (snug_input_total(later) + snug_output_total(later) > SNUG_READER_WINDOW) return false;
     for (uint32_t i = 0; i < snug_output_total(later); i++) {
         snug_model_tensor output;
-        read_declared_tensor(node, snug_int_at(later->source.outputs, i), &output);
+        snug_peek_declared(node, snug_int_at(later->source.outputs, i), &output);
         if (output.data) return false;
     }
     return true;
@@ -38,7 +44,7 @@ bool snug_look_ahead(const snug_node *node, snug_node *later) {
 bool snug_peek_constant(const snug_node *node, int32_t tensor, snug_model_tensor *constant) {
     if (tensor < 0) return false;
     const snug_binding *binding = snug_own_binding(node, tensor);
-    read_declared_tensor(node, tensor, constant);
+    snug_peek_declared(node, tensor, constant);
     if (binding->kind == SNUG_UNBOUND)
         return constant->data && constant->data_bytes >= constant->bytes && !constant->is_variable &&
                !constant->sparsity.file && snug_type_bytes(constant->type);
@@ -57,11 +63,18 @@ bool snug_peek_ints(const snug_node *node, uint32_t position, uint32_t count, in
     return true;
 }
 
+bool snug_peek_permutation(const snug_node *transpose, int32_t rank, int32_t *order) {
+    if (!snug_peek_ints(transpose, 1, (uint32_t)rank, order)) return false;
+    uint32_t seen = 0;
+    for (int32_t axis = 0; axis < rank; axis++) seen |= order[axis] >= 0 && order[axis] < rank ? 1u << order[axis] : 0;
+    return seen == (1u << rank) - 1;
+}
+
 bool snug_peek_output(const snug_node *node, uint32_t position, const snug_shape *shape, snug_arg *output) {
     *output = (snug_arg){.present = true, .index = snug_int_at(node->source.outputs, position), .ref = SNUG_ABSENT};
     const snug_model_tensor *declared = &output->tensor;
     const snug_binding *binding = snug_own_binding(node, output->index);
-    read_declared_tensor(node, output->index, &output->tensor);
+    snug_peek_declared(node, output->index, &output->tensor);
     output->absorbed = ~binding->demands & SNUG_ABSORBS_ALL;
     return binding->kind == SNUG_UNBOUND && !binding->shape && !declared->data && !declared->is_variable &&
            declared->scales.count <= 1 && snug_type_bytes(declared->type) &&
@@ -72,13 +85,40 @@ bool snug_keeps_quantization(const snug_node *node) {
     for (uint32_t i = 0; i < snug_input_total(node); i++) {
         snug_model_tensor input, output;
         if (snug_int_at(node->source.inputs, i) < 0) continue;
-        read_declared_tensor(node, snug_int_at(node->source.inputs, i), &input);
+        snug_peek_declared(node, snug_int_at(node->source.inputs, i), &input);
         for (uint32_t k = 0; k < snug_output_total(node); k++) {
-            read_declared_tensor(node, snug_int_at(node->source.outputs, k), &output);
+            snug_peek_declared(node, snug_int_at(node->source.outputs, k), &output);
             if (snug_quantizations_differ(&input, &output)) return false;
         }
     }
     return true;
+}
+
+bool snug_works_on_each_element(uint32_t code) {
+    static const uint8_t codes[] = {SNUG_CODE_ABS,           SNUG_CODE_ADD,        SNUG_CODE_CAST,
+                                    SNUG_CODE_CEIL,          SNUG_CODE_COS,        SNUG_CODE_DEQUANTIZE,
+                                    SNUG_CODE_DIV,           SNUG_CODE_ELU,        SNUG_CODE_EQUAL,
+                                    SNUG_CODE_EXP,           SNUG_CODE_FLOOR,      SNUG_CODE_FLOOR_DIV,
+                                    SNUG_CODE_FLOOR_MOD,     SNUG_CODE_GELU,       SNUG_CODE_GREATER,
+                                    SNUG_CODE_GREATER_EQUAL, SNUG_CODE_HARD_SWISH, SNUG_CODE_LEAKY_RELU,
+                                    SNUG_CODE_LESS,          SNUG_CODE_LESS_EQUAL, SNUG_CODE_LOG,
+                                    SNUG_CODE_LOGISTIC,      SNUG_CODE_MAXIMUM,    SNUG_CODE_MINIMUM,
+                                    SNUG_CODE_MUL,           SNUG_CODE_NEG,        SNUG_CODE_NOT_EQUAL,
+                                    SNUG_CODE_POW,           SNUG_CODE_PRELU,      SNUG_CODE_QUANTIZE,
+                                    SNUG_CODE_RELU,          SNUG_CODE_RELU6,      SNUG_CODE_RELU_0_TO_1,
+                                    SNUG_CODE_RELU_N1_TO_1,  SNUG_CODE_ROUND,      SNUG_CODE_RSQRT,
+                                    SNUG_CODE_SELECT_V2,     SNUG_CODE_SIGN,       SNUG_CODE_SIN,
+                                    SNUG_CODE_SQRT,          SNUG_CODE_SQUARE,     SNUG_CODE_SQUARED_DIFFERENCE,
+                                    SNUG_CODE_SUB,           SNUG_CODE_TANH};
+    for (size_t i = 0; i < sizeof codes; i++)
+        if (code == codes[i]) return true;
+    return false;
+}
+
+bool snug_needs_no_conversion(const snug_node *elementwise) {
+    uint32_t code = elementwise->source.code;
+    return (code != SNUG_CODE_MAXIMUM && code != SNUG_CODE_MINIMUM && code != SNUG_CODE_SELECT_V2) ||
+           snug_keeps_quantization(elementwise);
 }
 
 bool snug_find_only_reader(const snug_node *node, snug_node *reader) {

@@ -16,17 +16,11 @@ typedef struct reduced_axes {
     snug_shape result, untransposed_result;
 } reduced_axes;
 
-static bool is_permutation(const int32_t *order, int32_t rank) {
-    uint32_t seen = 0;
-    for (int32_t axis = 0; axis < rank; axis++) seen |= order[axis] >= 0 && order[axis] < rank ? 1u << order[axis] : 0;
-    return seen == (1u << rank) - 1;
-}
-
 static bool find_reduced_axes(const snug_node *transpose, const snug_node *reducer, const snug_shape *input,
                               reduced_axes *axes) {
     int32_t order[SNUG_MAX_RANK], rank = input->rank, last_kept = -1;
     snug_model_tensor list;
-    if (!snug_peek_ints(transpose, 1, (uint32_t)rank, order) || !is_permutation(order, rank) ||
+    if (!snug_peek_permutation(transpose, rank, order) ||
         !snug_peek_constant(reducer, snug_int_at(reducer->source.inputs, 1), &list) || list.count > SNUG_MAX_RANK ||
         !snug_peek_ints(reducer, 1, list.count, axes->of_input))
         return false;

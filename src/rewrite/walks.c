@@ -1,5 +1,8 @@
 #include "rewrite/walks.h"
 
+#include "ops/options.h"
+#include "rewrite/pattern.h"
+
 snug_walk snug_simplify_walk(const snug_walk *walk) {
     snug_walk simple = {.start = walk->start};
     for (int32_t i = 0; i < walk->rank; i++) {
@@ -56,5 +59,21 @@ bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_wal
     while (simple.rank--)
         if (!compose_axis(&digits, simple.axes[simple.rank], composed)) return false;
     *composed = snug_simplify_walk(composed);
+    return true;
+}
+
+bool snug_walk_one_index(const snug_node *gather, const snug_shape *from, snug_walk *walk, snug_shape *shape) {
+    int32_t axis = snug_field_i32(&gather->source.options, GATHER_AXIS_SLOT, 0), index;
+    snug_model_tensor indices;
+    if (axis < 0) axis += from->rank;
+    if (axis < 0 || axis >= from->rank || snug_field_i32(&gather->source.options, GATHER_BATCH_DIMS_SLOT, 0) ||
+        !snug_peek_constant(gather, snug_int_at(gather->source.inputs, 1), &indices) || indices.shape.rank > 1 ||
+        !snug_peek_ints(gather, 1, 1, &index) || index < 0 || index >= from->dims[axis])
+        return false;
+    *walk = snug_plain_walk(from);
+    snug_narrow_walk(walk, axis, index, 1, 1);
+    *shape = (snug_shape){0};
+    for (int32_t i = 0; i < from->rank; i++)
+        if (i != axis || indices.shape.rank) shape->dims[shape->rank++] = (int32_t)walk->axes[i].extent;
     return true;
 }

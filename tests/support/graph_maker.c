@@ -81,3 +81,10 @@ int32_t add_operator(graph_maker *maker, const snug_operator *op, snug_draft_ind
 int32_t add_plain_reshape(graph_maker *maker, int32_t input, snug_test_shape shape) {
     return add_operator(maker, &snug_op_reshape, SNUG_INDICES(input), NO_OPTIONS, shape);
 }
+
+int32_t add_permuted(graph_maker *maker, int32_t input, const int32_t *order) {
+    snug_test_shape from = shape_of(maker, input), shape = from;
+    for (int32_t axis = 0; axis < shape.rank; axis++) shape.dims[axis] = from.dims[order[axis]];
+    return add_operator(maker, &snug_op_transpose, SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(shape.rank), order)),
+                        NO_OPTIONS, shape);
+}

@@ -42,5 +42,6 @@ int32_t add_weights(graph_maker *maker, snug_test_shape shape, size_t taps);
 int32_t add_operator(graph_maker *maker, const snug_operator *op, snug_draft_indices inputs, snug_test_fields options,
                      snug_test_shape shape);
 int32_t add_plain_reshape(graph_maker *maker, int32_t input, snug_test_shape shape);
+int32_t add_permuted(graph_maker *maker, int32_t input, const int32_t *order);
 
 #endif

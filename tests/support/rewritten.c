@@ -12,12 +12,15 @@ typedef struct finished_run {
     block memory, arena;
     snug_built built;
     snug_net *net;
-    uint32_t steps;
+    uint32_t steps, made_bytes;
 } finished_run;
 
 static void count_steps(void *user, const snug_builder *builder) {
+    finished_run *run = user;
     snug_graph graph = snug_declared_graph(builder);
-    for (uint32_t i = 0; i < graph.step_count; i++) *(uint32_t *)user += !(graph.steps[i].flags & SNUG_STEP_AT_START);
+    for (uint32_t i = 0; i < graph.step_count; i++) run->steps += !(graph.steps[i].flags & SNUG_STEP_AT_START);
+    for (uint32_t i = 0; i < graph.value_count; i++)
+        run->made_bytes += graph.values[i].producer != SNUG_NONE ? graph.values[i].bytes : 0;
 }
 
 static void run_model(block model, snug_options options, bool compile, uint64_t seed, finished_run *run) {
@@ -32,7 +35,7 @@ static void run_model(block model, snug_options options, bool compile, uint64_t 
                                   .target = snug_native_target(),
                                   .compile = compile,
                                   .observe_steps = count_steps,
-                                  .user = &run->steps};
+                                  .user = run};
     if (snug_build(&request, run->memory.data, run->memory.bytes, &run->built))
         fail_msg("seed %u: %s", (unsigned)seed, error.message);
     run->net = run->built.net;
@@ -53,7 +56,7 @@ static void free_run(finished_run *run) {
 rewritten_steps assert_rewritten_exactly(block model, uint64_t seed) {
     finished_run kept, run;
     run_model(model, (snug_options){.keep_tensors = true}, false, seed, &kept);
-    rewritten_steps steps = {.kept = kept.steps};
+    rewritten_steps steps = {.kept = kept.steps, .kept_bytes = kept.made_bytes};
     for (uint32_t way = 0; way < 4; way++) {
         bool compile = way % 2;
         run_model(model, (snug_options){.optimize = way < 2 ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM}, compile, seed,
@@ -65,6 +68,7 @@ rewritten_steps assert_rewritten_exactly(block model, uint64_t seed) {
             assert_memory_equal(output.data, expected.data, expected.bytes);
         }
         *(compile ? &steps.compiled : &steps.loaded) = run.steps;
+        if (compile) steps.compiled_bytes = run.made_bytes;
         free_run(&run);
     }
     free_run(&kept);

@@ -5,7 +5,8 @@
 #include "support/graph_maker.h"
 
 typedef struct rewritten_steps {
-    uint32_t kept, loaded, compiled; /* the steps of an invoke in each build */
+    uint32_t kept, loaded, compiled;     /* the steps of an invoke in each build */
+    uint32_t kept_bytes, compiled_bytes; /* that those steps make */
 } rewritten_steps;
 
 /* Runs the model loaded and compiled, in both plans, on seeded bytes. Asserts that every output is the same each time,

@@ -6,10 +6,9 @@
 enum { TRIALS = 100 };
 
 /* Widths are before and after each axis in turn. */
-static int32_t add_pad(graph_maker *maker, int32_t input, const int32_t *widths) {
+static int32_t add_pad(graph_maker *maker, int32_t input, const int32_t widths[8]) {
     snug_test_shape shape = shape_of(maker, input);
-    for (size_t axis = 0; axis < (size_t)shape.rank; axis++)
-        shape.dims[axis] += widths[2 * axis] + widths[2 * axis + 1];
+    for (size_t axis = 0; axis < 4; axis++) shape.dims[axis] += widths[2 * axis] + widths[2 * axis + 1];
     return add_operator(maker, &snug_op_pad, SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(shape.rank, 2), widths)),
                         NO_OPTIONS, shape);
 }
@@ -52,7 +51,7 @@ static void a_causal_pad_folds_through_a_reshape(void **state) {
         graph_maker maker = open_maker(seed, 3);
         int32_t x = add_signal(&maker), taps = pick(&maker, 2, 4), dilation = 1 << pick(&maker, 0, 8);
         bool upright = pick(&maker, 0, 1);
-        int32_t padded = add_pad(&maker, x, (int32_t[]){0, 0, (taps - 1) * dilation, pick(&maker, 0, 2), 0, 0});
+        int32_t padded = add_pad(&maker, x, (int32_t[8]){0, 0, (taps - 1) * dilation, pick(&maker, 0, 2), 0, 0});
         int32_t image = add_signal_image(&maker, padded, upright);
         assert_steps(&maker, add_valid_conv(&maker, image, upright ? taps : 1, upright ? 1 : taps, dilation), seed, 1);
     }
@@ -63,7 +62,7 @@ static void a_pad_stays_if_a_reshape_mixes_its_axis_or_it_adds_channels(void **s
     for (int32_t of_channels = 0; of_channels < 2; of_channels++) {
         graph_maker maker = open_maker(1, 3);
         int32_t x = add_activation(&maker, of_channels ? SNUG_SHAPE(1, 12, 2) : SNUG_SHAPE(1, 10, 4));
-        int32_t padded = add_pad(&maker, x, (int32_t[]){0, 0, 2 * !of_channels, 0, 2 * of_channels, 0});
+        int32_t padded = add_pad(&maker, x, (int32_t[8]){0, 0, 2 * !of_channels, 0, 2 * of_channels, 0});
         int32_t image =
             add_plain_reshape(&maker, padded, of_channels ? SNUG_SHAPE(1, 1, 12, 4) : SNUG_SHAPE(1, 3, 4, 4));
         assert_steps(&maker, add_valid_conv(&maker, image, 1, 3, 1), 1, 2);
@@ -135,7 +134,7 @@ static void a_dilated_signal_layer_is_one_step_with_its_causal_pad(void **state)
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         graph_maker maker = open_maker(seed, 6);
         int32_t x = add_signal(&maker), block, widths[2], crops[2];
-        if (pick(&maker, 0, 1)) x = add_pad(&maker, x, (int32_t[]){0, 0, pick(&maker, 1, 8), 0, 0, 0});
+        if (pick(&maker, 0, 1)) x = add_pad(&maker, x, (int32_t[8]){0, 0, pick(&maker, 1, 8), 0, 0, 0});
         pick_dealing(&maker, shape_of(&maker, x).dims[1], &block, widths, crops);
         int32_t image = add_signal_image(&maker, add_dealing(&maker, true, x, 1, &block, widths), false);
         int32_t phases = add_valid_conv(&maker, image, 1, 3, 1);

@@ -3,13 +3,6 @@
 #include "support/kit.h"
 #include "support/rewritten.h"
 
-static int32_t add_transpose(graph_maker *maker, int32_t input, const int32_t *order) {
-    snug_test_shape from = shape_of(maker, input), shape = from;
-    for (int32_t axis = 0; axis < shape.rank; axis++) shape.dims[axis] = from.dims[order[axis]];
-    return add_operator(maker, &snug_op_transpose, SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(shape.rank), order)),
-                        NO_OPTIONS, shape);
-}
-
 static int32_t add_random_transpose(graph_maker *maker, int32_t input) {
     int32_t order[SNUG_MAX_RANK] = {0};
     for (int32_t axis = 1; axis < shape_of(maker, input).rank; axis++) {
@@ -17,7 +10,7 @@ static int32_t add_random_transpose(graph_maker *maker, int32_t input) {
         order[axis] = order[other];
         order[other] = axis;
     }
-    return add_transpose(maker, input, order);
+    return add_permuted(maker, input, order);
 }
 
 static int32_t add_random_reshape(graph_maker *maker, int32_t input) {
@@ -102,22 +95,22 @@ static void assert_steps(graph_maker *maker, snug_draft_indices outputs, uint32_
 static void transposes_that_cancel_take_no_step(void **state) {
     (void)state;
     graph_maker maker = open_maker(1, 3);
-    int32_t planes = add_transpose(&maker, add_activation(&maker, SNUG_SHAPE(1, 4, 5, 3)), (int32_t[]){0, 3, 1, 2});
+    int32_t planes = add_permuted(&maker, add_activation(&maker, SNUG_SHAPE(1, 4, 5, 3)), (int32_t[]){0, 3, 1, 2});
     int32_t lines = add_plain_reshape(&maker, planes, SNUG_SHAPE(3, 20));
-    assert_steps(&maker, SNUG_INDICES(add_transpose(&maker, lines, (int32_t[]){1, 0})), 0);
+    assert_steps(&maker, SNUG_INDICES(add_permuted(&maker, lines, (int32_t[]){1, 0})), 0);
 }
 
 static void a_channel_shuffle_through_planes_is_one_copy_for_each_half(void **state) {
     (void)state;
     graph_maker maker = open_maker(1, 8);
-    int32_t x = add_transpose(&maker, add_activation(&maker, SNUG_SHAPE(1, 9, 5, 6)), (int32_t[]){0, 3, 1, 2}),
+    int32_t x = add_permuted(&maker, add_activation(&maker, SNUG_SHAPE(1, 9, 5, 6)), (int32_t[]){0, 3, 1, 2}),
             halves[2];
-    x = add_transpose(&maker, add_plain_reshape(&maker, x, SNUG_SHAPE(3, 2, 45)), (int32_t[]){1, 0, 2});
+    x = add_permuted(&maker, add_plain_reshape(&maker, x, SNUG_SHAPE(3, 2, 45)), (int32_t[]){1, 0, 2});
     x = add_plain_reshape(&maker, x, SNUG_SHAPE(2, 3, 9, 5));
     for (int32_t i = 0; i < 2; i++) {
         int32_t half = add_pick(&maker, x, 0, i);
-        halves[i] = add_transpose(&maker, half,
-                                  shape_of(&maker, half).rank == 4 ? (int32_t[]){0, 2, 3, 1} : (int32_t[]){1, 2, 0});
+        halves[i] = add_permuted(&maker, half,
+                                 shape_of(&maker, half).rank == 4 ? (int32_t[]){0, 2, 3, 1} : (int32_t[]){1, 2, 0});
     }
     assert_steps(&maker, SNUG_INDICES(halves[0], halves[1]), 2);
 }
@@ -125,7 +118,7 @@ static void a_channel_shuffle_through_planes_is_one_copy_for_each_half(void **st
 static void a_product_reads_its_second_input_as_it_lies(void **state) {
     (void)state;
     graph_maker maker = open_maker(1, 2);
-    int32_t x = add_activation(&maker, SNUG_SHAPE(2, 7, 5)), turned = add_transpose(&maker, x, (int32_t[]){0, 2, 1});
+    int32_t x = add_activation(&maker, SNUG_SHAPE(2, 7, 5)), turned = add_permuted(&maker, x, (int32_t[]){0, 2, 1});
     int32_t y = add_operator(&maker, &snug_op_batch_matmul, SNUG_INDICES(x, turned), NO_OPTIONS, SNUG_SHAPE(2, 7, 7));
     maker.tensors[y].scale = 1;
     block model = close_maker(&maker, SNUG_INDICES(x), SNUG_INDICES(y));
