@@ -69,13 +69,33 @@ static uint32_t count_kept_filters(const snug_node *node, const snug_layer *laye
     return varying && snug_helium_groups(varying) * 8 <= snug_helium_groups(channels) * 7 ? varying : channels;
 }
 
+/* True if the clamp is all of int8, and no input can take an output past 16 bits before it. */
+static bool saturating_suffices(const snug_node *node, const snug_layer *layer) {
+    if (layer->clamp.min > INT8_MIN || layer->clamp.max < INT8_MAX) return false;
+    const int32_t *biases = layer->bias.tensor.data;
+    for (uint32_t channel = 0; channel < snug_layer_channels(layer); channel++) {
+        snug_filter filter = snug_filter_of(node, layer, channel);
+        int64_t most = !biases ? 0 : biases[channel] < 0 ? -(int64_t)biases[channel] : biases[channel];
+        for (size_t i = 0; i < filter.count; i++) {
+            int8_t weight = filter.weights[i * filter.stride];
+            most += (int64_t)snug_max(weight, -weight) * UINT8_MAX;
+        }
+        if (most > INT32_MAX ||
+            snug_rescale((int32_t)most, snug_layer_multiplier(node, layer, channel)) > INT16_MAX + INT8_MIN - 1)
+            return false;
+    }
+    return true;
+}
+
 snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_layout layout,
                           snug_helium_packed *packed, snug_kernel_id *kernel) {
     uint32_t channels = snug_layer_channels(layer), kept = count_kept_filters(node, layer);
     uint32_t groups = snug_helium_groups(kept), value_bytes = SNUG_HELIUM_VECTOR / packed_lanes(node, layer);
     bool sparse = kept < channels, rectified = layer->clamp.min >= layer->output.tensor.zero_point;
-    /* A loaded program packs only its first layer, which does not repay the flash of a third product. */
-    bool scattered = sparse || channels % SNUG_HELIUM_GROUP || (!snug_helium_packs(node) && !rectified);
+    /* The scattered product can make any layer. A loaded program packs only its first, which does not repay the flash
+     * of a third product. */
+    bool scattered = sparse || channels % SNUG_HELIUM_GROUP || (!snug_helium_packs(node) && !rectified) ||
+                     !(layer->wide || saturating_suffices(node, layer));
     uint32_t channels_at = group_weight_bytes(node, layer) + (uint32_t)sizeof(snug_helium_requant);
     uint32_t group_bytes = channels_at + (scattered ? SNUG_HELIUM_GROUP * (uint32_t)sizeof(uint16_t) : 0);
     *packed = (snug_helium_packed){.depth = snug_filter_of(node, layer, 0).count * value_bytes,

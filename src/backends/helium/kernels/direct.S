@@ -37,7 +37,7 @@
     movs \sum, #0
 .endm
 
-/* The frame. A tile ends with its first eight words in r0, r2, r4, r6 and r8 to r11. */
+/* The frame, whose first eight words a tile reads in twos. */
     .equ DIRECT_INPUT_SKIP, 0
     .equ DIRECT_OUTPUT_STEP, 4
     .equ DIRECT_ZERO, 8
@@ -46,7 +46,8 @@
     .equ DIRECT_GROUP, 32         /* mantissas, output, shifts, pixels, channels left, the filter step and the input */
     .equ DIRECT_FRAME, 60
 
-/*   r1   the output       r3   pixels left       r7   biases       q2, q3   multipliers       q4, q5   the clamp */
+/* Scalar instructions fill the cycles in which one vector instruction waits for another.
+ *   r1   the output, a step early      r3   pixels left      r7   biases      q2, q3   multipliers      q4, q5   the clamp */
 open_function snug_helium_multiply_direct
     push {r4-r11, lr}
     vpush {d8-d11}
@@ -63,6 +64,8 @@ open_function snug_helium_multiply_direct
     bic r2, r2, #3
     add r0, r7, r2, lsl #2
     add r2, r7, r2, lsl #3
+    ldr r10, [r9, #snug_helium_product.output_step]
+    sub r1, r1, r10
     push {r0-r4, r6, r12}
     mov lr, sp
     sub sp, sp, #16
@@ -81,22 +84,29 @@ open_function snug_helium_multiply_direct
     strd r10, r11, [sp, #DIRECT_FILTERS + 8]
     vctp.32 r4
     stm lr, {r0-r4}
-2:  ldm r7, {r0, r2, r4, r6}
-    dlstp.8 lr, r5
+    ldm r7, {r0, r2, r4, r6}
+2:  dlstp.8 lr, r5
 3:  vldrb.8 q0, [r12], #16
     direct_each_filter direct_multiply
     letp lr, 3b
+    ldrd r8, r9, [sp, #DIRECT_FILTERS]
     vmov q0[2], q0[0], r0, r4
     vmov q0[3], q0[1], r2, r6
+    ldrd r4, r6, [sp, #DIRECT_ZERO]
     vqrdmulh.s32 q0, q0, q2
-    ldm sp, {r0, r2, r4, r6, r8-r11}
+    ldrd r0, r2, [sp, #DIRECT_INPUT_SKIP]
     helium_round_down_negatives q0, r6
+    add r12, r12, r0
     vrshl.s32 q0, q0, q3
-    helium_offset_and_clamp q0, r4, q4, q5
+    add r1, r1, r2
+    vadd.i32 q0, q0, r4
+    ldrd r10, r11, [sp, #DIRECT_FILTERS + 8]
+    vmax.s32 q0, q0, q4
+    ldrd r0, r2, [r7]
+    vmin.s32 q0, q0, q5
+    ldrd r4, r6, [r7, #8]
     vpst
     vstrbt.32 q0, [r1]
-    add r12, r12, r0
-    add r1, r1, r2
     subs r3, r3, #1
     bne 2b
     add lr, sp, #DIRECT_GROUP

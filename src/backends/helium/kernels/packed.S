@@ -5,7 +5,8 @@
  *
  *   r0 r2 r4 r6, r8 r10 r12 lr   the first and the second pixel's sums; VMLADAV takes only even registers
  *   r1, r3   their outputs       r7, r9   their inputs       r11   the first one's last vector     r5   the stream
- *   q0, q1   their values        q3, q4   their results      q2, q5   from the stream              q6, q7   the clamp */
+ *   q0, q1   their values        q3, q4   their results      q2, q5   from the stream
+ *   q6, q7   the clamp or, in a function that only saturates, the pixels' last vectors */
 #include "backends/helium/kernels/assembly.h"
 
 #if SNUG_HAVE_HELIUM
@@ -23,7 +24,7 @@
     expect snug_helium_requant.shift, snug_helium_requant.mantissa+16
     expect snug_helium_requant.size, snug_helium_requant.shift+4
 
-/* The macros read PACKED_NEGATIVES, PACKED_SCATTERED and PACKED_S16, which each function sets. */
+/* The macros read PACKED_NEGATIVES, PACKED_SCATTERED, PACKED_S16 and PACKED_CLAMPS, which each function sets. */
 .macro packed_weights
 .if PACKED_S16
     vldrb.s16 q2, [r5], #8
@@ -71,55 +72,69 @@
 .endif
 .endm
 
+.macro packed_clamp_below lanes
+.if PACKED_CLAMPS
+    vmax.s32 \lanes, \lanes, q6
+.endif
+.endm
+
+.macro packed_clamp_above lanes
+.if PACKED_CLAMPS
+    vmin.s32 \lanes, \lanes, q7
+.else
+    vqmovnb.s16 \lanes, \lanes
+.endif
+.endm
+
 .macro packed_finish lanes, zero, output
     packed_offset \lanes, \zero
-    vmax.s32 \lanes, \lanes, q6
-    vmin.s32 \lanes, \lanes, q7
+    packed_clamp_below \lanes
+    packed_clamp_above \lanes
     packed_store \lanes, \output
 .endm
 
-.macro packed_load_last_vectors
+.macro packed_load_last_vectors first, second
     vpstt
-    vldrbt.8 q0, [r7]
-    vldrbt.8 q1, [r9]
+    vldrbt.8 \first, [r7]
+    vldrbt.8 \second, [r9]
 .endm
 
 /* A vector's eight products are cut into five and three, since the way on is decided between those. */
-.macro packed_first_five multiply, loads
+.macro packed_first_five multiply, first, second, loads
     packed_weights
-    packed_dot \multiply, r0, q0
+    packed_dot \multiply, r0, \first
 .if \loads
-    vldrb.8 q1, [r9], #16
+    vldrb.8 \second, [r9], #16
 .endif
-    packed_dot \multiply, r8, q1
+    packed_dot \multiply, r8, \second
     packed_weights
-    packed_dot \multiply, r2, q0
+    packed_dot \multiply, r2, \first
 .if \loads
     cmp r7, r11
 .endif
-    packed_dot \multiply, r10, q1
+    packed_dot \multiply, r10, \second
     packed_weights
-    packed_dot \multiply, r4, q0
+    packed_dot \multiply, r4, \first
 .endm
 
-.macro packed_last_three multiply, between:vararg
-    packed_dot \multiply, r12, q1
+.macro packed_last_three multiply, first, second, between:vararg
+    packed_dot \multiply, r12, \second
     packed_weights
-    packed_dot \multiply, r6, q0
+    packed_dot \multiply, r6, \first
     \between
-    packed_dot \multiply, lr, q1
+    packed_dot \multiply, lr, \second
 .endm
 
 /* Ends one vector and begins the next. The flags then say whether that is the tile's last. */
-.macro packed_step multiply
-    packed_last_three \multiply, vldrb.8 q0, [r7], #16
-    packed_first_five vmladava, 1
+.macro packed_step multiply, first, second
+    packed_last_three \multiply, \first, \second, vldrb.8 q0, [r7], #16
+    packed_first_five vmladava, q0, q1, 1
 .endm
 
 /* Ends a tile's last vector and rescales its sums. Leaves the zero point in r4, and says in the flags whether the
  * stream has ended. */
-.macro packed_rescale multiply
-    packed_last_three \multiply, vmov q3[2], q3[0], r0, r4
+.macro packed_rescale multiply, first, second
+    packed_last_three \multiply, \first, \second, vmov q3[2], q3[0], r0, r4
     packed_next q5
     vmov q3[3], q3[1], r2, r6
     vadd.i32 q3, q3, q5
@@ -148,33 +163,46 @@
     cmp r5, r0
 .endm
 
-/* Stores a tile, and makes the next one's first five products. Pixels that are not `deep` stay in q0 and q1. */
-.macro packed_store_and_begin deep
+/* Stores a tile, and makes the next one's first five products. The last vectors stay in their registers, unless those
+ * are also the ones for the rest of `deep` pixels. */
+.macro packed_store_and_begin deep, first, second
     packed_weights
     packed_offset q3, r4
-.if \deep
+.if \deep && PACKED_CLAMPS
     vpsttt
-    vldrbt.8 q0, [r7]
-    packed_dot vmladavt, r0, q0
-    vldrbt.8 q1, [r9]
+    vldrbt.8 \first, [r7]
+    packed_dot vmladavt, r0, \first
+    vldrbt.8 \second, [r9]
 .else
-    packed_dot vmladav, r0, q0
+    packed_dot vmladav, r0, \first
 .endif
+.if \deep && !PACKED_CLAMPS
+    ldrd r7, r9, [sp, #PACKED_INPUTS]
+.else
     packed_offset q4, r4
-    packed_dot vmladav, r8, q1
+.endif
+    packed_dot vmladav, r8, \second
     packed_weights
-    vmax.s32 q3, q3, q6
-    packed_dot vmladav, r2, q0
-    vmin.s32 q3, q3, q7
-    packed_dot vmladav, r10, q1
+.if \deep && !PACKED_CLAMPS
+    packed_offset q4, r4
+.endif
+    packed_clamp_below q3
+    packed_dot vmladav, r2, \first
+    packed_clamp_above q3
+    packed_dot vmladav, r10, \second
     packed_weights
-    vmax.s32 q4, q4, q6
+.if PACKED_CLAMPS
+    packed_clamp_below q4
     packed_store q3, r1
-    vmin.s32 q4, q4, q7
-.if \deep
+    packed_clamp_above q4
+.else
+    packed_clamp_above q4
+    packed_store q3, r1
+.endif
+.if \deep && PACKED_CLAMPS
     ldrd r7, r9, [sp, #PACKED_INPUTS]
 .endif
-    packed_dot vmladav, r4, q0
+    packed_dot vmladav, r4, \first
     packed_store q4, r3
 .endm
 
@@ -218,10 +246,10 @@
     packed_offset q3, r8
     packed_dot vmladav, r0, q1
     packed_weights
-    vmax.s32 q3, q3, q6
+    packed_clamp_below q3
     packed_dot vmladav, r2, q1
     packed_weights
-    vmin.s32 q3, q3, q7
+    packed_clamp_above q3
     packed_dot vmladav, r4, q1
     packed_weights
     packed_dot vmladav, r6, q1
@@ -253,10 +281,12 @@
     packed_finish q3, r8, r3
 .endm
 
-.macro packed_multiply name, negatives, scattered, s16
+/* `first` and `second` are the registers of the last vectors. */
+.macro packed_multiply name, negatives, scattered, s16, first, second
     .set PACKED_NEGATIVES, \negatives
     .set PACKED_SCATTERED, \scattered
     .set PACKED_S16, \s16
+    .set PACKED_CLAMPS, \s16 || \scattered
 open_function \name
     push {r4-r11, lr}
     vpush {d8-d15}
@@ -269,7 +299,9 @@ open_function \name
     vdup.32 q6, r6
     vdup.32 q7, r7
 .else
+.if PACKED_CLAMPS
     helium_load_clamp q6, q7, r3, r6
+.endif
     ldrsb r6, [r3, #snug_helium_product.quant + snug_helium_quant_params.out_zero]
 .endif
     expect snug_helium_product.output_step, snug_helium_product.input_step+4
@@ -291,32 +323,38 @@ open_function \name
     add r7, r7, r12
     mov r11, r7
     cmp r12, #0
-    packed_load_last_vectors
-    packed_first_five vmladav, 0
+    packed_load_last_vectors \first, \second
+    packed_first_five vmladav, \first, \second, 0
     beq 6f
     ldrd r7, r9, [sp, #PACKED_INPUTS]
     b 4f
 
 1:  packed_advance 1
+.if PACKED_CLAMPS
     bpl 3f
-    sub r12, r11, r6
+.else
+    bmi 0f
+    packed_load_last_vectors \first, \second
+    b 3f
+.endif
+0:  sub r12, r11, r6
     b 8f
-2:  packed_rescale vmladava
+2:  packed_rescale vmladava, q0, q1
     beq 1b
-3:  packed_store_and_begin 1
-4:  packed_step vmladav
+3:  packed_store_and_begin 1, \first, \second
+4:  packed_step vmladav, \first, \second
     beq 2b
 5:  .rept 3
-    packed_step vmladava
+    packed_step vmladava, q0, q1
     beq 2b
     .endr
-    packed_step vmladava
+    packed_step vmladava, q0, q1
     bne 5b
     b 2b
 
-7:  packed_load_last_vectors      /* pixels of one vector */
-9:  packed_store_and_begin 0
-6:  packed_rescale vmladav
+7:  packed_load_last_vectors \first, \second /* pixels of one vector */
+9:  packed_store_and_begin 0, \first, \second
+6:  packed_rescale vmladav, \first, \second
     bne 9b
     packed_advance 0
     bpl 7b
@@ -335,10 +373,10 @@ open_function \name
 close_function \name
 .endm
 
-packed_multiply snug_helium_multiply_packed, 1, 0, 0
-packed_multiply snug_helium_multiply_rectified, 0, 0, 0
-packed_multiply snug_helium_multiply_scattered, 1, 1, 0
-packed_multiply snug_helium_multiply_packed_s16, 0, 0, 1
-packed_multiply snug_helium_multiply_scattered_s16, 0, 1, 1
+packed_multiply snug_helium_multiply_packed, 1, 0, 0, q6, q7
+packed_multiply snug_helium_multiply_rectified, 0, 0, 0, q6, q7
+packed_multiply snug_helium_multiply_scattered, 1, 1, 0, q0, q1
+packed_multiply snug_helium_multiply_packed_s16, 0, 0, 1, q0, q1
+packed_multiply snug_helium_multiply_scattered_s16, 0, 1, 1, q0, q1
 
 #endif

@@ -8,16 +8,17 @@
 
 #include "backends/helium/kernels/product.h"
 
-/* The groups make all `output_step` channels in order. */
+/* The groups make all `output_step` channels in order. Outputs are not clamped but saturated, from 16 bits, which they
+ * must fit in. */
 snug_helium_multiply snug_helium_multiply_packed;
 
-/* The same, for a clamp that lets nothing below the output's zero point through. */
+/* The same, for an output whose zero point is -128. */
 snug_helium_multiply snug_helium_multiply_rectified;
 
-/* The groups are scattered, and leave other channels as they are. */
+/* The groups are scattered, and leave other channels as they are. Outputs are clamped. */
 snug_helium_multiply snug_helium_multiply_scattered;
 
-/* For int16 pixels, whose sums fit in 32 bits and are rescaled as by snug_rescale_wide. */
+/* For int16 pixels, whose sums fit in 32 bits and are rescaled as by snug_rescale_wide. Both clamp. */
 snug_helium_multiply snug_helium_multiply_packed_s16, snug_helium_multiply_scattered_s16;
 
 #endif

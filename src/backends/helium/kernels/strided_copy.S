@@ -26,7 +26,25 @@ open_function snug_helium_copy_strided
     le lr, 1b
     pop {r4, r5, pc}
 
-2:  add r12, r3, #15
+2:  cmp r2, #4
+    blo 5f
+    push {r6, r7}
+    subs r3, r3, #16              /* many pieces go a column of vectors at a time, from the last, which may overlap */
+6:  adds r6, r1, r3
+    adds r7, r0, r3
+    dls lr, r2
+7:  vldrb.8 q0, [r6]
+    add r6, r6, r4
+    vstrb.8 q0, [r7]
+    add r7, r7, r5
+    le lr, 7b
+    subs r3, r3, #1
+    bic r3, r3, #15
+    bpl 6b
+    pop {r6, r7}
+    pop {r4, r5, pc}
+
+5:  add r12, r3, #15
     bic r12, r12, #15
     sub r4, r4, r12
     sub r5, r5, r12
