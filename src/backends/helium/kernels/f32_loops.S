@@ -1,7 +1,7 @@
 /* See f32_loops.h. */
 #include "backends/helium/kernels/assembly.h"
 
-#if SNUG_HAVE_HELIUM_FLOATS
+#if SNUG_HAVE_HELIUM && (__ARM_FEATURE_MVE & 2)
 #include "backends/helium/kernels/f32_loops.h"
 
 /* NaN is neither greater nor less than a limit. */
@@ -88,7 +88,7 @@
 
 open_function snug_helium_multiply_f32
     push {r4-r11, lr}
-    vpush {d8-d13}
+    vpush {d8-d15}
     push {r0-r3}
     mov r12, r3
 1:  movs r4, #0
@@ -145,12 +145,34 @@ open_function snug_helium_multiply_f32
     bne 1b
     b 7f
 
-5:  str r4, [sp, #F32_CHANNEL]
-    f32_begin_group
-    ldr r0, [sp, #F32_INPUT]
-    lsrs lr, r5, #1
+/*   r0   a lone pixel, at r10       r1   its output       r3   biases      r7   channels left     r9   four filters' bytes
+ *   r11  the depth       q1, q2   the clamp       q3   the group's filters       q7   the last filter */
+5:  ldrd r10, r1, [sp, #F32_INPUT]
+    ldrd r8, r9, [r12, #snug_helium_f32_job.filters]
+    ldrd r11, r7, [r12, #snug_helium_f32_job.depth]
+    vidup.u32 q3, r4, #1
+    ldrd r4, r5, [r12, #snug_helium_f32_job.min]
+    sub r8, r8, #4
+    vmul.i32 q3, q3, r9
+    subs r6, r7, #1
+    vdup.32 q1, r4
+    mla r6, r6, r9, r8
+    vdup.32 q2, r5
+    ldr r3, [r12, #snug_helium_f32_job.biases]
+    vadd.i32 q3, q3, r8
+    lsl r9, r9, #2
+    vdup.32 q7, r6
+0:  vmin.u32 q6, q3, q7
+    mov r0, r10
+    vmov.i32 q0, #0
+    vctp.32 r7
     vmov.i32 q5, #0
+    cbz r3, 9f
+    vpst
+    vldrwt.32 q0, [r3], #16
+9:  vadd.i32 q3, q3, r9
     mov.w r5, #F32_MINUS_ZERO
+    lsrs lr, r11, #1
     bcc 3f
     f32_gather q5
     ldr r5, [r0], #4
@@ -162,14 +184,17 @@ open_function snug_helium_multiply_f32
     vfma.f32 q0, q4, r4
     le lr, 6b
 8:  vfma.f32 q0, q5, r5
-    f32_end_group
-    f32_store q0
-    cmp r7, #4
-    bhi 5b
+    f32_clamp q0, q1, q2
+    vctp.32 r7
+    vpst
+    vstrwt.32 q0, [r1], #16
+    subs r7, r7, #4
+    bgt 0b
+    ldr r6, [r12, #snug_helium_f32_job.output_step]
     f32_next_pixels 0
     bne 1b
 7:  add sp, sp, #F32_FRAME
-    vpop {d8-d13}
+    vpop {d8-d15}
     pop {r4-r11, pc}
 close_function snug_helium_multiply_f32
 
@@ -195,6 +220,7 @@ open_function snug_helium_accumulate_f32
     mov r12, r2
     vmov.i32 q3, #0
     helium_four_filters r4, r3
+    .p2align 2
     dlstp.32 lr, r5
 2:  vldrw.32 q4, [r12], #16
     f32_accumulate q0, r8

@@ -18,7 +18,7 @@ typedef struct snug_helium_f32_job {
     const float *biases; /* or NULL */
 } snug_helium_f32_job;
 
-#if SNUG_HAVE_HELIUM_FLOATS
+#ifdef SNUG_HELIUM_FLOATS
 /* Makes and clamps the channels of each pixel. Each sum is taken in order, however many pixels there are. */
 void snug_helium_multiply_f32(const void *input, void *output, uint32_t pixels, const snug_helium_f32_job *job);
 

@@ -5,7 +5,7 @@
 #include "backends/helium/kernels/f32_loops.h"
 #include "kernels/fixed.h"
 
-#if SNUG_HAVE_HELIUM && !SNUG_HAVE_HELIUM_FLOATS
+#if SNUG_HAVE_HELIUM && !defined(SNUG_HELIUM_FLOATS)
 static inline float add_scalar_products(float sum, const snug_helium_f32_job *job, uint32_t channel,
                                         const float *input) {
     const float *filter = job->filters + channel * (job->filter_step / sizeof(float));

@@ -10,11 +10,10 @@
 #define SNUG_HAVE_HELIUM 0
 #endif
 
-/* Floating-point vectors are an option of their own. Without it, float layers run as scalar code. */
+/* Floating-point vectors are an option of their own. Without it, float layers run as scalar code. Assembly
+ * tests the feature itself, since the single file does not let it see this header. */
 #if SNUG_HAVE_HELIUM && (__ARM_FEATURE_MVE & 2)
-#define SNUG_HAVE_HELIUM_FLOATS 1
-#else
-#define SNUG_HAVE_HELIUM_FLOATS 0
+#define SNUG_HELIUM_FLOATS
 #endif
 
 #define SNUG_REQUIRE_HELIUM(function, target) SNUG_DSP_REQUIRE(SNUG_HAVE_HELIUM, function, target)
