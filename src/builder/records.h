@@ -14,8 +14,9 @@ typedef struct snug_binding {
         snug_ref ref; /* SNUG_BOUND */
         struct {
             uint32_t axis : 4;   /* 1 + the axis of which only a part is to be made, or 0 for all of the tensor */
-            uint32_t first : 28; /* that part's first index; `shape` has its extent */
-        } narrowed;              /* SNUG_UNBOUND; see rewrite/kept_slice.c */
+            uint32_t first : 27; /* that part's first index; `shape` has its extent */
+            uint32_t right_is_swapped : 1; /* for the producer's field of that name */
+        } planned; /* SNUG_UNBOUND: what rewrites have decided about the node that is to make it */
         struct {
             uint16_t producer; /* the position of the operator whose work is left to the readers */
             uint16_t note;     /* where its note starts in the list of them, if it has one */

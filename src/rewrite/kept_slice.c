@@ -64,7 +64,7 @@ static bool open_narrowing(snug_node *slice, narrowing *plan) {
         snug_strided_axis kept = walk.axes[axis], whole = plain.axes[axis];
         if (kept.extent > 1 && kept.stride != whole.stride) return false;
         if (kept.extent == whole.extent) continue;
-        if (plan->count++ || !kept.extent || 2 * kept.extent > whole.extent ||
+        if (plan->count++ || !kept.extent || 2 * kept.extent > whole.extent || whole.extent > SNUG_MAX_ROWS ||
             output.tensor.count != input.count / whole.extent * kept.extent)
             return false;
         plan->first = walk.start / whole.stride;
@@ -156,8 +156,8 @@ static bool match_kept_slice(snug_node *node, snug_match *match) {
 
 static void mark_narrowed(const snug_node *node, int32_t index, int32_t axis, int32_t first) {
     snug_binding *binding = snug_own_binding(node, index);
-    binding->narrowed.axis = (uint32_t)(axis + 1) & 0xf;
-    binding->narrowed.first = (uint32_t)first & 0xfffffff;
+    binding->planned.axis = (uint32_t)(axis + 1) & 0xf;
+    binding->planned.first = (uint32_t)first & 0x7ffffff;
 }
 
 static snug_status commit_narrowing(snug_node *first, uint32_t slice_at) {
@@ -206,7 +206,7 @@ static snug_status emit_kept_slice(snug_node *node, const snug_match *match) {
         return snug_forward(node, &kept, &output);
     }
     const snug_binding mark = *snug_own_binding(node, output.index);
-    int32_t output_axis = mark.narrowed.axis - 1, extent = output.tensor.shape.dims[output_axis];
+    int32_t output_axis = mark.planned.axis - 1, extent = output.tensor.shape.dims[output_axis];
     int32_t rebound[MOST_NARROWED_INPUTS];
     snug_binding originals[MOST_NARROWED_INPUTS];
     uint32_t count = 0;
@@ -216,7 +216,7 @@ static snug_status emit_kept_slice(snug_node *node, const snug_match *match) {
         if (axis < 0 || input.tensor.shape.dims[axis] == extent) continue;
         rebound[count] = input.index;
         originals[count++] = *snug_own_binding(node, input.index);
-        SNUG_TRY(rebind_to_part(node, &input, axis, mark.narrowed.first, extent));
+        SNUG_TRY(rebind_to_part(node, &input, axis, mark.planned.first, extent));
     }
     SNUG_TRY(node->op->prepare(node));
     while (count--) *snug_own_binding(node, rebound[count]) = originals[count];

@@ -22,7 +22,7 @@ typedef struct tensor_view {
     snug_walk walk;
 } tensor_view;
 
-typedef enum view_use { NO_VIEW_USE, RESHAPES_VIEW, REORDERS_VIEW, CUTS_VIEW, MULTIPLIES_VIEW } view_use;
+typedef enum view_use { NO_VIEW_USE, RESHAPES_VIEW, REORDERS_VIEW, CUTS_VIEW } view_use;
 
 static view_use use_of_view(uint32_t code) {
     switch (code) {
@@ -38,14 +38,11 @@ static view_use use_of_view(uint32_t code) {
     case SNUG_CODE_SPLIT_V:
     case SNUG_CODE_UNPACK:
     case SNUG_CODE_GATHER: return CUTS_VIEW;
-    case SNUG_CODE_BATCH_MATMUL: return MULTIPLIES_VIEW;
     default: return NO_VIEW_USE;
     }
 }
 
-static uint32_t viewed_position(const snug_node *node) {
-    return node->source.code == SNUG_CODE_SPLIT || node->source.code == SNUG_CODE_BATCH_MATMUL;
-}
+static uint32_t viewed_position(const snug_node *node) { return node->source.code == SNUG_CODE_SPLIT; }
 
 static tensor_view view_of(snug_node *node, const snug_arg *tensor) {
     if (!tensor->deferred) return (tensor_view){tensor->index, snug_plain_walk(&tensor->tensor.shape)};
@@ -56,16 +53,7 @@ static tensor_view view_of(snug_node *node, const snug_arg *tensor) {
     return view;
 }
 
-/* A matrix product wants its second input's lines to run along the depth, and otherwise turns them in every call. */
-static bool swap_for_product(const snug_shape *shape, const snug_walk *walk, snug_walk *swapped) {
-    if (shape->rank < 2) return false;
-    snug_walk plain = snug_plain_walk(shape), swap = plain;
-    swap.axes[swap.rank - 1] = plain.axes[swap.rank - 2];
-    swap.axes[swap.rank - 2] = plain.axes[swap.rank - 1];
-    return snug_compose_walks(walk, &swap, swapped);
-}
-
-static bool can_take_view(const snug_node *reader, const snug_arg *tensor, const snug_walk *walk) {
+static bool can_take_view(const snug_node *reader, const snug_arg *tensor) {
     view_use use = use_of_view(reader->source.code);
     if (!use || !snug_may_take_over(reader) ||
         snug_int_at(reader->source.inputs, viewed_position(reader)) != tensor->index)
@@ -73,9 +61,6 @@ static bool can_take_view(const snug_node *reader, const snug_arg *tensor, const
     snug_arg output;
     snug_walk unused;
     if (use == RESHAPES_VIEW) return snug_peek_reshape(reader, &tensor->tensor, &output);
-    if (use == MULTIPLIES_VIEW)
-        return !snug_field_u8(&reader->source.options, MATMUL_TRANSPOSES_RIGHT, 0) &&
-               swap_for_product(&tensor->tensor.shape, walk, &unused);
     for (uint32_t i = 0; i < snug_input_total(reader); i++)
         if (i != viewed_position(reader) &&
             !snug_peek_constant(reader, snug_int_at(reader->source.inputs, i), &output.tensor))
@@ -92,7 +77,7 @@ static bool stays_a_view(const snug_node *node, const snug_arg *output, const sn
     if (!reads || walk->rank > MOST_VIEW_AXES || output->tensor.is_variable || !snug_has_room_for_note(node))
         return false;
     for (snug_node reader = *node; taken < reads && snug_look_ahead(node, &reader);) {
-        if (can_take_view(&reader, output, walk)) {
+        if (can_take_view(&reader, output)) {
             if (reads > 1 &&
                 (use_of_view(reader.source.code) != CUTS_VIEW || output->tensor.bytes < LEAST_SHARED_VIEW_BYTES))
                 return false;
@@ -111,15 +96,38 @@ static snug_status copy_view(snug_node *node, const tensor_view *view, uint32_t 
     return snug_emit_walk(&copier, &source, &view->walk, position, shape);
 }
 
-/* Makes a deferred tensor after all, as the walk in `view` and with this shape. */
-static snug_status make_viewed_tensor(snug_node *node, const snug_arg *tensor, const tensor_view *view,
-                                      const snug_shape *shape) {
+/* Makes a deferred tensor after all. */
+static snug_status make_viewed_tensor(snug_node *node, const snug_arg *tensor, const tensor_view *view) {
     snug_node producer = snug_producer(node, tensor);
     uint32_t position = 0;
     while (snug_int_at(producer.source.outputs, position) != tensor->index) position++;
     snug_own_binding(node, tensor->index)->kind = SNUG_UNBOUND;
-    SNUG_TRY(snug_impose_shape(node, tensor->index, shape));
-    return copy_view(&producer, view, position, shape);
+    return copy_view(&producer, view, position, &tensor->tensor.shape);
+}
+
+/* Finds the BATCH_MATMUL that alone reads the node's output, as its second input and not transposed. */
+static bool find_product_of(const snug_node *node, snug_node *product) {
+    snug_arg result;
+    return snug_find_only_reader(node, product) && product->source.code == SNUG_CODE_BATCH_MATMUL &&
+           snug_int_at(product->source.inputs, 1) == snug_int_at(node->source.outputs, 0) &&
+           !snug_field_u8(&product->source.options, MATMUL_TRANSPOSES_RIGHT, 0) &&
+           snug_peek_output(product, 0, NULL, &result);
+}
+
+/* A matrix product wants its second input's lines to run along the depth, and otherwise turns them in every call. If
+ * one reads this output, exchanges the last two axes of `view` and `shape`, and tells it so. */
+static void swap_for_product(snug_node *node, const snug_arg *output, tensor_view *view, snug_shape *shape) {
+    snug_node product;
+    snug_walk swap = snug_plain_walk(shape), swapped;
+    if (shape->rank < 2 || !find_product_of(node, &product)) return;
+    snug_strided_axis *last = &swap.axes[swap.rank - 1], columns = *last;
+    last[0] = last[-1];
+    last[-1] = columns;
+    if (!snug_compose_walks(&view->walk, &swap, &swapped)) return;
+    view->walk = swapped;
+    for (int32_t axis = 0; axis < shape->rank; axis++) shape->dims[axis] = (int32_t)swap.axes[axis].extent;
+    snug_impose_shape(node, output->index, shape);
+    snug_own_binding(node, snug_int_at(product.source.outputs, 0))->planned.right_is_swapped = true;
 }
 
 static snug_status take_view_walk(snug_node *node, const snug_arg *given, const snug_walk *walk, uint32_t position,
@@ -130,27 +138,18 @@ static snug_status take_view_walk(snug_node *node, const snug_arg *given, const 
     if (!output.tensor.count) return snug_empty_output(node, &output);
     tensor_view inner = view_of(node, &input), view = {.source = inner.source};
     if (!snug_compose_walks(&inner.walk, walk, &view.walk)) {
-        if (input.deferred) SNUG_TRY(make_viewed_tensor(node, &input, &inner, &input.tensor.shape));
+        if (input.deferred) SNUG_TRY(make_viewed_tensor(node, &input, &inner));
         return copy_view(node, &(tensor_view){input.index, *walk}, position, &declared);
     }
     snug_arg source = snug_frame_input(node, node->builder->depth, view.source);
     bool moves_nothing = view.walk.rank <= 1 && output.tensor.count == source.tensor.count;
-    if (moves_nothing || !stays_a_view(node, &output, &source, &view.walk))
+    if (moves_nothing || !stays_a_view(node, &output, &source, &view.walk)) {
+        if (view.walk.rank > 1) swap_for_product(node, &output, &view, &declared);
         return copy_view(node, &view, position, &declared);
+    }
     view_note note = {view.source, view.walk.start, view.walk.rank, {{0, 0}}};
     for (int32_t axis = 0; axis < note.rank; axis++) note.axes[axis] = view.walk.axes[axis];
     return snug_defer_with_note(node, &output, &note, sizeof note);
-}
-
-static snug_status multiply_view(snug_node *node, const snug_arg *right) {
-    tensor_view view = view_of(node, right), swapped = {.source = view.source};
-    snug_shape shape = right->tensor.shape;
-    swap_for_product(&shape, &view.walk, &swapped.walk);
-    shape.dims[shape.rank - 1] = right->tensor.shape.dims[shape.rank - 2];
-    shape.dims[shape.rank - 2] = right->tensor.shape.dims[shape.rank - 1];
-    SNUG_TRY(make_viewed_tensor(node, right, &swapped, &shape));
-    node->right_is_swapped = true;
-    return node->op->prepare(node);
 }
 
 static bool match_layout(snug_node *node, snug_match *match) {
@@ -163,7 +162,9 @@ static bool match_layout(snug_node *node, snug_match *match) {
     if (node->source.code != SNUG_CODE_TRANSPOSE || binding->kind != SNUG_BOUND ||
         !snug_value_of(node->builder, binding->ref) || !snug_keeps_quantization(node))
         return false;
-    for (snug_node reader = *node; snug_look_ahead(node, &reader);)
+    snug_node reader;
+    if (find_product_of(node, &reader)) return true;
+    for (reader = *node; snug_look_ahead(node, &reader);)
         if (use_of_view(reader.source.code) && snug_may_take_over(&reader) &&
             snug_int_at(reader.source.inputs, viewed_position(&reader)) == snug_int_at(node->source.outputs, 0))
             return true;
@@ -174,7 +175,6 @@ static snug_status emit_layout(snug_node *node, const snug_match *match) {
     (void)match;
     snug_arg input = snug_node_input(node, viewed_position(node)), output;
     view_use use = use_of_view(node->source.code);
-    if (use == MULTIPLIES_VIEW) return multiply_view(node, &input);
     if (use != RESHAPES_VIEW && node->source.code != SNUG_CODE_GATHER) {
         node->take_walk = take_view_walk;
         return node->op->prepare(node);

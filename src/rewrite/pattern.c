@@ -7,7 +7,7 @@
 
 bool snug_is_narrowed(const snug_node *node) {
     const snug_binding *binding = snug_own_binding(node, snug_int_at(node->source.outputs, 0));
-    return binding->kind == SNUG_UNBOUND && binding->narrowed.axis;
+    return binding->kind == SNUG_UNBOUND && binding->planned.axis;
 }
 
 bool snug_may_take_over(const snug_node *node) {

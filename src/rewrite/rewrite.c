@@ -1,6 +1,6 @@
 #include "rewrite/rewrite.h"
 
-#include "builder/builder.h"
+#include "builder/bindings.h"
 
 static void choose_listed_rules(const snug_builder *builder, const snug_rule *const *list, snug_rule_set *set) {
     for (; list && *list; list++)
@@ -22,6 +22,10 @@ snug_rule_set snug_choose_rules(const snug_builder *builder) {
 }
 
 snug_status snug_rewrite_or_prepare(snug_node *node, const snug_rule_set *set) {
+    if (node->source.code == SNUG_CODE_BATCH_MATMUL) {
+        const snug_binding *product = snug_own_binding(node, snug_int_at(node->source.outputs, 0));
+        node->right_is_swapped = product->kind == SNUG_UNBOUND && product->planned.right_is_swapped;
+    }
     for (uint32_t id = 0; id < SNUG_RULE_COUNT; id++) {
         const snug_rule *rule = set->rules[id];
         snug_match match;

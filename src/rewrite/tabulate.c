@@ -70,7 +70,7 @@ bool snug_tabulate_chain(const snug_node *first, const snug_match *chain, const 
         link = snug_node_at(&link, chain->positions[tried]);
         snug_binding *binding = snug_own_binding(&link, link_output(&link));
         binding->kind = SNUG_UNBOUND;
-        binding->narrowed.axis = 0;
+        binding->ref = 0; /* nothing is planned for it */
         binding->shape = 0;
     }
     *snug_own_binding(first, input->index) = input_binding;

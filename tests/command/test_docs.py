@@ -36,3 +36,11 @@ def test_the_readme_example_classifies(tmp_path: Path) -> None:
 def test_the_api_examples_compile() -> None:
     for example in examples("docs/api.md"):
         subprocess.run(["cc", *FLAGS, f"-I{ROOT}/include", "-c", write("example.c", example)], check=True)
+
+
+def test_the_example_rewrite_compiles_once_it_has_its_row() -> None:
+    table = (ROOT / "src/builder/rules.h").read_text()
+    Path("builder").mkdir()
+    write("builder/rules.h", table.replace("#define SNUG_RULES(X)", "#define SNUG_RULES(X) X(double_negation)"))
+    source = write("rule.c", examples("docs/rewrites.md")[0])
+    subprocess.run(["cc", *FLAGS, "-I.", f"-I{ROOT}/src", f"-I{ROOT}/include", "-c", source], check=True)
