@@ -67,7 +67,7 @@ struct snug_builder {
     snug_status status;     /* the first failure */
     bool compiled;
     bool keeps_every_tensor;   /* so none is dropped, or folded into its consumer */
-    bool may_overwrite_inputs; /* they lie in the arena, and the caller does not want them again */
+    bool has_external_tensors; /* some inputs or outputs lie in the caller's memory */
     snug_list lists[SNUG_LIST_COUNT];
     snug_frame *frames; /* until the lists are trimmed */
     uint32_t frame_room;

@@ -40,7 +40,7 @@ void *snug_list_append(snug_builder *builder, snug_list_id list, uint32_t count)
     uint32_t needed = (first + count) * list_item_bytes[list],
              room = list_room_end(builder, list) - builder->lists[list].at;
     /* Growing by a share of the size keeps the total moved in proportion to it. */
-    if (needed > room && !widen_list(builder, list, snug_align(needed - room + room / 4))) {
+    if (needed > room && !widen_list(builder, list, snug_align(needed - room + room / 8))) {
         snug_out_of_arena(builder);
         return NULL;
     }

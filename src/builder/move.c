@@ -191,6 +191,7 @@ snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_wa
     snug_strided_params params;
     uint32_t rank = merge_walk_axes(walk, snug_element_bytes(input), &params);
     if (!rank && output.tensor.bytes == input->tensor.bytes) return snug_forward(node, input, &output);
+    if (!rank && snug_forward_slice(node, input, &output, (uint32_t)params.start)) return snug_node_status(node);
 
     snug_begin_move(node, SNUG_KERNEL(snug_copy_strided), input, &output, &params.move, snug_find_strided_run);
     if (!rank && !input->tensor.data && !input->tensor.is_variable) snug_declare_slice(node, (uint32_t)params.start);

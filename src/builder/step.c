@@ -313,6 +313,29 @@ snug_status snug_copy_tensor(snug_node *node, const snug_arg *from, const snug_a
     return snug_end_step(node, &params, sizeof params, traits);
 }
 
+/* A view keeps all of its input alive, so the planner weighs it. But on a device that takes a step, which is about as
+ * large as these inputs, and a recurrent cell has several. */
+enum { MOST_VIEWED_BYTES = 1024 };
+
+bool snug_forward_slice(snug_node *node, const snug_arg *input, const snug_arg *output, uint32_t byte_offset) {
+    snug_builder *builder = node->builder;
+    const snug_value *whole = snug_value_of(builder, input->ref);
+    if (!whole || builder->compiled || builder->depth || builder->keeps_every_tensor || builder->guard_bytes ||
+        builder->has_external_tensors || output->ref != SNUG_ABSENT || output->index < 0 ||
+        whole->bytes > MOST_VIEWED_BYTES || (whole->flags & SNUG_VALUE_PINNED) || byte_offset % SNUG_ALIGNMENT)
+        return false;
+    snug_value slice = {.bytes = output->tensor.bytes,
+                        .view_offset = byte_offset + (whole->is_slice ? whole->view_offset : 0),
+                        .root = whole->is_slice ? whole->root : (uint16_t)snug_ref_offset(input->ref),
+                        .producer = whole->producer,
+                        .is_slice = true};
+    snug_ref ref = snug_new_value(builder, slice.bytes, 0);
+    if (builder->status != SNUG_OK) return true;
+    *snug_value_of(builder, ref) = slice;
+    snug_bind(node, builder->depth, output, ref);
+    return true;
+}
+
 snug_status snug_forward(snug_node *node, const snug_arg *input, const snug_arg *output) {
     SNUG_REQUIRE(node, input->tensor.bytes == output->tensor.bytes, "its input has %u bytes but its output %u",
                  (unsigned)input->tensor.bytes, (unsigned)output->tensor.bytes);

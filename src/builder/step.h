@@ -59,6 +59,10 @@ void snug_declare_slice(snug_node *node, uint32_t byte_offset);
 /* Keeps the open step, and in order among all steps that say this. */
 void snug_declare_effects(snug_node *node);
 
+/* Makes the output a view of the input's bytes from this offset on, without any step, where that is sure to pay.
+ * If it returns false, emit the step. */
+bool snug_forward_slice(snug_node *node, const snug_arg *input, const snug_arg *output, uint32_t byte_offset);
+
 /* Copies the parameters, whose padding must be zeroed or absent, and returns the node's status. */
 snug_status snug_end_step(snug_node *node, const void *params, uint32_t params_bytes, uint32_t traits);
 

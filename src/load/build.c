@@ -256,7 +256,6 @@ snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_c
     attempt.builder.guard_bytes = request->guard_bytes;
     attempt.builder.compiled = request->compile;
     attempt.builder.keeps_every_tensor = options->keep_tensors || options->offline_plan;
-    attempt.builder.may_overwrite_inputs = !options->keep_inputs;
     attempt.builder.effects_token = SNUG_NONE;
     *built = (snug_built){0};
     *result = (snug_attempt_result){.head = attempt.arena.head, .capacity = attempt.arena.head_capacity};

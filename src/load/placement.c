@@ -13,7 +13,7 @@ static snug_status open_placement(snug_placement *placement, snug_builder *build
         builder->arena->tail_capacity = placement->tail_capacity;
         builder->arena->tail_end = placement->tail_memory + placement->tail_capacity;
     }
-    if (placement->wanted.external_inputs) builder->may_overwrite_inputs = false;
+    builder->has_external_tensors = placement->wanted.external_inputs || placement->wanted.external_outputs;
     placement->extras = NULL;
     if (!snug_extra_base_count(&placement->wanted)) return SNUG_OK;
     if (builder->options->offline_plan)

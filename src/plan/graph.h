@@ -59,6 +59,7 @@ typedef struct snug_value {
     uint16_t rows;      /* in which it is written; 0 if whole. A ring keeps the last `ring_rows` of them */
     uint16_t ring_rows; /* 0 when the buffer is whole */
     uint8_t flags;
+    bool is_slice; /* it was declared with its `root` and `view_offset`, and no step writes it */
 } snug_value;
 
 /* A snug_reach, and the number of rows into which it divides a value: 0 if all of it is needed throughout. */

@@ -15,8 +15,12 @@ static void list_uses(snug_graph *graph) {
 
 void snug_separate_values(snug_graph *graph) {
     for (uint32_t i = 0; i < graph->value_count; i++) {
-        graph->values[i].root = (uint16_t)i;
-        graph->values[i].flags &= SNUG_VALUE_DECLARED;
+        snug_value *value = &graph->values[i];
+        value->flags &= SNUG_VALUE_DECLARED;
+        if (value->is_slice)
+            graph->values[value->root].flags |= SNUG_VALUE_HAS_VIEWS;
+        else
+            value->root = (uint16_t)i;
     }
     for (uint32_t i = 0; i < graph->step_count; i++) graph->steps[i].flags &= (uint16_t)~SNUG_STEP_ELIDED;
     list_uses(graph);

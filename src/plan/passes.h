@@ -27,7 +27,7 @@ enum { SNUG_ALIAS_IN_PLACE = 1, SNUG_ALIAS_SLICES = 2, SNUG_ALIAS_JOINS = 4 };
 void snug_alias_values(snug_graph *graph, uint32_t kinds);
 
 /* lifetime.c */
-void snug_separate_values(snug_graph *graph); /* every value its own root, with its list of uses */
+void snug_separate_values(snug_graph *graph); /* every value but a declared slice its own root, with its list of uses */
 void snug_trace_buffers(snug_graph *graph);   /* the roots' lists of uses, lives, and derived flags */
 
 /* simulate.c: runs a group without its kernels, to find its rings, its pool, and how far its output can overwrite its

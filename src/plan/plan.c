@@ -9,7 +9,10 @@
 enum { DEVICE_EFFORT_PER_OPERATOR = 215000, DEVICE_EFFORT = 400000000, HOST_EFFORT_TIMES = 400, HOST_TOTAL_TIMES = 10 };
 
 /* Set aside for each batch of the graph, since the chosen groups must be simulated again, however little is left. */
-enum { RESERVED_EFFORT_PER_BATCH = 1100, FIRST_ROUND_EFFORT_PER_STEP = 20000 };
+enum { RESERVED_EFFORT_PER_BATCH = 1100 };
+
+/* Allowed in any case, for the first cutting's estimates and for packing. */
+enum { FIRST_ROUND_EFFORT_PER_STEP = 20000, PACKING_EFFORT_PER_STEP = 25000 };
 
 /* By the end of each stage, so many sixteenths of the effort may have been spent. */
 enum { SHARE_FOR_PEAK = 11, SHARE_FOR_CALLS = 13, SHARE_FOR_WIDENING = 15, ALL_SHARES = 16 };
@@ -128,11 +131,15 @@ static snug_status resolve_and_place(plan_attempt *attempt, uint32_t limit, uint
     snug_planner *planner = &attempt->planner;
     allow_effort(attempt, SHARE_FOR_WIDENING);
     SNUG_TRY(snug_resolve_groups(planner, limit, (snug_cutting)cutting));
-    /* That simulation was reserved for. */
-    attempt->effort_start += (uint64_t)attempt->batches * RESERVED_EFFORT_PER_BATCH / 2 * !cutting;
+    /* Half of the reserve was for that simulation, and half is for the one that writes the pools. */
+    if (!cutting) attempt->effort_start += (uint64_t)attempt->batches * RESERVED_EFFORT_PER_BATCH / 2;
+    /* Packing in several orders is cheap beside what a poor packing loses, so it always may. */
+    snug_graph *graph = planner->graph;
+    graph->effort.stop = graph->effort.spent + (uint64_t)graph->step_count * PACKING_EFFORT_PER_STEP;
+    snug_status status = snug_place_buffers(graph, planner->arena, planner->passes & SNUG_PASS_PACK,
+                                            attempt->request->search, planner->on_device ? &graph->effort : NULL);
     allow_effort(attempt, ALL_SHARES);
-    return snug_place_buffers(planner->graph, planner->arena, planner->passes & SNUG_PASS_PACK,
-                              attempt->request->search, planner->on_device ? &planner->graph->effort : NULL);
+    return status;
 }
 
 /* Closes the open search. Buffers that fit the limit at every time may still not pack into it; then a slower cutting

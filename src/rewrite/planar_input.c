@@ -41,7 +41,7 @@ static bool match_planar_input(snug_node *node, snug_match *match) {
     (void)match;
     const snug_builder *builder = node->builder;
     int32_t order[PLANAR_RANK];
-    if (node->source.code != SNUG_CODE_TRANSPOSE || node->for_speed || !builder->may_overwrite_inputs ||
+    if (node->source.code != SNUG_CODE_TRANSPOSE || node->for_speed || builder->has_external_tensors ||
         builder->depth || node->index >= SNUG_READER_WINDOW || !snug_peek_ints(node, 1, PLANAR_RANK, order) ||
         memcmp(order, to_channels_last, sizeof order) != 0)
         return false;

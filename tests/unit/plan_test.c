@@ -178,6 +178,41 @@ static void planes_are_transposed_over_themselves(void **state) {
     assert_in_range(planar_arena_bytes(true), 2 * IMAGE_BYTES, 2 * IMAGE_BYTES + SPARE_BYTES);
 }
 
+static int32_t add_part(graph_maker *maker, int32_t input, int32_t first, int32_t count) {
+    int32_t begins = add_ints(maker, SNUG_SHAPE(2), (int32_t[]){0, first});
+    int32_t sizes = add_ints(maker, SNUG_SHAPE(2), (int32_t[]){1, count});
+    return add_operator(maker, &snug_op_slice, SNUG_INDICES(input, begins, sizes), NO_OPTIONS, SNUG_SHAPE(1, count));
+}
+
+/* The gates of a recurrent cell: parts of an input, of a result and of other parts, some of them outputs. */
+static block random_cell(uint64_t seed, uint32_t operators) {
+    graph_maker maker = open_maker(seed, 4 * operators + 1);
+    int32_t input = add_activation(&maker, SNUG_SHAPE(1, 128)), whole = input, state = add_part(&maker, input, 0, 32);
+    int32_t part = state;
+    for (uint32_t i = 0; i < operators; i++) {
+        if (pick(&maker, 0, 1))
+            whole = add_operator(&maker, &snug_op_sub, SNUG_INDICES(whole, input), NO_OPTIONS, SNUG_SHAPE(1, 128));
+        part = add_part(&maker, add_part(&maker, whole, 8 * pick(&maker, 0, 8), 64), 16 * pick(&maker, 0, 2), 32);
+        state = add_operator(&maker, &snug_op_sub, SNUG_INDICES(part, state), NO_OPTIONS, SNUG_SHAPE(1, 32));
+    }
+    return close_maker(&maker, SNUG_INDICES(input), SNUG_INDICES(state, part));
+}
+
+static void small_slices_take_no_step_when_loaded(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= graph_count / 3; seed++) try_graph(random_cell, seed);
+    block model = random_cell(1, 0);
+    uint32_t steps = 1;
+    snug_build_request request = request_for(model);
+    request.observe_steps = count_steps;
+    request.user = &steps;
+    planned_model planned;
+    assert_true(plan_model(&request, &planned));
+    assert_int_equal(steps, 0);
+    free(model.data);
+    release_everything();
+}
+
 static void plans_for_other_targets_are_sound(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= graph_count / 2; seed++) {
@@ -241,6 +276,7 @@ int main(int count, char **words) {
                                        cmocka_unit_test(so_does_every_plan_over_planes),
                                        cmocka_unit_test(recomputing_saves_memory_and_changes_no_byte),
                                        cmocka_unit_test(planes_are_transposed_over_themselves),
+                                       cmocka_unit_test(small_slices_take_no_step_when_loaded),
                                        cmocka_unit_test(plans_for_other_targets_are_sound),
                                        cmocka_unit_test(the_checker_rejects_spoiled_plans)};
     return cmocka_run_group_tests(tests, NULL, NULL);

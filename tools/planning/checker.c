@@ -59,7 +59,11 @@ static void note_declarations(void *user, const snug_builder *builder) {
 
 static void number_value(declared_model *declared, uint32_t value, uint32_t *next) {
     uint32_t bytes = declared->graph.values[value].bytes;
-    if (declared->numbers[value]) return;
+    const snug_value *slice = &declared->graph.values[value];
+    if (slice->is_slice) {
+        declared->numbers[value] = declared->numbers[slice->root] + slice->view_offset;
+        return;
+    }
     declared->numbers[value] = allocate(bytes + 1, sizeof(uint32_t));
     for (uint32_t i = 0; i < bytes; i++) declared->numbers[value][i] = ++*next;
 }
