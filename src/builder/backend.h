@@ -28,12 +28,19 @@
     ROW(svdf_state_s8, snug_integer_svdf_params)                                                          \
     ROW(svdf_state_s16, snug_integer_svdf_params)                                                         \
     ROW(max_pool_s8, snug_pool_params) /* pools have no extra width */                                    \
+    ROW(max_pool_f32, snug_pool_params)                                                                   \
     ROW(average_pool_s8, snug_pool_params)                                                                \
     ROW(global_average_pool_s8, snug_pool_params) /* snug_average_pool_s8 when it accumulates */          \
-    ROW(sum_pixels_s8, snug_sum_params)           /* snug_sum_s8 when it keeps only the innermost axes */ \
+    ROW(sum_pixels_s8, snug_sum_params)           /* snug_sum_s8 when it reduces only axes that adjoin */ \
     ROW(add_s8, snug_add_params)                                                                          \
     ROW(add_s16, snug_add_params)                                                                         \
     ROW(add_f32, snug_float_limits)                                                                       \
+    ROW(linear_sum_s8, snug_no_params)                                                                    \
+    ROW(subtract_f32, snug_float_limits)                                                                  \
+    ROW(squared_difference_s8, snug_difference_params)                                                    \
+    ROW(softmax_by_table_s8, snug_no_params)                                                              \
+    ROW(copy_strided, snug_no_params)                                                                     \
+    ROW(concatenate, snug_no_params)                                                                      \
     ROW(multiply_s8, snug_multiply_params)                                                                \
     ROW(multiply_s16, snug_multiply_params)                                                               \
     ROW(multiply_f32, snug_float_limits)                                                                  \

@@ -1,5 +1,6 @@
 #include "builder/move.h"
 
+#include "builder/backend.h"
 #include "kernels/fixed.h"
 
 snug_status snug_moved_output(snug_node *node, uint32_t position, const snug_arg *input, const snug_shape *shape,
@@ -193,7 +194,9 @@ snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_wa
     if (!rank && output.tensor.bytes == input->tensor.bytes) return snug_forward(node, input, &output);
     if (!rank && snug_forward_slice(node, input, &output, (uint32_t)params.start)) return snug_node_status(node);
 
-    snug_begin_move(node, SNUG_KERNEL(snug_copy_strided), input, &output, &params.move, snug_find_strided_run);
+    snug_kernel_id kernel = SNUG_KERNEL(snug_copy_strided);
+    snug_override_copy_strided(node, NULL, &kernel);
+    snug_begin_move(node, kernel, input, &output, &params.move, snug_find_strided_run);
     if (!rank && !input->tensor.data && !input->tensor.is_variable) snug_declare_slice(node, (uint32_t)params.start);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, rank ? rank : 1), SNUG_FINDS_EACH_ROW);
 }

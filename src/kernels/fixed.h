@@ -4,6 +4,7 @@
 #define SNUG_KERNELS_FIXED_H
 
 #include "base/compiler.h"
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The real number mantissa * 2^(shift - 31), with mantissa 0 or in [2^30, 2^31) and shift in [-31, 30]. */
@@ -11,6 +12,8 @@ typedef struct snug_multiplier {
     int32_t mantissa;
     int32_t shift;
 } snug_multiplier;
+
+static inline bool snug_is_half(snug_multiplier by) { return by.mantissa == 1 << 30 && by.shift == 0; }
 
 static inline int32_t snug_min(int32_t a, int32_t b) { return a < b ? a : b; }
 static inline int32_t snug_max(int32_t a, int32_t b) { return a > b ? a : b; }

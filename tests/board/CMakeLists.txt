@@ -43,6 +43,11 @@ foreach(source IN LISTS board_tests)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
+if(TARGET tuned_fitted_sums_test)
+  target_sources(tuned_fitted_sums_test PRIVATE ${PROJECT_SOURCE_DIR}/src/ops/elementwise/arithmetic.c)
+  target_compile_definitions(tuned_fitted_sums_test PRIVATE SNUG_TEST_FITTED_SUMS)
+endif()
+
 # These two pass by failing in the right way.
 set_tests_properties(exit_status_test PROPERTIES WILL_FAIL TRUE)
 if(SNUG_TARGET STREQUAL cortex-m0)

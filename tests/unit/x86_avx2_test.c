@@ -53,6 +53,7 @@ static void overrides_agree(void **state) {
     (void)state;
     assert_agrees("pool", make_pool, 90);
     assert_agrees("arithmetic", make_arithmetic, 150);
+    assert_int_equal(count_disagreements("softmax", make_softmax, SNUG_INT8, 40), 0);
 }
 
 /* The portable kernels, which give the reference, meet the sanitizers here too. */

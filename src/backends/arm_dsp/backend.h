@@ -5,6 +5,7 @@
 #include "backends/arm_dsp/kernels/arithmetic.h"
 #include "backends/arm_dsp/kernels/pool.h"
 #include "backends/arm_dsp/kernels/recurrent.h"
+#include "backends/arm_dsp/kernels/sum.h"
 #include "backends/arm_dsp/kernels/target.h"
 #include "backends/arm_dsp/kernels/tiles.h"
 #include "backends/arm_dsp/registers.h"
@@ -37,6 +38,10 @@ static const snug_backend snug_arm_dsp_backend = {
     .average_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_average_pool_s8), snug_dsp_takes_pool},
     .global_average_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_global_average_s8), snug_dsp_takes_global_pool},
     .add_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_add_s8), snug_dsp_takes_add},
+    .add_s16 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_add_s16), snug_dsp_takes_add},
+    .linear_sum_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_linear_sum_s8)},
+    .squared_difference_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_squared_difference_s8), snug_dsp_takes_difference},
+    .sum_pixels_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_sum_pixels_s8)},
     .multiply_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_multiply_s8), snug_dsp_takes_multiply},
 };
 

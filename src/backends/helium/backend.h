@@ -4,10 +4,13 @@
 
 #include "backends/arm_dsp/registers.h"
 #include "backends/helium/kernels/arithmetic.h"
+#include "backends/helium/kernels/byte_arithmetic.h"
 #include "backends/helium/kernels/look_up.h"
 #include "backends/helium/kernels/mean.h"
+#include "backends/helium/kernels/move.h"
 #include "backends/helium/kernels/pool.h"
 #include "backends/helium/kernels/requantize.h"
+#include "backends/helium/kernels/softmax.h"
 #include "backends/helium/kernels/target.h"
 #include "builder/backend.h"
 #include "weights/layer.h"
@@ -29,12 +32,21 @@ static const snug_backend snug_helium_backend = {
     .dense = snug_helium_dense,
 
     .max_pool_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_max_pool_s8)},
+    .max_pool_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_max_pool_f32)},
     .average_pool_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_average_pool_s8), snug_helium_averages},
     .global_average_pool_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_average_pool_s8), snug_helium_averages},
     .sum_pixels_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_sum_pixels_s8)},
     .add_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s8)},
     .add_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s16)},
-    .multiply_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s8)},
+    .add_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_floats)},
+    .linear_sum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_linear_sum_s8)},
+    .subtract_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_subtract_floats)},
+    .squared_difference_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_squared_difference_s8), snug_helium_takes_difference},
+    .softmax_by_table_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_softmax_by_table_s8)},
+    .copy_strided = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_rearrange)},
+    .concatenate = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_concatenate)},
+    .multiply_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_floats)},
+    .multiply_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s8), snug_helium_takes_multiply},
     .multiply_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_multiply_s16)},
     .look_up_bytes = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_look_up_bytes)},
     .maximum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_maximum_s8)},

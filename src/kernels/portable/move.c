@@ -1,19 +1,10 @@
 #include "kernels/portable/move.h"
 
+#include "kernels/fixed.h"
 #include <string.h>
 
-static inline void copy_sized_blocks(uint8_t *to, const uint8_t *from, uint32_t bytes, uint32_t count, int32_t stride) {
-    for (int32_t offset = 0; count; count--, to += bytes, offset += stride) memcpy(to, from + offset, bytes);
-}
-
-/* The constant sizes let the compiler use loads and stores instead of calls. */
 static void copy_spaced_blocks(uint8_t *to, const uint8_t *from, const snug_block_run *run) {
-    switch (run->bytes) {
-    case 1: copy_sized_blocks(to, from, 1, run->count, run->stride); break;
-    case 2: copy_sized_blocks(to, from, 2, run->count, run->stride); break;
-    case 4: copy_sized_blocks(to, from, 4, run->count, run->stride); break;
-    default: copy_sized_blocks(to, from, run->bytes, run->count, run->stride);
-    }
+    snug_copy_blocks(to, from, &(snug_blocks){run->bytes, run->count, (int32_t)run->bytes, run->stride});
 }
 
 static void repeat_element(uint8_t *to, const uint8_t *element, const snug_block_run *run) {
@@ -65,7 +56,59 @@ snug_block_run snug_find_strided_run(const void *params, const void *indices, ui
     return run;
 }
 
-snug_status snug_copy_strided(const snug_call *call) { return snug_move_runs(call, snug_find_strided_run, NULL, NULL); }
+enum { STRIDED_BOX_AXES = 3 };
+
+/* Finds a box of blocks, along the innermost axes, that starts at `position`, is at most `left` bytes of the output,
+ * and lies in one stretch of the input. Returns its bytes. The axes are in any order, but the first is the longest. */
+static uint32_t find_strided_box(const snug_strided_params *p, uint32_t position, uint32_t left, snug_stretch stretch,
+                                 snug_blocks box[STRIDED_BOX_AXES]) {
+    uint32_t block = position / p->block_bytes, bytes = p->block_bytes - position % p->block_bytes;
+    if (bytes > left) bytes = left;
+    if (bytes > stretch.from_here) bytes = stretch.from_here;
+    for (uint32_t i = 0; i < STRIDED_BOX_AXES; i++) box[i] = (snug_blocks){bytes, 1, 0, 0};
+    stretch.from_here -= bytes;
+    bool whole = bytes == p->block_bytes;
+    /* If there is room for two of a whole box, there is another axis. */
+    for (uint32_t i = 0; i < STRIDED_BOX_AXES && whole && left / 2 >= bytes; i++) {
+        snug_strided_axis axis = p->axes[i];
+        uint32_t count = (uint32_t)snug_min((int32_t)(axis.extent - block % axis.extent), (int32_t)(left / bytes));
+        uint32_t step = (uint32_t)(axis.stride < 0 ? -axis.stride : axis.stride);
+        uint32_t *spare = axis.stride < 0 ? &stretch.before : &stretch.from_here;
+        if ((count - 1) * step > *spare) count = *spare / step + 1;
+        *spare -= (count - 1) * step;
+        snug_blocks *place = count > box[0].count ? box : box + i;
+        box[i] = *place;
+        *place = (snug_blocks){place->bytes, count, (int32_t)bytes, axis.stride};
+        whole = count == axis.extent;
+        block /= axis.extent;
+        bytes *= count;
+    }
+    return bytes;
+}
+
+snug_status snug_copy_strided_with(const snug_call *call, snug_block_copier *copy) {
+    const snug_strided_params *p = call->params;
+    uint8_t *output = snug_first_row(call, 0, p->move.output_row_bytes);
+    snug_rows input;
+    snug_operand_rows(call, 1, p->move.input_row_bytes, &input);
+    uint32_t position = call->first_row * p->move.output_row_bytes, end = call->end_row * p->move.output_row_bytes;
+    while (position < end) {
+        snug_stretch stretch = snug_stretch_at(&input, (uint32_t)snug_find_strided_run(p, NULL, position).from);
+        snug_blocks box[STRIDED_BOX_AXES];
+        uint32_t moved = find_strided_box(p, position, end - position, stretch, box);
+        for (ptrdiff_t plane = 0; plane < (ptrdiff_t)box[2].count; plane++) {
+            uint8_t *to = output + plane * box[2].to_stride;
+            const uint8_t *from = stretch.at + plane * box[2].from_stride;
+            for (ptrdiff_t line = 0; line < (ptrdiff_t)box[1].count; line++)
+                copy(to + line * box[1].to_stride, from + line * box[1].from_stride, box);
+        }
+        output += moved;
+        position += moved;
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_copy_strided(const snug_call *call) { return snug_copy_strided_with(call, snug_copy_blocks); }
 
 snug_status snug_fill(const snug_call *call) {
     static const uint8_t zeros[sizeof(int64_t)] = {0};

@@ -4,6 +4,7 @@
 #define SNUG_KERNELS_PORTABLE_MOVE_H
 
 #include "kernels/call.h"
+#include "kernels/portable/blocks.h"
 
 /* A byte of an input, and how many of its neighbours lie in memory as they do in the tensor. */
 typedef struct snug_stretch {
@@ -72,6 +73,9 @@ typedef struct snug_strided_params {
 
 snug_run_finder snug_find_strided_run;
 snug_kernel snug_copy_strided;
+
+/* The same kernel with a back end's own inner loop. */
+snug_status snug_copy_strided_with(const snug_call *call, snug_block_copier *copy);
 
 /* Operands: output, and the element to repeat, or absent for zeros. */
 typedef struct snug_fill_params {

@@ -7,6 +7,7 @@
 
 #include "kernels/call.h"
 #include "kernels/fixed.h"
+#include <stddef.h>
 
 /* Neighbouring axes of a kind are merged, so from the innermost outward they alternate: kept, reduced, kept and so on.
  * Past the first two, the outermost goes without saying. */
@@ -39,6 +40,30 @@ typedef struct snug_sum_params {
 } snug_sum_params;
 
 snug_kernel snug_sum_s8, snug_sum_u8, snug_sum_s16;
+
+/* A call of snug_sum_s8 whose reduced axes are neighbours, as back ends see it: each of some images, which are end to
+ * end, becomes one pixel. Totals include the parameters' `start`. */
+typedef struct snug_pixel_sums {
+    int8_t *output;
+    const int8_t *input;
+    int32_t *carry; /* NULL if the call both starts and finishes */
+    uint32_t images, pixels, channels;
+    bool resumes, finishes;
+} snug_pixel_sums;
+
+static inline snug_pixel_sums snug_open_pixel_sums(const snug_call *call) {
+    enum { OUTPUT, INPUT, CARRY };
+    const snug_reduction *layout = (const void *)((const snug_sum_params *)call->params + 1);
+    uint32_t pixels = layout->input_row / layout->inner * snug_row_count(call);
+    return (snug_pixel_sums){.output = snug_first_row(call, OUTPUT, layout->rows ? 0 : layout->outputs),
+                             .input = snug_first_row(call, INPUT, layout->input_row),
+                             .carry = layout->rows ? snug_operand(call, CARRY) : NULL,
+                             .images = layout->rows ? 1 : pixels / layout->run,
+                             .pixels = layout->rows ? pixels : layout->run,
+                             .channels = layout->inner,
+                             .resumes = layout->rows && call->first_row,
+                             .finishes = call->end_row >= layout->rows};
+}
 
 /* The first position of the extreme, as int32 or int64. These reduce one axis, and never accumulate. */
 snug_kernel snug_arg_max_f32, snug_arg_max_s8, snug_arg_max_u8, snug_arg_max_s16, snug_arg_max_s32;

@@ -41,35 +41,70 @@ static int32_t softmax_weight(const snug_softmax_params *softmax, int32_t differ
 
 enum { SOFTMAX_SUM_BITS = 19 };
 
+/* Time goes on the exponentials, so all 8-bit types share their code. An exclusive or with this makes one unsigned. */
+enum { SOFTMAX_UNSIGNED = 0, SOFTMAX_SIGNED = 0x80 };
+
+static int32_t largest_flipped(uint8_t flip, const uint8_t *input, uint32_t depth) {
+    int32_t largest = 0;
+    for (uint32_t i = 0; i < depth; i++) largest = snug_max(largest, input[i] ^ flip);
+    return largest;
+}
+
 /* The sum of the weights in Q19, saturating. */
-SNUG_SPECIALIZED uint32_t sum_softmax_weights(snug_type type, const snug_softmax_params *softmax, const void *input,
-                                              uint32_t depth, int32_t largest) {
+static inline uint32_t sum_softmax_weights(uint8_t flip, const snug_softmax_params *softmax, const uint8_t *input,
+                                           uint32_t depth, int32_t largest) {
     uint32_t sum = 0;
     for (uint32_t i = 0; i < depth && sum <= UINT32_MAX - (1u << SOFTMAX_SUM_BITS); i++) {
-        uint32_t weight = (uint32_t)softmax_weight(softmax, snug_get_stored(type, input, i) - largest);
+        uint32_t weight = (uint32_t)softmax_weight(softmax, (input[i] ^ flip) - largest);
         sum += (weight + (1u << (30 - SOFTMAX_SUM_BITS))) >> (31 - SOFTMAX_SUM_BITS);
     }
     return sum;
 }
 
-SNUG_SPECIALIZED void softmax_bytes(snug_type type, snug_type output_type, const snug_softmax_params *softmax,
-                                    const void *input, void *output, uint32_t depth) {
-    int32_t largest = largest_stored(type, input, depth);
-    uint32_t sum = sum_softmax_weights(type, softmax, input, depth, largest);
+/* An output of 16 bits is signed. */
+static void softmax_bytes(uint8_t flip, int32_t output_bits, const snug_softmax_params *softmax, const uint8_t *input,
+                          void *output, uint32_t depth) {
+    int32_t largest = largest_flipped(flip, input, depth);
+    uint32_t sum = sum_softmax_weights(flip, softmax, input, depth, largest);
     int32_t reciprocal = snug_reciprocal(sum);
-    int32_t shift =
-        (31 - SOFTMAX_SUM_BITS - snug_leading_zeros(sum)) + 31 - 8 * (int32_t)snug_stored_bytes(output_type);
+    int32_t shift = (31 - SOFTMAX_SUM_BITS - snug_leading_zeros(sum)) + 31 - output_bits;
     for (uint32_t i = 0; i < depth; i++) {
-        int32_t share =
-            snug_multiply_q31(softmax_weight(softmax, snug_get_stored(type, input, i) - largest), reciprocal);
-        int32_t stored = (((share >> snug_min(shift - 1, 31)) + 1) >> 1) + snug_stored_min(output_type);
-        snug_put_stored(output_type, output, i, snug_min(stored, snug_stored_max(output_type)));
+        int32_t share = snug_multiply_q31(softmax_weight(softmax, (input[i] ^ flip) - largest), reciprocal);
+        int32_t steps = snug_min(((share >> snug_min(shift - 1, 31)) + 1) >> 1, (1 << output_bits) - 1);
+        if (output_bits == 8)
+            ((uint8_t *)output)[i] = (uint8_t)(steps ^ flip);
+        else
+            ((int16_t *)output)[i] = (int16_t)(steps + INT16_MIN);
     }
 }
 
-SNUG_VECTOR_KERNEL(snug_softmax_s8, 1, 1, softmax_bytes(SNUG_INT8, SNUG_INT8, params, input, output, depth));
-SNUG_VECTOR_KERNEL(snug_softmax_u8, 1, 1, softmax_bytes(SNUG_UINT8, SNUG_UINT8, params, input, output, depth));
-SNUG_VECTOR_KERNEL(snug_softmax_s8_to_s16, 1, 2, softmax_bytes(SNUG_INT8, SNUG_INT16, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_softmax_s8, 1, 1, softmax_bytes(SOFTMAX_SIGNED, 8, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_softmax_u8, 1, 1, softmax_bytes(SOFTMAX_UNSIGNED, 8, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_softmax_s8_to_s16, 1, 2, softmax_bytes(SOFTMAX_SIGNED, 16, params, input, output, depth));
+
+void snug_tabulate_softmax(const snug_softmax_params *softmax, int32_t weights[SNUG_SOFTMAX_WEIGHTS]) {
+    for (int32_t i = 0; i < SNUG_SOFTMAX_WEIGHTS; i++)
+        weights[i] = softmax_weight(softmax, i + 1 - SNUG_SOFTMAX_WEIGHTS);
+}
+
+static void softmax_by_table(const uint32_t *table, const int8_t *in, int8_t *out, uint32_t depth) {
+    /* From here, an input's weight is as far on as the input lies above INT8_MIN. */
+    const uint32_t *weights = table + (INT8_MAX - largest_stored(SNUG_INT8, in, depth));
+    const int8_t *end = in + depth;
+    uint32_t sum = 0;
+    for (const int8_t *at = in; at != end; at++)
+        sum += (weights[*at - INT8_MIN] + (1u << (30 - SOFTMAX_SUM_BITS))) >> (31 - SOFTMAX_SUM_BITS);
+    int32_t shift = (31 - SOFTMAX_SUM_BITS - snug_leading_zeros(sum)) + 31 - 8;
+    const uint32_t doubled = shift > 31 ? 0 : 2 * (uint32_t)snug_reciprocal(sum);
+    shift = snug_min(shift, 31);
+    const uint64_t halves = (uint64_t)(1u << (shift - 1)) << 32 | 1u << 31; /* of both roundings */
+    while (in != end) {
+        uint32_t share = (uint32_t)(((uint64_t)weights[*in++ - INT8_MIN] * doubled + halves) >> 32) >> shift;
+        *out++ = (int8_t)((int32_t)(share - (share >> 8)) + INT8_MIN); /* at most 256, which stands for 1 */
+    }
+}
+
+SNUG_VECTOR_KERNEL(snug_softmax_by_table_s8, 1, 1, softmax_by_table(snug_operand(call, 2), input, output, depth));
 
 /* The output holds the weights, in Q15, until their sum is known. */
 static void softmax_of_s16(const snug_softmax_params *softmax, const int16_t *in, int16_t *out, uint32_t depth) {
@@ -98,21 +133,21 @@ static void log_softmax_floats(const float *in, float *out, uint32_t depth) {
 SNUG_VECTOR_KERNEL(snug_log_softmax_f32, 4, 4, log_softmax_floats(input, output, depth));
 
 /* The output counts sixteenths down from its type's maximum. */
-SNUG_SPECIALIZED void log_softmax_bytes(snug_type type, const snug_softmax_params *softmax, const void *input,
-                                        void *output, uint32_t depth) {
+static void log_softmax_bytes(uint8_t flip, const snug_softmax_params *softmax, const uint8_t *input, uint8_t *output,
+                              uint32_t depth) {
     enum { SHIFT = 26 - 4 };
-    int32_t largest = largest_stored(type, input, depth);
-    uint32_t sum = sum_softmax_weights(type, softmax, input, depth, largest);
+    int32_t largest = largest_flipped(flip, input, depth);
+    uint32_t sum = sum_softmax_weights(flip, softmax, input, depth, largest);
     uint32_t log_sum = (uint32_t)snug_logarithm(sum > INT32_MAX ? INT32_MAX : (int32_t)sum);
     for (uint32_t i = 0; i < depth; i++) {
-        int32_t difference = snug_get_stored(type, input, i) - largest, below = UINT8_MAX;
+        int32_t difference = (input[i] ^ flip) - largest, below = UINT8_MAX;
         if (difference >= -softmax_radius(softmax->to_exponent)) {
             uint32_t distance = log_sum - (uint32_t)snug_rescale(difference, softmax->to_exponent);
             below = snug_min((int32_t)((distance + (1u << (SHIFT - 1))) >> SHIFT), below);
         }
-        snug_put_stored(type, output, i, snug_stored_max(type) - below);
+        output[i] = (uint8_t)((UINT8_MAX - below) ^ flip);
     }
 }
 
-SNUG_VECTOR_KERNEL(snug_log_softmax_s8, 1, 1, log_softmax_bytes(SNUG_INT8, params, input, output, depth));
-SNUG_VECTOR_KERNEL(snug_log_softmax_u8, 1, 1, log_softmax_bytes(SNUG_UINT8, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_log_softmax_s8, 1, 1, log_softmax_bytes(SOFTMAX_SIGNED, params, input, output, depth));
+SNUG_VECTOR_KERNEL(snug_log_softmax_u8, 1, 1, log_softmax_bytes(SOFTMAX_UNSIGNED, params, input, output, depth));

@@ -3,6 +3,7 @@
 
 #include "builder/backend.h"
 #include "ops/elementwise/elementwise.h"
+#include "ops/elementwise/fit_sum.h"
 
 enum { ARITHMETIC_ACTIVATION_SLOT };
 
@@ -18,6 +19,7 @@ static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {
     if (type == SNUG_FLOAT32) {
         snug_float_limits limits = {real.min, real.max};
         if (node->op->code == SNUG_CODE_ADD) snug_override_add_f32(node, &limits, &binary->kernel);
+        if (node->op->code == SNUG_CODE_SUB) snug_override_subtract_f32(node, &limits, &binary->kernel);
         if (node->op->code == SNUG_CODE_MUL) snug_override_multiply_f32(node, &limits, &binary->kernel);
         return snug_emit_binary(node, binary, type, &limits, sizeof limits);
     }
@@ -42,16 +44,27 @@ static snug_multiplier sum_scale_ratio(float above, float below, bool single, do
     return snug_make_multiplier((single ? (double)(above / below) : (double)above / (double)below) * power_of_two);
 }
 
+static snug_status emit_sum_of_bytes(snug_node *node, snug_binary *binary, const snug_add_params *add) {
+    bool tuned = snug_override_add_s8(node, add, &binary->kernel);
+#if defined(SNUG_ALL_TARGETS) || defined(SNUG_TEST_FITTED_SUMS) /* a device does not link the search */
+    snug_linear_sum_params linear;
+    snug_kernel_id kernel = SNUG_KERNEL(snug_linear_sum_s8);
+    if (node->compiled && (snug_override_linear_sum_s8(node, NULL, &kernel) || !tuned) &&
+        snug_fit_linear_sum(add, &linear)) {
+        binary->kernel = kernel;
+        return snug_emit_binary(node, binary, SNUG_INT8, &linear, sizeof linear);
+    }
+#else
+    (void)tuned;
+#endif
+    return snug_emit_binary(node, binary, SNUG_INT8, add, sizeof *add);
+}
+
 static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool subtract) {
     snug_range clamp;
     SNUG_TRY(resolve_arithmetic_clamp(node, binary, &clamp));
     snug_add_params add = {.signs = {1, 1}, .min = (int16_t)clamp.min, .max = (int16_t)clamp.max};
-    bool swap = binary->inputs[0].tensor.scale < binary->inputs[1].tensor.scale;
-    if (swap) {
-        snug_arg first = binary->inputs[0];
-        binary->inputs[0] = binary->inputs[1];
-        binary->inputs[1] = first;
-    }
+    bool swap = snug_put_larger_scale_first(binary);
     if (subtract) add.signs[!swap] = -1;
 
     const snug_model_tensor *major = &binary->inputs[0].tensor, *minor = &binary->inputs[1].tensor;
@@ -74,7 +87,7 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
         return snug_emit_binary(node, binary, output->type, &add, sizeof add);
     }
     add.output_shift = (uint8_t)snug_min(-to_output.shift, max_shift);
-    if (output->type == SNUG_INT8) snug_override_add_s8(node, &add, &binary->kernel);
+    if (output->type == SNUG_INT8) return emit_sum_of_bytes(node, binary, &add);
     if (wide) snug_override_add_s16(node, &add, &binary->kernel);
     return snug_emit_binary(node, binary, output->type, &add, sizeof add);
 }

@@ -88,12 +88,16 @@ snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uin
     return snug_end_step(node, map, params_bytes, SNUG_IN_PLACE);
 }
 
-snug_status snug_emit_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors, uint32_t params_bytes) {
+void snug_begin_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors) {
     const snug_shape *shape = &unary->input.tensor.shape;
-    SNUG_REQUIRE(node, shape->rank >= 1, "the input is a scalar, but needs a rank of at least 1");
     uint32_t rows = snug_common_rows(unary->input.rows, snug_shape_span(shape, 0, shape->rank - 1));
     *vectors = (snug_vectors){unary->input.tensor.count / rows, (uint32_t)shape->dims[shape->rank - 1]};
     snug_begin_unary(node, unary, rows);
+}
+
+snug_status snug_emit_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors, uint32_t params_bytes) {
+    SNUG_REQUIRE(node, unary->input.tensor.shape.rank >= 1, "the input is a scalar, but needs a rank of at least 1");
+    snug_begin_vectors(node, unary, vectors);
     return snug_end_step(node, vectors, params_bytes, SNUG_IN_PLACE);
 }
 
@@ -110,6 +114,14 @@ snug_status snug_require_binary_scales(snug_node *node, const snug_binary *binar
     SNUG_TRY(snug_require_input_scale(node, &binary->inputs[0]));
     SNUG_TRY(snug_require_input_scale(node, &binary->inputs[1]));
     return snug_require_scale(node, &binary->output);
+}
+
+bool snug_put_larger_scale_first(snug_binary *binary) {
+    if (!(binary->inputs[0].tensor.scale < binary->inputs[1].tensor.scale)) return false;
+    snug_arg first = binary->inputs[0];
+    binary->inputs[0] = binary->inputs[1];
+    binary->inputs[1] = first;
+    return true;
 }
 
 static snug_status resolve_broadcast_shape(snug_node *node, const snug_arg *const *inputs, uint32_t count,

@@ -69,6 +69,9 @@ snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uin
 /* Emits the step of an operation on vectors. `vectors` is filled here, and is the start of the parameters. */
 snug_status snug_emit_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors, uint32_t params_bytes);
 
+/* Only begins that step, so that it can be given more operands. The input is not a scalar. */
+void snug_begin_vectors(snug_node *node, const snug_unary *unary, snug_vectors *vectors);
+
 /* A node whose inputs are broadcast against each other: two of one type, and perhaps a condition. */
 typedef struct snug_binary {
     snug_arg inputs[2], output;
@@ -83,6 +86,9 @@ snug_status snug_open_binary(snug_node *node, uint32_t position, const snug_type
  */
 snug_status snug_emit_binary(snug_node *node, snug_binary *binary, snug_type output_type, const void *params,
                              uint32_t params_bytes);
+
+/* Makes input 0 the one with the larger scale. True if that exchanged them. */
+bool snug_put_larger_scale_first(snug_binary *binary);
 
 /* Fails unless both inputs and the output have scales. */
 snug_status snug_require_binary_scales(snug_node *node, const snug_binary *binary);

@@ -62,12 +62,14 @@ static snug_status prepare_squared_difference(snug_node *node) {
     snug_type type = binary.inputs[0].tensor.type;
     if (!snug_is_quantized_type(type)) return emit_plain_pair(node, &binary);
     SNUG_TRY(snug_require_binary_scales(node, &binary));
+    snug_put_larger_scale_first(&binary);
     double unit = 2 * larger_input_scale(&binary),
            widening = type == SNUG_INT8 ? 1 << 2 * SNUG_DIFFERENCE_HEADROOM_8 : 1;
     snug_difference_params difference = {
         .inputs = to_common_scale(&binary, unit),
         .to_output = snug_make_multiplier(unit * unit / (widening * (double)binary.output.tensor.scale)),
         .output_zero_point = binary.output.tensor.zero_point};
+    if (type == SNUG_INT8) snug_override_squared_difference_s8(node, &difference, &binary.kernel);
     return snug_emit_binary(node, &binary, type, &difference, sizeof difference);
 }
 

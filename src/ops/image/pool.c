@@ -8,10 +8,12 @@
 #include "weights/quantization.h"
 #include <snug/operators.h>
 
+typedef bool pool_override(const snug_node *node, const snug_pool_params *params, snug_kernel_id *kernel);
+
 /* Zero for a type that is not taken. */
 typedef struct pool_kernels {
     snug_kernel_id f32, s8, u8, s16;
-    bool (*override_s8)(const snug_node *node, const snug_pool_params *params, snug_kernel_id *kernel);
+    pool_override *override_s8, *override_f32; /* or NULL */
 } pool_kernels;
 
 static snug_kernel_id choose_pool_kernel(const pool_kernels *kernels, snug_type type) {
@@ -71,8 +73,10 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
 
     params.extra = rows.extra;
     params.accumulates = output.tensor.count == params.window.out_channels && rows.input_rows > 1;
-    if (input.tensor.type == SNUG_INT8 && !snug_has_extra_width(rows.extra))
-        kernels->override_s8(node, &params, &kernel);
+    pool_override *override = input.tensor.type == SNUG_INT8      ? kernels->override_s8
+                              : input.tensor.type == SNUG_FLOAT32 ? kernels->override_f32
+                                                                  : NULL;
+    if (override && !snug_has_extra_width(rows.extra)) override(node, &params, &kernel);
     snug_begin_step(node, kernel, params.accumulates ? rows.input_rows : rows.rows);
     if (params.accumulates) {
         snug_write(node, &output);
@@ -87,15 +91,18 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
 
 static snug_status prepare_average_pool(snug_node *node) {
     static const pool_kernels kernels = {SNUG_KERNEL_INIT(snug_average_pool_f32),
-                                         SNUG_KERNEL_INIT(snug_average_pool_s8), SNUG_KERNEL_INIT(snug_average_pool_u8),
-                                         SNUG_KERNEL_INIT(snug_average_pool_s16), override_average_pool};
+                                         SNUG_KERNEL_INIT(snug_average_pool_s8),
+                                         SNUG_KERNEL_INIT(snug_average_pool_u8),
+                                         SNUG_KERNEL_INIT(snug_average_pool_s16),
+                                         override_average_pool,
+                                         NULL};
     return prepare_pool(node, &kernels);
 }
 
 static snug_status prepare_max_pool(snug_node *node) {
     static const pool_kernels kernels = {SNUG_KERNEL_INIT(snug_max_pool_f32), SNUG_KERNEL_INIT(snug_max_pool_s8),
-                                         SNUG_KERNEL_INIT(snug_max_pool_u8), SNUG_KERNEL_INIT(snug_max_pool_s16),
-                                         snug_override_max_pool_s8};
+                                         SNUG_KERNEL_INIT(snug_max_pool_u8),  SNUG_KERNEL_INIT(snug_max_pool_s16),
+                                         snug_override_max_pool_s8,           snug_override_max_pool_f32};
     return prepare_pool(node, &kernels);
 }
 

@@ -1,4 +1,5 @@
 /* CONCATENATION, and PACK, which is concatenation along a new axis. */
+#include "builder/backend.h"
 #include "builder/move.h"
 #include "kernels/portable/concatenate.h"
 #include "ops/options.h"
@@ -70,18 +71,9 @@ static snug_rescaled_piece describe_piece(const snug_node *node, const snug_arg 
     return entry;
 }
 
-/* Where an input's piece lies in each round. */
-typedef struct piece_place {
-    uint32_t start, bytes, round_bytes;
-} piece_place;
-
-static uint32_t piece_bytes_before(const piece_place *place, uint32_t position) {
-    int32_t into_piece = (int32_t)(position % place->round_bytes) - (int32_t)place->start;
-    return position / place->round_bytes * place->bytes + (uint32_t)snug_clamp(into_piece, 0, (int32_t)place->bytes);
-}
-
 static snug_byte_span span_behind_piece(const void *context, snug_byte_span output) {
-    return (snug_byte_span){piece_bytes_before(context, output.first), piece_bytes_before(context, output.end)};
+    return (snug_byte_span){snug_piece_bytes_before(context, output.first),
+                            snug_piece_bytes_before(context, output.end)};
 }
 
 static snug_status emit_concatenation(snug_node *node, const joined_inputs *joined, const snug_arg *output,
@@ -93,11 +85,12 @@ static snug_status emit_concatenation(snug_node *node, const joined_inputs *join
     if (!table) return snug_node_status(node);
 
     snug_concatenate_params params = {output->tensor.bytes / rows, output->tensor.bytes / rounds};
-    snug_begin_step(node, joined->rescaled ? SNUG_KERNEL(snug_concatenate_rescaled) : SNUG_KERNEL(snug_concatenate),
-                    rows);
+    snug_kernel_id kernel = joined->rescaled ? SNUG_KERNEL(snug_concatenate_rescaled) : SNUG_KERNEL(snug_concatenate);
+    if (!joined->rescaled) snug_override_concatenate(node, NULL, &kernel);
+    snug_begin_step(node, kernel, rows);
     snug_write_rows(node, output);
     snug_use(node, table_ref);
-    piece_place place = {0, 0, params.round_bytes};
+    snug_piece_place place = {0, 0, params.round_bytes};
     for (uint32_t i = 0; i < snug_input_total(node); i++) {
         snug_arg input = snug_node_input(node, i);
         if (!input.tensor.count) continue;

@@ -1,11 +1,33 @@
 /* SOFTMAX, LOG_SOFTMAX and L2_NORMALIZATION. */
 #include "kernels/portable/softmax.h"
 
+#include "builder/backend.h"
 #include "kernels/portable/normalize.h"
 #include "ops/elementwise/elementwise.h"
 
 enum { SOFTMAX_BETA_SLOT };
 enum { L2_NORM_ACTIVATION_SLOT };
+
+enum { SOFTMAX_TABLE_BYTES = SNUG_SOFTMAX_WEIGHTS * sizeof(int32_t) };
+
+/* The few classes of a classifier take too little time to be worth a table. */
+static bool softmax_wants_table(const snug_node *node, const snug_unary *unary) {
+    const snug_model_tensor *input = &unary->input.tensor;
+    return input->count >= SNUG_SOFTMAX_WEIGHTS && snug_wants_table(node, unary, SOFTMAX_TABLE_BYTES) &&
+           input->shape.dims[input->shape.rank - 1] <= SNUG_SOFTMAX_TABLE_DEPTH;
+}
+
+static snug_status emit_softmax_by_table(snug_node *node, snug_unary *unary, snug_softmax_params *softmax) {
+    snug_ref table;
+    int32_t *weights = snug_new_table(node, SOFTMAX_TABLE_BYTES, &table);
+    if (!weights) return snug_node_status(node);
+    snug_tabulate_softmax(softmax, weights);
+    unary->kernel = SNUG_KERNEL(snug_softmax_by_table_s8);
+    snug_override_softmax_by_table_s8(node, NULL, &unary->kernel);
+    snug_begin_vectors(node, unary, &softmax->vectors);
+    snug_use(node, table);
+    return snug_end_step(node, &softmax->vectors, sizeof softmax->vectors, SNUG_IN_PLACE);
+}
 
 static snug_status prepare_softmax(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_softmax_s8), SNUG_TYPED(UINT8, snug_softmax_u8),
@@ -34,6 +56,8 @@ static snug_status prepare_softmax(snug_node *node) {
         int32_t lowest = snug_type_range(unary.output.tensor.type).min;
         SNUG_TRY(snug_require_quantization(node, &unary.output, widens ? 65536 : 256, lowest));
         softmax.to_exponent = snug_make_multiplier(exponent_scale * (1 << 26));
+        if (unary.output.tensor.type == SNUG_INT8 && softmax_wants_table(node, &unary))
+            return emit_softmax_by_table(node, &unary, &softmax);
     }
     return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
 }

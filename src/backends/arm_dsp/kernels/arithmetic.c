@@ -1,75 +1,142 @@
 #include "backends/arm_dsp/kernels/arithmetic.h"
 
 #include "backends/arm_dsp/kernels/job.h"
+#include "backends/arm_dsp/kernels/lines.h"
 
 #if SNUG_HAVE_ARM_DSP
-#include "kernels/portable/arithmetic.h"
+#include "kernels/elements.h"
+#include "kernels/portable/linear_sum.h"
 
-typedef struct dsp_sum_terms {
-    int32_t minor_weight, minor_offset; /* give twice the minor input, widened */
-    int32_t minor_mantissa, minor_power;
-    int32_t major_offset;
-    snug_dsp_multiplier output;
-    int32_t zero;
-} dsp_sum_terms;
+/* Takes the input of the smaller scale to the common one: (x * weight + offset) times the multiplier. */
+typedef struct dsp_minor_terms {
+    int32_t weight, offset;
+    snug_dsp_multiplier multiplier;
+} dsp_minor_terms;
 
-SNUG_DSP_INLINE int8_t add_dsp_values(const dsp_sum_terms *terms, int32_t major, int32_t minor) {
-    int32_t sum = minor * terms->minor_weight + terms->minor_offset;
-    __asm__("smmulr %0, %0, %1\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3"
-            : "+&r"(sum)
-            : "r"(terms->minor_mantissa), "r"(terms->minor_power), "r"(terms->major_offset));
-    return snug_dsp_apply_multiplier(sum + major * (1 << (SNUG_ADD_HEADROOM_8 - 1)), terms->output, terms->zero);
+/* A multiplier of a half is a product by one and a shift by one, which is exact as the input is widened. */
+static dsp_minor_terms find_dsp_minor_terms(snug_multiplier by, int32_t headroom, int32_t zero_point) {
+    return (dsp_minor_terms){1 << headroom, -zero_point * (1 << headroom),
+                             snug_is_half(by) ? (snug_dsp_multiplier){0, INT32_MIN} : snug_dsp_make_multiplier(by)};
 }
 
-static snug_status add_dsp_span(const void *params, const snug_element_span *span) {
-    const snug_add_params *add = params;
-    /* Without a shift the minor input is only halved, so doubling it first and shifting by one is exact. */
-    int32_t weight = (add->minor_shift ? 2 : 4) << SNUG_ADD_HEADROOM_8;
-    const dsp_sum_terms terms = {weight,
-                                 -add->zero_points[1] * weight,
-                                 add->minor_mantissa,
-                                 snug_wrapping_shift_left(-1, 32 - snug_max(add->minor_shift, 1)),
-                                 -add->zero_points[0] * (1 << (SNUG_ADD_HEADROOM_8 - 1)),
-                                 snug_dsp_make_multiplier((snug_multiplier){add->output_mantissa, -add->output_shift}),
-                                 add->output_zero_point};
-    const int8_t *major = span->inputs[0], *minor = span->inputs[1];
-    int8_t *out = span->output, *end = out + span->count;
-    if (span->steps[0] & span->steps[1]) {
-        for (const int8_t *last = end - span->count % 2; out != last;) {
-            *out++ = add_dsp_values(&terms, *major++, *minor++);
-            *out++ = add_dsp_values(&terms, *major++, *minor++);
+SNUG_DSP_INLINE int32_t rescale_dsp_minor(const dsp_minor_terms *terms, int32_t minor, int32_t plus) {
+    return snug_dsp_rescale(minor * terms->weight + terms->offset, terms->multiplier, plus);
+}
+
+SNUG_DSP_INLINE int32_t saturate_dsp_byte(int32_t value) {
+    __asm__("ssat %0, #8, %0" : "+r"(value) : : "cc");
+    return value;
+}
+
+/* The sum is made as if the minor input were added, and is then given that input's sign. */
+SNUG_DSP_INLINE snug_status add_dsp_lines(snug_type type, const snug_add_params *add, const snug_element_span *span) {
+    const int32_t headroom = type == SNUG_INT8 ? SNUG_ADD_HEADROOM_8 : SNUG_ADD_HEADROOM_16;
+    const dsp_minor_terms terms =
+        find_dsp_minor_terms((snug_multiplier){add->minor_mantissa, -add->minor_shift}, headroom, add->zero_points[1]);
+    const snug_dsp_multiplier to_output =
+        snug_dsp_make_multiplier((snug_multiplier){add->output_mantissa, -add->output_shift});
+    const int32_t sign = add->signs[1], weight = add->signs[0] * sign * (1 << (headroom - 1));
+    const int32_t offset = -add->zero_points[0] * weight, zero = add->output_zero_point, min = add->min, max = add->max;
+    const uint32_t width = snug_stored_bytes(type);
+    const uint32_t major_step = span->steps[0] * width, minor_step = span->steps[1] * width;
+    int8_t *out = span->output;
+    for (uint32_t line = 0; line < span->lines; line++) {
+        const int8_t *major = snug_span_line(span, 0, line), *minor = snug_span_line(span, 1, line);
+        const int8_t *end = out + span->count * width;
+        if (type == SNUG_INT8 && (major_step & minor_step) && weight > 0 && sign > 0) {
+            for (const int8_t *last = end - span->count % 2; out != last;) {
+#pragma GCC unroll 2
+                for (int twice = 0; twice < 2; twice++) {
+                    int32_t a = *major++, b = *minor++;
+                    int32_t sum = rescale_dsp_minor(&terms, b, offset) + a * (1 << (headroom - 1));
+                    *out++ = snug_dsp_apply_multiplier(sum, to_output, zero);
+                }
+            }
+        }
+        for (; out != end; major += major_step, minor += minor_step, out += width) {
+            int32_t sum = rescale_dsp_minor(&terms, snug_get_stored(type, minor, 0), offset) +
+                          snug_get_stored(type, major, 0) * weight;
+            sum = snug_dsp_rescale(sum * sign, to_output, zero);
+            snug_put_stored(type, out, 0, type == SNUG_INT8 ? saturate_dsp_byte(sum) : snug_clamp(sum, min, max));
         }
     }
-    for (; out != end; major += span->steps[0], minor += span->steps[1])
-        *out++ = add_dsp_values(&terms, *major, *minor);
-    snug_dsp_clamp_to(span->output, span->count, add->min, add->max);
+    if (type == SNUG_INT8) snug_dsp_clamp_to(span->output, span->count * span->lines, add->min, add->max);
     return SNUG_OK;
+}
+
+static snug_status add_dsp_bytes(const void *params, const snug_element_span *span) {
+    return add_dsp_lines(SNUG_INT8, params, span);
+}
+static snug_status add_dsp_halfwords(const void *params, const snug_element_span *span) {
+    return add_dsp_lines(SNUG_INT16, params, span);
 }
 
 snug_status snug_arm_dsp_add_s8(const snug_call *call) {
-    return snug_for_spans(call, sizeof(snug_add_params), 2, add_dsp_span);
+    return snug_for_lines(call, sizeof(snug_add_params), add_dsp_bytes);
+}
+snug_status snug_arm_dsp_add_s16(const snug_call *call) {
+    return snug_for_lines(call, sizeof(snug_add_params), add_dsp_halfwords);
 }
 
-static snug_status multiply_dsp_span(const void *params, const snug_element_span *span) {
-    const snug_multiply_params *product = params;
-    const snug_dsp_multiplier multiplier = snug_dsp_make_multiplier(product->multiplier);
-    const int32_t a_zero = product->zero_points[0], b_zero = product->zero_points[1], zero = product->output_zero_point;
-    const int8_t *a = span->inputs[0], *b = span->inputs[1];
-    uint32_t a_step = span->steps[0], b_step = span->steps[1];
-    int8_t *out = span->output, *end = out + span->count;
-    if (a_step & b_step) {
-        for (const int8_t *last = end - span->count % 2; out != last;) {
-            *out++ = snug_dsp_apply_multiplier((*a++ - a_zero) * (*b++ - b_zero), multiplier, zero);
-            *out++ = snug_dsp_apply_multiplier((*a++ - a_zero) * (*b++ - b_zero), multiplier, zero);
+static snug_status square_dsp_differences(const void *params, const snug_element_span *span) {
+    const snug_difference_params *p = params;
+    const dsp_minor_terms terms =
+        find_dsp_minor_terms(p->inputs.multipliers[1], SNUG_DIFFERENCE_HEADROOM_8, p->inputs.zero_points[1]);
+    const snug_dsp_multiplier to_output = snug_dsp_make_multiplier(p->to_output);
+    const int32_t weight = 1 << (SNUG_DIFFERENCE_HEADROOM_8 - 1), offset = p->inputs.zero_points[0] * weight;
+    const int32_t zero = p->output_zero_point;
+    const uint32_t major_step = span->steps[0], minor_step = span->steps[1];
+    int8_t *out = span->output;
+    for (uint32_t line = 0; line < span->lines; line++) {
+        const int8_t *major = snug_span_line(span, 0, line), *minor = snug_span_line(span, 1, line);
+        for (const int8_t *end = out + span->count; out != end; major += major_step, minor += minor_step) {
+            int32_t a = *major, difference = rescale_dsp_minor(&terms, *minor, offset) - a * weight;
+            *out++ = snug_dsp_apply_multiplier(difference * difference, to_output, zero);
         }
     }
-    for (; out != end; a += a_step, b += b_step)
-        *out++ = snug_dsp_apply_multiplier((*a - a_zero) * (*b - b_zero), multiplier, zero);
-    snug_dsp_clamp_to(span->output, span->count, product->min, product->max);
     return SNUG_OK;
 }
 
+snug_status snug_arm_dsp_squared_difference_s8(const snug_call *call) {
+    return snug_for_lines(call, sizeof(snug_difference_params), square_dsp_differences);
+}
+
+static snug_status narrow_dsp_rows(const snug_call *call, uint32_t params_bytes, int32_t min, int32_t max) {
+    uint32_t row_bytes = snug_broadcast_of(call, params_bytes)->row_elements;
+    if (max - min != UINT8_MAX)
+        snug_dsp_narrow(snug_first_row(call, 0, row_bytes), snug_row_count(call) * row_bytes, min, max);
+    return SNUG_OK;
+}
+
+static void find_dsp_sum_terms(const void *params, uint32_t a, int32_t *terms) {
+    const snug_linear_sum_params *sum = params;
+    terms[0] = sum->weights[a], terms[1] = sum->weights[!a], terms[2] = sum->offset, terms[3] = sum->shift;
+}
+
+snug_status snug_arm_dsp_linear_sum_s8(const snug_call *call) {
+    const snug_linear_sum_params *sum = call->params;
+    static const snug_dsp_line_method method = {find_dsp_sum_terms, snug_dsp_sum_lines, sizeof *sum};
+    snug_dsp_make_lines(call, &method);
+    return narrow_dsp_rows(call, sizeof *sum, sum->min, sum->max);
+}
+
+static inline int32_t repeat_dsp_halfword(int32_t value) { return (int32_t)((uint16_t)value * 0x00010001u); }
+
+/* The shift is a multiplication by just over a power of two, which takes halves away from zero and is too little to
+ * move anything else. */
+static void find_dsp_product_terms(const void *params, uint32_t a, int32_t *terms) {
+    const snug_multiply_params *product = params;
+    terms[0] = repeat_dsp_halfword(-product->zero_points[a]);
+    terms[1] = repeat_dsp_halfword(-product->zero_points[!a]);
+    terms[2] = snug_wrapping_shift_left(product->multiplier.mantissa, 1);
+    terms[3] = (1 << (32 + product->multiplier.shift)) + 1;
+    terms[4] = product->output_zero_point;
+}
+
 snug_status snug_arm_dsp_multiply_s8(const snug_call *call) {
-    return snug_for_spans(call, sizeof(snug_multiply_params), 2, multiply_dsp_span);
+    const snug_multiply_params *product = call->params;
+    static const snug_dsp_line_method method = {find_dsp_product_terms, snug_dsp_multiply_lines, sizeof *product};
+    snug_dsp_make_lines(call, &method);
+    return narrow_dsp_rows(call, sizeof *product, product->min, product->max);
 }
 #endif

@@ -47,6 +47,19 @@ static inline int8_t snug_dsp_apply_multiplier(int32_t sum, snug_dsp_multiplier 
             : "cc");
     return (int8_t)sum;
 }
+
+/* snug_rescale, plus a term. */
+static inline int32_t snug_dsp_rescale(int32_t sum, snug_dsp_multiplier multiplier, int32_t plus) {
+    __asm__("smmlar %0, %0, %1, %0\n\tadd %0, %0, %0, asr #31\n\tsmmlsr %0, %0, %2, %3"
+            : "+&r"(sum)
+            : "r"(multiplier.excess), "r"(multiplier.power), "r"(plus));
+    return sum;
+}
+
+/* Adds bytes 0 and 2 of a word to the halves of `even`, and the others to those of `odd`. */
+SNUG_DSP_INLINE void snug_dsp_add_lanes(uint32_t *even, uint32_t *odd, uint32_t word) {
+    __asm__("sxtab16 %0, %0, %2\n\tsxtab16 %1, %1, %2, ror #8" : "+&r"(*even), "+r"(*odd) : "r"(word));
+}
 #endif
 
 typedef struct snug_dsp_shape {

@@ -16,11 +16,6 @@ static inline int8_t dsp_pool_mean(int32_t sum, int32_t count) {
     return (int8_t)((sum + ((count / 2) ^ sign) - sign) / count);
 }
 
-/* Adds channels 0 and 2 to the halves of `even`, and the others to those of `odd`. */
-SNUG_DSP_INLINE void add_pool_lanes(uint32_t *even, uint32_t *odd, uint32_t word) {
-    __asm__("sxtab16 %0, %0, %2\n\tsxtab16 %1, %1, %2, ror #8" : "+&r"(*even), "+r"(*odd) : "r"(word));
-}
-
 SNUG_DSP_INLINE void pool_dsp_pixel(bool mean, const dsp_pool_window *window, uint32_t channels, int8_t *out) {
     uint32_t first = window->first, span = window->end - first, last = channels - SNUG_DSP_LANES;
     int32_t count = mean ? snug_max((int32_t)(span / channels * window->line_count), 1) : 0;
@@ -33,7 +28,7 @@ SNUG_DSP_INLINE void pool_dsp_pixel(bool mean, const dsp_pool_window *window, ui
             do {
                 memcpy(&word, at + offset, sizeof word);
                 if (mean)
-                    add_pool_lanes(&even, &odd, word);
+                    snug_dsp_add_lanes(&even, &odd, word);
                 else
                     __asm__("ssub8 %1, %0, %2\n\tsel %0, %0, %2" : "+r"(even), "=&r"(odd) : "r"(word) : "cc");
             } while ((offset += channels) != span);
@@ -93,7 +88,7 @@ SNUG_DSP_APART void add_pool_pixels(int32_t *sums, const int8_t *at, uint32_t ch
         for (uint32_t offset = (pixels - count) * channels, end = pixels * channels; offset != end;
              offset += channels) {
             memcpy(&word, at + offset, sizeof word);
-            add_pool_lanes(&even, &odd, word);
+            snug_dsp_add_lanes(&even, &odd, word);
         }
         sums[0] += (int16_t)even;
         sums[1] += (int16_t)odd;

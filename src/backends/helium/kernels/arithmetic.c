@@ -3,50 +3,60 @@
 #include "backends/helium/kernels/lanes.h"
 #include "kernels/elements.h"
 #include "kernels/portable/arithmetic.h"
+#include <string.h>
 
 #if SNUG_HAVE_HELIUM
 
 /* From stored inputs to stored outputs. */
 typedef int32x4_t lane_operation(const void *params, snug_type type, int32x4_t a, int32x4_t b);
 
+/* Floats pass through these as int32. */
 SNUG_SPECIALIZED int32x4_t load_lanes(snug_type type, const void *from) {
-    return type == SNUG_INT8 ? vldrbq_s32(from) : vldrhq_s32(from);
+    return type == SNUG_INT8 ? vldrbq_s32(from) : type == SNUG_INT16 ? vldrhq_s32(from) : vldrwq_s32(from);
+}
+
+SNUG_SPECIALIZED int32x4_t load_some_lanes(snug_type type, const void *from, mve_pred16_t which) {
+    if (type == SNUG_INT8) return vldrbq_z_s32(from, which);
+    return type == SNUG_INT16 ? vldrhq_z_s32(from, which) : vldrwq_z_s32(from, which);
 }
 
 SNUG_SPECIALIZED void store_lanes(snug_type type, void *to, int32x4_t lanes) {
-    if (type == SNUG_INT8)
-        vstrbq_s32(to, lanes);
-    else
-        vstrhq_s32(to, lanes);
+    if (type == SNUG_INT8) vstrbq_s32(to, lanes);
+    if (type == SNUG_INT16) vstrhq_s32(to, lanes);
+    if (type == SNUG_INT32) vstrwq_s32(to, lanes);
+}
+
+SNUG_SPECIALIZED void store_some_lanes(snug_type type, void *to, int32x4_t lanes, mve_pred16_t which) {
+    if (type == SNUG_INT8) vstrbq_p_s32(to, lanes, which);
+    if (type == SNUG_INT16) vstrhq_p_s32(to, lanes, which);
+    if (type == SNUG_INT32) vstrwq_p_s32(to, lanes, which);
 }
 
 /* An input that is one element repeated is read from a vector's worth of copies, without moving on. */
 SNUG_SPECIALIZED snug_status operate_on_span(snug_type type, const void *params, const snug_element_span *span,
                                              lane_operation *operate) {
     const uint32_t step = 4 * snug_stored_bytes(type), a_step = span->steps[0] * step, b_step = span->steps[1] * step;
-    const int8_t *a = span->inputs[0], *b = span->inputs[1];
-    int8_t *out = span->output, *end = out + span->count / 4 * step;
-    uint32_t rest = span->count % 4;
-    int16_t copies[2][4];
-    if (a_step && b_step) {
-        for (; out != end; a += step, b += step, out += step)
+    const uint32_t rest = span->count % 4;
+    int8_t *out = span->output;
+    int32_t copies[4];
+    for (uint32_t line = 0; line < span->lines; line++, out += rest * snug_stored_bytes(type)) {
+        const int8_t *a = snug_span_line(span, 0, line), *b = snug_span_line(span, 1, line);
+        if (!a_step || !b_step) {
+            int32_t element = 0;
+            memcpy(&element, a_step ? b : a, snug_stored_bytes(type));
+            store_lanes(type, copies, vdupq_n_s32(element));
+            if (a_step)
+                b = (const int8_t *)copies;
+            else
+                a = (const int8_t *)copies;
+        }
+        for (const int8_t *end = out + span->count / 4 * step; out != end; a += a_step, b += b_step, out += step)
             store_lanes(type, out, operate(params, type, load_lanes(type, a), load_lanes(type, b)));
-    } else {
-        store_lanes(type, copies[0], vdupq_n_s32(snug_get_stored(type, a, 0)));
-        store_lanes(type, copies[1], vdupq_n_s32(snug_get_stored(type, b, 0)));
-        if (!a_step) a = (const int8_t *)copies[0];
-        if (!b_step) b = (const int8_t *)copies[1];
-        for (; out != end; a += a_step, b += b_step, out += step)
-            store_lanes(type, out, operate(params, type, load_lanes(type, a), load_lanes(type, b)));
+        if (!rest) continue;
+        mve_pred16_t lanes = vctp32q(rest);
+        store_some_lanes(
+            type, out, operate(params, type, load_some_lanes(type, a, lanes), load_some_lanes(type, b, lanes)), lanes);
     }
-    if (!rest) return SNUG_OK;
-    mve_pred16_t lanes = vctp32q(rest);
-    if (type == SNUG_INT8)
-        vstrbq_p_s32(out, operate(params, type, vldrbq_z_s32(a, lanes), vldrbq_z_s32(b, lanes)), lanes);
-    else
-        vstrhq_p_s32((void *)out,
-                     operate(params, type, vldrhq_z_s32((const void *)a, lanes), vldrhq_z_s32((const void *)b, lanes)),
-                     lanes);
     return SNUG_OK;
 }
 
@@ -69,19 +79,55 @@ SNUG_SPECIALIZED int32x4_t multiply_lanes(const void *params, snug_type type, in
     return snug_helium_clamp(vaddq_n_s32(a, product->output_zero_point), product->min, product->max);
 }
 
+/* The difference of two bytes that are widened and at most halved has 16 bits. */
+SNUG_SPECIALIZED int32x4_t square_lane_differences(const void *params, snug_type type, int32x4_t major,
+                                                   int32x4_t minor) {
+    const snug_difference_params *p = params;
+    const snug_multiplier to_common = p->inputs.multipliers[1];
+    const int32_t widening = 1 << SNUG_DIFFERENCE_HEADROOM_8;
+    (void)type;
+    minor = vmlasq_n_s32(minor, vdupq_n_s32(widening), -p->inputs.zero_points[1] * widening);
+    minor = snug_helium_scale_down(minor, to_common.mantissa, to_common.shift);
+    minor = vmlaq_n_s32(minor, vsubq_n_s32(major, p->inputs.zero_points[0]), -widening / 2);
+    minor = vrshlq_n_s32(vqrdmulhq_n_s32(vmulq_s32(minor, minor), p->to_output.mantissa), p->to_output.shift);
+    return vminq_s32(vaddq_n_s32(minor, p->output_zero_point), vdupq_n_s32(INT8_MAX));
+}
+
 /* The parameters are copied, so that stores to the output cannot be thought to change them. */
-#define HELIUM_SPAN_KERNEL(name, type, Params, operation)                                                    \
-    static snug_status name##_span(const void *params, const snug_element_span *span) {                      \
-        const Params copy = *(const Params *)params;                                                         \
-        return operate_on_span(type, &copy, span, operation);                                                \
-    }                                                                                                        \
-    snug_status name(const snug_call *call) { return snug_for_spans(call, sizeof(Params), 2, name##_span); } \
+#define HELIUM_SPAN_KERNEL(name, type, Params, operation)                                                 \
+    static snug_status name##_span(const void *params, const snug_element_span *span) {                   \
+        const Params copy = *(const Params *)params;                                                      \
+        return operate_on_span(type, &copy, span, operation);                                             \
+    }                                                                                                     \
+    snug_status name(const snug_call *call) { return snug_for_lines(call, sizeof(Params), name##_span); } \
     snug_kernel name
 
 HELIUM_SPAN_KERNEL(snug_helium_add_s8, SNUG_INT8, snug_add_params, add_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_add_s16, SNUG_INT16, snug_add_params, add_lanes);
-HELIUM_SPAN_KERNEL(snug_helium_multiply_s8, SNUG_INT8, snug_multiply_params, multiply_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_multiply_s16, SNUG_INT16, snug_multiply_params, multiply_lanes);
+HELIUM_SPAN_KERNEL(snug_helium_squared_difference_s8, SNUG_INT8, snug_difference_params, square_lane_differences);
+
+#if __ARM_FEATURE_MVE & 2
+/* NaN passes through, as it is greater than nothing. VCMP would count it as less than anything. */
+static inline int32x4_t limit_real_lanes(const snug_float_limits *limits, float32x4_t lanes) {
+    lanes = vpselq_f32(vdupq_n_f32(limits->min), lanes, vcmpgtq_f32(vdupq_n_f32(limits->min), lanes));
+    return vreinterpretq_s32_f32(vpselq_f32(vdupq_n_f32(limits->max), lanes, vcmpgtq_n_f32(lanes, limits->max)));
+}
+
+#define HELIUM_REAL_KERNEL(operation, intrinsic)                                                                      \
+    SNUG_SPECIALIZED int32x4_t operation##_real_lanes(const void *params, snug_type type, int32x4_t a, int32x4_t b) { \
+        return (void)type, limit_real_lanes(params, intrinsic(vreinterpretq_f32_s32(a), vreinterpretq_f32_s32(b)));   \
+    }                                                                                                                 \
+    HELIUM_SPAN_KERNEL(snug_helium_##operation##_floats, SNUG_INT32, snug_float_limits, operation##_real_lanes)
+#else
+#define HELIUM_REAL_KERNEL(operation, intrinsic)                                                                 \
+    snug_status snug_helium_##operation##_floats(const snug_call *call) { return snug_##operation##_f32(call); } \
+    snug_kernel snug_helium_##operation##_floats
+#endif
+
+HELIUM_REAL_KERNEL(add, vaddq_f32);
+HELIUM_REAL_KERNEL(subtract, vsubq_f32);
+HELIUM_REAL_KERNEL(multiply, vmulq_f32);
 
 SNUG_SPECIALIZED snug_status find_span_extremes(const snug_element_span *span, bool greatest) {
     const int8_t *a = span->inputs[0], *b = span->inputs[1];

@@ -1,5 +1,4 @@
-/* The Helium override of snug_sum_s8 (portable/reduce.h) for a mean or sum that keeps only the innermost axes, as a
- * global pool does. */
+/* The Helium override of snug_sum_s8 (portable/reduce.h) for one run of reduced axes. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_MEAN_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_MEAN_H
 

@@ -1,4 +1,4 @@
-/* Helium overrides of the int8 kernels of portable/pool.h, with the same parameters and operands. */
+/* Helium overrides of kernels of portable/pool.h, with the same parameters and operands. */
 #ifndef SNUG_BACKENDS_HELIUM_KERNELS_POOL_H
 #define SNUG_BACKENDS_HELIUM_KERNELS_POOL_H
 
@@ -12,6 +12,6 @@ static inline bool snug_helium_averages(const snug_pool_params *params) {
            (!params->accumulates || window->in_channels % 8 == 0);
 }
 
-snug_kernel snug_helium_average_pool_s8, snug_helium_max_pool_s8;
+snug_kernel snug_helium_average_pool_s8, snug_helium_max_pool_s8, snug_helium_max_pool_f32;
 
 #endif
