@@ -11,7 +11,8 @@
 enum {
     NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
     PRODUCT_BLOCK = 64,  /* channels whose requantization parameters are worked out at a time */
-    DENSE_BLOCK = 32     /* and whose sums are made at a time */
+    DENSE_BLOCK = 64,    /* and whose sums are made at a time */
+    LONG_VECTOR = 512
 };
 
 static bool emit_packed_pointwise(snug_node *node, const snug_layer *layer) {
@@ -117,7 +118,9 @@ static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
     snug_helium_direct direct = direct_params(node, layer, DENSE_BLOCK);
     direct.row_items = layer->depth / layer->rows;
     snug_ref folded_biases = SNUG_ABSENT;
-    if (direct.quant.in_zero && (node->compiled || node->for_speed)) {
+    /* A zero point other than -128 doubles the products, which for long vectors is worth a word of RAM to each unit. */
+    bool costly = direct.quant.in_zero != INT8_MIN && layer->depth >= LONG_VECTOR;
+    if (direct.quant.in_zero && (node->compiled || node->for_speed || costly)) {
         folded_biases = fold_dense_biases(node, layer);
         direct.quant.in_zero = 0;
     }

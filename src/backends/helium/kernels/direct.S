@@ -147,31 +147,52 @@ open_function snug_helium_sum_filters
     pop {r4-r11, pc}
 close_function snug_helium_sum_filters
 
-.macro direct_accumulate_groups flips, multiply
+/* Unsigned, a weight with its low seven bits flipped is 127 less the weight. */
+.macro direct_multiply_unsigned sum, filter
+    vldrb.8 q1, [\filter], #16
+    veor q1, q1, q2
+    vmladava.u8 \sum, q0, q1
+.endm
+
+.macro direct_add_excess sum, filter
+    add \sum, \sum, lr
+.endm
+
+/* If `unsigned`, q3 flips the top bit of each value, and r12 holds -127 times their total. */
+.macro direct_accumulate_groups unsigned, multiply
     direct_begin_scan
     direct_travel r0
     subs r0, r7, r0
-    push {r0, r2}
+    push {r0, r2, r12}
     mov r12, r2
-2:  helium_four_filters r7, r3
-    ldm r1, {r0, r2, r4, r6}
+2:  ldrd r0, r2, [r1]
+.if \unsigned
+    ldr lr, [sp, #8]
+.endif
+    ldrd r4, r6, [r1, #8]
+    helium_four_filters r7, r3
+.if \unsigned
+    direct_each_filter direct_add_excess
+.endif
     dlstp.8 lr, r5
 3:  vldrb.8 q0, [r12], #16
-.if \flips
-    vmvn q0, q0
+.if \unsigned
+    veor q0, q0, q3
 .endif
     direct_each_filter \multiply
     letp lr, 3b
-    stm r1!, {r0, r2, r4, r6}
+    strd r0, r2, [r1], #16
     ldrd r0, r12, [sp]
+    strd r4, r6, [r1, #-8]
     add r8, r11, r0
     subs r3, r3, #4
     bgt 2b
-    add sp, sp, #8
+    add sp, sp, #12
     pop {r4-r11, pc}
 .endm
 
-/* x - zero is x + q2, or for a zero point of -128, -(~x + q2). */
+/* x - zero is x + q2, which takes a second product. For a zero point of -128, as after a ReLU, it is an unsigned byte,
+ * and one product will do. */
 open_function snug_helium_accumulate
     ldrsb r3, [r1, #snug_helium_product.quant + snug_helium_quant_params.in_zero]
     rsbs r3, r3, #0
@@ -181,8 +202,19 @@ open_function snug_helium_accumulate
     beq 5f
     vdup.8 q2, r3
     direct_accumulate_groups 0, direct_multiply_with_offset
-5:  vmov.i8 q2, #0x81
-    direct_accumulate_groups 1, direct_multiply_with_offset
+5:  push {r2, lr}
+    vmov.i8 q3, #0x80
+    ldr r3, [r1, #snug_helium_product.depth]
+    vmov.i8 q2, #0x7f
+    mov r12, #0
+    dlstp.8 lr, r3
+6:  vldrb.8 q0, [r2], #16
+    veor q0, q0, q3
+    vaddva.u8 r12, q0
+    letp lr, 6b
+    pop {r2, lr}
+    sub r12, r12, r12, lsl #7
+    direct_accumulate_groups 1, direct_multiply_unsigned
 close_function snug_helium_accumulate
 
 /* Only low registers can address a load that widens, so here the filters are r1, r3, r5 and r7. */

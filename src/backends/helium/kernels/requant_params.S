@@ -8,32 +8,42 @@
 #if SNUG_HAVE_HELIUM
 #include "backends/helium/kernels/requant_params.h"
 
-/* snug_derive_multiplier in lanes. The rounding needs only the top 30 bits of the product's low word. */
-.macro requant_derive
+/* snug_derive_multiplier in lanes. The rounding needs only the top 30 bits of the product's low word. If it
+ * `stores`, the biases are made too, between instructions that could not overlap each other. */
+.macro requant_derive stores
     vldrw.32 q0, [r1], #16
     vshl.i32 q1, q0, #1
-    vshr.u32 q1, q1, #24
+.if \stores
+    vldrw.32 q2, [r0], #16
+.endif
     vshl.i32 q0, q0, #8
+.if \stores
+    vldrw.32 q3, [r3]
+.endif
     vorr.i32 q0, #0x80000000
+.if \stores
+    vmla.s32 q2, q3, r6
+.endif
+    vshr.u32 q1, q1, #24
+.if \stores
+    vstrw.32 q2, [r3], #16
+.endif
+    vmvn.i32 q3, #31              /* a shift is read from one byte, so it must not fall far */
     vptt.u32 cs, q0, r8
-    vshrt.u32 q0, q0, #1
     vaddt.i32 q1, q1, r11
-    vmulh.u32 q2, q0, q4
+    vshrt.u32 q0, q0, #1
     vadd.i32 q1, q1, r9
+    vmulh.u32 q2, q0, q4
+    vmax.s32 q1, q1, q3
     vmul.i32 q3, q0, r7
+.if \stores
+    vstrb.32 q1, [r5], #4
+.endif
     vhadd.u32 q2, q2, q3
     vmulh.u32 q0, q0, q5
     vhadd.u32 q2, q2, r10
     vshr.u32 q2, q2, #30
     vadd.i32 q0, q0, q2
-    vmvn.i32 q2, #31              /* a shift is read from one byte, so it must not fall far */
-    vmax.s32 q1, q1, q2
-.endm
-
-.macro requant_store
-    vstrw.32 q2, [r3], #16
-    vstrw.32 q0, [r4], #16
-    vstrb.32 q1, [r5], #4
 .endm
 
 .macro requant_apply
@@ -44,20 +54,30 @@
     vstrb.32 q2, [r4], #4
 .endm
 
-.macro requant_loop derived, use, sums_step
+.macro requant_loop derived, finishes
     dlstp.32 lr, r2
 9:
 .if \derived
-    requant_derive
+    requant_derive (1-\finishes)
 .endif
+.if \finishes || !\derived
     vldrw.32 q2, [r0], #16
-    vldrw.32 q3, [r3], #\sums_step
+    vldrw.32 q3, [r3], #16 * \finishes
     vmla.s32 q2, q3, r6
-    \use
+.endif
+.if \finishes
+    requant_apply
+.else
+.if !\derived
+    vstrw.32 q2, [r3], #16
+    vstrb.32 q1, [r5], #4
+.endif
+    vstrw.32 q0, [r4], #16
+.endif
     letp lr, 9b
 .endm
 
-.macro requant_function name, use, finishes, saved
+.macro requant_function name, finishes, saved
 open_function \name
     push {r4-r11, lr}
     vpush {d8-\saved}
@@ -90,7 +110,7 @@ open_function \name
     cbnz r1, 1f
     vdup.32 q0, r7
     vdup.32 q1, r9
-    requant_loop 0, \use, (16*\finishes)
+    requant_loop 0, \finishes
     b 2f
 1:  add r1, r1, r12, lsl #2
     ldr r12, [r10, #snug_helium_scales.low]
@@ -99,13 +119,13 @@ open_function \name
     ldrh r10, [r10, #snug_helium_scales.nudge]
     orr r10, r10, #0x80000000
     lsr r10, r10, #1
-    requant_loop 1, \use, (16*\finishes)
+    requant_loop 1, \finishes
 2:  vpop {d8-\saved}
     pop {r4-r11, pc}
 close_function \name
 .endm
 
-requant_function snug_helium_find_requant, requant_store, 0, d11
-requant_function snug_helium_finish_sums, requant_apply, 1, d15
+requant_function snug_helium_find_requant, 0, d11
+requant_function snug_helium_finish_sums, 1, d15
 
 #endif
