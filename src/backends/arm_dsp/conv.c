@@ -21,12 +21,15 @@ enum {
 /* The sparse kernel's moves cost about as much as this many products for each channel and input that it keeps. */
 enum { SPARSE_MOVE_COST = 7, SPARSE_LIMIT = 2048 };
 
+/* Scratch is also afforded if the input is this many times as large. */
+enum { INPUT_PER_SCRATCH = 8 };
+
 /* With no more channels than this, widening a pair costs more than it saves over lean pairs. */
 enum { LEAN_CHANNELS = 8 };
 
 static bool has_pixel_pairs(const snug_layer *layer) { return layer->output.tensor.count > snug_layer_channels(layer); }
 
-/* Scratch in proportion to a row of the input is small beside what any plan holds. */
+/* Scratch in proportion to the input, or to a row of it, is small beside what any plan holds. */
 static bool affords_widening(const snug_node *node, const snug_layer *layer, snug_dsp_form form, uint32_t depth,
                              uint32_t bytes) {
     uint32_t row_bytes = layer->input.tensor.count / layer->input_rows;
@@ -34,7 +37,7 @@ static bool affords_widening(const snug_node *node, const snug_layer *layer, snu
                      : form == SNUG_DSP_PACKED ? PACKED_PAIR_SCRATCH
                                                : PLAIN_PAIR_SCRATCH;
     return form != SNUG_DSP_RAISED && depth >= SNUG_DSP_LANES && snug_layer_channels(layer) > 1 &&
-           has_pixel_pairs(layer) && (bytes <= limit || bytes - bytes / 3 <= row_bytes);
+           has_pixel_pairs(layer) && (bytes <= limit || bytes - bytes / 3 <= row_bytes || bytes <= layer->input.tensor.count / INPUT_PER_SCRATCH);
 }
 
 static snug_dsp_selection select_all_products(const snug_layer *layer) {
@@ -157,10 +160,11 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
     uint32_t offset = snug_dsp_vectors_offset(depth);
     bool widens = affords_widening(node, layer, form, depth, offset + 2 * depth);
-    params.direct = widens && snug_dsp_has_whole_lines(&layer->window, SNUG_DSP_LANES);
     bool pairs = may_be_lean(node, layer, form);
-    bool lean = pairs && (!widens || (params.shape.channels <= LEAN_CHANNELS && !params.direct));
-    if (widens && !lean) params.vectors_at = offset;
+    bool direct = snug_dsp_has_whole_lines(&layer->window, SNUG_DSP_LANES) && params.inner_first + 1 < params.inner_end;
+    bool lean = pairs && (!widens || (params.shape.channels <= LEAN_CHANNELS && !direct));
+    params.direct = direct && (widens || lean);
+    params.vectors_at = lean ? SNUG_DSP_LANES * params.direct : widens ? offset : 0;
     if (widens || lean) {
         uint32_t batch = (node->for_speed ? GATHERED_BYTES_FOR_SPEED : GATHERED_BYTES) / (2 * depth);
         params.batch = (uint16_t)(batch ? 2 * batch : 2);

@@ -5,7 +5,7 @@
 #include "backends/arm_dsp/kernels/im2col.h"
 #include "backends/arm_dsp/kernels/s16.h"
 
-/* What sets one kernel apart from another. It has at most one loop for pairs. */
+/* What sets one kernel apart from another. With both loops for pairs, vectors that are whole take the lean one. */
 typedef struct product_loops {
     snug_dsp_opener *open;
     snug_dsp_product *singles;
@@ -15,6 +15,8 @@ typedef struct product_loops {
 
 #define PACKED_LOOPS ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, snug_dsp_packed_pairs, NULL})
 #define LEAN_LOOPS ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, NULL, snug_dsp_lean_pairs})
+#define ZIPPED_LOOPS \
+    ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, snug_dsp_zipped_pairs, snug_dsp_lean_pairs})
 #define PLAIN_LOOPS ((product_loops){snug_dsp_open_plain, snug_dsp_plain_singles, snug_dsp_plain_pairs, NULL})
 #define S16_LOOPS ((product_loops){snug_dsp_open_s16, snug_dsp_s16_vectors, snug_dsp_clamped_s16_pairs, NULL})
 #define SINGLE_LOOP(open, singles) ((product_loops){open, singles, NULL, NULL})
@@ -113,10 +115,10 @@ snug_status snug_arm_dsp_pointwise_sparse_s8(const snug_call *call) {
     return SNUG_OK;
 }
 
-/* The rows of the image that an output row's windows cover. */
+/* Where each row of the filter lies for an output row. Those from `first` to `end` are in the image, and the others are
+ * NULL. */
 typedef struct window_lines {
-    const int8_t **first, **end;
-    uint32_t above; /* rows of the filter that lie above the image */
+    const int8_t **all, **first, **end;
 } window_lines;
 
 SNUG_DSP_APART void find_window_lines(const snug_call *call, uint32_t row, window_lines *lines) {
@@ -124,14 +126,13 @@ SNUG_DSP_APART void find_window_lines(const snug_call *call, uint32_t row, windo
     snug_rows input;
     snug_operand_rows(call, SNUG_DSP_INPUT, (uint32_t)w->in_width * w->in_channels, &input);
     snug_window_origin origin = snug_window_at(w, row);
-    const int8_t **line = lines->first;
-    uint32_t left = w->filter_height;
+    const int8_t **line = lines->all, **end = line + w->filter_height;
     int32_t y = origin.top;
-    for (; left && y < 0; left--) y += w->dilation_y;
-    lines->above = w->filter_height - left;
-    for (; left && y < w->in_height; left--, y += w->dilation_y)
-        *line++ = snug_row(&input, origin.image_row + (uint32_t)y);
+    for (; line != end && y < 0; y += w->dilation_y) *line++ = NULL;
+    lines->first = line;
+    for (; line != end && y < w->in_height; y += w->dilation_y) *line++ = snug_row(&input, origin.image_row + (uint32_t)y);
     lines->end = line;
+    for (const int8_t *volatile *below = line; below != end; below++) *below = NULL; /* not by a call of memset */
 }
 
 /* Gathers the vectors of some pixels from column `x` on, at most `room`, and returns how many. */
@@ -152,7 +153,7 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
     im2col.offset_step = w->stride_x * channels;
     im2col.line_step = w->filter_width * channels;
     im2col.skip = p->shape.depth - line_count * im2col.line_step;
-    to += lines->above * im2col.line_step;
+    to += (uint32_t)(lines->first - lines->all) * im2col.line_step;
     int32_t left = (int32_t)(x * w->stride_x) - w->pad_left;
     if (w->dilation_x == 1) {
         int32_t first = snug_max(left, 0), end = snug_min(left + w->filter_width, w->in_width);
@@ -169,12 +170,12 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
     return count;
 }
 
-/* Makes `pairs` pairs of pixels from column `x` on, whose windows lie inside the image. */
+/* Makes `pairs` pairs of pixels from column `x` on, whose windows reach neither side of the image. */
 SNUG_DSP_INLINE void multiply_windows(product_loops loops, const snug_dsp_job *job, const window_lines *lines,
                                       uint32_t x, int8_t *output, uint32_t pairs) {
     const snug_window *w = &((const snug_dsp_conv_params *)(const void *)job->shape)->window;
     uint32_t channels = w->in_channels;
-    snug_dsp_pieces pieces = {lines->first, (x * w->stride_x - w->pad_left) * channels, w->filter_width * channels,
+    snug_dsp_pieces pieces = {lines->all, (x * w->stride_x - w->pad_left) * channels, w->filter_width * channels,
                               w->stride_x * channels};
     loops.wide_pairs(job, &pieces, output, pairs);
     snug_dsp_clamp(job->shape, output, 2 * pairs * job->shape->channels);
@@ -186,14 +187,14 @@ SNUG_DSP_INLINE snug_status run_dsp_conv(product_loops loops, const snug_call *c
     snug_dsp_job job;
     loops.open(call, p + 1, &job);
     window_lines lines;
-    lines.first = (void *)job.scratch;
-    job.scratch += p->window.filter_height * sizeof *lines.first;
+    lines.all = (void *)job.scratch;
+    job.scratch += p->window.filter_height * sizeof *lines.all;
     int8_t *vectors = job.scratch + p->vectors_at;
     int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->window.out_width * p->shape.channels);
     uint32_t gathered = 0;
     for (uint32_t row = call->first_row; row < call->end_row; row++) {
         find_window_lines(call, row, &lines);
-        bool direct = loops.wide_pairs && p->direct && lines.end == lines.first + p->window.filter_height;
+        bool direct = loops.wide_pairs && p->direct;
         for (uint32_t x = 0, count; x < p->window.out_width; x += count) {
             if (direct && !gathered && x >= p->inner_first && x + 1 < p->inner_end) {
                 count = (p->inner_end - x) & ~1u;
@@ -222,7 +223,7 @@ snug_status snug_arm_dsp_gathered_s16(const snug_call *call) {
 }
 
 snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) { return run_dsp_conv(PACKED_LOOPS, call); }
-snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_conv(LEAN_LOOPS, call); }
+snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_conv(ZIPPED_LOOPS, call); }
 snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) { return run_dsp_conv(PLAIN_LOOPS, call); }
 snug_status snug_arm_dsp_conv_pairs_s16(const snug_call *call) { return run_dsp_conv(S16_LOOPS, call); }
 

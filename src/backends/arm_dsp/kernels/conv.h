@@ -19,8 +19,8 @@ typedef struct snug_dsp_conv_params {
     snug_window window;
     uint16_t inner_first, inner_end; /* the output columns whose windows reach neither side of the image */
     uint16_t batch;                  /* how many vectors are gathered at a time */
-    uint16_t direct;                 /* windows that lie inside the image are widened without being gathered */
-    uint32_t vectors_at;             /* how far the vectors lie after the pointers; 0 if there is no room to widen */
+    uint16_t direct;                 /* the inner columns are widened or zipped without being gathered */
+    uint32_t vectors_at;             /* how far the vectors lie after the pointers; 0 without room to widen or zip */
 } snug_dsp_conv_params;
 
 /* All but the multipliers. Filling and widening work in whole words, which can pass the last vector's end. */
@@ -49,7 +49,7 @@ static inline uint32_t snug_dsp_sparse_results_offset(uint32_t depth) {
 snug_kernel snug_arm_dsp_pointwise_packed_s8, snug_arm_dsp_pointwise_plain_s8, snug_arm_dsp_pointwise_sparse_s8;
 snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_dsp_conv_plain_s8;
 
-/* These have packed weights, and take pairs without widening them. */
+/* These have packed weights, and take pairs without widening them. The second zips its direct columns. */
 snug_kernel snug_arm_dsp_pointwise_lean_s8, snug_arm_dsp_conv_lean_s8;
 
 /* These have packed weights, and take a signal: an image of one column, with at least four channels. */

@@ -12,46 +12,50 @@
 .endm
 
 .macro load_group_s16
-    ldr r12, [r1], #4
-    ldr lr, [r1], #4
-    pkhbt r8, r12, lr, lsl #16
-    pkhtb r9, lr, r12, asr #16
+    ldr r9, [r1, #4]
+    ldr r0, [r1], #8
+    pkhbt r8, r0, r9, lsl #16
+    pkhtb r9, r9, r0, asr #16
 .endm
 
-/* The group times the four weights in r12. */
-.macro dot_filter sum
-    sxtb16 lr, r12
-    sxtb16 r12, r12, ror #8
-    smlad \sum, lr, r8, \sum
-    smlad \sum, r12, r9, \sum
+/* The group times the four weights in `word`. */
+.macro dot_filter sum, word
+    sxtb16 r0, \word
+    sxtb16 \word, \word, ror #8
+    smlad \sum, r0, r8, \sum
+    smlad \sum, \word, r9, \sum
 .endm
 
-/* r1 walks the input up to r0; the filters are at r2, r2 + r3, r10 and r10 + r3, and their sums in r4-r7. */
+/* r1 walks the input; the filters are at r2, r2 + r3, r10 and r10 + r3, and their sums in r4-r7. Loads come in runs, for
+ * the reason that products.S gives. */
 .macro dot_step load_group
-    \load_group
     ldr.w r12, [r2, r3]
-    dot_filter r5
-    ldr r12, [r2], #4
-    dot_filter r4
+    ldr lr, [r2], #4
+    \load_group
+    dot_filter r5, r12
+    dot_filter r4, lr
     ldr.w r12, [r10, r3]
-    dot_filter r7
-    ldr r12, [r10], #4
-    dot_filter r6
+    ldr lr, [r10], #4
+    dot_filter r7, r12
+    dot_filter r6, lr
 .endm
 
-.macro dot_loop label, load_group
+/* The input ends at the address that the frame has at `end`. */
+.macro dot_loop label, load_group, end
     unrolled \label, dot_step \load_group
+    ldr r0, [sp, #\end]
     cmp r1, r0
     bne \label
 .endm
 
 .macro define_group_dots name, load_group, group_shift
-begin_function \name, 4
+begin_function \name, 8
+    add r12, r1, r3, lsl #\group_shift
     str r0, [sp]
+    str r12, [sp, #4]
     expect snug_dsp_dots.sums, 0
     expect_words 16, snug_dsp_dots.step, snug_dsp_dots.leap, snug_dsp_dots.input_zero
     ldm r0, {r4-r8, r10, r11}
-    add r0, r1, r3, lsl #\group_shift
     mov r12, r3
     mov r3, r8
     add r10, r2
@@ -59,10 +63,10 @@ begin_function \name, 4
     pkhbt r11, r11, r11, lsl #16
     loop_entry r12, lr, .L\name, 4
     bx r12
-    dot_loop .L\name, \load_group
+    dot_loop .L\name, \load_group, 4
     ldr r0, [sp]
     stm r0!, {r4-r7}
-    return_from_function 4
+    return_from_function 8
 close_function \name
 .endm
 
@@ -76,7 +80,8 @@ define_group_dots snug_dsp_add_group_dots_s16, load_group_s16, 3
     .equ BLOCKS_BIAS, 16
     .equ BLOCKS_BIAS_END, 20
     .equ BLOCKS_ENTRY, 24
-    .equ BLOCKS_FRAME, 28
+    .equ BLOCKS_INPUT_END, 28
+    .equ BLOCKS_FRAME, 32
 
 .macro store_dot sum
     ldrd r10, lr, [r8]
@@ -100,13 +105,15 @@ begin_function snug_dsp_plain_blocks, BLOCKS_FRAME
     stm sp, {r2, r4-r6, r8-r10}
     load_input_offsets r11, r12
     ldr r2, [r0, #snug_dsp_job.weights]
-    adds r0, r1, r3
+    add r1, r3
+    str r1, [sp, #BLOCKS_INPUT_END]
+    mov r0, r1
 1:  ldm r8!, {r4-r7}
     str r8, [sp, #BLOCKS_BIAS]
     subs r1, r0, r3
     add r10, r2, r3, lsl #1
     ldr pc, [sp, #BLOCKS_ENTRY]
-    dot_loop .Lplain_block_loop, load_group_s8
+    dot_loop .Lplain_block_loop, load_group_s8, BLOCKS_INPUT_END
     add r2, r10, r3
     ldm sp, {r1, r8, r9, r12}
     store_dot r4

@@ -52,8 +52,9 @@
     str r3, [sp, #PAIR_COUNT]
 .endm
 
-/* Fills all that widening needs, and leaves the number of groups, each of 2^group_shift bytes, in r9. */
-.macro open_widened_pairs group_shift
+/* Fills all that widening needs, and leaves the number of groups in r9. A group has 2^group_shift bytes in a vector, and
+ * 2^wide_shift in scratch. */
+.macro open_widened_pairs group_shift, wide_shift=4
     open_pairs
     ldr r2, [r1, #snug_dsp_pieces.offset]
     str r1, [sp, #PAIR_PIECES]
@@ -61,7 +62,7 @@
     str r7, [sp, #PAIR_VALUES]
     add r9, #(1 << \group_shift) - 1
     lsr r9, #\group_shift
-    add r7, r7, r9, lsl #4
+    add r7, r7, r9, lsl #\wide_shift
     str r7, [sp, #PAIR_VALUES_END]
 .endm
 
@@ -95,17 +96,47 @@
     pkhtb r6, r6, r10, asr #16
 .endm
 
-.macro store_wide_group
+/* Or leaves in r4 values 0 and 2 of both, still as bytes, and in r5 values 1 and 3. */
+.macro zip_stored
+    ldr r5, [r2, r3]
+    ldr r4, [r2], #4
+    eor r6, r5, r4, lsr #8
+    and r6, #0x00ff00ff
+    eors r5, r6
+    eor r4, r4, r6, lsl #8
+.endm
+
+.macro store_wide_group words
     str r5, [r1, #4]
+    .if \words > 2
     str r6, [r1, #8]
     str r7, [r1, #12]
-    str r4, [r1], #16
+    .endif
+    str r4, [r1], #4 * \words
     cmp r2, r8
 .endm
 
-/* Widens the next two vectors, and leaves their end in r1 and the bytes by which their first groups overlap in lr.
- * Plain filters have weights for the overlap, so its values are cleared. */
-.macro widen_pair widen, plain, value_bytes, block_bytes
+/* Leaves a group of padding in r4-r7. */
+.macro pad_wide_group plain, words
+    .if \plain
+    movs r4, #0
+    .else
+    ldr r4, [sp, #PAIR_JOB]
+    ldr r4, [r4, #snug_dsp_job.shape]
+    ldrsb r4, [r4, #snug_dsp_shape.input_zero]
+    .if \words == 2
+    bfi r4, r4, #8, #8
+    .endif
+    pkhbt r4, r4, r4, lsl #16
+    .endif
+    mov r5, r4
+    mov r6, r4
+    mov r7, r4
+.endm
+
+/* Widens the next two vectors, and leaves their end in r1. A piece's first two groups overlap by lr bytes. Plain filters
+ * have weights for the overlap, so its values are cleared. */
+.macro widen_pair widen, plain, value_bytes, block_bytes, words=4
     ldr r0, [sp, #PAIR_PIECES]
     ldr r4, [sp, #PAIR_OUTPUT]
     ldr r5, [sp, #PAIR_CHANNELS]
@@ -123,7 +154,14 @@
     rsb lr, r9, #0
     and lr, #4 * \value_bytes - 1
 1:  ldr r2, [r0], #4
-    add r2, r11
+    cbnz r2, 6f
+    pad_wide_group \plain, \words
+    mov r8, r9
+5:  adds r2, #4 * \value_bytes
+    store_wide_group \words
+    bne 5b
+    b 3f
+6:  add r2, r11
     add r8, r2, r9
     \widen
     .if \plain
@@ -141,13 +179,13 @@
 4:
     .endif
     sub r2, lr
-    store_wide_group
+    store_wide_group \words
     beq 3f
 2:  \widen
-    store_wide_group
+    store_wide_group \words
     beq 3f
     \widen
-    store_wide_group
+    store_wide_group \words
     bne 2b
 3:  cmp r1, r12
     bne 1b
@@ -298,6 +336,50 @@ begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
     finish_packed_pairs .Lpacked_pair_block, .Lpacked_pair, PACKED_PAIR_FRAME
 close_function snug_dsp_packed_pairs
 
+.macro load_zipped_pair_step
+    ldr r5, [r0, #4]
+    ldr r2, [r1], #4
+    ldr r4, [r0], #8
+.endm
+
+.macro zipped_pair_step first=0
+    sxtb16 r3, r2, ror #8
+    sxtb16 r2, r2
+    add_low_channels r4, \first
+    add_high_channels r5, \first
+    load_zipped_pair_step
+.endm
+
+/* The same with zipped values, which only the zero point follows. */
+begin_function snug_dsp_zipped_pairs, PACKED_PAIR_FRAME
+    open_widened_pairs 2, 3
+    lsl r9, #1
+    sub r9, #1
+    loop_entry r9, r4, .Lzipped_pair_loop, 8
+    str r9, [sp, #PAIR_ENTRY]
+.Lzipped_pair:
+    widen_pair zip_stored, 0, 1, 4, 2
+    ldr r0, [sp, #PAIR_JOB]
+    ldr r3, [sp, #PAIR_ZERO]
+    ldr r0, [r0, #snug_dsp_job.weights]
+    str r3, [r1]
+    ldr r1, [sp, #PAIR_OUTPUT]
+.Lzipped_pair_block:
+    str r1, [sp, #PAIR_OUTPUT]
+    ldr r1, [sp, #PAIR_VALUES]
+    ldr lr, [r0, #4]
+    ldr r9, [r0], #8
+    load_zipped_pair_step
+    zipped_pair_step 1
+    ldr pc, [sp, #PAIR_ENTRY]
+    unrolled .Lzipped_pair_loop, zipped_pair_step
+    ldr r3, [sp, #PAIR_VALUES_END]
+    cmp r1, r3
+    bls .Lzipped_pair_loop
+    mov r3, r2
+    finish_packed_pairs .Lzipped_pair_block, .Lzipped_pair, PACKED_PAIR_FRAME
+close_function snug_dsp_zipped_pairs
+
 /* With no register to spare, a group of values is loaded once for its even half and again for its odd half. */
 .macro lean_pair_group first=0
     ldr r4, [r0], #16
@@ -378,7 +460,7 @@ close_function snug_dsp_lean_pairs
     .equ SINGLE_COUNT, 24
     .equ SINGLE_TOTAL, 28 /* of the vector's groups, for raised weights */
 
-.macro load_single_weights
+.macro load_four_words
     ldr r5, [r0, #4]
     ldr r6, [r0, #8]
     ldr r7, [r0, #12]
@@ -404,7 +486,7 @@ close_function snug_dsp_lean_pairs
 .endm
 
 .macro packed_single_step extend
-    load_single_weights
+    load_four_words
     ldr r2, [r1], #4
     packed_single_group \extend, r8, r10
 .endm
@@ -423,9 +505,20 @@ close_function snug_dsp_lean_pairs
     str r4, [sp, #SINGLE_TOTAL]
 .endm
 
-.macro store_single sum, excess, power
-    requantize \sum, \excess, \power, r3, 1
+.macro store_single sum, excess, power, signed
+    requantize \sum, \excess, \power, r3, \signed
     strb \sum, [lr], #1
+.endm
+
+/* Stores a block by the multipliers in r4-r7 and at r0, and compares lr with the last block. */
+.macro store_single_block signed
+    store_single r9, r4, r5, \signed
+    store_single r8, r6, r7, \signed
+    ldr r2, [sp, #SINGLE_LAST_BLOCK]
+    load_four_words
+    store_single r11, r4, r5, \signed
+    store_single r10, r6, r7, \signed
+    cmp lr, r2
 .endm
 
 /* One pixel by four channels, with no scratch: r0 walks the weights, r1 the input up to r12, and lr the output. */
@@ -462,7 +555,7 @@ begin_function \name, \frame
     ldr r1, [sp, #SINGLE_SECOND_GROUP_AT]
     ldr r11, [r0, #4]
     ldr r9, [r0], #8
-    load_single_weights
+    load_four_words
     packed_single_group \extend, r9, r11
     ldr pc, [sp, #SINGLE_ENTRY]
     unrolled .L\name\()_loop, packed_single_step \extend
@@ -470,7 +563,10 @@ begin_function \name, \frame
     bne .L\name\()_loop
 .L\name\()_sums:
     landing_pad
-    ldm r0!, {r1, r2, r4-r7}
+    ldr r3, [sp, #SINGLE_ZERO]
+    ldr r2, [r0, #4]
+    ldr r1, [r0], #8
+    load_four_words
     separate_odd_channel r8, r9, r1
     separate_odd_channel r10, r11, r2
     .if \raised
@@ -478,15 +574,14 @@ begin_function \name, \frame
     sub r9, r9, r1, lsl #7
     sub r11, r11, r1, lsl #7
     .endif
-    ldrd r3, r2, [sp, #SINGLE_ZERO]
-    store_single r9, r4, r5
-    store_single r8, r6, r7
-    ldm r0!, {r4-r7}
-    store_single r11, r4, r5
-    store_single r10, r6, r7
-    cmp lr, r2
+    cmn r3, #128
+    bne 4f
+    store_single_block 0
     bls 3b
-    sub r3, lr, r2
+    b 5f
+4:  store_single_block 1
+    bls 3b
+5:  sub r3, lr, r2
     cmp r3, #4
     itt ne
     movne lr, r2

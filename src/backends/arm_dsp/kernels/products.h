@@ -49,7 +49,7 @@ snug_dsp_product snug_dsp_packed_singles, snug_dsp_raised_singles;
 snug_dsp_product snug_dsp_lean_pairs;
 
 /* A vector is `bytes` from `offset` in each of as many lines as its depth needs. The next is `step` bytes further on.
- * A vector of several pieces has whole groups in each. */
+ * A vector of several pieces has whole groups in each, and a line that is NULL is padding. */
 typedef struct snug_dsp_pieces {
     const int8_t *const *lines;
     uint32_t offset, bytes, step;
@@ -59,6 +59,10 @@ typedef struct snug_dsp_pieces {
 typedef void snug_dsp_widening_product(const snug_dsp_job *job, const snug_dsp_pieces *input, int8_t *output,
                                        uint32_t count);
 snug_dsp_widening_product snug_dsp_packed_pairs, snug_dsp_plain_pairs;
+
+/* The same for packed weights, but it only interleaves the pair's bytes. That takes 2 * depth + 4 bytes of scratch, for a
+ * depth of whole groups. It is slower than widening, and faster than lean pairs. */
+snug_dsp_widening_product snug_dsp_zipped_pairs;
 
 /* One output channel of a 16-bit layer. A wide result is (start + sum * weight) >> bits, which is snug_rescale_wide
  * with the bias and the rounding folded into `start`. A narrow one is start + sum, rescaled by {weight, bits}. */
