@@ -11,10 +11,16 @@
 /* Work that a back end may emit in its own way, with its own tables and scratch: ROW(name, struct that describes it).
  *
  * snug_offer_NAME returns true if the node's back end emitted the steps, and false if nothing was emitted. */
-#define SNUG_EMITTERS(ROW)     \
-    ROW(conv, snug_layer)      \
-    ROW(depthwise, snug_layer) \
-    ROW(dense, snug_layer)
+#define SNUG_EMITTERS(ROW)                                                            \
+    ROW(conv, snug_layer)                                                             \
+    ROW(depthwise, snug_layer)                                                        \
+    ROW(dense, snug_layer)                                                            \
+    ROW(encoded_conv, snug_layer) /* these three get the layers that are not plain */ \
+    ROW(encoded_depthwise, snug_layer)                                                \
+    ROW(encoded_dense, snug_layer)                                                    \
+    ROW(transposed_conv, snug_layer)                                                  \
+    ROW(matmul, snug_matmul_layer)                                                    \
+    ROW(lstm, snug_lstm_layer)
 
 /* Portable kernels that a back end may override with one that takes the same operands and parameters, and gives the
  * same integers: ROW(the kernel's name without snug_, struct of its parameters).
@@ -24,7 +30,6 @@
     ROW(conv_s8, snug_conv_params)                                                                        \
     ROW(conv_s16, snug_conv_params)   /* of a plain layer */                                              \
     ROW(dense_s16, snug_dense_params) /* of a plain layer */                                              \
-    ROW(lstm_s8, snug_integer_lstm_params)                                                                \
     ROW(svdf_state_s8, snug_integer_svdf_params)                                                          \
     ROW(svdf_state_s16, snug_integer_svdf_params)                                                         \
     ROW(max_pool_s8, snug_pool_params) /* pools have no extra width */                                    \
@@ -62,6 +67,7 @@ SNUG_EMITTERS(SNUG_DECLARE_OFFER)
 SNUG_OVERRIDES(SNUG_DECLARE_OVERRIDE)
 
 #define SNUG_EMITTER_FIELD(name, type) bool (*name)(snug_node * node, const struct type *work);
+#define SNUG_EMITTER_FLAG(name, type) bool name;
 #define SNUG_OVERRIDE_FIELD(name, type)                                      \
     struct {                                                                 \
         snug_kernel_id kernel;                                               \
@@ -83,6 +89,11 @@ typedef struct snug_backend {
 
     SNUG_EMITTERS(SNUG_EMITTER_FIELD)
     SNUG_OVERRIDES(SNUG_OVERRIDE_FIELD)
+
+    /* What these emitters decline goes straight to the portable kernels, so the next back end's are not linked. */
+    struct {
+        SNUG_EMITTERS(SNUG_EMITTER_FLAG)
+    } is_last;
 } snug_backend;
 
 #endif

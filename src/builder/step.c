@@ -120,6 +120,9 @@ void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows
         uint32_t bytes = snug_value_of(builder, input->ref)->bytes;
         add_use(builder, input->ref, span_for_reach(builder, bytes, input_rows, reach), false);
         add_operand(builder, input->ref);
+    } else if (input->ref == SNUG_ABSENT && input->index < 0 && input->tensor.data) {
+        /* A constant that the operator has made gets a table only now that a step reads it. */
+        add_operand(builder, snug_share_table(node, input->tensor.data, input->tensor.bytes));
     } else if (snug_ref_region(input->ref) == SNUG_REGION_ABSENT || input->tensor.sparsity.file) {
         snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "tensor %d has no dense values that this operator can read",
                     (int)input->index);

@@ -131,8 +131,7 @@ static bool choose_conversion(snug_type stored, snug_type expanded, uint8_t *con
     }
 }
 
-/* Replaces a deferred input by its producer's input, if the producer is an operator with this code. */
-static void look_through_deferred(const snug_node *node, uint32_t code, snug_arg *arg) {
+void snug_look_through(const snug_node *node, uint32_t code, snug_arg *arg) {
     if (!arg->deferred || arg->compressed) return;
     snug_node producer = snug_producer(node, arg);
     if (producer.source.code == code) *arg = snug_node_input(&producer, 0);
@@ -142,10 +141,10 @@ snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type 
     *encoded = (snug_encoded){*input, SNUG_ABSENT, SNUG_ABSENT, SNUG_ABSENT, SNUG_ABSENT, SNUG_ABSENT};
     snug_arg *stored = &encoded->stored;
     snug_encoding format = {.element_bytes = (uint8_t)snug_type_bytes(type)};
-    look_through_deferred(node, SNUG_CODE_DEQUANTIZE, stored);
+    snug_look_through(node, SNUG_CODE_DEQUANTIZE, stored);
     if (!choose_conversion(stored->tensor.type, type, &format.conversion)) return snug_refuse_type(node, stored);
     if (format.conversion >= SNUG_DECODE_INT4) SNUG_TRY(open_dequantization(node, stored, &format, &encoded->scales));
-    look_through_deferred(node, SNUG_CODE_DENSIFY, stored);
+    snug_look_through(node, SNUG_CODE_DENSIFY, stored);
     SNUG_REQUIRE(node, stored->deferred == stored->compressed && stored->tensor.count == input->tensor.count,
                  "tensor %d is not the expansion of a constant", (int)input->index);
     if (stored->tensor.sparsity.file && stored->tensor.count) SNUG_TRY(open_sparse(node, &format, encoded));
@@ -154,15 +153,36 @@ snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type 
     return snug_node_status(node);
 }
 
+static bool is_indexed(const snug_encoded *encoded) {
+    return encoded->stored.tensor.sparsity.file || encoded->stored.compressed;
+}
+
 void snug_use_encoded(snug_node *node, const snug_encoded *encoded) {
     snug_use(node, encoded->format);
-    if (encoded->stored.tensor.sparsity.file || encoded->stored.compressed)
+    if (is_indexed(encoded))
         snug_use(node, encoded->indexed_values);
     else
         snug_read(node, &encoded->stored);
     snug_use(node, encoded->scales);
     snug_use(node, encoded->segments);
     snug_use(node, encoded->indices);
+}
+
+snug_status snug_decode_now(snug_node *node, const snug_arg *input, snug_type type, uint32_t first, uint32_t count,
+                            void *values) {
+    snug_builder *builder = node->builder;
+    bool was_folding = builder->folding;
+    builder->folding = true; /* so that a compiled program gets no copy of the stored bytes */
+    snug_encoded encoded;
+    snug_status status = snug_open_encoded(node, input, type, &encoded);
+    builder->folding = was_folding;
+    SNUG_TRY(status);
+    const snug_ref operands[] = {encoded.format, is_indexed(&encoded) ? encoded.indexed_values : encoded.stored.ref,
+                                 encoded.scales, encoded.segments, encoded.indices};
+    uint8_t *bases[SNUG_REGION_COUNT] = {
+        [SNUG_REGION_MODEL] = (uint8_t *)builder->model.file.bytes, [SNUG_REGION_TABLES] = builder->arena->tail_end};
+    snug_decode(&(snug_call){.operands = operands, .bases = bases}, 0, first, 1, count, values);
+    return SNUG_OK;
 }
 
 snug_status snug_emit_expansion(snug_node *node, const snug_arg *input, const snug_arg *output) {

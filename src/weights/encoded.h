@@ -10,12 +10,19 @@ typedef struct snug_encoded {
     snug_ref format, indexed_values, scales, segments, indices;
 } snug_encoded;
 
+/* Replaces a deferred input by its producer's input, if the producer is an operator with this code. */
+void snug_look_through(const snug_node *node, uint32_t code, snug_arg *arg);
+
 /* Validates an input, which may be deferred, and readies its expansion to `type`: its own, int8 from int4, or float32
  * from anything that DEQUANTIZE takes. Call it before snug_begin_step. */
 snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type type, snug_encoded *encoded);
 
 /* Adds its operands to the current step. */
 void snug_use_encoded(snug_node *node, const snug_encoded *encoded);
+
+/* Expands `count` values from `first` on at once. The input is deferred, or has its data. */
+snug_status snug_decode_now(snug_node *node, const snug_arg *input, snug_type type, uint32_t first, uint32_t count,
+                            void *values);
 
 /* Emits a step that writes all of an encoded input's values to `output`. */
 snug_status snug_emit_expansion(snug_node *node, const snug_arg *input, const snug_arg *output);

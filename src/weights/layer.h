@@ -12,9 +12,14 @@ typedef struct snug_layer {
     snug_arg input, filter, bias, output; /* the bias may be absent; a folded PAD has been looked through */
     /* Activations and weights are both int8 with symmetric weights and an int32 bias, or int16 and int8 with no zero
      * points and an int32 or int64 bias, or all float32. The filter and bias are plain constants, and nothing is
-     * empty. Only such layers reach a tuned back end. */
+     * empty. Only such layers reach the emitters `conv`, `depthwise` and `dense`.
+     *
+     * One filter has no `data`, because it is made at run time: that of an int8 depthwise layer with 16 channels or
+     * more and no multiplier, in a model that is loaded for the least RAM. None of its weights is -128. */
     bool plain;
-    bool wide; /* int16 sums have 64 bits and go through snug_rescale_wide, rather than 32 and snug_rescale */
+    bool expandable;     /* it would be plain if its constants were not encoded */
+    int16_t filter_zero; /* the zero point that counts, which for most layers is none */
+    bool wide;           /* int16 sums have 64 bits and go through snug_rescale_wide, rather than 32 and snug_rescale */
     snug_range clamp;
     snug_real_range real_clamp;
     snug_scales scales; /* for snug_layer_multiplier and snug_layer_scales */

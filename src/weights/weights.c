@@ -107,6 +107,15 @@ static snug_status resolve_layer_scales(snug_node *node, uint32_t channels, snug
     return SNUG_OK;
 }
 
+static bool layer_is_expandable(const snug_layer *layer, snug_layer_types types) {
+    const snug_model_tensor *bias = &layer->bias.tensor;
+    if (!(layer->filter.deferred || layer->filter.tensor.data) || !layer->filter.tensor.count) return false;
+    if (!layer->input.tensor.count || (layer->bias.present && (!bias->data || bias->type == SNUG_INT16))) return false;
+    if (types == SNUG_LAYER_S16_ENCODED)
+        return !layer->input.tensor.zero_point && !layer->output.tensor.zero_point && !layer->filter_zero;
+    return types == SNUG_LAYER_S8_ENCODED || types == SNUG_LAYER_F32_ENCODED;
+}
+
 static bool layer_is_plain(const snug_layer *layer, snug_layer_types types) {
     const snug_model_tensor *bias = &layer->bias.tensor;
     if (!layer->filter.tensor.data || !layer->filter.tensor.count || !layer->input.tensor.count) return false;
@@ -124,7 +133,10 @@ snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kerne
     if (types == SNUG_LAYER_TYPES || !kernels[types].run) return snug_refuse_type(node, &layer->filter);
     SNUG_TRY(snug_require_type(node, &layer->output, type));
     SNUG_TRY(resolve_bias(node, channels, layer));
+    if (type != SNUG_FLOAT32 && counts_filter_zero(kernels, &layer->filter.tensor))
+        layer->filter_zero = (int16_t)layer->filter.tensor.zero_point;
     layer->plain = layer_is_plain(layer, types);
+    layer->expandable = layer_is_expandable(layer, types);
     if (type == SNUG_FLOAT32) return snug_real_activation(node, activation, &layer->real_clamp);
 
     layer->wide = type == SNUG_INT16 && layer->bias.tensor.type != SNUG_INT32;
@@ -137,28 +149,31 @@ static snug_type expanded_weight_type(const snug_layer *layer) {
     return layer->filter.tensor.type == SNUG_INT16 ? SNUG_INT16 : SNUG_INT8;
 }
 
-snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
-                                 snug_product_params *params, snug_layer_step *step) {
-    snug_layer_types types = classify_layer(kernels, layer);
-    bool real = layer->input.tensor.type == SNUG_FLOAT32;
-    step->kernel = kernels[types];
-    step->expands = types >= SNUG_LAYER_S8_ENCODED;
-    step->scales = SNUG_ABSENT;
+void snug_describe_products(const snug_layer *layer, snug_product_params *params) {
     memset(params, 0, sizeof *params);
     params->bias_bytes = layer->bias.present ? (uint8_t)snug_type_bytes(layer->bias.tensor.type) : 0;
     params->wide = layer->wide;
-    if (real) {
+    if (layer->input.tensor.type == SNUG_FLOAT32) {
         params->real_min = layer->real_clamp.min;
         params->real_max = layer->real_clamp.max;
-    } else {
-        step->scales = snug_layer_scales(node, layer, &params->scales);
-        params->input_zero = (int16_t)layer->input.tensor.zero_point;
-        params->filter_zero =
-            counts_filter_zero(kernels, &layer->filter.tensor) ? (int16_t)layer->filter.tensor.zero_point : 0;
-        params->output_zero = (int16_t)layer->output.tensor.zero_point;
-        params->min = (int16_t)layer->clamp.min;
-        params->max = (int16_t)layer->clamp.max;
+        return;
     }
+    params->scales = layer->scales;
+    params->input_zero = (int16_t)layer->input.tensor.zero_point;
+    params->filter_zero = layer->filter_zero;
+    params->output_zero = (int16_t)layer->output.tensor.zero_point;
+    params->min = (int16_t)layer->clamp.min;
+    params->max = (int16_t)layer->clamp.max;
+}
+
+snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
+                                 snug_product_params *params, snug_layer_step *step) {
+    snug_layer_types types = classify_layer(kernels, layer);
+    step->kernel = kernels[types];
+    step->expands = types >= SNUG_LAYER_S8_ENCODED;
+    snug_describe_products(layer, params);
+    step->scales =
+        layer->input.tensor.type == SNUG_FLOAT32 ? SNUG_ABSENT : snug_layer_scales(node, layer, &params->scales);
     if (step->expands) return snug_open_encoded(node, &layer->filter, expanded_weight_type(layer), &step->filter);
     return snug_node_status(node);
 }

@@ -46,6 +46,9 @@ static inline snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *
 snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
                                  uint32_t activation, snug_layer *layer);
 
+/* Fills the parameters of a resolved layer, with its scales as `layer->scales` has them. */
+void snug_describe_products(const snug_layer *layer, snug_product_params *params);
+
 /* A portable step, between its preparation and its operands. */
 typedef struct snug_layer_step {
     snug_kernel_id kernel;

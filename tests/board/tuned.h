@@ -21,7 +21,9 @@ typedef struct tuned_case {
     size_t option_count;
     snug_test_tensor inputs[TUNED_ARGUMENTS], output; /* the first input is an activation; all have values */
     size_t input_count;
-    const int32_t *borders; /* if not NULL, a PAD with these eight widths gives the first input its shape */
+    const int32_t *borders;       /* if not NULL, a PAD with these eight widths gives the first input its shape */
+    const snug_operator *decoder; /* if not NULL, it makes the second input from one or two constants */
+    snug_test_tensor encoded[2];
 } tuned_case;
 
 typedef struct tuned_state {
@@ -116,7 +118,7 @@ static inline bool run_written_model(size_t model_bytes, unsigned mode, snug_ten
 /* If `fused`, feeds the operator from a sum of a thin input and a constant. The least RAM then lies in fusing the two,
  * so the operator reads a ring, a few rows to a call. */
 static inline bool write_case(const tuned_case *test, bool fused, size_t *bytes) {
-    enum { THIN, ADDEND, UNPADDED, BORDERS, OUTPUT, OUTPUT_SHAPE, ARGUMENTS };
+    enum { THIN, ADDEND, UNPADDED, BORDERS, OUTPUT, OUTPUT_SHAPE, ENCODED, ARGUMENTS = ENCODED + 2 };
     snug_test_tensor unpadded = test->inputs[0];
     const int32_t *borders = test->borders;
     for (size_t axis = 0; borders && axis < 4; axis++)
@@ -132,6 +134,9 @@ static inline bool write_case(const tuned_case *test, bool fused, size_t *bytes)
     tensors[THIN].scale /= 4;
     for (size_t i = 0; i < test->input_count; i++)
         tensors[ARGUMENTS + i] = i ? snug_test_constant(test->inputs[i]) : test->inputs[i];
+    for (size_t i = 0; i < 2; i++)
+        tensors[ENCODED + i] = test->encoded[i].stored ? snug_test_constant(test->encoded[i]) : tensors[BORDERS];
+    if (test->decoder) tensors[ARGUMENTS + 1].kind = SNUG_TEST_ACTIVATION;
 
     const int32_t source = borders ? UNPADDED : ARGUMENTS;
     snug_draft_indices arguments = SNUG_INDICES(ARGUMENTS, ARGUMENTS + 1, ARGUMENTS + 2);
@@ -140,8 +145,12 @@ static inline bool write_case(const tuned_case *test, bool fused, size_t *bytes)
     const snug_draft_operator sum = {.op = &snug_op_add, .inputs = SNUG_INDICES(THIN, ADDEND), .outputs = {&source, 1}};
     const snug_draft_operator pad = {
         .op = &snug_op_pad, .inputs = SNUG_INDICES(UNPADDED, BORDERS), .outputs = SNUG_INDICES(ARGUMENTS)};
-    snug_draft_operator operators[3];
+    snug_draft_operator operators[4];
     size_t count = 0;
+    const snug_draft_operator decode = {.op = test->decoder,
+                                        .inputs = {(int32_t[]){ENCODED, ENCODED + 1}, test->encoded[1].stored ? 2 : 1},
+                                        .outputs = SNUG_INDICES(ARGUMENTS + 1)};
+    if (test->decoder) operators[count++] = decode;
     if (fused) operators[count++] = sum;
     if (borders) operators[count++] = pad;
     operators[count++] = (snug_draft_operator){.op = test->op,

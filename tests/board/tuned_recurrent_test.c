@@ -1,10 +1,10 @@
-/* The tuned LSTM and SVDF give the portable kernels' bytes, for every remainder of units and depth. */
+/* The tuned SVDF gives the portable kernels' bytes, for every remainder of units and depth. */
 #include "../support/random.h"
 #include <snug/testing.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LARGEST = 9, STEPS = 3, GATES = 4, LSTM_INPUTS = 24, TANH = 4 };
+enum { LARGEST = 9, STEPS = 3 };
 
 static _Alignas(16) uint8_t memory[100000];
 static int16_t noise[512];
@@ -38,24 +38,6 @@ static bool back_ends_agree(snug_test *test) {
     return false;
 }
 
-static bool lstm_agrees(int32_t units, int32_t depth) {
-    snug_test_tensor inputs[LSTM_INPUTS];
-    for (int i = 0; i < LSTM_INPUTS; i++) inputs[i] = snug_test_omitted();
-    inputs[0] = noisy(SNUG_INT8, SNUG_SHAPE(1, STEPS, depth), 0.01f, -128);
-    for (int gate = 0; gate < GATES; gate++) {
-        inputs[1 + gate] = noisy_weights(SNUG_INT8, units, depth);
-        inputs[1 + GATES + gate] = noisy_weights(SNUG_INT8, units, units);
-        inputs[12 + gate] = bias_for(units);
-    }
-    inputs[18] = snug_test_variable(noisy(SNUG_INT8, SNUG_SHAPE(1, units), 0.008f, 5));
-    inputs[19] = snug_test_variable(noisy(SNUG_INT16, SNUG_SHAPE(1, units), 0x1p-14f, 0));
-    return back_ends_agree(
-        &(snug_test){.op = &snug_op_unidirectional_sequence_lstm,
-                     .options = SNUG_OPTIONS(snug_test_option(0, TANH)),
-                     .inputs = {inputs, LSTM_INPUTS},
-                     .outputs = SNUG_TENSORS(noisy(SNUG_INT8, SNUG_SHAPE(1, STEPS, units), 0.008f, 5))});
-}
-
 static bool svdf_agrees(int32_t units, int32_t depth, snug_type state_type) {
     return back_ends_agree(
         &(snug_test){.op = &snug_op_svdf,
@@ -72,9 +54,7 @@ int main(void) {
     random_bytes(&seed, noise, sizeof noise);
     for (int32_t units = 3; units <= LARGEST; units++) {
         for (int32_t depth = 3; depth <= LARGEST; depth++) {
-            if (lstm_agrees(units, depth) && svdf_agrees(units, depth, SNUG_INT8) &&
-                svdf_agrees(units, depth, SNUG_INT16))
-                continue;
+            if (svdf_agrees(units, depth, SNUG_INT8) && svdf_agrees(units, depth, SNUG_INT16)) continue;
             printf("with %d units and depth %d\n", (int)units, (int)depth);
             return 1;
         }

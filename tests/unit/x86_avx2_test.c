@@ -2,7 +2,9 @@
 #define TUNED_ROOM 16
 #include "board/tuned_extremes.h"
 #include "board/tuned_floats.h"
+#include "board/tuned_lstm.h"
 #include "board/tuned_overrides.h"
+#include "board/tuned_panels.h"
 #include "support/kit.h"
 #include <math.h>
 
@@ -47,6 +49,18 @@ static void convolutions_agree(void **state) {
 static void dense_layers_agree(void **state) {
     (void)state;
     assert_agrees("dense", make_dense, 90);
+}
+
+static void panels_agree(void **state) {
+    (void)state;
+    require_avx2();
+    assert_int_equal(count_panel_failures(16), 0);
+}
+
+static void lstms_agree(void **state) {
+    (void)state;
+    require_avx2();
+    assert_int_equal(count_lstm_failures(SNUG_INT8, 40), 0);
 }
 
 static void overrides_agree(void **state) {
@@ -114,6 +128,8 @@ static void nan_passes_through_an_activation(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(convolutions_agree),
                                        cmocka_unit_test(dense_layers_agree),
+                                       cmocka_unit_test(panels_agree),
+                                       cmocka_unit_test(lstms_agree),
                                        cmocka_unit_test(overrides_agree),
                                        cmocka_unit_test(extreme_layers_agree),
                                        cmocka_unit_test(a_widely_dilated_filter_needs_no_band),

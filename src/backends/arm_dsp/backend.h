@@ -11,11 +11,15 @@
 #include "backends/arm_dsp/registers.h"
 #include "builder/backend.h"
 #include "weights/layer.h"
+#include "weights/short_filters.h"
 
 #define SNUG_ARM_DSP_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_ARM_DSP, function)
 #define SNUG_ARM_DSP_KERNEL(function) ((snug_kernel_id)SNUG_ARM_DSP_KERNEL_INIT(function))
 
 snug_layer_emitter snug_arm_dsp_conv, snug_arm_dsp_depthwise, snug_arm_dsp_dense;
+snug_layer_emitter snug_arm_dsp_encoded_conv, snug_arm_dsp_encoded_dense, snug_arm_dsp_transposed_conv;
+bool snug_arm_dsp_matmul(snug_node *node, const struct snug_matmul_layer *matmul);
+bool snug_arm_dsp_lstm(snug_node *node, const struct snug_lstm_layer *lstm);
 
 static const snug_backend snug_arm_dsp_backend = {
     .name = "arm_dsp",
@@ -27,11 +31,16 @@ static const snug_backend snug_arm_dsp_backend = {
     .conv = snug_arm_dsp_conv,
     .depthwise = snug_arm_dsp_depthwise,
     .dense = snug_arm_dsp_dense,
+    .encoded_conv = snug_arm_dsp_encoded_conv,
+    .encoded_depthwise = snug_emit_expanded_depthwise,
+    .encoded_dense = snug_arm_dsp_encoded_dense,
+    .transposed_conv = snug_arm_dsp_transposed_conv,
+    .matmul = snug_arm_dsp_matmul,
+    .lstm = snug_arm_dsp_lstm,
 
     .conv_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_conv_s8)},
     .conv_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_conv_s16)},
     .dense_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_dense_s16)},
-    .lstm_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_lstm_s8)},
     .svdf_state_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_svdf_state_s8)},
     .svdf_state_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_svdf_state_s16)},
     .max_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_max_pool_s8), snug_dsp_takes_pool},

@@ -19,6 +19,9 @@
 #define SNUG_HELIUM_KERNEL(function) ((snug_kernel_id)SNUG_HELIUM_KERNEL_INIT(function))
 
 snug_layer_emitter snug_helium_conv, snug_helium_depthwise, snug_helium_dense;
+snug_layer_emitter snug_helium_encoded_conv, snug_helium_encoded_dense, snug_helium_transposed_conv;
+bool snug_helium_matmul(snug_node *node, const struct snug_matmul_layer *matmul);
+bool snug_helium_lstm(snug_node *node, const struct snug_lstm_layer *lstm);
 
 static const snug_backend snug_helium_backend = {
     .name = "helium",
@@ -30,6 +33,12 @@ static const snug_backend snug_helium_backend = {
     .conv = snug_helium_conv,
     .depthwise = snug_helium_depthwise,
     .dense = snug_helium_dense,
+    .encoded_conv = snug_helium_encoded_conv,
+    .encoded_dense = snug_helium_encoded_dense,
+    .transposed_conv = snug_helium_transposed_conv,
+    .matmul = snug_helium_matmul,
+    .lstm = snug_helium_lstm,
+    .is_last = {.encoded_conv = true, .encoded_dense = true, .transposed_conv = true, .matmul = true, .lstm = true},
 
     .max_pool_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_max_pool_s8)},
     .max_pool_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_max_pool_f32)},

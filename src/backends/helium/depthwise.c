@@ -111,7 +111,8 @@ bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
         .window = *window, .quant = snug_helium_quant_params_of(layer), .form = depthwise_form(window)};
     if (snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
         (params.form == SNUG_HELIUM_SPREAD && window->in_channels > UINT8_MAX + 1) ||
-        memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes) || !biases_leave_room(layer))
+        (layer->filter.tensor.data && memchr(layer->filter.tensor.data, INT8_MIN, layer->filter.tensor.bytes)) ||
+        !biases_leave_room(layer))
         return false;
     find_clear_pixels(&params);
     if (snug_helium_packs(node) || params.form == SNUG_HELIUM_REPEATED)

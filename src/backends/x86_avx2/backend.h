@@ -8,11 +8,15 @@
 #include "backends/x86_avx2/kernels/target.h"
 #include "builder/backend.h"
 #include "weights/layer.h"
+#include "weights/short_filters.h"
 
 #define SNUG_X86_AVX2_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_X86_AVX2, function)
 #define SNUG_X86_AVX2_KERNEL(function) ((snug_kernel_id)SNUG_X86_AVX2_KERNEL_INIT(function))
 
 snug_layer_emitter snug_x86_avx2_conv, snug_x86_avx2_depthwise, snug_x86_avx2_dense;
+snug_layer_emitter snug_x86_avx2_encoded_conv, snug_x86_avx2_encoded_dense, snug_x86_avx2_transposed_conv;
+bool snug_x86_avx2_matmul(snug_node *node, const struct snug_matmul_layer *matmul);
+bool snug_x86_avx2_lstm(snug_node *node, const struct snug_lstm_layer *lstm);
 
 static const snug_backend snug_x86_avx2_backend = {
     .name = "x86_avx2",
@@ -25,6 +29,12 @@ static const snug_backend snug_x86_avx2_backend = {
     .conv = snug_x86_avx2_conv,
     .depthwise = snug_x86_avx2_depthwise,
     .dense = snug_x86_avx2_dense,
+    .encoded_conv = snug_x86_avx2_encoded_conv,
+    .encoded_depthwise = snug_emit_expanded_depthwise,
+    .encoded_dense = snug_x86_avx2_encoded_dense,
+    .transposed_conv = snug_x86_avx2_transposed_conv,
+    .matmul = snug_x86_avx2_matmul,
+    .lstm = snug_x86_avx2_lstm,
 
     .max_pool_s8 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_max_pool_s8)},
     .average_pool_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_average_pool_s8), snug_avx2_averages},

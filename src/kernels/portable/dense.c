@@ -83,19 +83,9 @@ static snug_status run_dense_rows(const snug_call *call, const snug_arithmetic *
     return SNUG_OK;
 }
 
-/* Finds the left vector and the right matrix that make one vector of the output. */
-static void locate_matmul_vector(const snug_matmul_params *params, uint32_t vector, vector_product *product) {
-    product->input_at = vector % params->height * (params->left_transposed ? 1 : params->depth);
-    product->filter_at = 0;
-    uint32_t matrix = vector / params->height;
-    for (uint32_t axis = 0; matrix; matrix /= params->batch[axis++].extent) {
-        product->input_at += matrix % params->batch[axis].extent * params->batch[axis].left_step;
-        product->filter_at += matrix % params->batch[axis].extent * params->batch[axis].right_step;
-    }
-}
-
 static snug_status run_matmul_rows(const snug_call *call, const snug_arithmetic *arithmetic, snug_decoder *decode) {
-    const snug_matmul_params *params = call->params;
+    const snug_matmul_params *whole = call->params;
+    const snug_matrices *params = &whole->matrices;
     vector_product product = {call,
                               arithmetic,
                               decode,
@@ -103,7 +93,7 @@ static snug_status run_matmul_rows(const snug_call *call, const snug_arithmetic 
                               .depth = params->depth,
                               .units = params->units};
     snug_tile tile;
-    snug_start_tile(&tile, call, &params->product);
+    snug_start_tile(&tile, call, &whole->product);
     tile.input = params->left_by_rows ? snug_first_row(call, SNUG_LAYER_INPUT,
                                                        params->row_vectors * params->depth * arithmetic->value_bytes)
                                       : snug_operand(call, SNUG_LAYER_INPUT);
@@ -114,7 +104,7 @@ static snug_status run_matmul_rows(const snug_call *call, const snug_arithmetic 
     uint32_t vector_bytes = params->units * arithmetic->value_bytes, first = call->first_row * params->row_vectors;
     uint8_t *out = snug_first_row(call, SNUG_LAYER_OUTPUT, params->row_vectors * vector_bytes);
     for (uint32_t vector = first; vector < call->end_row * params->row_vectors; vector++, out += vector_bytes) {
-        locate_matmul_vector(params, vector, &product);
+        snug_locate_factors(params, vector, &product.input_at, &product.filter_at);
         if (params->left_by_rows) product.input_at -= first * params->depth;
         multiply_vector(&tile, &product, out);
     }

@@ -2,6 +2,7 @@
 #ifndef SNUG_KERNELS_PORTABLE_DENSE_H
 #define SNUG_KERNELS_PORTABLE_DENSE_H
 
+#include "kernels/portable/matrices.h"
 #include "kernels/portable/products.h"
 
 /* The weights that the scratch of a kernel with an encoded filter must hold, if a vector is that long. */
@@ -22,19 +23,9 @@ snug_kernel snug_dense_s8_encoded, snug_dense_s8_asymmetric_encoded, snug_dense_
 /* For a back end that brings its own arithmetic. */
 snug_status snug_dense_with(const snug_call *call, const snug_arithmetic *arithmetic);
 
-enum { SNUG_MATMUL_BATCH_AXES = 3 };
-
-/* The left matrices are the input and the right ones the filter. Steps count elements, and are 0 along an axis that
- * is broadcast. */
 typedef struct snug_matmul_params {
     snug_product_params product;
-    uint32_t height, depth, units; /* of one product: [height, depth] times [depth, units] */
-    uint32_t row_vectors;
-    struct {
-        uint32_t extent, left_step, right_step;
-    } batch[SNUG_MATMUL_BATCH_AXES]; /* innermost first */
-    uint8_t left_transposed, right_transposed;
-    uint16_t left_by_rows; /* it is read row for row rather than whole */
+    snug_matrices matrices;
 } snug_matmul_params;
 
 snug_kernel snug_matmul_s8, snug_matmul_s16, snug_matmul_s16_by_s16, snug_matmul_f32;

@@ -3,21 +3,11 @@
 #include "kernels/elements.h"
 #include "kernels/portable/squash.h"
 #include "kernels/scales.h"
-#include "kernels/sigmoid.h"
 #include <math.h>
 #include <string.h>
 
-/* One time step of one sequence. */
-typedef struct lstm_time_step {
-    const void *input, *hidden;
-    void *output, *cell;
-    snug_row_dots *dots; /* for int8 */
-} lstm_time_step;
-
-typedef void lstm_advance(const snug_call *call, const lstm_time_step *time_step);
-
-static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes, uint32_t cell_bytes,
-                                     lstm_advance *advance, snug_row_dots *dots) {
+snug_status snug_advance_lstm(const snug_call *call, uint32_t value_bytes, uint32_t cell_bytes,
+                              snug_lstm_advance *advance, const struct snug_lstm_loops *loops) {
     const snug_lstm_shape *shape = call->params;
     uint32_t input_bytes = shape->depth * value_bytes, output_bytes = shape->units * value_bytes;
     uint8_t *output = snug_first_row(call, SNUG_LSTM_OUTPUT, shape->row_vectors * output_bytes);
@@ -27,7 +17,7 @@ static snug_status advance_lstm_rows(const snug_call *call, uint32_t value_bytes
         size_t sequence = vector / shape->sequence_run % shape->sequences;
         uint8_t *hidden = (uint8_t *)snug_operand(call, SNUG_LSTM_HIDDEN) + sequence * output_bytes;
         uint8_t *cell = (uint8_t *)snug_operand(call, SNUG_LSTM_CELL) + sequence * shape->units * cell_bytes;
-        advance(call, &(lstm_time_step){input, hidden, output, cell, dots});
+        advance(call, &(snug_lstm_time_step){input, hidden, output, cell, loops});
         memcpy(hidden, output, output_bytes);
         input += input_bytes;
         output += output_bytes;
@@ -40,7 +30,7 @@ static float weigh_real_vector(const snug_call *call, uint32_t weights, uint32_t
     return snug_dot_f32(values, (const float *)snug_operand(call, weights) + (size_t)unit * count, count);
 }
 
-static void advance_real_lstm(const snug_call *call, const lstm_time_step *time_step) {
+static void advance_real_lstm(const snug_call *call, const snug_lstm_time_step *time_step) {
     const snug_real_lstm_params *p = call->params;
     float *cells = time_step->cell, *output = time_step->output;
     for (uint32_t unit = 0; unit < p->shape.units; unit++) {
@@ -58,11 +48,7 @@ static void advance_real_lstm(const snug_call *call, const lstm_time_step *time_
 }
 
 snug_status snug_lstm_f32(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(float), sizeof(float), advance_real_lstm, NULL);
-}
-
-static snug_multiplier lstm_multiplier(const snug_integer_lstm_params *p, uint32_t which) {
-    return (snug_multiplier){p->mantissas[which], p->shifts[which]};
+    return snug_advance_lstm(call, sizeof(float), sizeof(float), advance_real_lstm, NULL);
 }
 
 /* What a zero point in the weights adds to each of their sums with these values. */
@@ -75,7 +61,7 @@ static int64_t weight_offset_sum(snug_type type, const void *values, int32_t zer
 
 /* Adds one set of weights' part to a gate's inputs for some units, in Q12. Only the input's part has the bias. */
 SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, bool asymmetric, const snug_call *call,
-                                           const lstm_time_step *time_step, uint32_t set, uint32_t unit,
+                                           const snug_lstm_time_step *time_step, uint32_t set, uint32_t unit,
                                            int16_t (*gates)[SNUG_GATES]) {
     const snug_integer_lstm_params *p = call->params;
     bool of_input = set < SNUG_GATES;
@@ -85,10 +71,10 @@ SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, bool asymmetric, cons
              sums[SNUG_DOT_LANES];
     int32_t zero_point = of_input ? p->input_zero_point : p->hidden_zero_point;
     const int8_t *weights = (const int8_t *)snug_operand(call, SNUG_LSTM_INPUT_WEIGHTS + set) + (size_t)unit * count;
-    if (type == SNUG_INT8) time_step->dots(values, zero_point, weights, count, lanes, sums);
+    if (type == SNUG_INT8) snug_row_dots_s8(values, zero_point, weights, count, lanes, sums);
     uint64_t offset =
         asymmetric ? (uint64_t)weight_offset_sum(type, values, zero_point, count, p->weight_zero_points[set]) : 0;
-    snug_multiplier multiplier = lstm_multiplier(p, set);
+    snug_multiplier multiplier = snug_lstm_multiplier(p, set);
     for (uint32_t lane = 0; lane < lanes; lane++, unit++, weights += count) {
         int32_t part;
         if (type == SNUG_INT8) {
@@ -104,63 +90,58 @@ SNUG_SPECIALIZED void weigh_integer_vector(snug_type type, bool asymmetric, cons
     }
 }
 
-/* The tables behind the gates count in thirds of Q12. */
-enum { GATE_STEPS_PER_Q12 = SNUG_SIGMOID_UNIT >> 12 };
+static int32_t integer_gate(int32_t q12) { return snug_logistic_q15(q12 * SNUG_GATE_STEPS_PER_Q12); }
 
-static int32_t integer_gate(int32_t q12) { return snug_logistic_q15(q12 * GATE_STEPS_PER_Q12); }
-
-/* Updates a cell from its gates' inputs, and returns the hidden value before it is saturated. */
-static int32_t update_integer_cell(const snug_integer_lstm_params *p, const int16_t *sums, int16_t *cell) {
-    int32_t kept = snug_rescale(integer_gate(sums[SNUG_FORGET_GATE]) * *cell, lstm_multiplier(p, SNUG_LSTM_KEPT));
-    int32_t added =
-        snug_rescale(integer_gate(sums[SNUG_INPUT_GATE]) * snug_tanh_q15(sums[SNUG_CELL_GATE] * GATE_STEPS_PER_Q12),
-                     lstm_multiplier(p, SNUG_LSTM_ADDED));
+int32_t snug_update_lstm_cell(const snug_integer_lstm_params *p, const int16_t *sums, int16_t *cell) {
+    int32_t kept = snug_rescale(integer_gate(sums[SNUG_FORGET_GATE]) * *cell, snug_lstm_multiplier(p, SNUG_LSTM_KEPT));
+    int32_t added = snug_rescale(integer_gate(sums[SNUG_INPUT_GATE]) *
+                                     snug_tanh_q15(sums[SNUG_CELL_GATE] * SNUG_GATE_STEPS_PER_Q12),
+                                 snug_lstm_multiplier(p, SNUG_LSTM_ADDED));
     *cell = (int16_t)snug_clamp(snug_saturate(SNUG_INT16, kept) + snug_saturate(SNUG_INT16, added), p->cell_min,
                                 p->cell_max);
-    int32_t steps = *cell * GATE_STEPS_PER_Q12, right = -p->cell_shift;
+    int32_t steps = *cell * SNUG_GATE_STEPS_PER_Q12, right = -p->cell_shift;
     steps = right > 0 ? (steps + ((int32_t)1 << (right - 1))) >> right : snug_wrapping_shift_left(steps, -right);
-    int32_t shown =
-        snug_rescale(snug_tanh_q15(steps) * integer_gate(sums[SNUG_OUTPUT_GATE]), lstm_multiplier(p, SNUG_LSTM_SHOWN));
+    int32_t shown = snug_rescale(snug_tanh_q15(steps) * integer_gate(sums[SNUG_OUTPUT_GATE]),
+                                 snug_lstm_multiplier(p, SNUG_LSTM_SHOWN));
     return snug_wrapping_add(shown, p->hidden_zero_point);
 }
 
 SNUG_SPECIALIZED void advance_integer_lstm(snug_type type, bool asymmetric, const snug_call *call,
-                                           const lstm_time_step *time_step) {
+                                           const snug_lstm_time_step *time_step) {
     const snug_integer_lstm_params *p = call->params;
     for (uint32_t unit = 0; unit < p->shape.units;) {
         int16_t gates[SNUG_DOT_LANES][SNUG_GATES] = {0};
         for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
             weigh_integer_vector(type, asymmetric, call, time_step, set, unit, gates);
         for (uint32_t lane = 0; lane < SNUG_DOT_LANES && unit < p->shape.units; lane++, unit++) {
-            int32_t hidden = update_integer_cell(p, gates[lane], (int16_t *)time_step->cell + unit);
+            int32_t hidden = snug_update_lstm_cell(p, gates[lane], (int16_t *)time_step->cell + unit);
             snug_put_stored(type, time_step->output, unit, snug_saturate(type, hidden));
         }
     }
 }
 
-static void advance_lstm_s8(const snug_call *call, const lstm_time_step *time_step) {
+static void advance_lstm_s8(const snug_call *call, const snug_lstm_time_step *time_step) {
     advance_integer_lstm(SNUG_INT8, false, call, time_step);
 }
-static void advance_lstm_s16(const snug_call *call, const lstm_time_step *time_step) {
+static void advance_lstm_s16(const snug_call *call, const snug_lstm_time_step *time_step) {
     advance_integer_lstm(SNUG_INT16, false, call, time_step);
 }
-static void advance_lstm_asymmetric_s8(const snug_call *call, const lstm_time_step *time_step) {
+static void advance_lstm_asymmetric_s8(const snug_call *call, const snug_lstm_time_step *time_step) {
     advance_integer_lstm(SNUG_INT8, true, call, time_step);
 }
-static void advance_lstm_asymmetric_s16(const snug_call *call, const lstm_time_step *time_step) {
+static void advance_lstm_asymmetric_s16(const snug_call *call, const snug_lstm_time_step *time_step) {
     advance_integer_lstm(SNUG_INT16, true, call, time_step);
 }
 
-snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots) {
-    return advance_lstm_rows(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_s8, dots);
+snug_status snug_lstm_s8(const snug_call *call) {
+    return snug_advance_lstm(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_s8, NULL);
 }
-snug_status snug_lstm_s8(const snug_call *call) { return snug_lstm_s8_with(call, snug_row_dots_s8); }
 snug_status snug_lstm_s16(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_s16, NULL);
+    return snug_advance_lstm(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_s16, NULL);
 }
 snug_status snug_lstm_asymmetric_s8(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_asymmetric_s8, snug_row_dots_s8);
+    return snug_advance_lstm(call, sizeof(int8_t), sizeof(int16_t), advance_lstm_asymmetric_s8, NULL);
 }
 snug_status snug_lstm_asymmetric_s16(const snug_call *call) {
-    return advance_lstm_rows(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_asymmetric_s16, NULL);
+    return snug_advance_lstm(call, sizeof(int16_t), sizeof(int16_t), advance_lstm_asymmetric_s16, NULL);
 }

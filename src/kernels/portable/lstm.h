@@ -4,7 +4,9 @@
 #define SNUG_KERNELS_PORTABLE_LSTM_H
 
 #include "kernels/call.h"
+#include "kernels/fixed.h"
 #include "kernels/portable/dot.h"
+#include "kernels/sigmoid.h"
 
 enum { SNUG_INPUT_GATE, SNUG_FORGET_GATE, SNUG_CELL_GATE, SNUG_OUTPUT_GATE, SNUG_GATES };
 
@@ -48,7 +50,27 @@ typedef struct snug_integer_lstm_params {
 snug_kernel snug_lstm_s8, snug_lstm_s16;
 snug_kernel snug_lstm_asymmetric_s8, snug_lstm_asymmetric_s16;
 
-/* snug_lstm_s8 over a back end's own sums. */
-snug_status snug_lstm_s8_with(const snug_call *call, snug_row_dots *dots);
+static inline snug_multiplier snug_lstm_multiplier(const snug_integer_lstm_params *p, uint32_t which) {
+    return (snug_multiplier){p->mantissas[which], p->shifts[which]};
+}
+
+/* The tables behind the gates count in thirds of Q12. */
+enum { SNUG_GATE_STEPS_PER_Q12 = SNUG_SIGMOID_UNIT >> 12 };
+
+/* Updates a cell from its gates' inputs, and returns the hidden value before it is saturated. */
+int32_t snug_update_lstm_cell(const snug_integer_lstm_params *p, const int16_t *sums, int16_t *cell);
+
+/* One time step of one sequence. */
+typedef struct snug_lstm_time_step {
+    const void *input, *hidden;
+    void *output, *cell;
+    const struct snug_lstm_loops *loops; /* for lstm_blocks.h */
+} snug_lstm_time_step;
+
+typedef void snug_lstm_advance(const snug_call *call, const snug_lstm_time_step *time_step);
+
+/* Runs each of the call's time steps, and keeps its output as the hidden state. */
+snug_status snug_advance_lstm(const snug_call *call, uint32_t value_bytes, uint32_t cell_bytes,
+                              snug_lstm_advance *advance, const struct snug_lstm_loops *loops);
 
 #endif

@@ -33,6 +33,10 @@ static snug_status resolve_conv_groups(snug_node *node, snug_layer *layer) {
     return SNUG_OK;
 }
 
+static bool is_offered(const snug_layer *layer) {
+    return layer->output.tensor.count && !snug_has_extra_width(layer->extra);
+}
+
 /* Validates a layer whose four arguments have been read. */
 static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
@@ -63,7 +67,7 @@ static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
     SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
     uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
     SNUG_TRY(snug_resolve_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
-    layer->plain = layer->plain && layer->output.tensor.count && !snug_has_extra_width(rows.extra);
+    if (!is_offered(layer)) layer->plain = false;
     return SNUG_OK;
 }
 
@@ -94,15 +98,17 @@ static snug_status prepare_conv_2d(snug_node *node) {
     snug_read_layer(node, 0, 2, &layer);
     snug_read_bias_type(node, CONV_BIAS_TYPE, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    return layer.plain && snug_offer_conv(node, &layer) ? snug_node_status(node) : emit_portable_conv(node, &layer);
+    bool taken = is_offered(&layer) && (layer.plain ? snug_offer_conv : snug_offer_encoded_conv)(node, &layer);
+    return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
 static snug_status prepare_depthwise_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    return layer.plain && snug_offer_depthwise(node, &layer) ? snug_node_status(node)
-                                                             : emit_portable_conv(node, &layer);
+    bool taken =
+        is_offered(&layer) && (layer.plain ? snug_offer_depthwise : snug_offer_encoded_depthwise)(node, &layer);
+    return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
 static snug_status prepare_transpose_conv(snug_node *node) {
@@ -117,7 +123,8 @@ static snug_status prepare_transpose_conv(snug_node *node) {
     }
     SNUG_TRY(snug_require_rank(node, &layer.output, 4));
     SNUG_TRY(resolve_conv(node, &layer));
-    return emit_portable_conv(node, &layer);
+    bool taken = layer.plain && layer.groups == 1 && snug_offer_transposed_conv(node, &layer);
+    return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
 const snug_operator snug_op_conv_2d = {.prepare = prepare_conv_2d,

@@ -4,6 +4,7 @@
 #include "builder/backend.h"
 #include "builder/move.h"
 #include "ops/options.h"
+#include "weights/panels.h"
 #include "weights/weights.h"
 #include <snug/operators.h>
 
@@ -97,10 +98,11 @@ static snug_status prepare_fully_connected(snug_node *node) {
     snug_read_bias_type(node, DENSE_BIAS_TYPE, &layer);
     SNUG_TRY(resolve_dense(node, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
-    return layer.plain && snug_offer_dense(node, &layer) ? snug_node_status(node) : emit_portable_dense(node, &layer);
+    bool taken = (layer.plain ? snug_offer_dense : snug_offer_encoded_dense)(node, &layer);
+    return taken ? snug_node_status(node) : emit_portable_dense(node, &layer);
 }
 
-static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matmul_params *params) {
+static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matrices *params) {
     const snug_shape *left = &layer->input.tensor.shape, *right = &layer->filter.tensor.shape;
     snug_shape shape = {.rank = snug_max(left->rank, right->rank)};
     SNUG_REQUIRE(node, left->rank >= 2 && right->rank >= 2, "matrices need rank 2 or more, not %d and %d",
@@ -131,35 +133,42 @@ static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug
     return snug_resolve_shape(node, &layer->output, &shape);
 }
 
-static snug_status prepare_batch_matmul(snug_node *node) {
-    snug_layer layer;
-    snug_read_layer(node, 0, 2, &layer);
-    snug_matmul_params params = {
-        .left_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_LEFT, 0) != 0,
-        .right_transposed = snug_field_u8(&node->source.options, MATMUL_TRANSPOSES_RIGHT, 0) || node->right_is_swapped};
-    SNUG_TRY(resolve_matmul_shape(node, &layer, &params));
-    SNUG_TRY(snug_resolve_weights(node, matmul_kernels, params.units, SNUG_ACTIVATION_NONE, &layer));
-    if (!layer.output.tensor.count || !params.units) return snug_empty_output(node, &layer.output);
-
-    uint32_t columns = params.left_transposed ? params.height : 1;
-    if (params.depth)
-        SNUG_TRY(snug_apply_dynamic_range_to_columns(node, &layer, layer.input.tensor.count / params.depth / columns,
-                                                     columns,
-                                                     snug_field_u8(&node->source.options, MATMUL_ASYMMETRIC_INPUT, 0)));
-    uint32_t vectors = layer.output.tensor.count / params.units;
-    params.left_by_rows = !params.left_transposed && params.depth && layer.input.tensor.count / params.depth == vectors;
-    uint32_t rows = snug_common_rows(params.left_by_rows ? layer.input.rows : layer.output.rows, vectors);
-    params.row_vectors = vectors / rows;
+static snug_status emit_portable_matmul(snug_node *node, const snug_layer *layer, const snug_matrices *matrices) {
+    snug_matmul_params params = {.matrices = *matrices};
     snug_layer_step step;
-    SNUG_TRY(snug_plan_layer_step(node, matmul_kernels, &layer, &params.product, &step));
-    snug_begin_step(node, step.kernel, rows);
-    snug_write_rows(node, &layer.output);
-    if (params.left_by_rows)
-        snug_read_rows(node, &layer.input);
+    SNUG_TRY(snug_plan_layer_step(node, matmul_kernels, layer, &params.product, &step));
+    snug_begin_step(node, step.kernel, layer->rows);
+    snug_write_rows(node, &layer->output);
+    if (matrices->left_by_rows)
+        snug_read_rows(node, &layer->input);
     else
-        snug_read(node, &layer.input);
-    snug_use_weights(node, &layer, &step, dense_stretch(params.depth), 0);
+        snug_read(node, &layer->input);
+    snug_use_weights(node, layer, &step, dense_stretch(matrices->depth), 0);
     return snug_end_step(node, &params, sizeof params, 0);
+}
+
+static snug_status prepare_batch_matmul(snug_node *node) {
+    const snug_table *options = &node->source.options;
+    snug_matmul_layer matmul;
+    snug_layer *layer = &matmul.layer;
+    snug_matrices *matrices = &matmul.matrices;
+    snug_read_layer(node, 0, 2, layer);
+    *matrices = (snug_matrices){.left_transposed = snug_field_u8(options, MATMUL_TRANSPOSES_LEFT, 0) != 0,
+                                .right_transposed =
+                                    snug_field_u8(options, MATMUL_TRANSPOSES_RIGHT, 0) || node->right_is_swapped};
+    SNUG_TRY(resolve_matmul_shape(node, layer, matrices));
+    SNUG_TRY(snug_resolve_weights(node, matmul_kernels, matrices->units, SNUG_ACTIVATION_NONE, layer));
+    if (!layer->output.tensor.count || !matrices->units) return snug_empty_output(node, &layer->output);
+
+    uint32_t depth = matrices->depth, columns = matrices->left_transposed ? matrices->height : 1;
+    if (depth)
+        SNUG_TRY(snug_apply_dynamic_range_to_columns(node, layer, layer->input.tensor.count / depth / columns, columns,
+                                                     snug_field_u8(options, MATMUL_ASYMMETRIC_INPUT, 0)));
+    uint32_t vectors = layer->output.tensor.count / matrices->units;
+    matrices->left_by_rows = !matrices->left_transposed && depth && layer->input.tensor.count / depth == vectors;
+    layer->rows = snug_common_rows(matrices->left_by_rows ? layer->input.rows : layer->output.rows, vectors);
+    matrices->row_vectors = vectors / layer->rows;
+    return snug_offer_matmul(node, &matmul) ? snug_node_status(node) : emit_portable_matmul(node, layer, matrices);
 }
 
 const snug_operator snug_op_fully_connected = {.prepare = prepare_fully_connected,

@@ -1,8 +1,8 @@
 /* UNIDIRECTIONAL_SEQUENCE_LSTM. Integers take only the plain form: four gates and tanh, and no peepholes, projection
  * or normalization. */
-#include "kernels/portable/lstm.h"
+#include "ops/recurrent/lstm.h"
+
 #include "builder/backend.h"
-#include "builder/step.h"
 #include "kernels/portable/lstm_extended.h"
 #include "ops/recurrent/recurrent.h"
 #include "weights/quantization.h"
@@ -32,15 +32,6 @@ enum {
     LSTM_ASYMMETRIC_SLOT
 };
 
-typedef struct lstm_layer {
-    snug_arg input, hidden, cell, output;
-    snug_lstm_shape shape;
-    snug_type weight_type;
-    uint32_t rows;
-    uint32_t width;  /* of the hidden state and the output */
-    float cell_clip; /* infinite for none */
-} lstm_layer;
-
 static bool lstm_has_any(const snug_node *node, uint32_t first, uint32_t end) {
     for (uint32_t position = first; position < end && position < snug_input_total(node); position++)
         if (snug_int_at(node->source.inputs, position) >= 0) return true;
@@ -67,7 +58,7 @@ static float read_lstm_clip(const snug_node *node, uint32_t slot) {
     return clip > 0 ? clip : INFINITY;
 }
 
-static snug_status resolve_lstm_shape(snug_node *node, lstm_layer *lstm) {
+static snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
     snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
     SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
     SNUG_TRY(snug_require_rank(node, &weights, 2));
@@ -92,13 +83,13 @@ static snug_status resolve_lstm_shape(snug_node *node, lstm_layer *lstm) {
 }
 
 /* Only the integer kernels take weights with a zero point. */
-static snug_status check_lstm_weights(snug_node *node, const lstm_layer *lstm, uint32_t position, uint32_t outer,
+static snug_status check_lstm_weights(snug_node *node, const snug_lstm_layer *lstm, uint32_t position, uint32_t outer,
                                       uint32_t inner) {
     bool real = lstm->input.tensor.type == SNUG_FLOAT32;
     return (real ? snug_require_weights : snug_require_matrix)(node, position, lstm->weight_type, outer, inner);
 }
 
-static snug_status check_lstm_tensors(snug_node *node, const lstm_layer *lstm) {
+static snug_status check_lstm_tensors(snug_node *node, const snug_lstm_layer *lstm) {
     const snug_lstm_shape *shape = &lstm->shape;
     snug_type type = lstm->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_INT16) return snug_refuse_type(node, &lstm->input);
@@ -115,12 +106,19 @@ static snug_status check_lstm_tensors(snug_node *node, const lstm_layer *lstm) {
     return snug_require_type(node, &lstm->output, type);
 }
 
-static void begin_lstm_step(snug_node *node, const lstm_layer *lstm, snug_kernel_id kernel) {
+snug_arg snug_lstm_weights(snug_node *node, uint32_t set) { return snug_node_input(node, LSTM_WEIGHTS_AT + set); }
+snug_arg snug_lstm_bias(snug_node *node, uint32_t gate) { return snug_node_input(node, LSTM_BIASES_AT + gate); }
+
+void snug_begin_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
     snug_begin_step(node, kernel, lstm->rows);
     snug_write_rows(node, &lstm->output);
     snug_read_rows(node, &lstm->input);
     snug_update(node, &lstm->hidden);
     snug_update(node, &lstm->cell);
+}
+
+static void begin_lstm_step(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
+    snug_begin_lstm(node, lstm, kernel);
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
         snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + set);
         if (weights.deferred) {
@@ -132,7 +130,7 @@ static void begin_lstm_step(snug_node *node, const lstm_layer *lstm, snug_kernel
     snug_read_inputs(node, LSTM_BIASES_AT, SNUG_GATES);
 }
 
-static snug_status emit_lstm(snug_node *node, const lstm_layer *lstm, snug_kernel_id kernel, const void *params,
+static snug_status emit_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel, const void *params,
                              size_t params_bytes) {
     begin_lstm_step(node, lstm, kernel);
     return snug_end_step(node, params, (uint32_t)params_bytes, 0);
@@ -150,7 +148,7 @@ static uint16_t lstm_half_weights(snug_node *node) {
     return (uint16_t)operands;
 }
 
-static snug_status check_lstm_extensions(snug_node *node, const lstm_layer *lstm) {
+static snug_status check_lstm_extensions(snug_node *node, const snug_lstm_layer *lstm) {
     uint32_t units = lstm->shape.units;
     for (uint32_t position = LSTM_PEEPHOLES_AT; position < LSTM_BIASES_AT; position++)
         if (lstm_has(node, position)) SNUG_TRY(check_lstm_weights(node, lstm, position, 1, units));
@@ -162,7 +160,7 @@ static snug_status check_lstm_extensions(snug_node *node, const lstm_layer *lstm
     return check_lstm_weights(node, lstm, LSTM_PROJECTION_AT, lstm->width, units);
 }
 
-static snug_status emit_extended_lstm(snug_node *node, const lstm_layer *lstm) {
+static snug_status emit_extended_lstm(snug_node *node, const snug_lstm_layer *lstm) {
     enum { PEEPHOLES = LSTM_BIASES_AT - LSTM_PEEPHOLES_AT };
     SNUG_TRY(check_lstm_extensions(node, lstm));
     snug_extended_lstm_params params = {.shape = lstm->shape,
@@ -196,7 +194,7 @@ static void set_lstm_multiplier(snug_integer_lstm_params *params, uint32_t which
     params->shifts[which] = (int8_t)multiplier.shift;
 }
 
-static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
+static snug_status emit_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
     enum { GATE_INPUT_BITS = 12, HALF_OCTAVE_MANTISSA = 1518500250 /* 2^30.5 */ };
     enum { LOW_MANTISSA = 0x41000000, HIGH_MANTISSA = 0x7e000000 }; /* a 64th from each end of the octave */
     const double q12 = 1.0 / (1 << GATE_INPUT_BITS), q15 = 1.0 / (1 << 15);
@@ -237,16 +235,19 @@ static snug_status emit_integer_lstm(snug_node *node, const lstm_layer *lstm) {
                                                    : SNUG_KERNEL(snug_lstm_asymmetric_s8),
                          &params, sizeof params);
     snug_kernel_id kernel = input->type == SNUG_INT16 ? SNUG_KERNEL(snug_lstm_s16) : SNUG_KERNEL(snug_lstm_s8);
-    if (input->type == SNUG_INT8) snug_override_lstm_s8(node, &params, &kernel);
+    lstm->integer = params;
+    bool is_offered = lstm->shape.units && lstm->shape.depth &&
+                      (input->type == SNUG_INT8 || !(input->zero_point || hidden->zero_point));
+    if (is_offered && snug_offer_lstm(node, lstm)) return snug_node_status(node);
     return emit_lstm(node, lstm, kernel, &params, offsetof(snug_integer_lstm_params, weight_zero_points));
 }
 
 static snug_status prepare_lstm(snug_node *node) {
-    lstm_layer lstm = {.input = snug_node_input(node, 0),
-                       .hidden = snug_node_input(node, LSTM_HIDDEN_AT),
-                       .cell = snug_node_input(node, LSTM_CELL_AT),
-                       .output = snug_node_output(node, 0),
-                       .cell_clip = read_lstm_clip(node, LSTM_CELL_CLIP_SLOT)};
+    snug_lstm_layer lstm = {.input = snug_node_input(node, 0),
+                            .hidden = snug_node_input(node, LSTM_HIDDEN_AT),
+                            .cell = snug_node_input(node, LSTM_CELL_AT),
+                            .output = snug_node_output(node, 0),
+                            .cell_clip = read_lstm_clip(node, LSTM_CELL_CLIP_SLOT)};
     bool real = lstm.input.tensor.type == SNUG_FLOAT32;
     const char *extension = lstm_extension(node);
     SNUG_SUPPORT(node, real || !extension, "an LSTM with %s needs float32 activations", extension);

@@ -3,7 +3,6 @@
 #include "backends/arm_dsp/kernels/dots.h"
 
 #if SNUG_HAVE_ARM_DSP
-#include "kernels/portable/lstm.h"
 #include "kernels/portable/svdf.h"
 
 static void dsp_row_dots(const int8_t *values, int32_t zero_point, const int8_t *weights, uint32_t count,
@@ -25,7 +24,6 @@ static void dsp_row_dots(const int8_t *values, int32_t zero_point, const int8_t 
         sums[lane] += snug_dot_s8(values + done, zero_point, weights + done, count - done);
 }
 
-snug_status snug_arm_dsp_lstm_s8(const snug_call *call) { return snug_lstm_s8_with(call, dsp_row_dots); }
 snug_status snug_arm_dsp_svdf_state_s8(const snug_call *call) { return snug_svdf_state_s8_with(call, dsp_row_dots); }
 snug_status snug_arm_dsp_svdf_state_s16(const snug_call *call) { return snug_svdf_state_s16_with(call, dsp_row_dots); }
 #endif

@@ -1,0 +1,52 @@
+/* Emits an LSTM for a back end's loops. */
+#include "ops/recurrent/lstm.h"
+
+bool snug_lstm_affords_tables(snug_node *node, const snug_lstm_layer *lstm) {
+    if (lstm->input.tensor.type != SNUG_INT8 || !(node->compiled || node->for_speed)) return false;
+    for (uint32_t set = 0; set < SNUG_LSTM_SETS; set++)
+        if (!snug_lstm_weights(node, set).tensor.data || !snug_lstm_bias(node, set % SNUG_GATES).tensor.data)
+            return false;
+    return true;
+}
+
+static snug_ref fold_lstm_biases(snug_node *node, const snug_lstm_layer *lstm, uint32_t set) {
+    bool of_input = set < SNUG_GATES;
+    const int8_t *weights = snug_lstm_weights(node, set).tensor.data;
+    const uint32_t *biases = of_input ? snug_lstm_bias(node, set).tensor.data : NULL;
+    uint32_t depth = of_input ? lstm->shape.depth : lstm->shape.units;
+    int32_t zero_point = of_input ? lstm->integer.input_zero_point : lstm->integer.hidden_zero_point;
+    snug_ref ref = SNUG_ABSENT;
+    uint32_t *table = snug_new_table(node, (uint64_t)lstm->shape.units * sizeof *table, &ref);
+    for (uint32_t unit = 0; table && unit < lstm->shape.units; unit++) {
+        int32_t sum = 0;
+        for (uint32_t i = 0; i < depth; i++) sum = snug_wrapping_add(sum, *weights++);
+        table[unit] = (biases ? biases[unit] : 0) - (uint32_t)zero_point * (uint32_t)sum;
+    }
+    return ref;
+}
+
+static void read_lstm_constant(snug_node *node, snug_arg constant) { snug_read(node, &constant); }
+
+void snug_emit_lstm_blocks(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel, bool folds,
+                           const snug_packed_lstm *packed) {
+    snug_lstm_block_params params = {lstm->integer, folds, {lstm->shape.depth, lstm->shape.units}};
+    if (packed) memcpy(params.unit_bytes, packed->unit_bytes, sizeof params.unit_bytes);
+    snug_ref folded[SNUG_LSTM_SETS];
+    for (uint32_t set = 0; folds && set < SNUG_LSTM_SETS; set++) folded[set] = fold_lstm_biases(node, lstm, set);
+
+    snug_begin_lstm(node, lstm, kernel);
+    for (uint32_t set = 0; set < SNUG_LSTM_SETS; set++) {
+        if (packed)
+            snug_use(node, packed->sets[set]);
+        else
+            read_lstm_constant(node, snug_lstm_weights(node, set));
+    }
+    for (uint32_t gate = 0; gate < SNUG_GATES; gate++) {
+        if (folds)
+            snug_use(node, folded[gate]);
+        else
+            read_lstm_constant(node, snug_lstm_bias(node, gate));
+    }
+    for (uint32_t set = SNUG_GATES; folds && set < SNUG_LSTM_SETS; set++) snug_use(node, folded[set]);
+    snug_end_step(node, &params, sizeof params, 0);
+}

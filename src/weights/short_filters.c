@@ -1,0 +1,105 @@
+#include "weights/short_filters.h"
+
+#include "builder/backend.h"
+#include "weights/encoded.h"
+#include "weights/filters.h"
+
+enum {
+    SHORT_FILTER_BYTES = 32, /* of a channel: beside its bias and multiplier, little is saved by encoding them */
+    LOADED_EXPANSION_BYTES = 256,
+    LOADED_EXPANSION_BYTES_FOR_SPEED = 4096,
+    COMPILED_EXPANSION_BYTES = 32768,
+    FEWEST_LATE_CHANNELS = 16
+};
+
+static snug_type plain_weight_type(const snug_layer *layer) {
+    return layer->input.tensor.type == SNUG_FLOAT32 ? SNUG_FLOAT32 : SNUG_INT8;
+}
+
+static uint64_t plain_filter_bytes(const snug_layer *layer) {
+    return (uint64_t)layer->filter.tensor.count * snug_type_bytes(plain_weight_type(layer));
+}
+
+/* Describes a constant as its expansion, which lies at `values`. */
+static void expand_arg_to(snug_node *node, snug_arg *arg, snug_type type, void *values, snug_ref ref) {
+    snug_decode_now(node, arg, type, 0, arg->tensor.count, values);
+    arg->deferred = arg->compressed = false;
+    arg->index = -1;
+    arg->ref = ref;
+    arg->tensor.type = type;
+    arg->tensor.data = values;
+    arg->tensor.bytes = arg->tensor.count * snug_type_bytes(type);
+    arg->tensor.sparsity.file = NULL;
+}
+
+/* The filter goes to `room`, or to a table if that is NULL. */
+static bool emit_with_plain_filter(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit, void *room) {
+    snug_layer expanded = *layer;
+    snug_ref filter = SNUG_ABSENT, bias = SNUG_ABSENT;
+    if (!room) room = snug_new_table(node, plain_filter_bytes(layer), &filter);
+    if (room) expand_arg_to(node, &expanded.filter, plain_weight_type(layer), room, filter);
+    if (layer->bias.present && layer->bias.tensor.type == SNUG_FLOAT16) {
+        room = snug_new_table(node, (uint64_t)layer->bias.tensor.count * sizeof(float), &bias);
+        if (room) expand_arg_to(node, &expanded.bias, SNUG_FLOAT32, room, bias);
+    }
+    expanded.plain = true;
+    return snug_node_status(node) != SNUG_OK || emit(node, &expanded);
+}
+
+/* A compiled filter is mostly packed, and a table of it would lie unused in flash. This is not inlined, so that loading
+ * on a device never has the room on its stack. */
+static __attribute__((noinline)) bool emit_from_stack(snug_node *node, const snug_layer *layer,
+                                                      snug_layer_emitter *emit) {
+    float room[COMPILED_EXPANSION_BYTES / sizeof(float)];
+    return emit_with_plain_filter(node, layer, emit, room);
+}
+
+bool snug_emit_expanded(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
+    if (!layer->expandable) return false;
+    if (node->compiled && plain_filter_bytes(layer) <= COMPILED_EXPANSION_BYTES)
+        return emit_from_stack(node, layer, emit);
+    return emit_with_plain_filter(node, layer, emit, NULL);
+}
+
+bool snug_emit_if_short(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
+    uint64_t bytes = plain_filter_bytes(layer);
+    bool is_short = node->compiled
+                        ? node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D ||
+                              bytes <= (uint64_t)snug_layer_channels(layer) * SHORT_FILTER_BYTES
+                        : bytes <= (node->for_speed ? LOADED_EXPANSION_BYTES_FOR_SPEED : LOADED_EXPANSION_BYTES);
+    return is_short && snug_emit_expanded(node, layer, emit);
+}
+
+static bool has_lowest_weight(snug_node *node, const snug_arg *filter) {
+    int8_t some[64];
+    for (uint32_t at = 0; filter->tensor.type != SNUG_INT4 && at < filter->tensor.count; at += sizeof some) {
+        uint32_t count = (uint32_t)snug_min((int32_t)(filter->tensor.count - at), sizeof some);
+        if (snug_decode_now(node, filter, SNUG_INT8, at, count, some) != SNUG_OK || memchr(some, INT8_MIN, count))
+            return true;
+    }
+    return false;
+}
+
+/* Tables of all a loaded model's filters would add up, so a step expands each just before its layer. */
+static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    if (!layer->expandable || layer->input.tensor.type != SNUG_INT8 || window->in_channels < FEWEST_LATE_CHANNELS ||
+        window->in_channels != window->out_channels || !snug_layer_shrinks(node, layer) ||
+        layer->filter.tensor.count > layer->input.tensor.count + layer->output.tensor.count ||
+        has_lowest_weight(node, &layer->filter))
+        return false;
+    snug_layer expanded = *layer;
+    expanded.filter = snug_new_temporary(node, SNUG_INT8, &layer->filter.tensor.shape);
+    expanded.filter.rows = 1;
+    expanded.filter.tensor.scales = layer->filter.tensor.scales;
+    expanded.plain = true;
+    return snug_node_status(node) != SNUG_OK ||
+           snug_emit_expansion(node, &layer->filter, &expanded.filter) != SNUG_OK ||
+           snug_offer_depthwise(node, &expanded);
+}
+
+bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer) {
+    if (node->for_speed) return snug_emit_expanded(node, layer, snug_offer_depthwise);
+    return snug_emit_if_short(node, layer, snug_offer_depthwise) ||
+           (!node->compiled && emit_late_depthwise(node, layer));
+}
