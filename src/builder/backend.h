@@ -52,7 +52,7 @@
     ROW(look_up_bytes, snug_map)                                                                          \
     ROW(maximum_s8, snug_no_params)                                                                       \
     ROW(minimum_s8, snug_no_params)                                                                       \
-    ROW(requantize_s8_to_s8, snug_requantize_params) /* these three must be quicker than a table */       \
+    ROW(requantize_s8_to_s8, snug_requantize_params) /* these three are for loaded models */              \
     ROW(requantize_u8_to_s8, snug_requantize_params)                                                      \
     ROW(requantize_s8_to_u8, snug_requantize_params)
 

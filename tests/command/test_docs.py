@@ -1,4 +1,4 @@
-"""The C in the README and the API page builds, and the README's does what it says."""
+"""The C in the README and the manual builds, and the README's does what it says."""
 
 import re
 import subprocess

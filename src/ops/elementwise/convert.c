@@ -41,9 +41,10 @@ static bool override_requantize(const snug_node *node, snug_unary *unary, const 
     return from == SNUG_INT8 && to == SNUG_UINT8 && snug_override_requantize_s8_to_u8(node, params, &unary->kernel);
 }
 
-/* An override is quicker than the table that snug_emit_map would make. */
+/* An override spares a loaded model the table that snug_emit_map would make. In flash, the table is quicker. */
 static snug_status emit_requantize(snug_node *node, snug_unary *unary, snug_requantize_params *params) {
-    if (!override_requantize(node, unary, params)) return snug_emit_map(node, unary, &params->map, sizeof *params);
+    if (node->compiled || !override_requantize(node, unary, params))
+        return snug_emit_map(node, unary, &params->map, sizeof *params);
     params->map.row_elements = unary->input.tensor.count / unary->input.rows;
     snug_begin_unary(node, unary, unary->input.rows);
     return snug_end_step(node, params, sizeof *params, SNUG_IN_PLACE);
