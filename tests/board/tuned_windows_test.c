@@ -63,6 +63,26 @@ static void make_wide_depthwise(tuned_case *test, snug_type type) {
     set_window(test, type, layer);
 }
 
+/* Neighbouring pixels can share their taps, and rows may be of odd width. */
+static void make_sliding_depthwise(tuned_case *test, snug_type type) {
+    window_case layer = {.same = !one_in(4), .depthwise = true, .batches = 1, .groups = 1};
+    int32_t width = one_in(2) ? 3 : 5, outputs = between(2, 11);
+    layer.y = random_axis(layer.same, one_in(4) ? between(1, 5) : width, 1);
+    layer.x = (tuned_axis){layer.same ? outputs : outputs + width - 1, width, 1, 1, outputs};
+    layer.group_inputs = layer.outputs = between(4, 13);
+    set_window(test, type, layer);
+}
+
+/* Long rows of windows that are read where they lie, with room to widen them or without. */
+static void make_long_rows(tuned_case *test, snug_type type) {
+    window_case layer = {.same = !one_in(4), .batches = 1, .groups = 1, .group_inputs = 4 * between(1, 5)};
+    int32_t outputs = between(4, 9), stride = between(1, 2);
+    layer.y = random_axis(layer.same, between(1, 4), between(1, 2));
+    layer.x = (tuned_axis){(outputs - 1) * stride + (layer.same ? 1 : 3), 3, stride, 1, outputs};
+    layer.outputs = between(4, 13);
+    set_window(test, type, layer);
+}
+
 #ifdef __ARM_FEATURE_MVE
 #define make_rounding_floats make_inexact_floats
 #else
@@ -101,6 +121,9 @@ int main(void) {
     failures += count_disagreements("signal", make_signal, SNUG_INT16, 12);
     failures += count_disagreements("wide depthwise", make_wide_depthwise, SNUG_INT8, 50);
     failures += count_disagreements("wide depthwise", make_wide_depthwise, SNUG_INT16, 16);
+    failures += count_disagreements("sliding depthwise", make_sliding_depthwise, SNUG_INT8, 30);
+    failures += count_disagreements("long rows", make_long_rows, SNUG_INT8, 20);
+    failures += count_disagreements("long rows", make_long_rows, SNUG_INT16, 8);
     failures += count_float_disagreements("convolution", make_conv, 16);
     failures += count_float_disagreements("pointwise", make_pointwise, 10);
     failures += count_float_disagreements("depthwise", make_depthwise, 12);

@@ -14,6 +14,7 @@ enum {
     PACKED_PAIR_SCRATCH = 256,
     PLAIN_PAIR_SCRATCH = 1536,
     PAIR_SCRATCH_FOR_SPEED = 32768,
+    GROUPED_BYTES = 384,
     GATHERED_BYTES = 128,
     GATHERED_BYTES_FOR_SPEED = 1024,
 };
@@ -37,7 +38,8 @@ static bool affords_widening(const snug_node *node, const snug_layer *layer, snu
                      : form == SNUG_DSP_PACKED ? PACKED_PAIR_SCRATCH
                                                : PLAIN_PAIR_SCRATCH;
     return form != SNUG_DSP_RAISED && depth >= SNUG_DSP_LANES && snug_layer_channels(layer) > 1 &&
-           has_pixel_pairs(layer) && (bytes <= limit || bytes - bytes / 3 <= row_bytes || bytes <= layer->input.tensor.count / INPUT_PER_SCRATCH);
+           has_pixel_pairs(layer) &&
+           (bytes <= limit || bytes - bytes / 3 <= row_bytes || bytes <= layer->input.tensor.count / INPUT_PER_SCRATCH);
 }
 
 static snug_dsp_selection select_all_products(const snug_layer *layer) {
@@ -175,6 +177,27 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
 }
 
+static void emit_dsp_grouped(snug_node *node, const snug_layer *layer) {
+    const snug_window *w = &layer->window;
+    uint32_t depth = snug_dsp_filter_depth(layer), offset = snug_dsp_vectors_offset(depth);
+    snug_dsp_grouped_params params = {{.shape = snug_dsp_shape_of(layer, depth), .window = *w, .batch = 1},
+                                      (uint16_t)(w->in_channels / layer->groups),
+                                      (uint16_t)(w->out_channels / layer->groups)};
+    snug_dsp_inner_columns(w, &params.conv.inner_first, &params.conv.inner_end);
+    if (params.group_outputs > 1 && w->out_width > 1 &&
+        affords_widening(node, layer, SNUG_DSP_PLAIN, depth, offset + 2 * depth)) {
+        params.conv.vectors_at = offset;
+        params.conv.batch = 2;
+    }
+    uint32_t batch = GROUPED_BYTES / (depth + params.group_outputs) & ~1u;
+    if (batch > params.conv.batch) params.conv.batch = (uint16_t)batch;
+    snug_dsp_constants constants = snug_dsp_plain_constants(node, layer);
+    snug_dsp_begin_layer(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_grouped_s8), false, &constants,
+                         w->filter_height * sizeof(uint32_t) + snug_dsp_grouped_results_offset(&params.conv) +
+                             (uint64_t)params.conv.batch * params.group_outputs);
+    snug_dsp_end_layer(node, &constants, &params, sizeof params);
+}
+
 static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool has_multipliers) {
     uint32_t depth = snug_dsp_filter_depth(layer), units = snug_layer_channels(layer);
     snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
@@ -206,7 +229,12 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_conv(node, layer);
     if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_conv(node, layer);
-    if (layer->groups != 1 || !snug_dsp_takes_layer(node, layer)) return false;
+    if (!snug_dsp_takes_layer(node, layer)) return false;
+    if (layer->groups != 1) {
+        if (!snug_dsp_packs(node) || node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
+        emit_dsp_grouped(node, layer);
+        return true;
+    }
     snug_dsp_form form = choose_product_form(node, layer);
     if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
     if (!snug_dsp_is_pointwise(&layer->window) || layer->window.in_channels < SNUG_DSP_LANES)

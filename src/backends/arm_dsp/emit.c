@@ -1,6 +1,6 @@
 #include "backends/arm_dsp/emit.h"
 
-#include "backends/arm_dsp/kernels/depthwise.h"
+#include "backends/arm_dsp/kernels/conv.h"
 #include "backends/arm_dsp/kernels/s16.h"
 #include "weights/filters.h"
 
@@ -93,7 +93,7 @@ void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_
 
 void snug_dsp_end_layer_with(snug_node *node, const void *params, uint32_t bytes, const void *tail,
                              uint32_t tail_bytes) {
-    uint8_t joined[sizeof(snug_dsp_depthwise_params) + sizeof(snug_dsp_s16_params)]; /* the longest of each */
+    uint8_t joined[sizeof(snug_dsp_grouped_params) + sizeof(snug_dsp_s16_params)]; /* the longest of each */
     memcpy(joined, params, bytes);
     memcpy(joined + bytes, tail, tail_bytes);
     snug_end_step(node, joined, bytes + tail_bytes, SNUG_FINDS_EACH_ROW);

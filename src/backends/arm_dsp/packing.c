@@ -105,3 +105,29 @@ snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer) {
     }
     return ref;
 }
+
+snug_ref snug_dsp_pack_twin_taps(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    uint32_t blocks = snug_dsp_groups(window->in_channels), row_pairs = window->filter_width - 1u;
+    uint32_t pair_count = window->filter_height * row_pairs;
+    uint64_t block_bytes =
+        SNUG_DSP_LANES * (sizeof(int32_t) + sizeof(snug_dsp_multiplier)) + pair_count * sizeof(snug_dsp_tap_pair);
+    snug_ref ref = SNUG_ABSENT;
+    int32_t *biases = snug_new_table(node, blocks * block_bytes, &ref);
+    for (uint32_t block = 0; biases && block < blocks; block++) {
+        snug_dsp_tap_pair *pairs = (void *)(biases + SNUG_DSP_LANES);
+        snug_dsp_multiplier *multipliers = (void *)(pairs + pair_count);
+        for (uint32_t lane = 0; lane < SNUG_DSP_LANES; lane++) {
+            uint32_t channel = first_channel_of_block(block, window->in_channels) + lane;
+            snug_filter filter = snug_filter_of(node, layer, channel);
+            biases[lane] = snug_folded_bias(node, layer, channel);
+            for (uint32_t pair = 0; pair < pair_count; pair++)
+                for (size_t half = 0; half < 2; half++)
+                    pairs[pair].weights[lane][half] =
+                        (int16_t)filter.weights[(pair + pair / row_pairs + half) * filter.stride];
+            multipliers[lane] = snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, channel));
+        }
+        biases = (void *)(multipliers + SNUG_DSP_LANES);
+    }
+    return ref;
+}

@@ -108,8 +108,10 @@ bool snug_dsp_s16_depthwise(snug_node *node, const snug_layer *layer) {
         return false;
     snug_dsp_depthwise_params params = {.shape = s16_shape(layer, channels), .window = window_of_bytes(layer->window)};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    return emit_s16_step(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_s16), false,
-                         snug_dsp_tap_list_bytes(false, taps), &params, sizeof params);
+    snug_kernel_id kernel = snug_dsp_packs(node) && layer->wide && snug_layer_shrinks(node, layer)
+                                ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_tabled_s16)
+                                : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_s16);
+    return emit_s16_step(node, layer, kernel, false, snug_dsp_tap_list_bytes(false, taps), &params, sizeof params);
 }
 
 bool snug_dsp_s16_dense(snug_node *node, const snug_layer *layer) {

@@ -130,14 +130,16 @@ SNUG_DSP_APART void find_window_lines(const snug_call *call, uint32_t row, windo
     int32_t y = origin.top;
     for (; line != end && y < 0; y += w->dilation_y) *line++ = NULL;
     lines->first = line;
-    for (; line != end && y < w->in_height; y += w->dilation_y) *line++ = snug_row(&input, origin.image_row + (uint32_t)y);
+    for (; line != end && y < w->in_height; y += w->dilation_y)
+        *line++ = snug_row(&input, origin.image_row + (uint32_t)y);
     lines->end = line;
     for (const int8_t *volatile *below = line; below != end; below++) *below = NULL; /* not by a call of memset */
 }
 
-/* Gathers the vectors of some pixels from column `x` on, at most `room`, and returns how many. */
-SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const window_lines *lines, uint32_t x,
-                                       uint32_t room, int8_t *to) {
+/* Gathers the vectors of some pixels from column `x` on, at most `room`, and returns how many. A tap is `tap_bytes`
+ * from channel `tap_at` on: all of a pixel, unless the layer is grouped. */
+SNUG_DSP_INLINE uint32_t gather_taps(const snug_dsp_conv_params *p, const window_lines *lines, uint32_t x,
+                                     uint32_t room, int8_t *to, uint32_t tap_at, uint32_t tap_bytes) {
     const snug_window *w = &p->window;
     uint32_t line_count = (uint32_t)(lines->end - lines->first), channels = w->in_channels;
     bool inner = x >= p->inner_first && x < p->inner_end;
@@ -147,27 +149,32 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
         if (!line_count) return count;
     }
     snug_dsp_im2col im2col;
-    im2col.unit = channels;
+    im2col.unit = channels | tap_bytes;
     im2col.lines = lines->first;
     im2col.lines_end = lines->end;
     im2col.offset_step = w->stride_x * channels;
-    im2col.line_step = w->filter_width * channels;
+    im2col.line_step = w->filter_width * tap_bytes;
     im2col.skip = p->shape.depth - line_count * im2col.line_step;
     to += (uint32_t)(lines->first - lines->all) * im2col.line_step;
     int32_t left = (int32_t)(x * w->stride_x) - w->pad_left;
-    if (w->dilation_x == 1) {
+    if (w->dilation_x == 1 && tap_bytes == channels) {
         int32_t first = snug_max(left, 0), end = snug_min(left + w->filter_width, w->in_width);
         im2col.offset = (uint32_t)first * channels;
         im2col.bytes = (uint32_t)(end - first) * channels;
         if (first < end) snug_dsp_copy_im2col(to + (uint32_t)(first - left) * channels, &im2col, count);
         return count;
     }
-    im2col.bytes = channels;
+    im2col.bytes = tap_bytes;
     for (const int8_t *end = to + im2col.line_step; to != end; to += im2col.bytes, left += w->dilation_x) {
-        im2col.offset = (uint32_t)left * im2col.bytes;
+        im2col.offset = (uint32_t)left * channels + tap_at;
         if ((uint32_t)left < w->in_width) snug_dsp_copy_im2col(to, &im2col, count);
     }
     return count;
+}
+
+SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const window_lines *lines, uint32_t x,
+                                       uint32_t room, int8_t *to) {
+    return gather_taps(p, lines, x, room, to, 0, p->window.in_channels);
 }
 
 /* Makes `pairs` pairs of pixels from column `x` on, whose windows reach neither side of the image. */
@@ -226,6 +233,55 @@ snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) { return run_dsp_
 snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_conv(ZIPPED_LOOPS, call); }
 snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) { return run_dsp_conv(PLAIN_LOOPS, call); }
 snug_status snug_arm_dsp_conv_pairs_s16(const snug_call *call) { return run_dsp_conv(S16_LOOPS, call); }
+
+/* Makes one group's channels of `count` pixels from column `x` on. The job is the group's own. */
+SNUG_DSP_APART void convolve_group(const snug_dsp_grouped_params *p, const snug_dsp_job *job, const window_lines *lines,
+                                   uint32_t input_at, uint32_t x, uint32_t count, int8_t *output) {
+    int8_t *vectors = job->scratch + p->conv.vectors_at;
+    int8_t *results = job->scratch + snug_dsp_grouped_results_offset(&p->conv);
+    for (uint32_t done = 0; done < count;)
+        done += gather_taps(&p->conv, lines, x + done, count - done, vectors + done * job->shape->depth, input_at,
+                            p->group_inputs);
+    multiply_vectors(PLAIN_LOOPS, p->conv.vectors_at, job, vectors, results, count);
+    const int8_t *line = results;
+    snug_dsp_im2col spread = {.lines = &line,
+                              .lines_end = &line + 1,
+                              .offset_step = p->group_outputs,
+                              .bytes = p->group_outputs,
+                              .line_step = p->conv.shape.channels,
+                              .unit = p->group_outputs};
+    snug_dsp_copy_im2col(output, &spread, count);
+}
+
+snug_status snug_arm_dsp_conv_grouped_s8(const snug_call *call) {
+    const snug_dsp_grouped_params *p = call->params;
+    uint32_t width = p->conv.window.out_width, channels = p->conv.shape.channels;
+    snug_dsp_job first;
+    snug_dsp_open_plain(call, p + 1, &first);
+    snug_dsp_shape shape = p->conv.shape;
+    shape.channels = p->group_outputs;
+    first.shape = &shape;
+    window_lines lines;
+    lines.all = (void *)first.scratch;
+    first.scratch += p->conv.window.filter_height * sizeof *lines.all;
+    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, width * channels);
+    for (uint32_t row = call->first_row; row < call->end_row; row++) {
+        find_window_lines(call, row, &lines);
+        for (uint32_t x = 0, count; x < width; x += count) {
+            count = width - x < p->conv.batch ? width - x : p->conv.batch;
+            snug_dsp_job job = first;
+            for (uint32_t input_at = 0; input_at < p->conv.window.in_channels; input_at += p->group_inputs) {
+                convolve_group(p, &job, &lines, input_at, x, count, output);
+                job.weights = (const int8_t *)job.weights + shape.channels * shape.depth;
+                job.bias += shape.channels;
+                job.multipliers += shape.channels;
+                output += shape.channels;
+            }
+            output += (count - 1) * channels;
+        }
+    }
+    return SNUG_OK;
+}
 
 /* The last word overlaps the one before it. */
 static inline void copy_sample(int8_t *to, const int8_t *from, uint32_t channels) {

@@ -29,6 +29,17 @@ static inline uint32_t snug_dsp_conv_scratch_bytes(const snug_dsp_conv_params *p
     return p->window.filter_height * (uint32_t)sizeof(uint32_t) + p->vectors_at + p->batch * p->shape.depth + spare;
 }
 
+/* A convolution of several groups, with plain weights. Its shape has the depth of one group's filters, and the channels
+ * of all. Scratch ends with the results of a batch of one group. */
+typedef struct snug_dsp_grouped_params {
+    snug_dsp_conv_params conv;
+    uint16_t group_inputs, group_outputs;
+} snug_dsp_grouped_params;
+
+static inline uint32_t snug_dsp_grouped_results_offset(const snug_dsp_conv_params *p) {
+    return p->vectors_at + (snug_dsp_groups(p->batch * p->shape.depth) + 1) * SNUG_DSP_LANES;
+}
+
 /* A pointwise layer without its filters of zeros, and without the inputs that no filter weighs. */
 typedef struct snug_dsp_sparse_params {
     snug_dsp_shape shape; /* of the whole layer */
@@ -48,6 +59,8 @@ static inline uint32_t snug_dsp_sparse_results_offset(uint32_t depth) {
 
 snug_kernel snug_arm_dsp_pointwise_packed_s8, snug_arm_dsp_pointwise_plain_s8, snug_arm_dsp_pointwise_sparse_s8;
 snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_dsp_conv_plain_s8;
+
+snug_kernel snug_arm_dsp_conv_grouped_s8;
 
 /* These have packed weights, and take pairs without widening them. The second zips its direct columns. */
 snug_kernel snug_arm_dsp_pointwise_lean_s8, snug_arm_dsp_conv_lean_s8;

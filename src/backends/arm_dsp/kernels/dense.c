@@ -2,11 +2,42 @@
 
 #if SNUG_HAVE_ARM_DSP
 
-/* Adds the products of `count` values with `rows` filters, from one to four, that are `depth` bytes apart. With fewer
- * than four, the spare lanes repeat a filter. */
+static inline int32_t add_group_products(int32_t sum, uint32_t values, uint32_t weights, uint32_t offsets) {
+    uint32_t even_values, even_weights;
+    __asm__("sxtab16 %[x], %[offsets], %[values]\n\tsxtab16 %[values], %[offsets], %[values], ror #8\n\t"
+            "sxtb16 %[w], %[weights]\n\tsxtb16 %[weights], %[weights], ror #8\n\t"
+            "smlad %[sum], %[x], %[w], %[sum]\n\tsmlad %[sum], %[values], %[weights], %[sum]"
+            : [sum] "+&r"(sum), [values] "+&r"(values), [weights] "+&r"(weights), [x] "=&r"(even_values),
+              [w] "=&r"(even_weights)
+            : [offsets] "r"(offsets)
+            : "cc");
+    return sum;
+}
+
+/* A lone filter, which the loop for four would multiply four times over. */
+SNUG_DSP_APART void add_lone_dot(snug_dsp_dots *dots, const int8_t *input, const int8_t *weights, uint32_t count) {
+    int32_t sum = dots->sums[0], zero = dots->input_zero;
+    uint32_t offsets = (uint16_t)-zero * 0x00010001u;
+    const int8_t *end = input + count;
+    for (uint32_t odd = count % SNUG_DSP_LANES; odd; odd--)
+        sum = snug_wrapping_add(sum, (*input++ - zero) * *weights++);
+    for (uint32_t values, word; input != end; input += sizeof values, weights += sizeof word) {
+        memcpy(&values, input, sizeof values);
+        memcpy(&word, weights, sizeof word);
+        sum = add_group_products(sum, values, word, offsets);
+    }
+    dots->sums[0] = sum;
+}
+
+/* Adds the products of `count` values with `rows` filters, from one to four, that are `depth` bytes apart. With two or
+ * three, the spare lanes repeat a filter. */
 SNUG_DSP_INLINE void add_filter_dots(snug_dsp_dots *dots, const int8_t *input, const int8_t *weights, uint32_t count,
                                      uint32_t depth, uint32_t rows) {
-    dots->step = rows > 1 ? depth : 0;
+    if (rows == 1) {
+        add_lone_dot(dots, input, weights, count);
+        return;
+    }
+    dots->step = depth;
     dots->leap = rows >= SNUG_DSP_LANES ? 2 * depth : rows == 3 ? depth : 0;
     snug_dsp_add_dots(dots, input, weights, count);
     if (rows == 3) dots->sums[2] = dots->sums[3];

@@ -14,7 +14,7 @@ typedef struct snug_dsp_im2col {
     uint32_t skip;        /* added to the destination after a pixel's last line_step */
     const int8_t *const *lines_end;
     uint32_t offset, bytes, line_step;
-    uint32_t unit; /* every distance here is a multiple of this */
+    uint32_t unit; /* a multiple of 4 only if every distance here is */
 } snug_dsp_im2col;
 
 void snug_dsp_copy_im2col(int8_t *to, const snug_dsp_im2col *im2col, uint32_t pixels);

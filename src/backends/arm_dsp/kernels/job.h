@@ -69,6 +69,13 @@ typedef struct snug_dsp_shape {
     int8_t min, max;
 } snug_dsp_shape;
 
+/* One output channel of a 16-bit layer. A wide result is (start + sum * weight) >> bits, which is snug_rescale_wide
+ * with the bias and the rounding folded into `start`. A narrow one is start + sum, rescaled by {weight, bits}. */
+typedef struct snug_dsp_lane {
+    uint64_t start;
+    int32_t weight, bits;
+} snug_dsp_lane;
+
 typedef struct snug_dsp_s16_params snug_dsp_s16_params;
 
 /* A layer as the inner loops see it. */
@@ -85,7 +92,7 @@ typedef struct snug_dsp_job {
         struct { /* for 16-bit ones */
             union {
                 const snug_call *call;
-                const struct snug_dsp_lane *lanes; /* for their loop of pairs */
+                const snug_dsp_lane *lanes; /* for their assembly */
             };
             const snug_dsp_s16_params *s16;
         };
@@ -126,6 +133,11 @@ SNUG_FIELD(snug_dsp_shape, depth, 0, 2);
 SNUG_FIELD(snug_dsp_shape, channels, 2, 2);
 SNUG_FIELD(snug_dsp_shape, input_zero, 4, 1);
 SNUG_FIELD(snug_dsp_shape, output_zero, 5, 1);
+
+SNUG_FIELD(snug_dsp_lane, start, 0, 8);
+SNUG_FIELD(snug_dsp_lane, weight, 8, 4);
+SNUG_FIELD(snug_dsp_lane, bits, 12, 4);
+SNUG_SIZE(snug_dsp_lane, 16);
 
 SNUG_FIELD(snug_dsp_job, shape, 0, 4);
 SNUG_FIELD(snug_dsp_job, weights, 4, 4);

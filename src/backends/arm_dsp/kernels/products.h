@@ -60,16 +60,9 @@ typedef void snug_dsp_widening_product(const snug_dsp_job *job, const snug_dsp_p
                                        uint32_t count);
 snug_dsp_widening_product snug_dsp_packed_pairs, snug_dsp_plain_pairs;
 
-/* The same for packed weights, but it only interleaves the pair's bytes. That takes 2 * depth + 4 bytes of scratch, for a
- * depth of whole groups. It is slower than widening, and faster than lean pairs. */
+/* The same for packed weights, but it only interleaves the pair's bytes. That takes 2 * depth + 4 bytes of scratch, for
+ * a depth of whole groups. It is slower than widening, and faster than lean pairs. */
 snug_dsp_widening_product snug_dsp_zipped_pairs;
-
-/* One output channel of a 16-bit layer. A wide result is (start + sum * weight) >> bits, which is snug_rescale_wide
- * with the bias and the rounding folded into `start`. A narrow one is start + sum, rescaled by {weight, bits}. */
-typedef struct snug_dsp_lane {
-    uint64_t start;
-    int32_t weight, bits;
-} snug_dsp_lane;
 
 /* For 16-bit values (see s16.h) whose sums fit in 32 bits, and wide lanes of at least 32 bits. It only saturates. */
 snug_dsp_widening_product snug_dsp_s16_pairs;
@@ -79,11 +72,6 @@ SNUG_FIELD(snug_dsp_pieces, lines, 0, 4);
 SNUG_FIELD(snug_dsp_pieces, offset, 4, 4);
 SNUG_FIELD(snug_dsp_pieces, bytes, 8, 4);
 SNUG_FIELD(snug_dsp_pieces, step, 12, 4);
-
-SNUG_FIELD(snug_dsp_lane, start, 0, 8);
-SNUG_FIELD(snug_dsp_lane, weight, 8, 4);
-SNUG_FIELD(snug_dsp_lane, bits, 12, 4);
-SNUG_SIZE(snug_dsp_lane, 16);
 
 SNUG_FIELD(snug_dsp_block_head, even_bias, 0, 8);
 SNUG_SIZE(snug_dsp_block_head, 8);

@@ -86,14 +86,14 @@ void snug_dsp_s16_vectors(const snug_dsp_job *job, const int8_t *input, int8_t *
 
 static inline uint32_t repeat_halfword(int32_t value) { return (uint16_t)value * 0x00010001u; }
 
-/* Two pixels always make whole words. */
-void snug_dsp_clamped_s16_pairs(const snug_dsp_job *job, const snug_dsp_pieces *input, int8_t *output, uint32_t count) {
-    snug_dsp_job tabled = *job;
-    tabled.lanes = s16_lane_table(job);
-    snug_dsp_s16_pairs(&tabled, input, output, count);
-    if (job->s16->max - job->s16->min == UINT16_MAX) return;
-    uint32_t lows = repeat_halfword(job->s16->min), highs = repeat_halfword(job->s16->max), word, unused;
-    for (const int8_t *end = output + 2 * count * job->shape->channels; output != end; output += sizeof word) {
+static void clamp_s16_outputs(const snug_dsp_s16_params *p, int8_t *output, uint32_t bytes) {
+    if (p->max - p->min == UINT16_MAX) return;
+    if (bytes % sizeof(uint32_t)) {
+        int16_t *last = (void *)(output + bytes - sizeof *last);
+        *last = (int16_t)snug_clamp(*last, p->min, p->max);
+    }
+    uint32_t lows = repeat_halfword(p->min), highs = repeat_halfword(p->max), word, unused;
+    for (const int8_t *end = output + bytes - bytes % sizeof word; output != end; output += sizeof word) {
         memcpy(&word, output, sizeof word);
         __asm__("ssub16 %1, %0, %2\n\tsel %0, %0, %2\n\tssub16 %1, %0, %3\n\tsel %0, %3, %0"
                 : "+&r"(word), "=&r"(unused)
@@ -101,6 +101,20 @@ void snug_dsp_clamped_s16_pairs(const snug_dsp_job *job, const snug_dsp_pieces *
                 : "cc");
         memcpy(output, &word, sizeof word);
     }
+}
+
+void snug_dsp_clamped_s16_pairs(const snug_dsp_job *job, const snug_dsp_pieces *input, int8_t *output, uint32_t count) {
+    snug_dsp_job tabled = *job;
+    tabled.lanes = s16_lane_table(job);
+    snug_dsp_s16_pairs(&tabled, input, output, count);
+    clamp_s16_outputs(job->s16, output, 2 * count * job->shape->channels);
+}
+
+void snug_dsp_clamped_s16_taps(const snug_dsp_job *job, int8_t *output, uint32_t pixels, uint32_t pixel_step) {
+    snug_dsp_job tabled = *job;
+    tabled.lanes = s16_lane_table(job);
+    snug_dsp_s16_lane_taps(&tabled, output, pixels, pixel_step);
+    clamp_s16_outputs(job->s16, output, pixels * job->shape->channels);
 }
 
 SNUG_DSP_APART void sum_s16_taps(const int8_t *const *tap, uint32_t offset, uint32_t channel, int32_t *sums) {

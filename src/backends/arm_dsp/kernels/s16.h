@@ -36,7 +36,8 @@ snug_dsp_opener snug_dsp_open_s16;
 snug_dsp_product snug_dsp_s16_vectors;
 snug_dsp_tap_loop snug_dsp_s16_taps;
 
-/* snug_dsp_s16_pairs for a job with a table of lanes, clamped to the layer's range. */
+/* snug_dsp_s16_pairs and snug_dsp_s16_lane_taps for a job with a table of lanes, clamped to the layer's range. */
 snug_dsp_widening_product snug_dsp_clamped_s16_pairs;
+snug_dsp_tap_loop snug_dsp_clamped_s16_taps;
 
 #endif

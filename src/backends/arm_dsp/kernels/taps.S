@@ -6,7 +6,7 @@
 #include "backends/arm_dsp/kernels/taps.h"
 
     .equ TAPS_LIST, 0
-    .equ TAPS_FIRST, 4 /* the first tap of a packed list, or a plain layer's biases */
+    .equ TAPS_FIRST, 4 /* the first tap of a packed list, or a plain layer's biases or lanes */
     .equ TAPS_ZERO, 8
     .equ TAPS_OUTPUT, 12
     .equ TAPS_LAST_BLOCK, 16 /* the offset of the pixel's last block */
@@ -21,12 +21,12 @@
     .equ COUNTED_TAPS_FRAME, 48
 
 /* Fills the frame up to the count, and leaves the job in r0. */
-.macro open_taps plain, spaced=0
+.macro open_taps plain, spaced=0, block_bytes=4
     ldr r12, [r0, #snug_dsp_job.shape]
     ldrh r11, [r12, #snug_dsp_shape.depth]
     ldrsb r4, [r12, #snug_dsp_shape.output_zero]
     mov r5, r1
-    sub r6, r11, #4
+    sub r6, r11, #\block_bytes
     mov r9, r3
     sub r10, r3, r11
     ldr r1, [r0, #snug_dsp_job.scratch]
@@ -88,10 +88,10 @@
     cmp r2, r1
 .endm
 
-/* After the block that passed r1, goes to `overlap` with the channels to go back by in r10, or on to the next pixel. */
-.macro next_pixel pixel, overlap, frame
+/* After the block that passed r1, goes to `overlap` with the bytes to go back by in r10, or on to the next pixel. */
+.macro next_pixel pixel, overlap, frame, block_bytes=4
     sub r10, r2, r1
-    cmp r10, #4
+    cmp r10, #\block_bytes
     bne \overlap
     ldr r4, [sp, #TAPS_PIXEL_STEP]
     ldr r5, [sp, #TAPS_GAP]
@@ -264,5 +264,74 @@ begin_function snug_dsp_plain_taps, TAPS_FRAME
     str lr, [sp, #TAPS_OUTPUT]
     b 2b
 close_function snug_dsp_plain_taps
+
+/* As plain_tap, for 16-bit values. */
+.macro s16_tap
+    add r3, r2
+    ldr lr, [r11, r0]
+    ldr r11, [r1, #4]
+    ldr r8, [r3]
+    ldr r10, [r3, #4]
+    ldr r3, [r1], #8
+    sxtb16 r9, lr
+    sxtb16 lr, lr, ror #8
+    smlabb r4, r8, r9, r4
+    smlatb r5, r8, lr, r5
+    smlabt r6, r10, r9, r6
+    smlatt r7, r10, lr, r7
+.endm
+
+    expect_words 0, snug_dsp_lane.start, snug_dsp_lane.start+4, snug_dsp_lane.weight, snug_dsp_lane.bits
+
+/* Scales a sum by the lane at r3, and stores it at lr. Both advance. */
+.macro store_s16_tap_sum sum
+    expect snug_dsp_lane.size, 16
+    ldm r3!, {r8-r11}
+    smlal r8, r9, \sum, r10
+    sub r11, #32
+    asr r9, r11
+    ssat r9, #16, r9
+    strh r9, [lr], #2
+.endm
+
+begin_function snug_dsp_s16_lane_taps, TAPS_FRAME
+    expect snug_dsp_job.lanes, snug_dsp_job.bias
+    open_taps 1, 0, 8
+1:  movs r0, #0
+2:  ldr r1, [sp, #TAPS_LIST]
+    movs r4, #0
+    movs r5, #0
+    movs r6, #0
+    movs r7, #0
+    ldr r11, [r1, #4]
+    ldr r3, [r1], #8
+    cmp r3, #0
+    beq 4f
+3:  .rept 2
+    s16_tap
+    cbz r3, 4f
+    .endr
+    s16_tap
+    cmp r3, #0
+    bne 3b
+4:  ldr r3, [sp, #TAPS_FIRST]
+    ldr lr, [sp, #TAPS_OUTPUT]
+    ldr r1, [sp, #TAPS_LAST_BLOCK]
+    add r3, r3, r0, lsl #4
+    adds r0, #4
+    .irp sum, r4, r5, r6, r7
+    store_s16_tap_sum \sum
+    .endr
+    str lr, [sp, #TAPS_OUTPUT]
+    adds r2, #8
+    cmp r2, r1
+    bls 2b
+    next_pixel 1b, 5f, TAPS_FRAME, 8
+5:  mov r2, r1
+    sub r0, r0, r10, lsr #1
+    sub lr, r10
+    str lr, [sp, #TAPS_OUTPUT]
+    b 2b
+close_function snug_dsp_s16_lane_taps
 
 #endif

@@ -34,6 +34,9 @@ snug_dsp_tap_loop snug_dsp_packed_three_taps, snug_dsp_packed_nine_taps;
 /* The list has the input and the weights of each tap that lies inside the image, then NULL and a word of anything.
  * There is no multiplier. */
 snug_dsp_tap_loop snug_dsp_plain_taps;
+
+/* The same for 16-bit values, on the terms of snug_dsp_s16_pairs. */
+snug_dsp_tap_loop snug_dsp_s16_lane_taps;
 #endif
 
 SNUG_FIELD(snug_dsp_tap_head, bias, 0, 16);
