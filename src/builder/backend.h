@@ -37,6 +37,8 @@
     ROW(average_pool_s8, snug_pool_params)                                                                \
     ROW(global_average_pool_s8, snug_pool_params) /* snug_average_pool_s8 when it accumulates */          \
     ROW(sum_pixels_s8, snug_sum_params)           /* snug_sum_s8 when it reduces only axes that adjoin */ \
+    ROW(sum_pixels_s16, snug_sum_params)                                                                  \
+    ROW(resize_bilinear_s8, snug_no_params)                                                               \
     ROW(add_s8, snug_add_params)                                                                          \
     ROW(add_s16, snug_add_params)                                                                         \
     ROW(add_f32, snug_float_limits)                                                                       \

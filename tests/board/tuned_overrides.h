@@ -113,6 +113,17 @@ static inline void make_movement(tuned_case *test, snug_type type) {
     test->output.zero_point = input.zero_point;
 }
 
+static inline void make_resize(tuned_case *test, snug_type type) {
+    snug_test_shape shape = SNUG_SHAPE(between(1, 2), between(1, 5), between(1, 5), between(1, 11));
+    test->op = &snug_op_resize_bilinear;
+    test->options[test->option_count++] = snug_test_option((uint32_t)between(2, 3), one_in(2));
+    test->inputs[test->input_count++] = random_activation(type, shape, 0.03125f);
+    for (int32_t axis = 1; axis <= 2; axis++) shape.dims[axis] = one_in(2) ? 2 * shape.dims[axis] : between(1, 9);
+    add_index_input(test, shape.dims + 1, 2);
+    test->output = random_activation(type, shape, 0.03125f);
+    test->output.zero_point = test->inputs[0].zero_point;
+}
+
 /* Remakes a case with floats that are eighths, whose sums and products are exact. */
 static inline void fill_with_eighths(tuned_case *test) {
     tuned.used = 0;

@@ -44,6 +44,7 @@ static const snug_backend snug_arm_dsp_backend = {
     .svdf_state_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_svdf_state_s8)},
     .svdf_state_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_svdf_state_s16)},
     .max_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_max_pool_s8), snug_dsp_takes_pool},
+    .max_pool_f32 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_max_pool_f32), snug_dsp_takes_pool},
     .average_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_average_pool_s8), snug_dsp_takes_pool},
     .global_average_pool_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_global_average_s8), snug_dsp_takes_global_pool},
     .add_s8 = {SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_add_s8), snug_dsp_takes_add},

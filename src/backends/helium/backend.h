@@ -2,7 +2,9 @@
 #ifndef SNUG_BACKENDS_HELIUM_BACKEND_H
 #define SNUG_BACKENDS_HELIUM_BACKEND_H
 
+#include "backends/arm_dsp/kernels/arithmetic.h"
 #include "backends/arm_dsp/registers.h"
+#include "backends/helium/kernels/add.h"
 #include "backends/helium/kernels/arithmetic.h"
 #include "backends/helium/kernels/byte_arithmetic.h"
 #include "backends/helium/kernels/look_up.h"
@@ -10,6 +12,7 @@
 #include "backends/helium/kernels/move.h"
 #include "backends/helium/kernels/pool.h"
 #include "backends/helium/kernels/requantize.h"
+#include "backends/helium/kernels/resize.h"
 #include "backends/helium/kernels/softmax.h"
 #include "backends/helium/kernels/target.h"
 #include "builder/backend.h"
@@ -45,8 +48,10 @@ static const snug_backend snug_helium_backend = {
     .average_pool_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_average_pool_s8), snug_helium_averages},
     .global_average_pool_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_average_pool_s8), snug_helium_averages},
     .sum_pixels_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_sum_pixels_s8)},
-    .add_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s8)},
-    .add_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s16)},
+    .sum_pixels_s16 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_sum_pixels_s16)},
+    .resize_bilinear_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_resize_bilinear_s8)},
+    .add_s8 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s8), snug_dsp_takes_add},
+    .add_s16 = {SNUG_HELIUM_KERNEL_INIT(snug_helium_add_s16), snug_dsp_takes_add},
     .add_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_add_floats)},
     .linear_sum_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_linear_sum_s8)},
     .subtract_f32 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_subtract_floats)},

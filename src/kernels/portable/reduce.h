@@ -41,8 +41,8 @@ typedef struct snug_sum_params {
 
 snug_kernel snug_sum_s8, snug_sum_u8, snug_sum_s16;
 
-/* A call of snug_sum_s8 whose reduced axes are neighbours, as back ends see it: each of some images, which are end to
- * end, becomes one pixel. Totals include the parameters' `start`. */
+/* A call of a quantized sum whose reduced axes are neighbours, as back ends see it: each of some images, which are end
+ * to end, becomes one pixel. Totals include the parameters' `start`. */
 typedef struct snug_pixel_sums {
     int8_t *output;
     const int8_t *input;
@@ -51,12 +51,12 @@ typedef struct snug_pixel_sums {
     bool resumes, finishes;
 } snug_pixel_sums;
 
-static inline snug_pixel_sums snug_open_pixel_sums(const snug_call *call) {
+static inline snug_pixel_sums snug_open_pixel_sums(const snug_call *call, uint32_t value_bytes) {
     enum { OUTPUT, INPUT, CARRY };
     const snug_reduction *layout = (const void *)((const snug_sum_params *)call->params + 1);
     uint32_t pixels = layout->input_row / layout->inner * snug_row_count(call);
-    return (snug_pixel_sums){.output = snug_first_row(call, OUTPUT, layout->rows ? 0 : layout->outputs),
-                             .input = snug_first_row(call, INPUT, layout->input_row),
+    return (snug_pixel_sums){.output = snug_first_row(call, OUTPUT, layout->rows ? 0 : layout->outputs * value_bytes),
+                             .input = snug_first_row(call, INPUT, layout->input_row * value_bytes),
                              .carry = layout->rows ? snug_operand(call, CARRY) : NULL,
                              .images = layout->rows ? 1 : pixels / layout->run,
                              .pixels = layout->rows ? pixels : layout->run,

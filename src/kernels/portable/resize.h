@@ -36,4 +36,28 @@ snug_kernel snug_resize_bilinear_f32, snug_resize_bilinear_u8;
 snug_tap_finder snug_q10_tap;
 snug_kernel snug_resize_bilinear_s8, snug_resize_bilinear_s16;
 
+/* The input pixels round an output pixel. */
+typedef struct snug_pixel_quad {
+    const void *top_left, *top_right, *bottom_left, *bottom_right;
+    snug_tap y, x;
+} snug_pixel_quad;
+
+typedef void snug_quad_blender(void *output, const snug_pixel_quad *quad, uint32_t pixel_bytes);
+
+/* A resizing kernel with a back end's own arithmetic. */
+snug_status snug_resize_with(const snug_call *call, snug_tap_finder *find_tap, snug_quad_blender *blend);
+
+enum { SNUG_TAP_BITS = 10, SNUG_TAP_ONE = 1 << SNUG_TAP_BITS };
+
+/* In Q20, for taps in Q10. */
+typedef struct snug_quad_weights {
+    int32_t top_left, top_right, bottom_left, bottom_right;
+} snug_quad_weights;
+
+static inline snug_quad_weights snug_weigh_quad(const snug_pixel_quad *quad) {
+    int32_t down = quad->y.weight.q10, up = SNUG_TAP_ONE - down, right = quad->x.weight.q10,
+            left = SNUG_TAP_ONE - right;
+    return (snug_quad_weights){up * left, up * right, down * left, down * right};
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* RESIZE_NEAREST_NEIGHBOR and RESIZE_BILINEAR. */
 #include "kernels/portable/resize.h"
+#include "builder/backend.h"
 #include "builder/move.h"
 
 #include <snug/operators.h>
@@ -86,9 +87,11 @@ static snug_status prepare_resize_bilinear(snug_node *node) {
     case SNUG_UINT8:
         return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_u8),
                            snug_real_tap);
-    case SNUG_INT8:
-        return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_s8),
-                           snug_q10_tap);
+    case SNUG_INT8: {
+        snug_kernel_id kernel = SNUG_KERNEL(snug_resize_bilinear_s8);
+        snug_override_resize_bilinear_s8(node, NULL, &kernel);
+        return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, kernel, snug_q10_tap);
+    }
     case SNUG_INT16:
         return emit_resize(node, &input, BILINEAR_ALIGN_CORNERS_SLOT, SNUG_KERNEL(snug_resize_bilinear_s16),
                            snug_q10_tap);

@@ -187,8 +187,10 @@ static snug_status emit_quantized_total(snug_node *node, reduction_node *reducti
         .start = (int32_t)(0 - (uint32_t)input->zero_point * reduction->count),
         .output_zero_point = output->zero_point};
     uint32_t extents[SNUG_MAX_RANK + 1];
-    if (input->type == SNUG_INT8 && input->count && merge_reduced_axes(reduction, extents) <= 3)
-        snug_override_sum_pixels_s8(node, &sum, &reduction->kernel);
+    if (input->count && merge_reduced_axes(reduction, extents) <= 3) {
+        if (input->type == SNUG_INT8) snug_override_sum_pixels_s8(node, &sum, &reduction->kernel);
+        if (input->type == SNUG_INT16) snug_override_sum_pixels_s16(node, &sum, &reduction->kernel);
+    }
     return emit_reduction(node, reduction, ACCUMULATES_IN_CARRY, &sum, sizeof sum);
 }
 

@@ -23,9 +23,28 @@ SNUG_DSP_INLINE int32_t rescale_dsp_minor(const dsp_minor_terms *terms, int32_t 
     return snug_dsp_rescale(minor * terms->weight + terms->offset, terms->multiplier, plus);
 }
 
-SNUG_DSP_INLINE int32_t saturate_dsp_byte(int32_t value) {
-    __asm__("ssat %0, #8, %0" : "+r"(value) : : "cc");
-    return value;
+SNUG_DSP_INLINE void put_dsp_saturated(snug_type type, void *out, int32_t value) {
+    if (type == SNUG_INT8)
+        __asm__("ssat %0, #8, %0" : "+r"(value) : : "cc");
+    else
+        __asm__("ssat %0, #16, %0" : "+r"(value) : : "cc");
+    snug_put_stored(type, out, 0, value);
+}
+
+static inline int32_t repeat_dsp_halfword(int32_t value) { return (int32_t)((uint16_t)value * 0x00010001u); }
+
+static void narrow_dsp_halfwords(int16_t *values, uint32_t count, int32_t min, int32_t max) {
+    if (max - min == UINT16_MAX) return;
+    int32_t lows = repeat_dsp_halfword(min), highs = repeat_dsp_halfword(max), pair, unused;
+    for (const int16_t *end = values + count / 2 * 2; values != end; values += 2) {
+        memcpy(&pair, values, sizeof pair);
+        __asm__("ssub16 %1, %0, %2\n\tsel %0, %0, %2\n\tssub16 %1, %0, %3\n\tsel %0, %3, %0"
+                : "+&r"(pair), "=&r"(unused)
+                : "r"(lows), "r"(highs)
+                : "cc");
+        memcpy(values, &pair, sizeof pair);
+    }
+    if (count % 2) *values = (int16_t)snug_clamp(*values, min, max);
 }
 
 /* The sum is made as if the minor input were added, and is then given that input's sign. */
@@ -36,31 +55,33 @@ SNUG_DSP_INLINE snug_status add_dsp_lines(snug_type type, const snug_add_params 
     const snug_dsp_multiplier to_output =
         snug_dsp_make_multiplier((snug_multiplier){add->output_mantissa, -add->output_shift});
     const int32_t sign = add->signs[1], weight = add->signs[0] * sign * (1 << (headroom - 1));
-    const int32_t offset = -add->zero_points[0] * weight, zero = add->output_zero_point, min = add->min, max = add->max;
+    const int32_t offset = -add->zero_points[0] * weight, zero = add->output_zero_point;
     const uint32_t width = snug_stored_bytes(type);
     const uint32_t major_step = span->steps[0] * width, minor_step = span->steps[1] * width;
     int8_t *out = span->output;
     for (uint32_t line = 0; line < span->lines; line++) {
         const int8_t *major = snug_span_line(span, 0, line), *minor = snug_span_line(span, 1, line);
         const int8_t *end = out + span->count * width;
-        if (type == SNUG_INT8 && (major_step & minor_step) && weight > 0 && sign > 0) {
-            for (const int8_t *last = end - span->count % 2; out != last;) {
+        if (major_step && minor_step && weight > 0 && sign > 0) {
+            for (const int8_t *last = end - span->count % 2 * width; out != last;) {
 #pragma GCC unroll 2
-                for (int twice = 0; twice < 2; twice++) {
-                    int32_t a = *major++, b = *minor++;
+                for (int twice = 0; twice < 2; twice++, major += width, minor += width, out += width) {
+                    int32_t a = snug_get_stored(type, major, 0), b = snug_get_stored(type, minor, 0);
                     int32_t sum = rescale_dsp_minor(&terms, b, offset) + a * (1 << (headroom - 1));
-                    *out++ = snug_dsp_apply_multiplier(sum, to_output, zero);
+                    put_dsp_saturated(type, out, snug_dsp_rescale(sum, to_output, zero));
                 }
             }
         }
         for (; out != end; major += major_step, minor += minor_step, out += width) {
             int32_t sum = rescale_dsp_minor(&terms, snug_get_stored(type, minor, 0), offset) +
                           snug_get_stored(type, major, 0) * weight;
-            sum = snug_dsp_rescale(sum * sign, to_output, zero);
-            snug_put_stored(type, out, 0, type == SNUG_INT8 ? saturate_dsp_byte(sum) : snug_clamp(sum, min, max));
+            put_dsp_saturated(type, out, snug_dsp_rescale(sum * sign, to_output, zero));
         }
     }
-    if (type == SNUG_INT8) snug_dsp_clamp_to(span->output, span->count * span->lines, add->min, add->max);
+    if (type == SNUG_INT8)
+        snug_dsp_clamp_to(span->output, span->count * span->lines, add->min, add->max);
+    else
+        narrow_dsp_halfwords(span->output, span->count * span->lines, add->min, add->max);
     return SNUG_OK;
 }
 
@@ -119,8 +140,6 @@ snug_status snug_arm_dsp_linear_sum_s8(const snug_call *call) {
     snug_dsp_make_lines(call, &method);
     return narrow_dsp_rows(call, sizeof *sum, sum->min, sum->max);
 }
-
-static inline int32_t repeat_dsp_halfword(int32_t value) { return (int32_t)((uint16_t)value * 0x00010001u); }
 
 /* The shift is a multiplication by just over a power of two, which takes halves away from zero and is too little to
  * move anything else. */

@@ -1,6 +1,7 @@
 #include "backends/arm_dsp/kernels/pool.h"
 
 #include "backends/arm_dsp/kernels/job.h"
+#include <float.h>
 
 #if SNUG_HAVE_ARM_DSP
 
@@ -8,6 +9,7 @@
 typedef struct dsp_pool_window {
     const int8_t *lines[SNUG_DSP_POOL_HEIGHT];
     uint32_t line_count, first, end;
+    const snug_pool_params *params;
 } dsp_pool_window;
 
 /* Halves round away from zero. */
@@ -53,14 +55,39 @@ SNUG_DSP_APART void pool_dsp_mean(const dsp_pool_window *window, uint32_t channe
     pool_dsp_pixel(true, window, channels, out);
 }
 
-static snug_status run_dsp_pool(const snug_call *call, void (*pool)(const dsp_pool_window *, uint32_t, int8_t *)) {
+/* Two channels at a time; the last two may overlap those before. As in the portable kernel, NaN is passed over. */
+SNUG_DSP_APART void pool_dsp_greatest_reals(const dsp_pool_window *window, uint32_t bytes, int8_t *out) {
+    const float max = window->params->max.real, min = snug_clamp_real(-FLT_MAX, window->params->min.real, max);
+    for (uint32_t at = 0, last = bytes - 2 * sizeof(float);; at += 2 * sizeof(float)) {
+        if (at > last) at = last;
+        float even = min, odd = min;
+        const int8_t *const *line = window->lines, *const *end = line + window->line_count;
+        do {
+            const int8_t *from = *line + window->first + at, *stop = *line + window->end;
+            do {
+                const float *pair = (const void *)from;
+                if (pair[0] > even) even = pair[0];
+                if (pair[1] > odd) odd = pair[1];
+            } while ((from += bytes) < stop);
+        } while (++line != end);
+        float *pair = (void *)(out + at);
+        pair[0] = even > max ? max : even;
+        pair[1] = odd > max ? max : odd;
+        if (at == last) return;
+    }
+}
+
+/* `pool` is given the bytes of a pixel. */
+static snug_status run_dsp_pool(const snug_call *call, uint32_t value_bytes,
+                                void (*pool)(const dsp_pool_window *, uint32_t, int8_t *)) {
     const snug_pool_params *p = call->params;
     const snug_window *w = &p->window;
-    uint32_t channels = w->in_channels, row_bytes = w->out_width * channels;
+    uint32_t bytes = w->in_channels * value_bytes, row_bytes = w->out_width * bytes;
     snug_rows input;
-    snug_operand_rows(call, SNUG_DSP_INPUT, w->in_width * channels, &input);
+    snug_operand_rows(call, SNUG_DSP_INPUT, w->in_width * bytes, &input);
     int8_t *out = snug_first_row(call, SNUG_DSP_OUTPUT, row_bytes);
     dsp_pool_window window;
+    window.params = p;
     for (uint32_t row = call->first_row; row < call->end_row; row++) {
         snug_window_origin origin = snug_window_at(w, row);
         snug_taps lines = snug_clip_taps(origin.top, w->in_height, w->filter_height, 1);
@@ -68,18 +95,21 @@ static snug_status run_dsp_pool(const snug_call *call, void (*pool)(const dsp_po
         for (uint32_t i = 0; i < lines.count; i++)
             window.lines[i] = snug_row(&input, origin.image_row + lines.first + i);
         int32_t left = -w->pad_left;
-        for (const int8_t *end = out + row_bytes; out != end; out += channels, left += w->stride_x) {
-            window.first = (uint32_t)snug_max(left, 0) * channels;
-            window.end = (uint32_t)snug_min(left + w->filter_width, w->in_width) * channels;
-            pool(&window, channels, out);
+        for (const int8_t *end = out + row_bytes; out != end; out += bytes, left += w->stride_x) {
+            window.first = (uint32_t)snug_max(left, 0) * bytes;
+            window.end = (uint32_t)snug_min(left + w->filter_width, w->in_width) * bytes;
+            pool(&window, bytes, out);
         }
-        snug_dsp_clamp_to(out - row_bytes, row_bytes, p->min.whole, p->max.whole);
+        if (value_bytes == 1) snug_dsp_clamp_to(out - row_bytes, row_bytes, p->min.whole, p->max.whole);
     }
     return SNUG_OK;
 }
 
-snug_status snug_arm_dsp_max_pool_s8(const snug_call *call) { return run_dsp_pool(call, pool_dsp_greatest); }
-snug_status snug_arm_dsp_average_pool_s8(const snug_call *call) { return run_dsp_pool(call, pool_dsp_mean); }
+snug_status snug_arm_dsp_max_pool_s8(const snug_call *call) { return run_dsp_pool(call, 1, pool_dsp_greatest); }
+snug_status snug_arm_dsp_max_pool_f32(const snug_call *call) {
+    return run_dsp_pool(call, sizeof(float), pool_dsp_greatest_reals);
+}
+snug_status snug_arm_dsp_average_pool_s8(const snug_call *call) { return run_dsp_pool(call, 1, pool_dsp_mean); }
 
 SNUG_DSP_APART void add_pool_pixels(int32_t *sums, const int8_t *at, uint32_t channels, uint32_t pixels) {
     for (uint32_t count; pixels; pixels -= count) {

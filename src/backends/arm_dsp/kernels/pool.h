@@ -1,4 +1,4 @@
-/* Overrides of snug_max_pool_s8 and snug_average_pool_s8, four channels at a time. */
+/* Overrides of snug_max_pool_s8, snug_max_pool_f32 and snug_average_pool_s8, several channels at a time. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_POOL_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_POOL_H
 
@@ -22,6 +22,7 @@ static inline bool snug_dsp_takes_global_pool(const snug_pool_params *params) {
            w->filter_width - w->pad_left >= w->in_width && (uint32_t)w->in_height * w->in_width <= UINT16_MAX;
 }
 
-snug_kernel snug_arm_dsp_max_pool_s8, snug_arm_dsp_average_pool_s8, snug_arm_dsp_global_average_s8;
+snug_kernel snug_arm_dsp_max_pool_s8, snug_arm_dsp_max_pool_f32, snug_arm_dsp_average_pool_s8,
+    snug_arm_dsp_global_average_s8;
 
 #endif

@@ -73,7 +73,7 @@ SNUG_DSP_APART void finish_dsp_sums(int8_t *out, const int32_t *totals, uint32_t
 snug_status snug_arm_dsp_sum_pixels_s8(const snug_call *call) {
     enum { UNCARRIED = 16 };
     const snug_sum_params *sum = call->params;
-    snug_pixel_sums sums = snug_open_pixel_sums(call);
+    snug_pixel_sums sums = snug_open_pixel_sums(call, 1);
     int32_t uncarried[UNCARRIED];
     for (; sums.images; sums.images--, sums.input += sums.pixels * sums.channels, sums.output += sums.channels) {
         for (uint32_t channel = 0, count; channel < sums.channels; channel += count) {

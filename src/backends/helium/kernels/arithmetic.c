@@ -10,28 +10,6 @@
 /* From stored inputs to stored outputs. */
 typedef int32x4_t lane_operation(const void *params, snug_type type, int32x4_t a, int32x4_t b);
 
-/* Floats pass through these as int32. */
-SNUG_SPECIALIZED int32x4_t load_lanes(snug_type type, const void *from) {
-    return type == SNUG_INT8 ? vldrbq_s32(from) : type == SNUG_INT16 ? vldrhq_s32(from) : vldrwq_s32(from);
-}
-
-SNUG_SPECIALIZED int32x4_t load_some_lanes(snug_type type, const void *from, mve_pred16_t which) {
-    if (type == SNUG_INT8) return vldrbq_z_s32(from, which);
-    return type == SNUG_INT16 ? vldrhq_z_s32(from, which) : vldrwq_z_s32(from, which);
-}
-
-SNUG_SPECIALIZED void store_lanes(snug_type type, void *to, int32x4_t lanes) {
-    if (type == SNUG_INT8) vstrbq_s32(to, lanes);
-    if (type == SNUG_INT16) vstrhq_s32(to, lanes);
-    if (type == SNUG_INT32) vstrwq_s32(to, lanes);
-}
-
-SNUG_SPECIALIZED void store_some_lanes(snug_type type, void *to, int32x4_t lanes, mve_pred16_t which) {
-    if (type == SNUG_INT8) vstrbq_p_s32(to, lanes, which);
-    if (type == SNUG_INT16) vstrhq_p_s32(to, lanes, which);
-    if (type == SNUG_INT32) vstrwq_p_s32(to, lanes, which);
-}
-
 /* An input that is one element repeated is read from a vector's worth of copies, without moving on. */
 SNUG_SPECIALIZED snug_status operate_on_span(snug_type type, const void *params, const snug_element_span *span,
                                              lane_operation *operate) {
@@ -44,31 +22,23 @@ SNUG_SPECIALIZED snug_status operate_on_span(snug_type type, const void *params,
         if (!a_step || !b_step) {
             int32_t element = 0;
             memcpy(&element, a_step ? b : a, snug_stored_bytes(type));
-            store_lanes(type, copies, vdupq_n_s32(element));
+            snug_helium_store_lanes(type, copies, vdupq_n_s32(element));
             if (a_step)
                 b = (const int8_t *)copies;
             else
                 a = (const int8_t *)copies;
         }
         for (const int8_t *end = out + span->count / 4 * step; out != end; a += a_step, b += b_step, out += step)
-            store_lanes(type, out, operate(params, type, load_lanes(type, a), load_lanes(type, b)));
+            snug_helium_store_lanes(
+                type, out, operate(params, type, snug_helium_load_lanes(type, a), snug_helium_load_lanes(type, b)));
         if (!rest) continue;
         mve_pred16_t lanes = vctp32q(rest);
-        store_some_lanes(
-            type, out, operate(params, type, load_some_lanes(type, a, lanes), load_some_lanes(type, b, lanes)), lanes);
+        snug_helium_store_some_lanes(type, out,
+                                     operate(params, type, snug_helium_load_some_lanes(type, a, lanes),
+                                             snug_helium_load_some_lanes(type, b, lanes)),
+                                     lanes);
     }
     return SNUG_OK;
-}
-
-SNUG_SPECIALIZED int32x4_t add_lanes(const void *params, snug_type type, int32x4_t major, int32x4_t minor) {
-    const snug_add_params *add = params;
-    int32_t widening = 1 << (type == SNUG_INT8 ? SNUG_ADD_HEADROOM_8 : SNUG_ADD_HEADROOM_16);
-    int32_t major_weight = add->signs[0] * (widening / 2);
-    minor = vmlasq_n_s32(minor, vdupq_n_s32(widening), -add->zero_points[1] * widening);
-    minor = snug_helium_scale_down(minor, add->minor_mantissa, -add->minor_shift);
-    major = vmlasq_n_s32(major, vdupq_n_s32(major_weight), -add->zero_points[0] * major_weight);
-    major = snug_helium_scale_down(vmlaq_n_s32(major, minor, add->signs[1]), add->output_mantissa, -add->output_shift);
-    return snug_helium_clamp(vaddq_n_s32(major, add->output_zero_point), add->min, add->max);
 }
 
 SNUG_SPECIALIZED int32x4_t multiply_lanes(const void *params, snug_type type, int32x4_t a, int32x4_t b) {
@@ -102,8 +72,6 @@ SNUG_SPECIALIZED int32x4_t square_lane_differences(const void *params, snug_type
     snug_status name(const snug_call *call) { return snug_for_lines(call, sizeof(Params), name##_span); } \
     snug_kernel name
 
-HELIUM_SPAN_KERNEL(snug_helium_add_s8, SNUG_INT8, snug_add_params, add_lanes);
-HELIUM_SPAN_KERNEL(snug_helium_add_s16, SNUG_INT16, snug_add_params, add_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_multiply_s16, SNUG_INT16, snug_multiply_params, multiply_lanes);
 HELIUM_SPAN_KERNEL(snug_helium_squared_difference_s8, SNUG_INT8, snug_difference_params, square_lane_differences);
 

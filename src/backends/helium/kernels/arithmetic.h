@@ -10,7 +10,7 @@ static inline bool snug_helium_takes_difference(const snug_difference_params *pa
            params->to_output.shift <= 0;
 }
 
-snug_kernel snug_helium_add_s8, snug_helium_add_s16, snug_helium_multiply_s16, snug_helium_squared_difference_s8;
+snug_kernel snug_helium_multiply_s16, snug_helium_squared_difference_s8;
 snug_kernel snug_helium_add_floats, snug_helium_subtract_floats, snug_helium_multiply_floats;
 snug_kernel snug_helium_maximum_s8, snug_helium_minimum_s8;
 

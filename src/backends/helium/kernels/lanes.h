@@ -3,11 +3,33 @@
 #define SNUG_BACKENDS_HELIUM_KERNELS_LANES_H
 
 #include "backends/helium/kernels/target.h"
-#include "kernels/fixed.h"
+#include "kernels/elements.h"
 #include <stddef.h>
 
 #if SNUG_HAVE_HELIUM
 #include <arm_mve.h>
+
+/* Floats pass through these as int32. */
+SNUG_SPECIALIZED int32x4_t snug_helium_load_lanes(snug_type type, const void *from) {
+    return type == SNUG_INT8 ? vldrbq_s32(from) : type == SNUG_INT16 ? vldrhq_s32(from) : vldrwq_s32(from);
+}
+
+SNUG_SPECIALIZED int32x4_t snug_helium_load_some_lanes(snug_type type, const void *from, mve_pred16_t which) {
+    if (type == SNUG_INT8) return vldrbq_z_s32(from, which);
+    return type == SNUG_INT16 ? vldrhq_z_s32(from, which) : vldrwq_z_s32(from, which);
+}
+
+SNUG_SPECIALIZED void snug_helium_store_lanes(snug_type type, void *to, int32x4_t lanes) {
+    if (type == SNUG_INT8) vstrbq_s32(to, lanes);
+    if (type == SNUG_INT16) vstrhq_s32(to, lanes);
+    if (type == SNUG_INT32) vstrwq_s32(to, lanes);
+}
+
+SNUG_SPECIALIZED void snug_helium_store_some_lanes(snug_type type, void *to, int32x4_t lanes, mve_pred16_t which) {
+    if (type == SNUG_INT8) vstrbq_p_s32(to, lanes, which);
+    if (type == SNUG_INT16) vstrhq_p_s32(to, lanes, which);
+    if (type == SNUG_INT32) vstrwq_p_s32(to, lanes, which);
+}
 
 /* GCC defines vaddq_s32 as a signed C addition, whose overflow is undefined. */
 static inline int32x4_t snug_helium_wrapping_add(int32x4_t a, int32x4_t b) {
