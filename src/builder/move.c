@@ -1,6 +1,7 @@
 #include "builder/move.h"
 
 #include "builder/backend.h"
+#include "builder/heads.h"
 #include "kernels/fixed.h"
 
 snug_status snug_moved_output(snug_node *node, uint32_t position, const snug_arg *input, const snug_shape *shape,
@@ -193,6 +194,9 @@ snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_wa
     uint32_t rank = merge_walk_axes(walk, snug_element_bytes(input), &params);
     if (!rank && output.tensor.bytes == input->tensor.bytes) return snug_forward(node, input, &output);
     if (!rank && snug_forward_slice(node, input, &output, (uint32_t)params.start)) return snug_node_status(node);
+#ifdef SNUG_ALL_TARGETS
+    if (rank == 2 && snug_split_heads_in_place(node, input, &output, &params)) return snug_node_status(node);
+#endif
 
     snug_kernel_id kernel = SNUG_KERNEL(snug_copy_strided);
     snug_override_copy_strided(node, NULL, &kernel);

@@ -30,12 +30,13 @@ static uint8_t best_recomputations(const snug_build_request *request, void *memo
     trial.observe = NULL;
     uint8_t best = 0;
     uint64_t best_cost = UINT64_MAX;
-    for (uint8_t count = 0; count <= MOST_RECOMPUTATIONS; count++) {
-        if (snug_attempt_build(&trial, (snug_attempt_choice){.recomputations = count}, memory, bytes, built, result))
+    for (uint32_t count = 0; count <= MOST_RECOMPUTATIONS; count++) {
+        if (snug_attempt_build(&trial, (snug_attempt_choice){.recomputations = (uint8_t)count}, memory, bytes, built,
+                               result))
             break;
         uint64_t cost = (uint64_t)result->needed_bytes * (RECOMPUTATION_SHARE + count);
         if (cost < best_cost) {
-            best = count;
+            best = (uint8_t)count;
             best_cost = cost;
         }
         if (result->recomputable_bytes <= built->program->layout->head_bytes / 2) break;

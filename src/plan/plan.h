@@ -1,4 +1,4 @@
-/* Decides the order of steps and the place of every buffer. No choice computes anything twice or changes a result. */
+/* Decides the order of steps and the place of every buffer. No choice changes a result. */
 #ifndef SNUG_PLAN_PLAN_H
 #define SNUG_PLAN_PLAN_H
 

@@ -9,8 +9,7 @@
 
 enum { PLANAR_BATCH, PLANAR_PLANES, PLANAR_HEIGHT, PLANAR_WIDTH, PLANAR_RANK };
 
-/* Swapping rows pays only if they are wide, and finding them takes long if they are very many. */
-enum { LEAST_PLANE_ROW_BYTES = 16, LEAST_PLANE_HEIGHT = 8, MOST_PLANE_ROWS = 4096 };
+enum { LEAST_PLANE_HEIGHT = 8 };
 
 static bool lists_tensor(snug_vector tensors, int32_t tensor) {
     for (uint32_t i = 0; i < tensors.count; i++)
@@ -51,8 +50,8 @@ static bool match_planar_input(snug_node *node, snug_match *match) {
         input.tensor.shape.dims[PLANAR_BATCH] != 1)
         return false;
     snug_planes_params params = planes_of(&input);
-    return params.planes > 1 && params.height >= LEAST_PLANE_HEIGHT && params.row_bytes >= LEAST_PLANE_ROW_BYTES &&
-           params.planes * params.height <= MOST_PLANE_ROWS && !is_read_elsewhere(node, input.index);
+    return params.planes > 1 && params.height >= LEAST_PLANE_HEIGHT && snug_planes_are_worth_regrouping(&params) &&
+           !is_read_elsewhere(node, input.index);
 }
 
 static snug_status emit_planar_input(snug_node *node, const snug_match *match) {
