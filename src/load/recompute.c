@@ -8,8 +8,10 @@
 #include <string.h>
 
 enum {
-    MOST_COPIED_STEPS = 4, /* for one tensor, which bounds what it costs in time */
-    MOST_WAITED_STEPS = 32 /* from a tensor's producer to the reader that waits for all of it */
+    MOST_COPIED_STEPS = 4,  /* for one tensor, which bounds what it costs in time */
+    MOST_WAITED_STEPS = 32, /* from a tensor's producer to the reader that waits for all of it */
+    MOST_STEPS_BEFORE_SKIP = 2,
+    LEAST_SKIPPED_STEPS = 8
 };
 
 /* A tensor, and the steps that would make it again just before `reader`. */
@@ -52,6 +54,28 @@ static uint32_t waiting_reader(const snug_graph *graph, uint32_t value) {
         if (reads_rows && waits) return step;
     }
     return SNUG_NONE;
+}
+
+/* True if a short chain of steps makes the value from one of the model's inputs. */
+static bool is_near_inputs(const snug_graph *graph, uint32_t value) {
+    for (uint32_t depth = 0; depth < MOST_STEPS_BEFORE_SKIP; depth++) {
+        const snug_graph_step *step = &graph->steps[graph->values[value].producer];
+        const snug_use_record *uses = graph->uses + step->first_use;
+        if (step->use_count != 2) return false;
+        value = uses[uses[0].writes].value;
+        if (graph->values[value].producer == SNUG_NONE) return true;
+    }
+    return false;
+}
+
+/* The last reader of a U-Net's outermost skip connection, or SNUG_NONE. Inner ones would cost too much time. */
+static uint32_t distant_reader(const snug_graph *graph, uint32_t value) {
+    uint32_t first = graph->values[value].producer, last = graph->values[value].last, earlier = SNUG_NONE;
+    if (!is_near_inputs(graph, value)) return SNUG_NONE;
+    for (uint32_t step = first + 1; step < last; step++)
+        SNUG_EACH_USE (use, graph, &graph->steps[step])
+            if (use->value == value) earlier = step;
+    return earlier + LEAST_SKIPPED_STEPS <= last ? last : SNUG_NONE;
 }
 
 /* A step can run twice if it makes one tensor by rows from others that do not change, and touches nothing else. */
@@ -119,6 +143,7 @@ static recomputation find_recomputation(const snug_builder *builder) {
         const snug_value *value = &graph.values[i];
         if (value->producer == SNUG_NONE || value->rows < 2 || (value->flags & SNUG_VALUE_DECLARED)) continue;
         recomputation site = {.value = i, .reader = waiting_reader(&graph, i)};
+        if (site.reader == SNUG_NONE) site.reader = distant_reader(&graph, i);
         if (site.reader == SNUG_NONE || !choose_copies(builder, &graph, &site)) continue;
         site.live_bytes = bytes_live_before(&graph, site.reader);
         if (site.live_bytes > best.live_bytes) best = site;

@@ -2,7 +2,7 @@
  *
  * Squeeze-and-excite sums a whole tensor and then scales it by what comes of the sum, so the tensor stays whole in
  * between. If the few steps that make it are run again for the second reader, both copies can be rings, and only the
- * steps' own inputs stay. */
+ * steps' own inputs stay. The same goes for a U-Net's first skip connection, which is much larger than the input. */
 #ifndef SNUG_LOAD_RECOMPUTE_H
 #define SNUG_LOAD_RECOMPUTE_H
 
