@@ -213,6 +213,67 @@ static void small_slices_take_no_step_when_loaded(void **state) {
     release_everything();
 }
 
+/* Frees the model. */
+static size_t compiled_arena_bytes(block model) {
+    snug_build_request request = request_for(model);
+    request.target.backend = SNUG_PORTABLE;
+    request.compile = true;
+    planned_model planned, whole;
+    request.options.keep_tensors = true;
+    plan_soundly(&request, 0, &whole);
+    buffer expected = run_plan(&request, &whole, 0);
+    request.options.keep_tensors = false;
+    plan_soundly(&request, 0, &planned);
+    expect_plain_result(&request, 0, expected);
+    free(model.data);
+    release_everything();
+    return planned.arena_bytes;
+}
+
+static int32_t add_pointwise(graph_maker *maker, int32_t input, int32_t channels) {
+    snug_test_shape shape = shape_of(maker, input);
+    int32_t filter = add_weights(maker, SNUG_SHAPE(channels, 1, 1, shape.dims[3]), (size_t)shape.dims[3]);
+    shape.dims[3] = channels;
+    return add_operator(maker, &snug_op_conv_2d, SNUG_INDICES(input, filter), SNUG_OPTIONS(OPTION(1, 1), OPTION(2, 1)),
+                        shape);
+}
+
+static int32_t add_head_swap(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input);
+    int32_t order = add_ints(maker, SNUG_SHAPE(4), (int32_t[]){0, 2, 1, 3});
+    return add_operator(maker, &snug_op_transpose, SNUG_INDICES(input, order), NO_OPTIONS,
+                        SNUG_SHAPE(1, in.dims[2], in.dims[1], in.dims[3]));
+}
+
+static void attention_keeps_only_a_few_rows_of_scores(void **state) {
+    (void)state;
+    enum { TOKENS = 96, HEADS = 3, DEPTH = 20, TENSOR_BYTES = TOKENS * HEADS * DEPTH };
+    graph_maker maker = open_maker(1, 12);
+    int32_t input = add_activation(&maker, SNUG_SHAPE(1, TOKENS, HEADS, DEPTH)), parts[3];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) parts[i] = add_head_swap(&maker, add_pointwise(&maker, input, DEPTH));
+    int32_t scores = add_operator(&maker, &snug_op_batch_matmul, SNUG_INDICES(parts[0], parts[1]),
+                                  SNUG_OPTIONS(OPTION(1, 1)), SNUG_SHAPE(1, HEADS, TOKENS, TOKENS));
+    int32_t mixed = add_operator(&maker, &snug_op_batch_matmul, SNUG_INDICES(scores, parts[2]), NO_OPTIONS,
+                                 SNUG_SHAPE(1, HEADS, TOKENS, DEPTH));
+    block model = close_maker(&maker, SNUG_INDICES(input), SNUG_INDICES(mixed));
+    assert_in_range(compiled_arena_bytes(model), 3 * TENSOR_BYTES, 3 * TENSOR_BYTES + TOKENS * TOKENS / 4);
+}
+
+static void a_long_skip_from_the_input_is_made_again(void **state) {
+    (void)state;
+    enum { SIDE = 32, CHANNELS = 16, LAYERS = 40 };
+    graph_maker maker = open_maker(1, LAYERS + 8);
+    int32_t input = add_activation(&maker, SNUG_SHAPE(1, SIDE, SIDE, 1));
+    int32_t skip = add_pointwise(&maker, input, CHANNELS), inner = add_pointwise(&maker, skip, 1);
+    /* Turning the image makes the skip connection wait for all of it, and the layers make the wait long. */
+    inner = add_head_swap(&maker, inner);
+    for (int i = 0; i < LAYERS; i++) inner = add_pointwise(&maker, inner, 1);
+    int32_t sum = add_operator(&maker, &snug_op_add, SNUG_INDICES(skip, add_pointwise(&maker, inner, CHANNELS)),
+                               NO_OPTIONS, shape_of(&maker, skip));
+    block model = close_maker(&maker, SNUG_INDICES(input), SNUG_INDICES(add_pointwise(&maker, sum, 1)));
+    assert_in_range(compiled_arena_bytes(model), 1, SIDE * SIDE * CHANNELS / 2);
+}
+
 static void plans_for_other_targets_are_sound(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= graph_count / 2; seed++) {
@@ -277,6 +338,8 @@ int main(int count, char **words) {
                                        cmocka_unit_test(recomputing_saves_memory_and_changes_no_byte),
                                        cmocka_unit_test(planes_are_transposed_over_themselves),
                                        cmocka_unit_test(small_slices_take_no_step_when_loaded),
+                                       cmocka_unit_test(attention_keeps_only_a_few_rows_of_scores),
+                                       cmocka_unit_test(a_long_skip_from_the_input_is_made_again),
                                        cmocka_unit_test(plans_for_other_targets_are_sound),
                                        cmocka_unit_test(the_checker_rejects_spoiled_plans)};
     return cmocka_run_group_tests(tests, NULL, NULL);

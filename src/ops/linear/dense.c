@@ -147,6 +147,15 @@ static snug_status emit_portable_matmul(snug_node *node, const snug_layer *layer
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
+/* Attention's scores are wider than its queries, and a head's can be most of the peak. So when memory matters, a row
+ * has only as many vectors as it takes to share the cost of readying the other matrix. */
+static uint32_t rows_of_few_vectors(uint32_t vectors, uint32_t rows) {
+    enum { LEAST_ROW_VECTORS = 12, MOST_ROW_VECTORS = 64 };
+    for (uint32_t count = LEAST_ROW_VECTORS; count <= MOST_ROW_VECTORS && 2 * count <= vectors / rows; count++)
+        if (vectors % count == 0 && vectors / count <= SNUG_MAX_ROWS) return vectors / count;
+    return rows;
+}
+
 static snug_status prepare_batch_matmul(snug_node *node) {
     const snug_table *options = &node->source.options;
     snug_matmul_layer matmul;
@@ -167,6 +176,7 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     uint32_t vectors = layer->output.tensor.count / matrices->units;
     matrices->left_by_rows = !matrices->left_transposed && depth && layer->input.tensor.count / depth == vectors;
     layer->rows = snug_common_rows(matrices->left_by_rows ? layer->input.rows : layer->output.rows, vectors);
+    if (!node->for_speed && matrices->units > depth) layer->rows = rows_of_few_vectors(vectors, layer->rows);
     matrices->row_vectors = vectors / layer->rows;
     return snug_offer_matmul(node, &matmul) ? snug_node_status(node) : emit_portable_matmul(node, layer, matrices);
 }
