@@ -45,9 +45,9 @@ bool snug_helium_f32_product(snug_node *node, const snug_layer *layer) {
 
 bool snug_helium_f32_depthwise(snug_node *node, const snug_layer *layer) {
     snug_helium_f32_conv conv;
-    if (layer->window.in_channels != layer->window.out_channels || layer->window.in_channels == 1 ||
-        !resolve_helium_f32(node, layer, &conv))
-        return false;
+    uint32_t multiplier = layer->window.out_channels / layer->window.in_channels;
+    bool fills_vectors = multiplier == 1 ? layer->window.in_channels > 1 : multiplier >= SNUG_HELIUM_GROUP;
+    if (!fills_vectors || !resolve_helium_f32(node, layer, &conv)) return false;
     begin_helium_f32(node, layer, SNUG_HELIUM_KERNEL(snug_helium_depthwise_f32), layer->rows, 0);
     snug_end_step(node, &conv, sizeof conv, SNUG_FINDS_EACH_ROW);
     return true;

@@ -41,7 +41,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     uint32_t budget = snug_helium_scratch_budget(node);
     if (layer->input.tensor.type == SNUG_INT16 && !snug_helium_packs_s16(node, layer)) return false;
     /* A loaded first layer is small, and gains most from packing. */
-    if (!(snug_helium_packs(node) && snug_repacks_for_free(node)) &&
+    if (!(SNUG_HELIUM_PACKS(node) && snug_repacks_for_free(node)) &&
         (window->in_channels >= NARROW_CHANNELS ||
          snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
         return false;
@@ -145,7 +145,7 @@ bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type == SNUG_FLOAT32) return snug_helium_f32_product(node, layer);
     if (!snug_helium_takes(node, layer)) return false;
-    bool packs = snug_helium_packs(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
+    bool packs = SNUG_HELIUM_PACKS(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
     if (layer->input.tensor.type == SNUG_INT16)
         return packs && snug_helium_packs_s16(node, layer) ? emit_packed_pointwise(node, layer)
                                                            : snug_helium_s16_product(node, layer);

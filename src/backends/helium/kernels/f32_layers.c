@@ -82,11 +82,22 @@ snug_status snug_helium_im2col_f32(const snug_call *call) {
     return SNUG_OK;
 }
 
+static inline void add_f32_tap(float *sums, const float *values, const float *weights, uint32_t inputs,
+                               uint32_t multiplier) {
+    if (multiplier == 1) {
+        snug_helium_multiply_add_f32(sums, values, weights, inputs);
+        return;
+    }
+    for (; inputs; inputs--, sums += multiplier, weights += multiplier)
+        snug_helium_scale_add_f32(sums, values++, weights, multiplier);
+}
+
 snug_status snug_helium_depthwise_f32(const snug_call *call) {
     const snug_helium_f32_conv *conv = call->params;
     const snug_window *window = &conv->window;
     const float *filters = snug_operand(call, SNUG_HELIUM_FILTERS), *biases = snug_operand(call, SNUG_HELIUM_F32_BIAS);
     uint32_t channels = window->out_channels, row_values = window->out_width * channels;
+    uint32_t inputs = window->in_channels / sizeof(float), multiplier = channels / inputs;
     float *output = snug_first_row(call, SNUG_HELIUM_OUTPUT, row_values * sizeof *output), *sums = output;
     snug_rows input;
     snug_operand_rows(call, SNUG_HELIUM_INPUT, (uint32_t)window->in_width * window->in_channels, &input);
@@ -97,11 +108,10 @@ snug_status snug_helium_depthwise_f32(const snug_call *call) {
             start_f32_sums(sums, biases, channels);
             for (uint32_t k = 0; k < rows.count; k++) {
                 const float *from =
-                    (float *)snug_row(&input, rows.first + k * window->dilation_y) + columns.first * channels;
+                    (float *)snug_row(&input, rows.first + k * window->dilation_y) + columns.first * inputs;
                 const float *tap = filters + ((rows.tap + k) * window->filter_width + columns.tap) * channels;
-                for (uint32_t left = columns.count; left;
-                     left--, from += window->dilation_x * channels, tap += channels)
-                    snug_helium_multiply_add_f32(sums, from, tap, channels);
+                for (uint32_t left = columns.count; left; left--, from += window->dilation_x * inputs, tap += channels)
+                    add_f32_tap(sums, from, tap, inputs, multiplier);
             }
         }
     }

@@ -26,7 +26,6 @@ typedef struct snug_helium_f32_conv {
 /* As their int8 namesakes in direct_layers.h. These two take a snug_helium_f32_params, and no scratch. */
 snug_kernel snug_helium_pointwise_f32, snug_helium_dense_f32;
 
-/* The depthwise layer has no multiplier. */
 snug_kernel snug_helium_im2col_f32, snug_helium_depthwise_f32;
 
 #endif

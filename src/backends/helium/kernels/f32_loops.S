@@ -264,6 +264,18 @@ open_function snug_helium_multiply_add_f32
     return_to r12
 close_function snug_helium_multiply_add_f32
 
+open_function snug_helium_scale_add_f32
+    mov r12, lr
+    ldr r1, [r1]
+    dlstp.32 lr, r3
+1:  vldrw.32 q0, [r0]
+    vldrw.32 q2, [r2], #16
+    vfma.f32 q0, q2, r1
+    vstrw.32 q0, [r0], #16
+    letp lr, 1b
+    return_to r12
+close_function snug_helium_scale_add_f32
+
 open_function snug_helium_clamp_f32
     ldrd r3, r12, [r3]
     vdup.32 q1, r3

@@ -28,6 +28,9 @@ void snug_helium_accumulate_f32(float *sums, const snug_helium_f32_job *job, con
 /* Adds to each sum the product of its own value and weight. */
 void snug_helium_multiply_add_f32(float *sums, const float *values, const float *weights, uint32_t count);
 
+/* The same, with one value for all. */
+void snug_helium_scale_add_f32(float *sums, const float *value, const float *weights, uint32_t count);
+
 /* `limits` are the least and the greatest value. NaN passes through. */
 void snug_helium_clamp_f32(float *to, const float *from, uint32_t count, const float *limits);
 #endif

@@ -36,6 +36,10 @@ static inline void snug_helium_multiply_add_f32(float *sums, const float *values
     for (uint32_t i = 0; i < count; i++) sums[i] += values[i] * weights[i];
 }
 
+static inline void snug_helium_scale_add_f32(float *sums, const float *value, const float *weights, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) sums[i] += *value * weights[i];
+}
+
 static inline void snug_helium_clamp_f32(float *to, const float *from, uint32_t count, const float *limits) {
     for (uint32_t i = 0; i < count; i++) to[i] = snug_clamp_real(from[i], limits[0], limits[1]);
 }
