@@ -3,6 +3,7 @@
 #define SNUG_BACKENDS_ARM_DSP_EMIT_H
 
 #include "backends/arm_dsp/kernels/job.h"
+#include "kernels/elements.h"
 #include "weights/layer.h"
 
 /* A step's constants. Packed ones are all in `table`. */
@@ -17,7 +18,7 @@ typedef struct snug_dsp_constants {
 
 /* Whether the node may choose the kernels that only compiled models use. A device seldom compiles, so unless it is
  * built to, as the board tests are, it does not link them. */
-static inline bool snug_dsp_packs(const snug_node *node) {
+SNUG_SPECIALIZED bool snug_dsp_packs(const snug_node *node) {
 #if defined(SNUG_ALL_TARGETS) || defined(SNUG_PACK_ON_DEVICE)
     return node->compiled;
 #else

@@ -11,7 +11,7 @@
 enum {
     NARROW_CHANNELS = 8, /* columns with fewer channels than this are not worth a copy each */
     PRODUCT_BLOCK = 64,  /* channels whose requantization parameters are worked out at a time */
-    DENSE_BLOCK = 64,    /* and whose sums are made at a time */
+    DENSE_BLOCK = 128,   /* and whose sums are made at a time */
     LONG_VECTOR = 512
 };
 

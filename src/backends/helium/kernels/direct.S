@@ -154,26 +154,22 @@ close_function snug_helium_sum_filters
     vmladava.u8 \sum, q0, q1
 .endm
 
-.macro direct_add_excess sum, filter
-    add \sum, \sum, lr
-.endm
-
-/* If `unsigned`, q3 flips the top bit of each value, and r12 holds -127 times their total. */
+/* If `unsigned`, takes only the last r12 values, and q3 flips the top bit of each. */
 .macro direct_accumulate_groups unsigned, multiply
     direct_begin_scan
+.if \unsigned
+    sub r0, r5, r12
+    add r8, r8, r0
+    add r2, r2, r0
+    mov r5, r12
+.endif
     direct_travel r0
     subs r0, r7, r0
-    push {r0, r2, r12}
+    push {r0, r2}
     mov r12, r2
 2:  ldrd r0, r2, [r1]
-.if \unsigned
-    ldr lr, [sp, #8]
-.endif
     ldrd r4, r6, [r1, #8]
     helium_four_filters r7, r3
-.if \unsigned
-    direct_each_filter direct_add_excess
-.endif
     dlstp.8 lr, r5
 3:  vldrb.8 q0, [r12], #16
 .if \unsigned
@@ -187,12 +183,24 @@ close_function snug_helium_sum_filters
     add r8, r11, r0
     subs r3, r3, #4
     bgt 2b
-    add sp, sp, #12
+    add sp, sp, #8
     pop {r4-r11, pc}
 .endm
 
-/* x - zero is x + q2, which takes a second product. For a zero point of -128, as after a ReLU, it is an unsigned byte,
- * and one product will do. */
+.macro direct_multiply_held sum, values, filter, at
+    vldrb.8 q1, [\filter, #\at]
+    veor q1, q1, q2
+    vmladava.u8 \sum, \values, q1
+.endm
+
+.macro direct_multiply_all_held sum, filter
+    direct_multiply_held \sum, q4, \filter, 0
+    direct_multiply_held \sum, q5, \filter, 16
+    direct_multiply_held \sum, q6, \filter, 32
+    direct_multiply_held \sum, q7, \filter, 48
+.endm
+
+/* x - zero is x + q2, which takes a second product. */
 open_function snug_helium_accumulate
     ldrsb r3, [r1, #snug_helium_product.quant + snug_helium_quant_params.in_zero]
     rsbs r3, r3, #0
@@ -202,18 +210,60 @@ open_function snug_helium_accumulate
     beq 5f
     vdup.8 q2, r3
     direct_accumulate_groups 0, direct_multiply_with_offset
-5:  push {r2, lr}
+
+/* For a zero point of -128, as after a ReLU, it is an unsigned byte, and one product will do. Each sum first loses 127
+ * times the total of those bytes. Then four vectors of them at a time are held, and meet two filters a round.
+ *   r3   the rounds      r5, r9   two filters      r7   the step between them      r8   values      r12   those left */
+5:  push {r4-r11, lr}
+    expect snug_helium_product.filter_step, snug_helium_product.depth+4
+    ldrd r12, r7, [r1, #snug_helium_product.depth]
     vmov.i8 q3, #0x80
-    ldr r3, [r1, #snug_helium_product.depth]
+    ldr r3, [r1, #snug_helium_product.channels]
     vmov.i8 q2, #0x7f
-    mov r12, #0
-    dlstp.8 lr, r3
-6:  vldrb.8 q0, [r2], #16
+    ldr r10, [r1, #snug_helium_product.filters]
+    mov r8, r2
+    movs r4, #0
+    dlstp.8 lr, r12
+6:  vldrb.8 q0, [r8], #16
     veor q0, q0, q3
-    vaddva.u8 r12, q0
+    vaddva.u8 r4, q0
     letp lr, 6b
-    pop {r2, lr}
-    sub r12, r12, r12, lsl #7
+    mov r11, r0
+    sub r4, r4, r4, lsl #7
+    dlstp.32 lr, r3
+6:  vldrw.32 q0, [r11]
+    vadd.i32 q0, q0, r4
+    vstrw.32 q0, [r11], #16
+    letp lr, 6b
+    lsrs r3, r3, #1
+    bcs 8f
+    cmp r12, #64
+    blo 8f
+    vpush {d8-d15}
+    mov r8, r2
+7:  .irp values, q4, q5, q6, q7
+    vldrb.8 \values, [r8], #16
+    veor \values, \values, q3
+    .endr
+    mov r5, r10
+    mov r11, r0
+    dls lr, r3
+6:  ldrd r4, r6, [r11]
+    direct_multiply_all_held r4, r5
+    add r9, r5, r7
+    direct_multiply_all_held r6, r9
+    add r5, r9, r7
+    strd r4, r6, [r11], #8
+    le lr, 6b
+    add r10, r10, #64
+    sub r12, r12, #64
+    cmp r12, #64
+    bhs 7b
+    vpop {d8-d15}
+8:  pop {r4-r11, lr}
+    cmp r12, #0
+    it eq
+    bxeq lr
     direct_accumulate_groups 1, direct_multiply_unsigned
 close_function snug_helium_accumulate
 
