@@ -65,7 +65,7 @@ bool snug_backend_runs_here(snug_backend_id backend) {
 
 snug_backend_id snug_native_backend(void) {
 #define RETURN_FIRST_THAT_RUNS(id, descriptor, ...) \
-    if (RUNS_HERE(descriptor)) return id;
+    if ((descriptor).pointer_bytes == sizeof(void *) && RUNS_HERE(descriptor)) return id;
     SNUG_BACKENDS(RETURN_FIRST_THAT_RUNS, 0)
     return SNUG_PORTABLE;
 }

@@ -4,7 +4,8 @@
 
 #include "backends/registry.h"
 
-/* Whether this build and this processor can run a back end's kernels, and the best back end that they can. */
+/* Whether this build and this processor can run a back end's kernels, and the best back end that they can, of
+ * those that are meant for their width of pointer. */
 bool snug_backend_runs_here(snug_backend_id backend);
 snug_backend_id snug_native_backend(void);
 

@@ -4,10 +4,8 @@
 #include <string.h>
 
 static buffer every_target(void) {
-    const named_target portable[] = {{"host", snug_native_target()},
-                                     {"portable", {SNUG_PORTABLE, 8}},
-                                     {"cortex-m0", {SNUG_PORTABLE, 4}},
-                                     {"rv32", {SNUG_PORTABLE, 4}}};
+    const named_target portable[] = {
+        {"host", snug_native_target()}, {"portable", {SNUG_PORTABLE, 8}}, {"portable32", {SNUG_PORTABLE, 4}}};
     buffer targets = {0};
     append(&targets, portable, sizeof portable);
     for (snug_backend_id id = SNUG_BACKEND_COUNT - 1; id != SNUG_PORTABLE; id--) {

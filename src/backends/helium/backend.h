@@ -28,7 +28,7 @@ bool snug_helium_lstm(snug_node *node, const struct snug_lstm_layer *lstm);
 
 static const snug_backend snug_helium_backend = {
     .name = "helium",
-    .targets = "cortex-m55",
+    .targets = "cortex-m55 cortex-m85",
     .pointer_bytes = 4,
     .built = SNUG_HAVE_HELIUM,
     .probe = SNUG_HAVE_HELIUM ? snug_dsp_has_every_register : NULL,

@@ -1,0 +1,19 @@
+#include "backends/scalar/kernels/dots.h"
+
+#if !SNUG_HAVE_ARMV6M
+void snug_scalar_add_dots(snug_scalar_dots *dots, const int8_t *values, const int8_t *weights, uint32_t count) {
+    const int8_t *second = weights + dots->filters[0], *third = weights + dots->filters[1];
+    const int8_t *fourth = weights + dots->filters[2], *end = values + count;
+    const int32_t zero = dots->input_zero;
+    uint32_t a = dots->sums[0], b = dots->sums[1], c = dots->sums[2], d = dots->sums[3];
+#pragma GCC unroll 4
+    while (values != end) {
+        int32_t x = *values++ - zero;
+        a += (uint32_t)(x * *weights++);
+        b += (uint32_t)(x * *second++);
+        c += (uint32_t)(x * *third++);
+        d += (uint32_t)(x * *fourth++);
+    }
+    dots->sums[0] = a, dots->sums[1] = b, dots->sums[2] = c, dots->sums[3] = d;
+}
+#endif

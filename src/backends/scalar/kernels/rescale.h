@@ -1,0 +1,35 @@
+/* The arithmetic of kernels/fixed.h, in the cheapest form that the core has. */
+#ifndef SNUG_BACKENDS_SCALAR_KERNELS_RESCALE_H
+#define SNUG_BACKENDS_SCALAR_KERNELS_RESCALE_H
+
+#include "backends/scalar/kernels/target.h"
+#include "kernels/fixed.h"
+
+#define SNUG_SCALAR_INLINE static inline __attribute__((always_inline))
+#define SNUG_SCALAR_APART static __attribute__((noinline))
+
+static inline uint32_t snug_scalar_times(uint32_t x, int32_t by) { return x * (uint32_t)by; } /* it wraps */
+
+/* snug_multiply_q31 from four 16-bit products, for a mantissa that is not negative. The middle terms fit in a word,
+ * which is signed only if `x` is negative. */
+SNUG_SCALAR_INLINE int32_t snug_multiply_q31_by_halves(int32_t x, int32_t mantissa) {
+    uint32_t low = (uint16_t)x, high = (uint32_t)(x >> 16);
+    uint32_t by_low = (uint16_t)mantissa, by_high = (uint32_t)mantissa >> 16;
+    uint32_t middle = (low * by_low >> 16) + low * by_high + high * by_low + (1u << 14);
+    return (int32_t)(2 * high * by_high + (x < 0 ? (uint32_t)((int32_t)middle >> 15) : middle >> 15));
+}
+
+SNUG_SCALAR_INLINE int32_t snug_scalar_multiply_q31(int32_t x, int32_t mantissa) {
+    if (SNUG_SCALAR_THUMB1) return snug_multiply_q31_by_halves(x, mantissa);
+    int64_t product = (int64_t)x * (int64_t)((uint32_t)mantissa << 1);
+    return snug_wrapping_add((int32_t)(product >> 32), (int32_t)((uint32_t)product >> 31));
+}
+
+/* snug_rescale, for a mantissa that is not negative. */
+SNUG_SCALAR_INLINE int32_t snug_scalar_rescale(int32_t x, snug_multiplier by) {
+    if (by.shift > 0) x = snug_wrapping_shift_left(x, by.shift);
+    x = snug_scalar_multiply_q31(x, by.mantissa);
+    return by.shift < 0 ? snug_round_shift(x, -by.shift) : x;
+}
+
+#endif
