@@ -20,7 +20,11 @@ elseif(CONFIG_CPU_CORTEX_M4 OR CONFIG_CPU_CORTEX_M7 OR CONFIG_ARMV8_M_DSP)
   set(target cortex-m4)
 elseif(CONFIG_64BIT)
   set(target portable)
+elseif(CONFIG_RISCV)
+  set(target rv32)
+elseif(CONFIG_XTENSA)
+  set(target xtensa)
 else()
-  set(target cortex-m0) # the portable kernels, for any 32-bit processor
+  set(target cortex-m0) # the scalar kernels, for any 32-bit processor
 endif()
 set(SNUG_TARGET ${target} CACHE INTERNAL "The default TARGET of snug_add_model")

@@ -8,8 +8,12 @@ endif()
 if(NOT SNUG_TARGET STREQUAL cortex-m55)
   list(FILTER board_tests EXCLUDE REGEX "/helium_[^/]*$")
 endif()
-if(NOT SNUG_TARGET MATCHES "^cortex-m(4|55)$")
+# The scalar kernels' C is also tested on the host, so their boards run only some of the tuned_ tests.
+if(SNUG_TARGET STREQUAL cortex-m0)
+  list(FILTER board_tests EXCLUDE REGEX "/tuned_(damage|fence|look_up|windows)[^/]*$")
+elseif(NOT SNUG_TARGET MATCHES "^cortex-m(4|55)$")
   list(FILTER board_tests EXCLUDE REGEX "/tuned_[^/]*$")
+  list(APPEND board_tests ${CMAKE_CURRENT_SOURCE_DIR}/tuned_layers_test.c)
 endif()
 
 file(GLOB shared_sources CONFIGURE_DEPENDS *.c)
@@ -18,11 +22,8 @@ add_library(board_test_support STATIC ${shared_sources})
 target_link_libraries(board_test_support PUBLIC snug_runtime snug_board)
 
 # The tests compile models on the board, and must get the kernels that the host would choose.
-if(SNUG_TARGET MATCHES "^cortex-m(4|55)$")
-  file(GLOB emitters ${PROJECT_SOURCE_DIR}/src/backends/arm_dsp/*.c ${PROJECT_SOURCE_DIR}/src/backends/helium/*.c)
-  set_property(SOURCE ${emitters} TARGET_DIRECTORY snug_runtime
-    APPEND PROPERTY COMPILE_DEFINITIONS SNUG_PACK_ON_DEVICE)
-endif()
+file(GLOB emitters ${PROJECT_SOURCE_DIR}/src/backends/*/*.c)
+set_property(SOURCE ${emitters} TARGET_DIRECTORY snug_runtime APPEND PROPERTY COMPILE_DEFINITIONS SNUG_PACK_ON_DEVICE)
 
 # Tests of tuned kernels run them behind the MPU, and learn the sizes of constants by wrapping the calls that make them.
 if(SNUG_TARGET MATCHES "^cortex-m(4|55)$")
@@ -30,6 +31,9 @@ if(SNUG_TARGET MATCHES "^cortex-m(4|55)$")
   target_link_libraries(board_fence PUBLIC snug_runtime)
   target_link_options(board_fence INTERFACE
     LINKER:--wrap=snug_build,--wrap=snug_new_table,--wrap=snug_share_table,--wrap=snug_model_bytes)
+else()
+  add_library(board_fence OBJECT mpu/no_fence.c ../support/fence.c)
+  target_link_libraries(board_fence PUBLIC snug_runtime)
 endif()
 
 foreach(source IN LISTS board_tests)

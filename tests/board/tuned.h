@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef TUNED_TARGET
+#define TUNED_TARGET snug_native_target() /* of the fenced runs */
+#endif
 #ifndef TUNED_ROOM
 #define TUNED_ROOM 1 /* a host can afford more */
 #endif
@@ -94,7 +97,7 @@ static inline bool run_written_model(size_t model_bytes, unsigned mode, snug_ten
                                   .options.optimize = mode & TUNED_FOR_SPEED ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM,
                                   .operators = snug_all_operators,
                                   .operator_count = snug_all_operator_count,
-                                  .target = snug_native_target(),
+                                  .target = TUNED_TARGET,
                                   .compile = mode & TUNED_COMPILED};
     if (mode == TUNED_REFERENCE && tuned.inexact) request.skipped_passes = SNUG_ALL_PASSES;
     if (mode == TUNED_REFERENCE && !tuned.inexact) request.target.backend = SNUG_PORTABLE;

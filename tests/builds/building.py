@@ -24,6 +24,7 @@ COMPILERS = {
 }
 PORT = ROOT / "ports/cortex-m"
 BOARDS = {"m4": ("mps2-an386", "mps2-an386"), "m7": ("mps2-an500", "mps2-an386"), "m55": ("mps3-an547", "mps3-an547")}
+BOARDS["m0plus"] = BOARDS["m4"]  # which runs the same instructions, and has a timer that interrupts
 
 
 def attempt(*words: object) -> subprocess.CompletedProcess[str]:

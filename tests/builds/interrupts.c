@@ -10,7 +10,8 @@ enum { TICK_ON_PROCESSOR_CLOCK = 7, HARD_FAULT = 3, TICK = 15, LEAST_TICKS = 100
 static volatile uint32_t count;
 
 static void spoil_registers(void) {
-    __asm__ volatile("mvn r0, #0\n mov r1, r0\n mov r2, r0\n mov r3, r0\n mov r12, r0\n adds r0, r0, r0"
+    __asm__ volatile(".syntax unified\n movs r0, #0\n mvns r0, r0\n mov r1, r0\n mov r2, r0\n mov r3, r0\n mov r12, "
+                     "r0\n adds r0, r0, r0"
                      :
                      :
                      : "r0", "r1", "r2", "r3", "r12", "cc");

@@ -10,7 +10,7 @@ from building import ROOT, attempt, compile_model, compiler, run
 
 M4 = "-mcpu=cortex-m4"
 M55 = "-mcpu=cortex-m55 -mfloat-abi=hard"
-TO_PORTABLE = "compile it with --target cortex-m0"
+TO_SCALAR = "compile it with --target cortex-m0"
 TO_DSP = "no Helium: compile it with --target cortex-m4"
 
 
@@ -29,17 +29,17 @@ def build_program(command: list[str], folder: Path, tmp_path: Path) -> subproces
 @pytest.mark.parametrize(
     ("target", "build", "message"),
     [
-        ("cortex-m4", f"gcc {M4} -mno-unaligned-access", f"forbid unaligned access: {TO_PORTABLE}"),
-        ("cortex-m55", f"gcc {M55} -mno-unaligned-access", f"forbid unaligned access: {TO_PORTABLE}"),
-        ("cortex-m4", f"gcc {M4} -O2 -ffixed-r9", f"reserve r9 or another register: {TO_PORTABLE}"),
-        ("cortex-m4", f"gcc {M4} -O0 -ffixed-r10", f"reserve r9 or another register: {TO_PORTABLE}"),
-        ("cortex-m55", f"gcc {M55} -Os -fPIC -msingle-pic-base", f"reserve r9 or another register: {TO_PORTABLE}"),
-        ("cortex-m4", f"clang {M4} -O2 -frwpi", f"reserve r9 or another register: {TO_PORTABLE}"),
-        ("cortex-m4", f"clang {M4} -DSNUG_NO_ARM_EXTENSIONS", TO_PORTABLE),
-        ("cortex-m4", "gcc -mcpu=cortex-m3", TO_PORTABLE),
-        ("cortex-m4", "gcc -mcpu=cortex-m33+nodsp", TO_PORTABLE),
-        ("cortex-m4", "gcc -mcpu=cortex-a9 -mthumb", TO_PORTABLE),
-        ("cortex-m4", "gcc -mcpu=cortex-a7 -marm", TO_PORTABLE),
+        ("cortex-m4", f"gcc {M4} -mno-unaligned-access", f"forbid unaligned access: {TO_SCALAR}"),
+        ("cortex-m55", f"gcc {M55} -mno-unaligned-access", f"forbid unaligned access: {TO_SCALAR}"),
+        ("cortex-m4", f"gcc {M4} -O2 -ffixed-r9", f"reserve r9 or another register: {TO_SCALAR}"),
+        ("cortex-m4", f"gcc {M4} -O0 -ffixed-r10", f"reserve r9 or another register: {TO_SCALAR}"),
+        ("cortex-m55", f"gcc {M55} -Os -fPIC -msingle-pic-base", f"reserve r9 or another register: {TO_SCALAR}"),
+        ("cortex-m4", f"clang {M4} -O2 -frwpi", f"reserve r9 or another register: {TO_SCALAR}"),
+        ("cortex-m4", f"clang {M4} -DSNUG_NO_ARM_EXTENSIONS", TO_SCALAR),
+        ("cortex-m4", "gcc -mcpu=cortex-m3", TO_SCALAR),
+        ("cortex-m4", "gcc -mcpu=cortex-m33+nodsp", TO_SCALAR),
+        ("cortex-m4", "gcc -mcpu=cortex-a9 -mthumb", TO_SCALAR),
+        ("cortex-m4", "gcc -mcpu=cortex-a7 -marm", TO_SCALAR),
         ("cortex-m55", "gcc -mcpu=cortex-m55 -mfloat-abi=soft", TO_DSP),
         ("cortex-m55", "gcc -mcpu=cortex-m55+nomve -mfloat-abi=hard", TO_DSP),
         ("cortex-m0", f"gcc {M4} -mbig-endian", "choose a little-endian target"),
@@ -71,14 +71,14 @@ def test_accepted(target: str, build: str, models: Path, tmp_path: Path) -> None
 
 @pytest.mark.parametrize(
     ("flags", "backend"),
-    [("", "HELIUM"), ("-mfloat-abi=soft", "ARM_DSP"), ("-mno-unaligned-access", "PORTABLE")],
+    [("", "HELIUM"), ("-mfloat-abi=soft", "ARM_DSP"), ("-mno-unaligned-access", "SCALAR")],
 )
 def test_a_loader_has_only_the_kernels_that_its_flags_allow(flags: str, backend: str) -> None:
     macros = run(
         *compiler(f"gcc {M55} {flags}"), "-dM", "-E", f"-I{ROOT}/src", ROOT / "src/backends/helium/kernels/target.h"
     )
     built = re.findall(r"define SNUG_HAVE_(\w+) 1", macros)
-    assert sorted(built) == {"HELIUM": ["ARM_DSP", "HELIUM"], "ARM_DSP": ["ARM_DSP"], "PORTABLE": []}[backend]
+    assert sorted(built) == {"HELIUM": ["ARM_DSP", "HELIUM"], "ARM_DSP": ["ARM_DSP"], "SCALAR": []}[backend]
 
 
 @pytest.mark.parametrize(

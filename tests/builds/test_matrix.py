@@ -17,6 +17,7 @@ COMPILED = [
     ("cortex-m4", "clang -mcpu=cortex-m7 -mfloat-abi=hard -O2 -mbranch-protection=bti -Wno-branch-protection"),
     ("cortex-m4", f"gcc {M4} -O0 -fno-omit-frame-pointer -std=c11"),
     ("cortex-m0", f"gcc {M4} -O1 -mpure-code -mno-unaligned-access -DTRAPS_UNALIGNED"),
+    ("cortex-m0", "clang -mcpu=cortex-m0plus -mfloat-abi=soft -Os -ffixed-r9 -DTRAPS_UNALIGNED"),
     ("cortex-m55", f"gcc {M55} -Ofast"),
     ("cortex-m55", "gcc -mcpu=cortex-m55+nomve.fp -mfloat-abi=softfp -Os -flto"),
     ("cortex-m55", f"clang {M55} -Os -mbranch-protection=standard"),
@@ -53,7 +54,7 @@ def test_loaded(target: str, build: str, tmp_path: Path) -> None:
 def test_loaded_with_r9_reserved_and_no_inexact_function(tmp_path: Path) -> None:
     """It falls back on the portable kernels, whose arenas these are. Calling one of the functions is a fault."""
     integer = [fixture for fixture in FIXTURES if re.search(r"int(8|16)", fixture.name) and "float" not in fixture.name]
-    folder = write_loaded_trials("cortex-m0", integer, tmp_path)
+    folder = write_loaded_trials("portable32", integer, tmp_path)
     run_firmware(
         f"gcc {M4} -Og -ffixed-r9 -DLOADED", folder, tmp_path, *(f"-Wl,--defsym={name}=abort" for name in INEXACT)
     )

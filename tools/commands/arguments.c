@@ -142,7 +142,7 @@ static const flag flags[] = {
     {"arena", "BYTES", FOR_RUN, take_bytes, FIELD(arena), "load in exactly this many bytes (default: the least)"},
     {"name", "NAME", FOR_COMPILE, take_word, FIELD(names), "one for each model: the C identifier of its files and symbols"},
     {"out", "DIR", FOR_COMPILE, take_text, FIELD(out), "the folder to write; several models can share one"},
-    {"target", "T", FOR_PLANNERS | FOR_BENCH, take_target, FIELD(target), "host, portable, cortex-m0/m4/m7/m33/m55 or rv32"},
+    {"target", "T", FOR_PLANNERS | FOR_BENCH, take_target, FIELD(target), "host, portable, cortex-m0/m0plus/m3/m4/m7/m33/m55/m85, rv32, xtensa or esp32[c3|c6|s3|p4]"},
     {"mode", "load|compile", FOR_PLAN, take_mode, FIELD(compile), "for snug_load (the default) or for snug compile"},
     {"optimize", "ram|speed", FOR_PLANNERS | FOR_BENCH, take_goal, FIELD(options.optimize), "what to plan for (default ram)"},
     {"budget", "BYTES", FOR_PLANNERS | FOR_BENCH, take_bytes, FIELD(budget), "the fastest plan that fits in this, such as 32k"},

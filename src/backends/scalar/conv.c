@@ -9,6 +9,9 @@
 /* Bytes of scratch for a pair's values, which any plan can afford, and which one for speed can. */
 enum { SCALAR_PAIR_BYTES = 384, SCALAR_PAIR_BYTES_FOR_SPEED = 32768 };
 
+/* Fewer channels do not repay the sum of the input that columns need. */
+enum { SCALAR_COLUMN_CHANNELS = 12 };
+
 /* More is allowed in proportion to the rows of the input that every plan must hold anyway. */
 static bool affords_scalar_pairs(const snug_node *node, const snug_layer *layer, uint32_t bytes) {
     uint64_t held =
@@ -65,7 +68,10 @@ static bool emit_scalar_vectors(snug_node *node, const snug_layer *layer) {
                                        .min = (int8_t)layer->clamp.min,
                                        .max = (int8_t)layer->clamp.max};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
-    snug_begin_step(node, SNUG_KERNEL(snug_scalar_dense_s8), rows);
+    snug_ref columns = SNUG_ABSENT, biases = SNUG_ABSENT;
+    bool packed = snug_scalar_packs(node) && snug_repacks_for_free(node) && channels >= SCALAR_COLUMN_CHANNELS;
+    if (packed) snug_scalar_pack_columns(node, layer, &columns, &biases);
+    snug_begin_step(node, packed ? SNUG_KERNEL(snug_scalar_dense_columns_s8) : SNUG_KERNEL(snug_scalar_dense_s8), rows);
     if (params.row_vectors)
         snug_write_rows(node, &layer->output);
     else
@@ -75,8 +81,13 @@ static bool emit_scalar_vectors(snug_node *node, const snug_layer *layer) {
         snug_use(node, SNUG_ABSENT);
     else
         snug_use_carry(node, (uint64_t)channels * sizeof(int32_t));
-    snug_read(node, &layer->filter);
-    snug_read(node, &layer->bias);
+    if (packed) {
+        snug_use(node, columns);
+        snug_use(node, biases);
+    } else {
+        snug_read(node, &layer->filter);
+        snug_read(node, &layer->bias);
+    }
     snug_use(node, scales);
     snug_end_step(node, &params, sizeof params, 0);
     return true;

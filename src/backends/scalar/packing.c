@@ -1,5 +1,6 @@
 #include "backends/scalar/packing.h"
 
+#include "backends/scalar/kernels/dots.h"
 #include "backends/scalar/kernels/products.h"
 
 /* Filters with any weight of -128 are rare, so look for one first, a word at a time. */
@@ -78,7 +79,7 @@ static const uint16_t *list_live_inputs(snug_node *node, const snug_layer *layer
 
 void snug_scalar_pack_products(snug_node *node, const snug_layer *layer, bool copies_weights, snug_scalar_step *step) {
     const snug_scalar_shape *shape = &step->shape;
-    bool prunes = snug_repacks_for_free(node);
+    bool prunes = snug_scalar_packs(node) && snug_repacks_for_free(node);
     if (prunes) count_live_channels(node, layer, step);
     const snug_scalar_channel *channels = pack_live_channels(node, layer, step);
     if (!channels || !copies_weights) return;
@@ -89,5 +90,20 @@ void snug_scalar_pack_products(snug_node *node, const snug_layer *layer, bool co
         snug_filter filter = snug_filter_of(node, layer, channels[i].position);
         for (size_t k = 0; k < shape->live_depth; k++)
             weights[k] = filter.weights[(kept ? kept[k] : k) * filter.stride];
+    }
+}
+
+void snug_scalar_pack_columns(snug_node *node, const snug_layer *layer, snug_ref *columns, snug_ref *biases) {
+    uint32_t channels = snug_layer_channels(layer), depth = layer->filter.tensor.count / channels;
+    int32_t *folded = snug_new_table(node, (uint64_t)channels * sizeof *folded, biases);
+    int8_t *bytes = snug_new_table(node, (uint64_t)snug_scalar_padded(channels) * depth, columns);
+    for (uint32_t channel = 0; folded && bytes && channel < channels; channel++) {
+        snug_filter filter = snug_filter_of(node, layer, channel);
+        size_t lane = channel % SNUG_SCALAR_DOTS;
+        int8_t *to = bytes + (channel - lane) * depth + lane;
+        for (size_t i = 0; i < depth; i++)
+            to[i * SNUG_SCALAR_DOTS] =
+                (int8_t)(filter.weights[i * filter.stride] + (lane + 1 < SNUG_SCALAR_DOTS ? 128 : 0));
+        folded[channel] = snug_folded_bias(node, layer, channel);
     }
 }

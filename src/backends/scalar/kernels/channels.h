@@ -58,7 +58,7 @@ SNUG_SCALAR_INLINE int8_t snug_scalar_finish(uint32_t products, const snug_scala
                                              const snug_scalar_limits *limits) {
     int32_t sum = (int32_t)(products + (uint32_t)channel->bias);
     if (sum >= 0) {
-        uint32_t halves = (uint32_t)snug_scalar_multiply_q31(sum, channel->mantissa) >> (channel->shift - 1);
+        uint32_t halves = snug_scalar_multiply_q30(sum, channel->mantissa) >> channel->shift;
         return (int8_t)snug_min((int32_t)((halves + 1) >> 1) + limits->zero, limits->max);
     }
     if (limits->min == limits->zero) return (int8_t)limits->min;

@@ -1,4 +1,4 @@
-/* Dense layers and pointwise convolutions, a vector at a time, with the model's own filters and no scratch.
+/* Dense layers and pointwise convolutions, a vector at a time, with no scratch.
  *
  * The operands are those of a derived kernel in channels.h. If a row is only part of a vector, the output is whole and
  * a carry with a sum for each channel takes the place of the scratch. */
@@ -15,5 +15,8 @@ typedef struct snug_scalar_dense_params {
 } snug_scalar_dense_params;
 
 snug_kernel snug_scalar_dense_s8;
+
+/* Its weights are the columns of dots.h, for each four channels in turn. Its biases have the zero point folded in. */
+snug_kernel snug_scalar_dense_columns_s8;
 
 #endif

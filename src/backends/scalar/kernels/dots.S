@@ -1,4 +1,4 @@
-/* dots.h for ARMv6-M, at 20 cycles for 4 products. */
+/* dots.h for ARMv6-M, at 20 cycles for 4 products, or 16 from columns. */
 #include "backends/scalar/kernels/target.h"
 
 #if SNUG_HAVE_ARMV6M
@@ -24,30 +24,25 @@
     adds r0, #1
 .endm
 
-open_function snug_scalar_add_dots
+/* Leaves r0 after the sums. */
+.macro load_dot_sums
     save_registers
     push {r0}
     expect snug_scalar_dots.sums, 0
-    expect_words 16, snug_scalar_dots.input_zero, snug_scalar_dots.filters
     ldmia r0!, {r4-r7}
     mov r8, r4
     mov r10, r5
     mov r11, r6
     mov r12, r7
-    ldmia r0!, {r7}
-    negs r7, r7
-    mov lr, r7
-    ldmia r0!, {r4-r6}
+.endm
+
+.macro sum_dots_and_return loop, step
     adds r1, r3
-    adds r2, r3
-    adds r4, r2
-    adds r5, r2
-    adds r6, r2
     negs r0, r3
-    find_entry r7, r3, .Ldots_steps
+    find_entry r7, r3, \loop
     mov pc, r7
-    four_steps .Ldots_steps, dots_step
-    bne .Ldots_steps
+    four_steps \loop, \step
+    bne \loop
 
     pop {r0}
     mov r4, r8
@@ -56,5 +51,41 @@ open_function snug_scalar_add_dots
     mov r7, r12
     stmia r0!, {r4-r7}
     restore_and_return
+.endm
+
+open_function snug_scalar_add_dots
+    load_dot_sums
+    expect_words 16, snug_scalar_dots.input_zero, snug_scalar_dots.filters
+    ldmia r0!, {r7}
+    negs r7, r7
+    mov lr, r7
+    ldmia r0!, {r4-r6}
+    adds r2, r3
+    adds r4, r2
+    adds r5, r2
+    adds r6, r2
+    sum_dots_and_return .Ldots_steps, dots_step
 close_function snug_scalar_add_dots
+
+.macro add_column_product sum, shift
+    asrs r7, r4, #\shift
+    muls r7, r3
+    add \sum, r7
+.endm
+
+.macro columns_step
+    ldrsb r3, [r1, r0]
+    ldmia r2!, {r4}
+    add_column_product r12, 24
+    add_column_product r11, 16
+    add_column_product r10, 8
+    muls r4, r3
+    add r8, r4
+    adds r0, #1
+.endm
+
+open_function snug_scalar_add_columns
+    load_dot_sums
+    sum_dots_and_return .Lcolumns_steps, columns_step
+close_function snug_scalar_add_columns
 #endif

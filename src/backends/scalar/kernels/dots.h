@@ -16,13 +16,20 @@ typedef struct snug_scalar_dots {
     uint32_t filters[SNUG_SCALAR_DOTS - 1]; /* the distances of the others from the first */
 } snug_scalar_dots;
 
-/* For `count` filters, from one to four, that are `step` bytes apart. Spare lanes repeat the first. */
+/* For the first four of `count` filters, at least one, that are `step` bytes apart. Spare lanes repeat the first. */
 static inline void snug_scalar_aim_dots(snug_scalar_dots *dots, uint32_t count, uint32_t step) {
     for (uint32_t lane = 1; lane < SNUG_SCALAR_DOTS; lane++) dots->filters[lane - 1] = lane < count ? lane * step : 0;
 }
 
 /* Adds the products of `count` values, at least one, to the sums. */
 void snug_scalar_add_dots(snug_scalar_dots *dots, const int8_t *values, const int8_t *weights, uint32_t count);
+
+/* The same for filters that are packed as columns: a word for each value, with a byte of each filter, of which the
+ * lower three are raised by 128. The zero point is not used.
+ *
+ * Sum k gains each value times its word shifted right by k bytes. That takes no more than a shift to unpack a weight,
+ * and leaves each sum mixed with those above it. */
+void snug_scalar_add_columns(snug_scalar_dots *dots, const int8_t *values, const int32_t *columns, uint32_t count);
 #endif
 
 SNUG_FIELD(snug_scalar_dots, sums, 0, 16);

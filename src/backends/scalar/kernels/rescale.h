@@ -25,6 +25,12 @@ SNUG_SCALAR_INLINE int32_t snug_scalar_multiply_q31(int32_t x, int32_t mantissa)
     return snug_wrapping_add((int32_t)(product >> 32), (int32_t)((uint32_t)product >> 31));
 }
 
+/* Twice the same, give or take its lowest bit, where `x` is not negative either. That takes only a high word. */
+SNUG_SCALAR_INLINE uint32_t snug_scalar_multiply_q30(int32_t x, int32_t mantissa) {
+    if (SNUG_SCALAR_THUMB1) return (uint32_t)snug_multiply_q31_by_halves(x, mantissa) << 1;
+    return (uint32_t)((uint64_t)((uint32_t)x << 1) * ((uint32_t)mantissa << 1) >> 32) + 1;
+}
+
 /* snug_rescale, for a mantissa that is not negative. */
 SNUG_SCALAR_INLINE int32_t snug_scalar_rescale(int32_t x, snug_multiplier by) {
     if (by.shift > 0) x = snug_wrapping_shift_left(x, by.shift);

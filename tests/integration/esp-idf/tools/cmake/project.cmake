@@ -1,4 +1,5 @@
-# Stands in for ESP-IDF: builds the extra component and `main` into an `app` that runs on the emulated RISC-V board.
+# Stands in for ESP-IDF: builds the extra component and `main` into an `app`. That runs on the emulated RISC-V board, or
+# on the host if IDF_TARGET is linux.
 function(idf_component_register)
   cmake_parse_arguments(PARSE_ARGV 0 given "" "" "SRCS;INCLUDE_DIRS;PRIV_INCLUDE_DIRS;PRIV_REQUIRES")
   get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -16,8 +17,11 @@ macro(project name)
   include(${EXTRA_COMPONENT_DIRS}/project_include.cmake)
   add_subdirectory(${EXTRA_COMPONENT_DIRS} component)
   add_subdirectory(main)
-  add_subdirectory(${EXTRA_COMPONENT_DIRS}/../../../ports ports)
   file(CONFIGURE OUTPUT start.c CONTENT "int app_main(void);\nint main(void) { return app_main(); }\n")
   add_executable(app ${CMAKE_BINARY_DIR}/start.c)
-  target_link_libraries(app PRIVATE idf::main snug_board m)
+  target_link_libraries(app PRIVATE idf::main m)
+  if(NOT IDF_TARGET STREQUAL linux)
+    add_subdirectory(${EXTRA_COMPONENT_DIRS}/../../../ports ports)
+    target_link_libraries(app PRIVATE snug_board)
+  endif()
 endmacro()
