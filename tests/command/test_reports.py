@@ -63,7 +63,27 @@ def test_a_signature_is_chosen_by_name(command: str) -> None:
 
 @pytest.mark.parametrize("mode", ["load", "compile"])
 @pytest.mark.parametrize(
-    "target", ["host", "portable", "cortex-m0", "cortex-m4", "cortex-m7", "cortex-m33", "cortex-m55", "rv32", "portable32", "cortex-m0plus", "cortex-m3", "cortex-m85", "xtensa", "esp32", "esp32c3", "esp32c6", "esp32s3", "esp32p4"]
+    "target",
+    [
+        "host",
+        "portable",
+        "cortex-m0",
+        "cortex-m4",
+        "cortex-m7",
+        "cortex-m33",
+        "cortex-m55",
+        "rv32",
+        "portable32",
+        "cortex-m0plus",
+        "cortex-m3",
+        "cortex-m85",
+        "xtensa",
+        "esp32",
+        "esp32c3",
+        "esp32c6",
+        "esp32s3",
+        "esp32p4",
+    ],
 )
 def test_the_breakdown_adds_up_to_the_arena(target: str, mode: str) -> None:
     words = ("plan", MODEL, "--target", target, "--mode", mode)
