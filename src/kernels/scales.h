@@ -39,7 +39,7 @@ static inline snug_scales snug_uniform_scales(snug_multiplier multiplier) {
 static inline snug_multiplier snug_derive_multiplier(const snug_scales *ratio, const float *filter_scale) {
     SNUG_ASSERT(snug_scales_are_derived(ratio));
     uint32_t bits;
-    memcpy(&bits, filter_scale, sizeof bits);
+    memcpy(&bits, __builtin_assume_aligned(filter_scale, sizeof bits), sizeof bits); /* or Thumb-1 calls memcpy */
     uint32_t fraction = bits << 8 | 0x80000000u;
     int32_t shift = (int32_t)(bits >> 23 & 0xff) + ratio->exponent;
     uint64_t product = (uint64_t)ratio->high * fraction + ((uint64_t)ratio->low * fraction >> 32);

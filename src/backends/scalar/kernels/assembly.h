@@ -92,16 +92,17 @@
 93: lsrs r6, r5, #16
 .endm
 
-/* Leaves in `to` the place at which to enter a `four_steps` loop that comes later, to make `count` steps in all.
- * Changes `count`. */
-.macro find_entry to, count, label
-    negs \count, \count
-    lsls \count, \count, #30
-    lsrs \count, \count, #30
-    movs \to, #(\label\()_end - \label) / 4
-    muls \count, \to
-    adr \to, \label
-    adds \to, \count
+/* Leaves in `to` the place at which to enter a `four_steps` loop that comes later, given its steps in all, negated. */
+.macro find_entry to, spare, negated_steps, label
+    adr \to, \label\()_end
+    adr \spare, \label
+    subs \to, \spare
+    lsls \spare, \negated_steps, #30
+    lsrs \spare, \spare, #30
+    muls \to, \spare
+    lsrs \to, \to, #2
+    adr \spare, \label
+    adds \to, \spare
 .endm
 
 .macro four_steps label, step

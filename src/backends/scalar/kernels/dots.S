@@ -38,8 +38,9 @@
 
 .macro sum_dots_and_return loop, step
     adds r1, r3
-    negs r0, r3
-    find_entry r7, r3, \loop
+    negs r3, r3
+    find_entry r7, r0, r3, \loop
+    movs r0, r3
     mov pc, r7
     four_steps \loop, \step
     bne \loop

@@ -29,7 +29,8 @@
     adds r4, r0
     mov r8, r4
     lsrs r3, r3, #2
-    find_entry r4, r3, \loop
+    negs r3, r3
+    find_entry r4, r5, r3, \loop
     mov r10, r4
     str r1, [sp, #.Lfirst_output]
     str r2, [sp, #.Lsecond_output]
