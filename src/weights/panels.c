@@ -2,6 +2,7 @@
 
 #include "kernels/portable/panel_layers.h"
 #include "kernels/portable/panel_matrices.h"
+#include "kernels/portable/panel_strips.h"
 #include "kernels/portable/panel_vector.h"
 #include "weights/filters.h"
 #include "weights/weights.h"
@@ -75,6 +76,7 @@ static void size_panels(panel_step *step, const snug_panel_needs *needs, uint32_
     uint32_t weight_bytes = params->form == SNUG_FILTER_HALVED ? needs->halved_weight_bytes : needs->plain_weight_bytes;
     uint32_t work = needs->channel_bytes + round_up_to(depth, 4) * weight_bytes;
     uint32_t staged = stages || params->form == SNUG_FILTER_DECODED ? depth * step->value_bytes : 0;
+    if (params->form == SNUG_FILTER_HALVED) staged /= 2;
     uint32_t most = (work + staged ? budget / (work + staged) : INT16_MAX) / needs->lanes * needs->lanes;
     if (!most) most = needs->lanes;
     uint32_t panels = (params->channels + most - 1) / most;
@@ -87,7 +89,8 @@ static void size_panels(panel_step *step, const snug_panel_needs *needs, uint32_
 /* Adds room for a batch of vectors, in pairs, and returns how many. */
 static uint32_t size_vector_batch(panel_step *step, uint32_t depth, uint32_t vectors, uint32_t budget) {
     uint32_t vector_bytes = depth * step->value_bytes, batch = budget / vector_bytes & ~1u;
-    if (batch < 2) batch = 2;
+    /* A float window is large, and a fused signal has only one to a call. */
+    if (batch < 2) batch = step->value_bytes > 1 && step->layer->window.out_width == 1 ? 1 : 2;
     if (batch > vectors) batch = vectors;
     step->scratch_bytes += batch * vector_bytes;
     return batch;
@@ -149,10 +152,48 @@ bool snug_emit_pointwise_panels(snug_node *node, const snug_layer *layer, snug_k
     return end_panel_step(node, &step, sizeof params, 0);
 }
 
+/* A table of a halved filter by column, row and channel takes the stored one's place. */
+static void reorder_stored_filter(snug_node *node, const snug_window *window, snug_arg *stored) {
+    const size_t height = window->filter_height, width = window->filter_width;
+    const size_t tap_bytes = stored->tensor.bytes / window->out_channels / height / width;
+    const uint8_t *from = stored->tensor.data;
+    uint8_t *table = snug_new_table(node, stored->tensor.bytes, &stored->ref);
+    for (size_t channel = 0; table && channel < window->out_channels; channel++)
+        for (size_t y = 0; y < height; y++)
+            for (size_t x = 0; x < width; x++, from += tap_bytes)
+                memcpy(table + ((channel * width + x) * height + y) * tap_bytes, from, tap_bytes);
+}
+
+/* Sizes a step for strips, and returns false if its window has none. A panel is prepared again for each strip. */
+static bool size_panel_strips(snug_node *node, panel_step *step, const snug_panel_needs *needs, uint32_t budget,
+                              snug_panel_window_params *params) {
+    enum { FEWEST_WINDOWS = 8 };
+    const snug_window *w = &params->window;
+    bool is_signal = snug_is_signal(w), halved = params->panel.form == SNUG_FILTER_HALVED;
+    uint32_t filter = is_signal ? w->filter_height : w->filter_width, stride = is_signal ? w->stride_y : w->stride_x;
+    uint32_t windows = is_signal ? w->out_height : w->out_width;
+    if (stride >= filter || (is_signal ? w->dilation_y : w->dilation_x) > 1 || windows < 2 ||
+        (halved && w->in_channels % 2))
+        return false;
+    params->in_strips = true;
+    params->reorders = !is_signal && w->filter_height > 1;
+    if (params->reorders && halved && snug_repacks_for_free(node) && step->filter.stored.tensor.data) {
+        reorder_stored_filter(node, w, &step->filter.stored);
+        params->reorders = false;
+    }
+    size_panels(step, needs, params->panel.depth, params->reorders, budget / 2);
+    uint32_t column_bytes = params->panel.depth / filter * step->value_bytes;
+    uint32_t most = (uint32_t)snug_max((int32_t)(budget / column_bytes / stride), FEWEST_WINDOWS);
+    uint32_t strips = (windows + most - 1) / most;
+    params->batch = strips > 1 ? round_up_to((windows + strips - 1) / strips, 2) : windows;
+    step->scratch_bytes += ((params->batch - 1) * stride + filter) * column_bytes;
+    return true;
+}
+
 /* `depth` is the most that one window has. */
 static bool emit_swept_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
                               const snug_panel_needs *needs, uint32_t depth, bool transposed) {
-    snug_panel_window_params params = {panel_shape(layer), layer->window, 0};
+    snug_panel_window_params params = {panel_shape(layer), layer->window, 0, false, false};
     if (!suits_panel_depth(needs, depth) || snug_has_extra_width(layer->extra)) return false;
     panel_step step;
     open_panel_step(node, layer, needs, depth, &params.panel, &step);
@@ -160,8 +201,10 @@ static bool emit_swept_panels(snug_node *node, const snug_layer *layer, snug_ker
     /* Windows are gathered again for each panel, so panels get most of the room. */
     uint32_t budget = panel_scratch_budget(node, layer);
     size_panels(&step, needs, depth, transposed && depth > layer->window.in_channels, budget - budget / 4);
-    params.batch = size_vector_batch(&step, depth, layer->rows * layer->window.out_width,
-                                     depth > layer->window.in_channels ? budget / 4 : 0);
+    bool regathers = !transposed && params.panel.channels > params.panel.panel_channels;
+    if (!regathers || !size_panel_strips(node, &step, needs, budget, &params))
+        params.batch = size_vector_batch(&step, depth, layer->rows * layer->window.out_width,
+                                         depth > layer->window.in_channels ? budget / 4 : 0);
     begin_panel_step(node, &step, kernel, layer->rows);
     snug_write_rows(node, &layer->output);
     snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
@@ -185,16 +228,18 @@ bool snug_emit_phase_panels(snug_node *node, const snug_layer *layer, snug_kerne
 bool snug_emit_vector_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
                              const snug_panel_needs *needs) {
     /* Taking the vector by rows pays only if it is well above the carry's size. */
-    bool accumulates = !node->for_speed && layer->depth / 2 > layer->units * sizeof(int32_t);
+    bool accumulates = !node->for_speed && layer->input.tensor.bytes / 2 > layer->units * sizeof(int32_t);
     uint32_t rows = accumulates ? layer->rows : 1;
     snug_panel_vector_params params = {panel_shape(layer), layer->depth / rows};
-    if (layer->depth > UINT16_MAX) return false;
+    if (layer->depth > UINT16_MAX ||
+        (layer->input.tensor.type == SNUG_INT8 && layer->scales.source == SNUG_SCALES_TABLE))
+        return false;
     panel_step step;
     open_panel_step(node, layer, needs, params.row_values, &params.panel, &step);
     bool decoded = params.panel.form == SNUG_FILTER_DECODED;
-    uint32_t channels = decoded ? SNUG_LANES : VECTOR_PANEL_CHANNELS;
+    uint32_t channels = decoded || step.value_bytes > 1 ? SNUG_LANES : VECTOR_PANEL_CHANNELS;
     params.panel.panel_channels = (uint16_t)channels;
-    params.panel.staged_at = step.scratch_bytes = channels * (uint32_t)sizeof(int32_t);
+    params.panel.staged_at = step.scratch_bytes = step.value_bytes > 1 ? 0 : channels * (uint32_t)sizeof(int32_t);
     if (decoded) step.scratch_bytes += channels * (uint32_t)snug_min((int32_t)layer->depth, SNUG_VECTOR_STRETCH);
     begin_panel_step(node, &step, kernel, rows);
     snug_write(node, &layer->output);

@@ -40,8 +40,8 @@ bool snug_emit_window_panels(snug_node *node, const snug_layer *layer, snug_kern
 bool snug_emit_phase_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
                             const snug_panel_needs *needs);
 
-/* For a kernel over snug_vector_by_panels, and an int8 dense layer of one batch. Only `reads_halved` and `own` count.
- */
+/* For a dense layer of one batch, with a kernel over snug_vector_by_panels or, if it has a half filter, over
+ * snug_half_vector_with. Its multipliers may be of any size. Only `reads_halved` and `own` count. */
 bool snug_emit_vector_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
                              const snug_panel_needs *needs);
 

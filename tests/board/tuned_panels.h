@@ -6,8 +6,8 @@
 
 /* Depths that halved filters need, and enough channels for several panels. */
 static inline void make_deep(tuned_case *test, snug_type type) {
-    int32_t form = between(0, 3), depth = 8 * between(1, form ? 12 : 80), outputs = between(1, form ? 30 : 40);
-    int32_t rows = between(1, 5), columns = between(1, 5), filter = form == 3 ? between(2, 3) : 1;
+    int32_t form = between(0, 4), depth = 8 * between(1, form ? 12 : 80), outputs = between(1, form ? 30 : 40);
+    int32_t rows = between(1, 5), columns = between(1, 5), filter = form > 2 ? between(2, 3) : 1;
     if (form < 2) {
         test->op = &snug_op_fully_connected;
         add_option(test, between(0, 3));
@@ -17,13 +17,20 @@ static inline void make_deep(tuned_case *test, snug_type type) {
         add_weights(test, SNUG_SHAPE(outputs, pieces * depth), 0, SNUG_SHAPE(batches, outputs));
         return;
     }
+    int32_t batches = one_in(4) ? 2 : 1, stride = one_in(4) ? 2 : 1;
+    if (one_in(3))
+        rows = between(2, 30), columns = 1; /* a signal */
+    else if (one_in(3))
+        rows = between(1, 2), columns = between(9, 20);
+    if (filter > 1) depth = 8 * between(1, 5);
     test->op = &snug_op_conv_2d;
     add_option(test, PADDING_SAME);
-    add_option(test, 1);
-    add_option(test, 1);
+    add_option(test, stride);
+    add_option(test, stride);
     add_option(test, between(0, 3));
-    test->inputs[0] = random_activation(type, SNUG_SHAPE(1, rows, columns, depth), 0.03125f);
-    add_weights(test, SNUG_SHAPE(outputs, filter, filter, depth), 0, SNUG_SHAPE(1, rows, columns, outputs));
+    test->inputs[0] = random_activation(type, SNUG_SHAPE(batches, rows, columns, depth), 0.03125f);
+    add_weights(test, SNUG_SHAPE(outputs, filter, columns > 1 ? filter : 1, depth), 0,
+                SNUG_SHAPE(batches, (rows + stride - 1) / stride, (columns + stride - 1) / stride, outputs));
 }
 
 static inline void make_any_layer(tuned_case *test, snug_type type) {

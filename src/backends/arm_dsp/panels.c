@@ -36,9 +36,12 @@ bool snug_arm_dsp_encoded_dense(snug_node *node, const snug_layer *layer) {
     if (layer->input.tensor.type != SNUG_FLOAT32 && layer->batches > 1 &&
         snug_emit_if_short(node, layer, snug_arm_dsp_dense))
         return true;
-    if (!find_arm_dsp_panel_needs(node, layer, &needs)) return false;
+    bool taken = find_arm_dsp_panel_needs(node, layer, &needs);
     if (layer->batches == 1 && layer->input.tensor.type == SNUG_INT8)
         return snug_emit_vector_panels(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_panel_vector_s8), &needs);
+    if (!taken) return false;
+    if (layer->batches == 1 && snug_has_half_filter(node, layer))
+        return snug_emit_vector_panels(node, layer, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_panel_vector_f16), &needs);
     return snug_emit_pointwise_panels(node, layer, ARM_DSP_PANEL_KERNEL(layer, pointwise), &needs);
 }
 

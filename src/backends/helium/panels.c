@@ -13,8 +13,7 @@
 
 /* False if the layer cannot run by panels. */
 static bool find_helium_panel_needs(const snug_node *node, const snug_layer *layer, snug_panel_needs *needs) {
-    *needs = (snug_panel_needs){
-        .lanes = SNUG_HELIUM_GROUP, .least_depth = 1, .reads_halved = true, .halved_weight_bytes = sizeof(float)};
+    *needs = (snug_panel_needs){.lanes = SNUG_HELIUM_GROUP, .least_depth = 1, .reads_halved = true};
     if (layer->input.tensor.type == SNUG_INT8) {
         snug_helium_scales scales = snug_helium_scales_for_lanes(layer->scales);
         _Static_assert(sizeof scales <= sizeof needs->own, "the scales must fit");
@@ -38,13 +37,15 @@ bool snug_helium_encoded_conv(snug_node *node, const snug_layer *layer) {
 bool snug_helium_encoded_dense(snug_node *node, const snug_layer *layer) {
     snug_panel_needs needs;
     if (layer->batches > 1 && snug_emit_if_short(node, layer, snug_helium_dense)) return true;
-    if (!find_helium_panel_needs(node, layer, &needs)) return false;
+    bool taken = find_helium_panel_needs(node, layer, &needs);
     if (layer->batches == 1 && layer->input.tensor.type == SNUG_INT8)
-        return snug_emit_vector_panels(node, layer, SNUG_HELIUM_KERNEL(snug_helium_panel_vector_s8), &needs);
-    if (layer->batches == 1 && snug_has_half_filter(node, layer)) {
-        needs.halved_weight_bytes = 0;
-        return snug_emit_pointwise_panels(node, layer, SNUG_HELIUM_KERNEL(snug_helium_panel_vector_f16), &needs);
-    }
+        return snug_emit_vector_panels(node, layer,
+                                       taken ? SNUG_HELIUM_KERNEL(snug_helium_panel_vector_s8)
+                                             : SNUG_HELIUM_KERNEL(snug_helium_panel_growing_vector_s8),
+                                       &needs);
+    if (!taken) return false;
+    if (layer->batches == 1 && snug_has_half_filter(node, layer))
+        return snug_emit_vector_panels(node, layer, SNUG_HELIUM_KERNEL(snug_helium_panel_vector_f16), &needs);
     return snug_emit_pointwise_panels(node, layer, HELIUM_PANEL_KERNEL(layer, pointwise), &needs);
 }
 

@@ -8,7 +8,9 @@
 typedef struct snug_panel_window_params {
     snug_panel_params panel;
     snug_window window;
-    uint32_t batch; /* the vectors that scratch holds */
+    uint32_t batch;     /* the windows that scratch holds */
+    uint16_t in_strips; /* see panel_strips.h */
+    uint16_t reorders;  /* filters are put in the strips' order as they are staged */
 } snug_panel_window_params;
 
 /* The outputs `first`, `first + period` and so on. The window of the nth starts at input `start + n * stride`. */

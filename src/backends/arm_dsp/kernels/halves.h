@@ -34,11 +34,6 @@ static inline uint32_t snug_dsp_add_halves(uint32_t a, uint32_t b) {
     __asm__("sadd16 %0, %1, %2" : "=r"(a) : "r"(a), "r"(b) : "cc");
     return a;
 }
-
-static inline int32_t snug_dsp_add_products(int32_t sum, uint32_t a, uint32_t b) {
-    __asm__("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(a), "r"(b));
-    return sum;
-}
 #endif
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "backends/arm_dsp/kernels/dots.h"
 #include "backends/arm_dsp/kernels/halves.h"
+#include "backends/arm_dsp/kernels/nibbles.h"
 
 #if SNUG_HAVE_ARM_DSP
 
@@ -22,40 +23,18 @@ void snug_dsp_sum_plain(int32_t *sums, const snug_filter_rows *rows, const int8_
 }
 
 /* A nibble at the top of a halfword has its sign, and 4096 times its value. A sum has room for this many of those. */
-enum { NIBBLE_RUN = 256, NIBBLE_SCALE_BITS = 12 };
-
-/* The two bytes of weights at the bottom of `word`, times four values. */
-static inline int32_t add_nibble_products(int32_t sum, uint32_t word, uint32_t even, uint32_t odd, uint32_t tops) {
-    word = snug_dsp_spread_bytes(word);
-    return snug_dsp_add_products(snug_dsp_add_products(sum, word << 12 & tops, even), word << 8 & tops, odd);
-}
-
-SNUG_DSP_APART void sum_nibble_run(int32_t *sums, const uint8_t *first, uint32_t step, const int8_t *values,
-                                   const int8_t *end, uint32_t offsets) {
-    uint32_t tops = 0xf000f000;
-    __asm__("" : "+r"(tops)); /* in a register, it can mask a shifted operand */
-    int32_t a = 0, b = 0;
-    for (; values != end; values += SNUG_NIBBLE_GROUP, first += SNUG_NIBBLE_GROUP / 2) {
-        uint32_t one = snug_dsp_word_at(first), other = snug_dsp_word_at(first + step), word = snug_dsp_word_at(values);
-        uint32_t even = snug_dsp_even_bytes(offsets, word), odd = snug_dsp_odd_bytes(offsets, word);
-        a = add_nibble_products(a, one, even, odd, tops);
-        b = add_nibble_products(b, other, even, odd, tops);
-        word = snug_dsp_word_at(values + 4);
-        even = snug_dsp_even_bytes(offsets, word), odd = snug_dsp_odd_bytes(offsets, word);
-        a = add_nibble_products(a, one >> 16, even, odd, tops);
-        b = add_nibble_products(b, other >> 16, even, odd, tops);
-    }
-    sums[0] = snug_wrapping_add(sums[0], a >> NIBBLE_SCALE_BITS);
-    sums[1] = snug_wrapping_add(sums[1], b >> NIBBLE_SCALE_BITS);
-}
+enum { NIBBLE_RUN = 256 };
 
 void snug_dsp_sum_nibbles(int32_t *sums, const snug_filter_rows *rows, const int8_t *values, int32_t zero_point) {
+    snug_dsp_nibble_run run = {.offsets = snug_dsp_offsets(zero_point)};
     for (uint32_t row = 0; row < rows->count; row += 2) {
-        const uint8_t *filter = (const uint8_t *)rows->filters + row * rows->step;
-        for (uint32_t at = 0; at < rows->depth; at += NIBBLE_RUN)
-            sum_nibble_run(sums + row, filter + at / 2, row + 1 < rows->count ? rows->step : 0, values + at,
-                           values + snug_min((int32_t)(at + NIBBLE_RUN), (int32_t)rows->depth),
-                           snug_dsp_offsets(zero_point));
+        run.step = row + 1 < rows->count ? rows->step : 0;
+        for (uint32_t at = 0; at < rows->depth; at += NIBBLE_RUN) {
+            run.filter = (const uint8_t *)rows->filters + row * rows->step + at / 2;
+            run.values = values + at;
+            run.end = values + snug_min((int32_t)(at + NIBBLE_RUN), (int32_t)rows->depth);
+            snug_dsp_add_nibble_run(sums + row, &run);
+        }
     }
 }
 #endif

@@ -27,10 +27,13 @@ open_function snug_helium_unpack_nibbles
     pop {pc}
 close_function snug_helium_unpack_nibbles
 
-/* Only low registers can address a load that widens, so the filters are r1, r3, r5 and r7. */
-.macro sum_nibble_filter sum, filter, weights
-    load_nibbles \weights, \filter, q3
+/* Multiplies one filter's weights while it loads the next's, as load_nibbles does. Only low registers can address a
+ * load that widens, so the filters are r1, r3, r5 and r7. */
+.macro sum_nibble_filter sum, weights, next_filter, next_weights
+    vldrb.u16 \next_weights, [\next_filter], #8
+    vshl.i16 \next_weights, \next_weights, #4
     vmladava.s8 \sum, q0, \weights
+    vshl.u8 \next_weights, \next_weights, q3
     vmladava.s8 \sum, q4, \weights
 .endm
 
@@ -49,12 +52,16 @@ open_function snug_helium_sum_nibble_group
     movs \sum, #0
     .endr
     dlstp.8 lr, r10
-1:  vldrb.8 q0, [r9], #16
+1:  vldrb.u16 q1, [r1], #8
+    vshl.i16 q1, q1, #4
+    vldrb.8 q0, [r9], #16
+    vshl.u8 q1, q1, q3
     veor q0, q0, q5
-    sum_nibble_filter r0, r1, q1
-    sum_nibble_filter r2, r3, q2
-    sum_nibble_filter r4, r5, q1
-    sum_nibble_filter r6, r7, q2
+    sum_nibble_filter r0, q1, r3, q2
+    sum_nibble_filter r2, q2, r5, q1
+    sum_nibble_filter r4, q1, r7, q2
+    vmladava.s8 r6, q0, q2
+    vmladava.s8 r6, q4, q2
     letp lr, 1b
     stm r8, {r0, r2, r4, r6}
     vpop {d8-d11}
@@ -144,23 +151,10 @@ open_function snug_helium_multiply_offset
 close_function snug_helium_multiply_offset
 
 #if __ARM_FEATURE_MVE & 2
-/* Loads four float16 values into q0. Binutils 2.40 encodes the conversion wrongly for any other register. */
-.macro load_halves from
-    vldrh.u32 q0, [\from], #8
-    vcvtb.f32.f16 q0, q0
-.endm
-
-open_function snug_helium_widen_halves
-    push {lr}
-    dlstp.32 lr, r2
-1:  load_halves r1
-    vstrw.32 q0, [r0], #16
-    letp lr, 1b
-    pop {pc}
-close_function snug_helium_widen_halves
-
+/* Binutils 2.40 encodes the conversion wrongly for any register but q0. */
 .macro half_dots_filter sums, filter
-    load_halves \filter
+    vldrh.u32 q0, [\filter], #8
+    vcvtb.f32.f16 q0, q0
     vfma.f32 \sums, q5, q0
 .endm
 

@@ -37,10 +37,7 @@ typedef struct snug_helium_nibble_job {
 void snug_helium_sum_nibble_group(int32_t *sums, const snug_helium_nibble_job *job);
 
 #ifdef SNUG_HELIUM_FLOATS
-/* Counts and depths are at least 1. */
-void snug_helium_widen_halves(float *to, const void *from, uint32_t count);
-
-/* Stores the products of a vector with each of four float16 filters. */
+/* A snug_half_dots. */
 void snug_helium_half_dots(float *sums, const void *const *filters, const float *values, uint32_t depth);
 #endif
 #endif

@@ -125,4 +125,9 @@ snug_status snug_helium_panel_vector_s8(const snug_call *call) {
     static const snug_vector_loops loops = {snug_helium_sum_plain, snug_helium_sum_nibbles, finish_helium_panel};
     return snug_vector_by_panels(call, &loops);
 }
+
+snug_status snug_helium_panel_growing_vector_s8(const snug_call *call) {
+    static const snug_vector_loops loops = {snug_helium_sum_plain, snug_helium_sum_nibbles, snug_finish_panel_sums};
+    return snug_vector_by_panels(call, &loops);
+}
 #endif

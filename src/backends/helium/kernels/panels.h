@@ -13,4 +13,7 @@ snug_strided_copier snug_helium_copy_pieces;
 snug_kernel snug_helium_panel_pointwise_s8, snug_helium_panel_conv_s8, snug_helium_panel_vector_s8;
 snug_kernel snug_helium_panel_transposed_s8, snug_helium_panel_matmul_s8;
 
+/* For multipliers of a half or more. */
+snug_kernel snug_helium_panel_growing_vector_s8;
+
 #endif
