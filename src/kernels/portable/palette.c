@@ -1,6 +1,7 @@
 #include "kernels/portable/palette.h"
 
-/* Indices of 2 or 4 bits never span two bytes. Takes as many whole bytes of those as fit, and returns where it ended. */
+/* Indices of 2 or 4 bits never span two bytes. Takes as many whole bytes of those as fit, and returns where it ended.
+ */
 static uint8_t *look_up_whole_bytes(snug_bit_reader *reader, uint32_t bits, const uint8_t *table, uint8_t *out,
                                     const uint8_t *end) {
     const uint8_t *next = reader->next;
