@@ -144,10 +144,24 @@ extern "C" {
     X(var_handle) \
     X(while) \
     X(zeros_like)
+
+/* Narrower forms, which link much less code. They take only int8 tensors, and weights that are stored as plain int8.
+ * On those they give exactly what the full operators do, in the same arena. List one form of an operator, not both. */
+#define SNUG_INT8_OPERATORS(X) \
+    X(add_int8) \
+    X(average_pool_2d_int8) \
+    X(conv_2d_int8) \
+    X(depthwise_conv_2d_int8) \
+    X(fully_connected_int8) \
+    X(max_pool_2d_int8) \
+    X(mean_int8) \
+    X(mul_int8) \
+    X(softmax_int8)
 /* clang-format on */
 
 #define SNUG_DECLARE_OPERATOR(name) extern const snug_operator snug_op_##name;
 SNUG_OPERATORS(SNUG_DECLARE_OPERATOR)
+SNUG_INT8_OPERATORS(SNUG_DECLARE_OPERATOR)
 #undef SNUG_DECLARE_OPERATOR
 
 #ifdef __cplusplus

@@ -11,15 +11,20 @@
 /* Work that a back end may emit in its own way, with its own tables and scratch: ROW(name, struct that describes it).
  *
  * snug_offer_NAME returns true if the node's back end emitted the steps, and false if nothing was emitted. */
-#define SNUG_EMITTERS(ROW)                                                          \
-    ROW(conv, snug_layer)                                                           \
-    ROW(depthwise, snug_layer)                                                      \
-    ROW(dense, snug_layer)                                                          \
-    ROW(encoded_conv, snug_layer) /* these three get any layer that is not plain */ \
-    ROW(encoded_depthwise, snug_layer)                                              \
-    ROW(encoded_dense, snug_layer)                                                  \
-    ROW(transposed_conv, snug_layer)                                                \
-    ROW(matmul, snug_matmul_layer)                                                  \
+#define SNUG_EMITTERS(ROW)                                                                         \
+    ROW(conv_int8, snug_layer) /* these nine get plain layers, by the type of their activations */ \
+    ROW(conv_int16, snug_layer)                                                                    \
+    ROW(conv_float, snug_layer)                                                                    \
+    ROW(depthwise_int8, snug_layer)                                                                \
+    ROW(depthwise_int16, snug_layer)                                                               \
+    ROW(depthwise_float, snug_layer)                                                               \
+    ROW(dense_int8, snug_layer)                                                                    \
+    ROW(dense_int16, snug_layer)                                                                   \
+    ROW(dense_float, snug_layer)                                                                   \
+    ROW(encoded_conv, snug_layer) /* these two get the layers that are not plain */                \
+    ROW(encoded_dense, snug_layer)                                                                 \
+    ROW(transposed_conv, snug_layer)                                                               \
+    ROW(matmul, snug_matmul_layer)                                                                 \
     ROW(lstm, snug_lstm_layer)
 
 /* Portable kernels that a back end may override with one that takes the same operands and parameters, and gives the

@@ -44,6 +44,7 @@ struct snug_operator {
     uint8_t variant; /* the operator's own, so that one prepare can serve a family */
     bool stateful;   /* it keeps state or has effects, so it is neither folded nor dropped */
     bool shape_only; /* it reads its inputs' shapes but never their values */
+    bool int8_only;  /* it is one of SNUG_INT8_OPERATORS */
 };
 
 /* Takes the place of snug_emit_walk (move.h). */

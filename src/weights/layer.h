@@ -12,7 +12,7 @@ typedef struct snug_layer {
     snug_arg input, filter, bias, output; /* the bias may be absent; a folded PAD has been looked through */
     /* Activations and weights are both int8 with symmetric weights and an int32 bias, or int16 and int8 with no zero
      * points and an int32 or int64 bias, or all float32. The filter and bias are plain constants, and nothing is
-     * empty. Only such layers reach the emitters `conv`, `depthwise` and `dense`.
+     * empty. Only such layers reach the emitters `conv_TYPE`, `depthwise_TYPE` and `dense_TYPE`.
      *
      * One filter has no `data`, because it is made at run time: that of an int8 depthwise layer with 16 channels or
      * more and no multiplier, in a model that is loaded for the least RAM. None of its weights is -128. */
@@ -44,6 +44,17 @@ static inline bool snug_repacks_for_free(const snug_node *node) { return node->c
 
 /* Emits a layer's step and returns true, or emits nothing and returns false to leave the layer to the next back end. */
 typedef bool snug_layer_emitter(snug_node *node, const snug_layer *layer);
+
+/* The one of three emitters that suits a plain layer's activations. */
+static inline snug_layer_emitter *snug_emitter_by_type(const snug_layer *layer, snug_layer_emitter *int8,
+                                                       snug_layer_emitter *int16, snug_layer_emitter *real) {
+    snug_type type = layer->input.tensor.type;
+    return type == SNUG_INT8 ? int8 : type == SNUG_INT16 ? int16 : real;
+}
+
+/* The offer of builder/backend.h for a plain layer of any type. `kind` is conv, depthwise or dense. */
+#define SNUG_OFFER_BY_TYPE(layer, kind) \
+    snug_emitter_by_type(layer, snug_offer_##kind##_int8, snug_offer_##kind##_int16, snug_offer_##kind##_float)
 
 /* The multiplier that takes an output channel's sum to the output's scale. */
 snug_multiplier snug_layer_multiplier(const snug_node *node, const snug_layer *layer, uint32_t channel);

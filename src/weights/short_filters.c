@@ -95,11 +95,12 @@ static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const
     expanded.plain = true;
     return snug_node_status(node) != SNUG_OK ||
            snug_emit_expansion(node, &layer->filter, &expanded.filter) != SNUG_OK ||
-           snug_offer_depthwise(node, &expanded);
+           snug_offer_depthwise_int8(node, &expanded);
 }
 
 bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer) {
-    if (node->for_speed) return snug_emit_expanded(node, layer, snug_offer_depthwise);
-    return snug_emit_if_short(node, layer, snug_offer_depthwise) ||
-           (!node->compiled && emit_late_depthwise(node, layer));
+    if (node->backend == SNUG_PORTABLE) return false;
+    snug_layer_emitter *offer = SNUG_OFFER_BY_TYPE(layer, depthwise);
+    if (node->for_speed) return snug_emit_expanded(node, layer, offer);
+    return snug_emit_if_short(node, layer, offer) || (!node->compiled && emit_late_depthwise(node, layer));
 }

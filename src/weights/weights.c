@@ -78,7 +78,6 @@ static snug_status resolve_bias(snug_node *node, uint32_t channels, snug_layer *
     if (bias->present && !bias->tensor.count) *bias = (snug_arg){.present = false};
     if (!bias->present) return SNUG_OK;
     SNUG_SUPPORT(node, !bias->tensor.sparsity.file, "its bias, tensor %d, is sparse", (int)bias->index);
-    if (bias->deferred) resolve_deferred_bias(node, bias);
     SNUG_REQUIRE(node, bias->tensor.count == channels, "the bias has %u values for %u output channels",
                  (unsigned)bias->tensor.count, (unsigned)channels);
     snug_type type = bias->tensor.type;
@@ -124,8 +123,8 @@ static bool layer_is_plain(const snug_layer *layer, snug_layer_types types) {
     return types == SNUG_LAYER_S8 || types == SNUG_LAYER_F32;
 }
 
-snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                 uint32_t activation, snug_layer *layer) {
+static snug_status resolve_weights_and_stored_bias(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                                   uint32_t activation, snug_layer *layer) {
     snug_type type = layer->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_UINT8 && type != SNUG_INT16)
         return snug_refuse_type(node, &layer->input);
@@ -142,6 +141,19 @@ snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kerne
     layer->wide = type == SNUG_INT16 && layer->bias.tensor.type != SNUG_INT32;
     SNUG_TRY(resolve_layer_scales(node, channels, layer));
     return snug_quantized_activation(node, activation, &layer->output, &layer->clamp);
+}
+
+snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                 uint32_t activation, snug_layer *layer) {
+    if (layer->bias.deferred && layer->bias.tensor.count) resolve_deferred_bias(node, &layer->bias);
+    return resolve_weights_and_stored_bias(node, kernels, channels, activation, layer);
+}
+
+snug_status snug_resolve_int8_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                      uint32_t activation, snug_layer *layer) {
+    if (layer->input.tensor.type != SNUG_INT8) return snug_refuse_type(node, &layer->input);
+    SNUG_TRY(resolve_weights_and_stored_bias(node, kernels, channels, activation, layer));
+    return layer->plain && !layer->filter.tensor.zero_point ? SNUG_OK : snug_refuse_type(node, &layer->filter);
 }
 
 static snug_type expanded_weight_type(const snug_layer *layer) {
@@ -166,16 +178,22 @@ void snug_describe_products(const snug_layer *layer, snug_product_params *params
     params->max = (int16_t)layer->clamp.max;
 }
 
-snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
-                                 snug_product_params *params, snug_layer_step *step) {
+snug_status snug_plan_stored_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
+                                  snug_product_params *params, snug_layer_step *step) {
     snug_layer_types types = classify_layer(kernels, layer);
     step->kernel = kernels[types];
     step->expands = types >= SNUG_LAYER_S8_ENCODED;
     snug_describe_products(layer, params);
     step->scales =
         layer->input.tensor.type == SNUG_FLOAT32 ? SNUG_ABSENT : snug_layer_scales(node, layer, &params->scales);
-    if (step->expands) return snug_open_encoded(node, &layer->filter, expanded_weight_type(layer), &step->filter);
     return snug_node_status(node);
+}
+
+snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
+                                 snug_product_params *params, snug_layer_step *step) {
+    SNUG_TRY(snug_plan_stored_step(node, kernels, layer, params, step));
+    return step->expands ? snug_open_encoded(node, &layer->filter, expanded_weight_type(layer), &step->filter)
+                         : SNUG_OK;
 }
 
 void snug_use_weights(snug_node *node, const snug_layer *layer, const snug_layer_step *step, uint32_t stretch,

@@ -46,6 +46,10 @@ static inline snug_status snug_apply_dynamic_range(snug_node *node, snug_layer *
 snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
                                  uint32_t activation, snug_layer *layer);
 
+/* The same for a narrow operator. It refuses all but plain int8 layers, so it links nothing that expands a constant. */
+snug_status snug_resolve_int8_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                      uint32_t activation, snug_layer *layer);
+
 /* Fills the parameters of a resolved layer, with its scales as `layer->scales` has them. */
 void snug_describe_products(const snug_layer *layer, snug_product_params *params);
 
@@ -60,6 +64,10 @@ typedef struct snug_layer_step {
 /* Chooses the kernel and makes its tables, so it comes before snug_begin_step. */
 snug_status snug_plan_layer_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
                                  snug_product_params *params, snug_layer_step *step);
+
+/* The same for a filter that is known not to be encoded. */
+snug_status snug_plan_stored_step(snug_node *node, const snug_layer_kernels kernels, const snug_layer *layer,
+                                  snug_product_params *params, snug_layer_step *step);
 
 /* Adds the operands that follow the input. An encoded filter is expanded `stretch` weights at a time. */
 void snug_use_weights(snug_node *node, const snug_layer *layer, const snug_layer_step *step, uint32_t stretch,

@@ -6,11 +6,44 @@
 #include "planning/survey.h"
 #include "support/json.h"
 #include <snug/operators.h>
+#include <string.h>
+
+static bool loads_every_signature(snug_build_request request, snug_model *model) {
+    for (uint32_t i = 0; i <= model->signatures.count; i++) {
+        request.options.signature = i ? snug_read_signature(model, i - 1).name : NULL;
+        planned_model planned;
+        if (!plan_model(&request, &planned)) return false;
+        release(planned.memory);
+    }
+    return true;
+}
+
+/* A symbol for each of snug_all_operators. It is that of the narrow form if the model still loads with that. */
+static const char **narrowest_symbols(snug_build_request request, snug_model *model) {
+#define OPERATOR_SYMBOL(name) "snug_op_" #name,
+#define OPERATOR_ADDRESS(name) &snug_op_##name,
+    static const char *const symbols[] = {SNUG_OPERATORS(OPERATOR_SYMBOL)};
+    static const char *const narrow_symbols[] = {SNUG_INT8_OPERATORS(OPERATOR_SYMBOL)};
+    static const snug_operator *const narrow[] = {SNUG_INT8_OPERATORS(OPERATOR_ADDRESS)};
+    const char **chosen = memcpy(allocate(1, sizeof symbols), symbols, sizeof symbols);
+    const snug_operator *operators[] = {SNUG_OPERATORS(OPERATOR_ADDRESS)};
+    request.operators = operators;
+    request.skipped_passes = SNUG_ALL_PASSES & ~SNUG_PASS_PACK;
+    for (size_t n = 0; n < COUNT_OF(narrow); n++) {
+        size_t full = 0;
+        while (operators[full]->code != narrow[n]->code) full++;
+        operators[full] = narrow[n];
+        if (loads_every_signature(request, model))
+            chosen[full] = narrow_symbols[n];
+        else
+            operators[full] = snug_all_operators[full];
+    }
+    return chosen;
+}
 
 /* Operators of one kind, over all subgraphs. */
-static void count_operator(json_t *kinds, const snug_model_operator *op, uint32_t count, uint64_t macs) {
-#define OPERATOR_SYMBOL(name) "snug_op_" #name,
-    static const char *const symbols[] = {SNUG_OPERATORS(OPERATOR_SYMBOL)};
+static void count_operator(json_t *kinds, const char *const *symbols, const snug_model_operator *op, uint32_t count,
+                           uint64_t macs) {
     bool is_custom = op->code == SNUG_CODE_CUSTOM;
     const char *name = snug_builtin_name(op->code) ? snug_operator_name(op) : format_text("built-in %u", op->code);
     const char *key = format_text("%u %s", op->code, printable(name));
@@ -28,19 +61,20 @@ static void count_operator(json_t *kinds, const snug_model_operator *op, uint32_
     json_object_set_new(kind, "macs", json_count(count_in(kind, "macs") + macs));
 }
 
-static void report_operators(snug_model *model, json_t *report) {
+static void report_operators(snug_model *model, const char *const *symbols, json_t *report) {
     json_t *kinds = json_object(), *operators = json_array(), *unsupported = json_array(), *kind = NULL;
     for (uint32_t subgraph = 0; subgraph < model->subgraphs.count; subgraph++) {
         snug_subgraph graph = snug_read_subgraph(model, subgraph);
         for (uint32_t i = 0; i < graph.operators.count; i++) {
             snug_model_operator op;
             snug_read_operator(model, &graph, i, &op);
-            count_operator(kinds, &op, 1, count_macs(model, &graph, &op));
+            count_operator(kinds, symbols, &op, 1, count_macs(model, &graph, &op));
         }
     }
     /* Tensors that are compressed in place need this operator, though no node has it. */
     if (model->compression.count)
-        count_operator(kinds, &(snug_model_operator){.code = SNUG_CODE_CUSTOM, .custom_name = SNUG_DECODE_NAME}, 0, 0);
+        count_operator(kinds, symbols,
+                       &(snug_model_operator){.code = SNUG_CODE_CUSTOM, .custom_name = SNUG_DECODE_NAME}, 0, 0);
     uint64_t macs = 0;
     const char *key = NULL;
     json_object_foreach(kinds, key, kind) {
@@ -78,6 +112,7 @@ static json_t *signatures_json(snug_model *model) {
 typedef struct inspection {
     surveyed_model surveyed;
     planned_model planned;
+    const char **symbols;
     const char *refusal; /* NULL if the model loads */
 } inspection;
 
@@ -101,7 +136,7 @@ static json_t *inspection_json(const inspection *seen) {
     json_t *report = json_pack("{so so so so so sb ss?}", "model_bytes", json_count(model->file.size), "subgraphs",
                                json_count(model->subgraphs.count), "inputs", inputs, "outputs", outputs, "signatures",
                                signatures_json(model), "loads", !seen->refusal, "refusal", seen->refusal);
-    report_operators(model, report);
+    report_operators(model, seen->symbols, report);
     return report;
 }
 
@@ -161,6 +196,7 @@ bool inspect_command(const arguments *given) {
     if (!make_request(given, false, &request)) return false;
     if (!survey_model(&request, &seen.surveyed)) return REFUSE_IN(model_path(given));
     if (!plan_model(&request, &seen.planned)) seen.refusal = failure_message();
+    seen.symbols = narrowest_symbols(request, seen.surveyed.model);
     json_t *report = inspection_json(&seen);
     if (given->json)
         print_json(json_incref(report));

@@ -2,6 +2,7 @@
 #ifndef SNUG_BACKENDS_ARM_DSP_BACKEND_H
 #define SNUG_BACKENDS_ARM_DSP_BACKEND_H
 
+#include "backends/arm_dsp/f32.h"
 #include "backends/arm_dsp/kernels/arithmetic.h"
 #include "backends/arm_dsp/kernels/pool.h"
 #include "backends/arm_dsp/kernels/recurrent.h"
@@ -9,9 +10,9 @@
 #include "backends/arm_dsp/kernels/target.h"
 #include "backends/arm_dsp/kernels/tiles.h"
 #include "backends/arm_dsp/registers.h"
+#include "backends/arm_dsp/s16.h"
 #include "builder/backend.h"
 #include "weights/layer.h"
-#include "weights/short_filters.h"
 
 #define SNUG_ARM_DSP_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_ARM_DSP, function)
 #define SNUG_ARM_DSP_KERNEL(function) ((snug_kernel_id)SNUG_ARM_DSP_KERNEL_INIT(function))
@@ -28,11 +29,16 @@ static const snug_backend snug_arm_dsp_backend = {
     .built = SNUG_HAVE_ARM_DSP,
     .probe = SNUG_HAVE_ARM_DSP ? snug_dsp_has_every_register : NULL,
 
-    .conv = snug_arm_dsp_conv,
-    .depthwise = snug_arm_dsp_depthwise,
-    .dense = snug_arm_dsp_dense,
+    .conv_int8 = snug_arm_dsp_conv,
+    .conv_int16 = snug_dsp_s16_conv,
+    .conv_float = snug_dsp_f32_conv,
+    .depthwise_int8 = snug_arm_dsp_depthwise,
+    .depthwise_int16 = snug_dsp_s16_depthwise,
+    .depthwise_float = snug_dsp_f32_depthwise,
+    .dense_int8 = snug_arm_dsp_dense,
+    .dense_int16 = snug_dsp_s16_dense,
+    .dense_float = snug_dsp_f32_dense,
     .encoded_conv = snug_arm_dsp_encoded_conv,
-    .encoded_depthwise = snug_emit_expanded_depthwise,
     .encoded_dense = snug_arm_dsp_encoded_dense,
     .transposed_conv = snug_arm_dsp_transposed_conv,
     .matmul = snug_arm_dsp_matmul,

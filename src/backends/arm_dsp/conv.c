@@ -3,10 +3,8 @@
 
 #include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
-#include "backends/arm_dsp/f32.h"
 #include "backends/arm_dsp/kernels/dense.h"
 #include "backends/arm_dsp/packing.h"
-#include "backends/arm_dsp/s16.h"
 
 /* Bytes of scratch. Widening saves a packed kernel a sixth of its work and a plain one a third, so plain ones get more.
  */
@@ -227,8 +225,6 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
 
 /* Also takes a depthwise layer with one input channel, if it can be packed. */
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_conv(node, layer);
-    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_conv(node, layer);
     if (!snug_dsp_takes_layer(node, layer)) return false;
     if (layer->groups != 1) {
         if (!snug_dsp_packs(node) || node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
@@ -247,8 +243,6 @@ bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
 }
 
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_dense(node, layer);
-    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_dense(node, layer);
     if (!snug_dsp_fits_shape(layer)) return false;
     bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);

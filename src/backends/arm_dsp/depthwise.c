@@ -3,9 +3,7 @@
 
 #include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
-#include "backends/arm_dsp/f32.h"
 #include "backends/arm_dsp/packing.h"
-#include "backends/arm_dsp/s16.h"
 
 static bool window_has_padding(const snug_window *w, const snug_dsp_depthwise_params *params) {
     uint32_t last_row = (w->out_height - 1u) * w->stride_y + (w->filter_height - 1u) * w->dilation_y;
@@ -33,8 +31,6 @@ static snug_kernel_id choose_packed_depthwise(const snug_node *node, uint32_t pa
 }
 
 bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type == SNUG_INT16) return snug_dsp_s16_depthwise(node, layer);
-    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_dsp_f32_depthwise(node, layer);
     const snug_window *window = &layer->window;
     if (window->in_channels < SNUG_DSP_LANES) return snug_arm_dsp_conv(node, layer);
     uint32_t taps = (uint32_t)window->filter_height * window->filter_width;

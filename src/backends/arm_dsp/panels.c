@@ -4,6 +4,7 @@
 #include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/kernels/panels.h"
 #include "backends/arm_dsp/kernels/real_panels.h"
+#include "weights/short_filters.h"
 
 #define ARM_DSP_PANEL_KERNEL(layer, walk)                                                          \
     ((layer)->input.tensor.type == SNUG_INT8 ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_panel_##walk##_s8) \
@@ -24,7 +25,9 @@ static bool find_arm_dsp_panel_needs(const snug_node *node, const snug_layer *la
 bool snug_arm_dsp_encoded_conv(snug_node *node, const snug_layer *layer) {
     snug_panel_needs needs;
     if (layer->groups != 1) return false;
-    if (layer->input.tensor.type != SNUG_FLOAT32 && snug_emit_if_short(node, layer, snug_arm_dsp_conv)) return true;
+    if (layer->input.tensor.type != SNUG_FLOAT32 &&
+        snug_emit_if_short(node, layer, layer->input.tensor.type == SNUG_INT8 ? snug_arm_dsp_conv : snug_dsp_s16_conv))
+        return true;
     if (!find_arm_dsp_panel_needs(node, layer, &needs)) return false;
     if (snug_has_whole_vectors(layer))
         return snug_emit_pointwise_panels(node, layer, ARM_DSP_PANEL_KERNEL(layer, pointwise), &needs);
@@ -34,7 +37,8 @@ bool snug_arm_dsp_encoded_conv(snug_node *node, const snug_layer *layer) {
 bool snug_arm_dsp_encoded_dense(snug_node *node, const snug_layer *layer) {
     snug_panel_needs needs;
     if (layer->input.tensor.type != SNUG_FLOAT32 && layer->batches > 1 &&
-        snug_emit_if_short(node, layer, snug_arm_dsp_dense))
+        snug_emit_if_short(node, layer,
+                           layer->input.tensor.type == SNUG_INT8 ? snug_arm_dsp_dense : snug_dsp_s16_dense))
         return true;
     bool taken = find_arm_dsp_panel_needs(node, layer, &needs);
     if (layer->batches == 1 && layer->input.tensor.type == SNUG_INT8)

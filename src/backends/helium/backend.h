@@ -4,6 +4,7 @@
 
 #include "backends/arm_dsp/kernels/arithmetic.h"
 #include "backends/arm_dsp/registers.h"
+#include "backends/helium/f32.h"
 #include "backends/helium/kernels/add.h"
 #include "backends/helium/kernels/arithmetic.h"
 #include "backends/helium/kernels/byte_arithmetic.h"
@@ -22,6 +23,7 @@
 #define SNUG_HELIUM_KERNEL(function) ((snug_kernel_id)SNUG_HELIUM_KERNEL_INIT(function))
 
 snug_layer_emitter snug_helium_conv, snug_helium_depthwise, snug_helium_dense;
+snug_layer_emitter snug_helium_conv_int16, snug_helium_depthwise_int16, snug_helium_dense_int16;
 snug_layer_emitter snug_helium_encoded_conv, snug_helium_encoded_dense, snug_helium_transposed_conv;
 bool snug_helium_matmul(snug_node *node, const struct snug_matmul_layer *matmul);
 bool snug_helium_lstm(snug_node *node, const struct snug_lstm_layer *lstm);
@@ -33,9 +35,15 @@ static const snug_backend snug_helium_backend = {
     .built = SNUG_HAVE_HELIUM,
     .probe = SNUG_HAVE_HELIUM ? snug_dsp_has_every_register : NULL,
 
-    .conv = snug_helium_conv,
-    .depthwise = snug_helium_depthwise,
-    .dense = snug_helium_dense,
+    .conv_int8 = snug_helium_conv,
+    .conv_int16 = snug_helium_conv_int16,
+    .conv_float = snug_helium_f32_product,
+    .depthwise_int8 = snug_helium_depthwise,
+    .depthwise_int16 = snug_helium_depthwise_int16,
+    .depthwise_float = snug_helium_f32_depthwise,
+    .dense_int8 = snug_helium_dense,
+    .dense_int16 = snug_helium_dense_int16,
+    .dense_float = snug_helium_f32_product,
     .encoded_conv = snug_helium_encoded_conv,
     .encoded_dense = snug_helium_encoded_dense,
     .transposed_conv = snug_helium_transposed_conv,

@@ -1,7 +1,6 @@
 #include "backends/helium/kernels/depthwise.h"
 
 #include "backends/helium/backend.h"
-#include "backends/helium/f32.h"
 #include "backends/helium/kernels/runs.h"
 #include "backends/helium/s16.h"
 #include "backends/helium/steps.h"
@@ -85,8 +84,15 @@ static void find_clear_pixels(snug_helium_depthwise_params *params) {
     params->clear_pixels = (uint16_t)snug_helium_clear_pixels(window, params->first_clear);
 }
 
-static bool emit_s16_depthwise(snug_node *node, const snug_layer *layer) {
+/* With one input channel it is an ordinary convolution. */
+static bool emit_as_packed_conv(snug_node *node, const snug_layer *layer) {
+    return layer->window.in_channels == 1 && layer->window.out_channels > 1 && snug_helium_packed_window(node, layer);
+}
+
+bool snug_helium_depthwise_int16(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
+    if (!snug_helium_takes(node, layer)) return false;
+    if (emit_as_packed_conv(node, layer)) return true;
     if (!SNUG_HELIUM_PACKS(node) || window->in_channels != window->out_channels ||
         window->in_channels < SNUG_HELIUM_VECTOR || snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
         !snug_helium_packs_s16(node, layer))
@@ -103,10 +109,8 @@ static bool emit_s16_depthwise(snug_node *node, const snug_layer *layer) {
 
 bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
-    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_helium_f32_depthwise(node, layer);
     if (!snug_helium_takes(node, layer)) return false;
-    if (window->in_channels == 1 && window->out_channels > 1 && snug_helium_packed_window(node, layer)) return true;
-    if (layer->input.tensor.type == SNUG_INT16) return emit_s16_depthwise(node, layer);
+    if (emit_as_packed_conv(node, layer)) return true;
 
     snug_helium_depthwise_params params = {
         .window = *window, .quant = snug_helium_quant_params_of(layer), .form = depthwise_form(window)};

@@ -27,7 +27,9 @@ static bool find_helium_panel_needs(const snug_node *node, const snug_layer *lay
 bool snug_helium_encoded_conv(snug_node *node, const snug_layer *layer) {
     snug_panel_needs needs;
     if (layer->groups != 1) return false;
-    if (snug_emit_if_short(node, layer, snug_helium_conv)) return true;
+    snug_layer_emitter *plain =
+        snug_emitter_by_type(layer, snug_helium_conv, snug_helium_conv_int16, snug_helium_f32_product);
+    if (snug_emit_if_short(node, layer, plain)) return true;
     if (!find_helium_panel_needs(node, layer, &needs)) return false;
     if (snug_has_whole_vectors(layer))
         return snug_emit_pointwise_panels(node, layer, HELIUM_PANEL_KERNEL(layer, pointwise), &needs);
@@ -36,7 +38,9 @@ bool snug_helium_encoded_conv(snug_node *node, const snug_layer *layer) {
 
 bool snug_helium_encoded_dense(snug_node *node, const snug_layer *layer) {
     snug_panel_needs needs;
-    if (layer->batches > 1 && snug_emit_if_short(node, layer, snug_helium_dense)) return true;
+    snug_layer_emitter *plain =
+        snug_emitter_by_type(layer, snug_helium_dense, snug_helium_dense_int16, snug_helium_f32_product);
+    if (layer->batches > 1 && snug_emit_if_short(node, layer, plain)) return true;
     bool taken = find_helium_panel_needs(node, layer, &needs);
     if (layer->batches == 1 && layer->input.tensor.type == SNUG_INT8)
         return snug_emit_vector_panels(node, layer,

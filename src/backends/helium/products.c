@@ -1,6 +1,5 @@
 /* Convolution and dense layers. Compiled ones have their filters packed; loaded ones read the model's. */
 #include "backends/helium/backend.h"
-#include "backends/helium/f32.h"
 #include "backends/helium/kernels/direct.h"
 #include "backends/helium/kernels/direct_layers.h"
 #include "backends/helium/packing.h"
@@ -133,22 +132,29 @@ static bool emit_direct_dense(snug_node *node, const snug_layer *layer) {
 
 /* A grouped layer reads its pixels one group at a time, so even a pointwise one needs im2col columns. */
 bool snug_helium_conv(snug_node *node, const snug_layer *layer) {
-    snug_type type = layer->input.tensor.type;
-    if (type == SNUG_FLOAT32) return snug_helium_f32_product(node, layer);
     if (!snug_helium_takes(node, layer)) return false;
-    if (layer->groups > 1) return type == SNUG_INT8 && emit_direct_im2col(node, layer);
+    if (layer->groups > 1) return emit_direct_im2col(node, layer);
     if (snug_helium_packed_window(node, layer)) return true;
-    if (type == SNUG_INT16) return snug_helium_s16_product(node, layer);
     return snug_helium_is_pointwise(layer) ? emit_direct_pointwise(node, layer) : emit_direct_im2col(node, layer);
 }
 
+bool snug_helium_conv_int16(snug_node *node, const snug_layer *layer) {
+    return snug_helium_takes(node, layer) && layer->groups == 1 &&
+           (snug_helium_packed_window(node, layer) || snug_helium_s16_product(node, layer));
+}
+
+static bool packs_dense(const snug_node *node, const snug_layer *layer) {
+    return SNUG_HELIUM_PACKS(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
+}
+
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type == SNUG_FLOAT32) return snug_helium_f32_product(node, layer);
     if (!snug_helium_takes(node, layer)) return false;
-    bool packs = SNUG_HELIUM_PACKS(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
-    if (layer->input.tensor.type == SNUG_INT16)
-        return packs && snug_helium_packs_s16(node, layer) ? emit_packed_pointwise(node, layer)
-                                                           : snug_helium_s16_product(node, layer);
-    if (packs) return emit_packed_pointwise(node, layer);
+    if (packs_dense(node, layer)) return emit_packed_pointwise(node, layer);
     return layer->batches > 1 ? emit_direct_pointwise(node, layer) : emit_direct_dense(node, layer);
+}
+
+bool snug_helium_dense_int16(snug_node *node, const snug_layer *layer) {
+    if (!snug_helium_takes(node, layer)) return false;
+    return packs_dense(node, layer) && snug_helium_packs_s16(node, layer) ? emit_packed_pointwise(node, layer)
+                                                                          : snug_helium_s16_product(node, layer);
 }

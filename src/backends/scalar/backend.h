@@ -24,9 +24,9 @@ static const snug_backend snug_scalar_backend = {
     .pointer_bytes = 4,
     .built = SNUG_SCALAR_BUILT,
 
-    .conv = snug_scalar_conv,
-    .depthwise = snug_scalar_depthwise,
-    .dense = snug_scalar_dense,
+    .conv_int8 = snug_scalar_conv,
+    .depthwise_int8 = snug_scalar_depthwise,
+    .dense_int8 = snug_scalar_dense,
 
     .conv_s8 = {.kernel = SNUG_KERNEL_INIT(snug_scalar_tiled_conv_s8)},
     .add_s8 = {SNUG_KERNEL_INIT(snug_scalar_add_s8), snug_scalar_takes_add},

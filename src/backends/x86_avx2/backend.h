@@ -8,7 +8,6 @@
 #include "backends/x86_avx2/kernels/target.h"
 #include "builder/backend.h"
 #include "weights/layer.h"
-#include "weights/short_filters.h"
 
 #define SNUG_X86_AVX2_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_X86_AVX2, function)
 #define SNUG_X86_AVX2_KERNEL(function) ((snug_kernel_id)SNUG_X86_AVX2_KERNEL_INIT(function))
@@ -26,11 +25,16 @@ static const snug_backend snug_x86_avx2_backend = {
     .probe = SNUG_HAVE_X86_AVX2 ? snug_processor_has_avx2 : NULL,
     .check_processor = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_check_processor),
 
-    .conv = snug_x86_avx2_conv,
-    .depthwise = snug_x86_avx2_depthwise,
-    .dense = snug_x86_avx2_dense,
+    .conv_int8 = snug_x86_avx2_conv,
+    .conv_int16 = snug_x86_avx2_conv,
+    .conv_float = snug_x86_avx2_conv,
+    .depthwise_int8 = snug_x86_avx2_depthwise,
+    .depthwise_int16 = snug_x86_avx2_depthwise,
+    .depthwise_float = snug_x86_avx2_depthwise,
+    .dense_int8 = snug_x86_avx2_dense,
+    .dense_int16 = snug_x86_avx2_dense,
+    .dense_float = snug_x86_avx2_dense,
     .encoded_conv = snug_x86_avx2_encoded_conv,
-    .encoded_depthwise = snug_emit_expanded_depthwise,
     .encoded_dense = snug_x86_avx2_encoded_dense,
     .transposed_conv = snug_x86_avx2_transposed_conv,
     .matmul = snug_x86_avx2_matmul,

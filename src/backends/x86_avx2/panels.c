@@ -1,6 +1,7 @@
 /* Layers whose filters are encoded, made at run time, or used in parts. A model that is loaded for speed has its
  * encoded filters expanded once, since a host has the memory; the rest run by panels. */
 #include "weights/panels.h"
+#include "weights/short_filters.h"
 
 #include "backends/x86_avx2/backend.h"
 #include "backends/x86_avx2/kernels/panels.h"

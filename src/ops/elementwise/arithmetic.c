@@ -44,28 +44,14 @@ static snug_multiplier sum_scale_ratio(float above, float below, bool single, do
     return snug_make_multiplier((single ? (double)(above / below) : (double)above / (double)below) * power_of_two);
 }
 
-static snug_status emit_sum_of_bytes(snug_node *node, snug_binary *binary, const snug_add_params *add) {
-    bool tuned = snug_override_add_s8(node, add, &binary->kernel);
-#if defined(SNUG_ALL_TARGETS) || defined(SNUG_TEST_FITTED_SUMS) /* a device does not link the search */
-    snug_linear_sum_params linear;
-    snug_kernel_id kernel = SNUG_KERNEL(snug_linear_sum_s8);
-    if (node->compiled && (snug_override_linear_sum_s8(node, NULL, &kernel) || !tuned) &&
-        snug_fit_linear_sum(add, &linear)) {
-        binary->kernel = kernel;
-        return snug_emit_binary(node, binary, SNUG_INT8, &linear, sizeof linear);
-    }
-#else
-    (void)tuned;
-#endif
-    return snug_emit_binary(node, binary, SNUG_INT8, add, sizeof *add);
-}
-
-static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool subtract) {
+/* `*magnifies` tells that the output's shift is to the left, which needs a kernel of its own. */
+static snug_status resolve_sum(snug_node *node, snug_binary *binary, bool subtract, snug_add_params *add,
+                               bool *magnifies) {
     snug_range clamp;
     SNUG_TRY(resolve_arithmetic_clamp(node, binary, &clamp));
-    snug_add_params add = {.signs = {1, 1}, .min = (int16_t)clamp.min, .max = (int16_t)clamp.max};
+    *add = (snug_add_params){.signs = {1, 1}, .min = (int16_t)clamp.min, .max = (int16_t)clamp.max};
     bool swap = snug_put_larger_scale_first(binary);
-    if (subtract) add.signs[!swap] = -1;
+    if (subtract) add->signs[!swap] = -1;
 
     const snug_model_tensor *major = &binary->inputs[0].tensor, *minor = &binary->inputs[1].tensor;
     const snug_model_tensor *output = &binary->output.tensor;
@@ -73,26 +59,55 @@ static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool
     int32_t headroom = wide ? SNUG_ADD_HEADROOM_16 : SNUG_ADD_HEADROOM_8, max_shift = wide ? 31 : SNUG_ADD_MAX_SHIFT_8;
     snug_multiplier to_common = sum_scale_ratio(minor->scale, major->scale, single, 0.5);
     snug_multiplier to_output = sum_scale_ratio(major->scale, output->scale, single, 2.0 / (1 << headroom));
-    add.minor_mantissa = to_common.mantissa;
-    add.minor_shift = (uint8_t)snug_min(-to_common.shift, max_shift);
-    add.output_mantissa = to_output.mantissa;
-    add.zero_points[0] = (int16_t)major->zero_point;
-    add.zero_points[1] = (int16_t)minor->zero_point;
-    add.output_zero_point = (int16_t)output->zero_point;
-    if (to_output.shift > 0) {
-        add.output_shift = (uint8_t)to_output.shift;
-        binary->kernel = wide                        ? SNUG_KERNEL(snug_add_magnified_s16)
-                         : output->type == SNUG_INT8 ? SNUG_KERNEL(snug_add_magnified_s8)
-                                                     : SNUG_KERNEL(snug_add_magnified_u8);
-        return snug_emit_binary(node, binary, output->type, &add, sizeof add);
-    }
-    add.output_shift = (uint8_t)snug_min(-to_output.shift, max_shift);
-    if (output->type == SNUG_INT8) return emit_sum_of_bytes(node, binary, &add);
-    if (wide) snug_override_add_s16(node, &add, &binary->kernel);
-    return snug_emit_binary(node, binary, output->type, &add, sizeof add);
+    add->minor_mantissa = to_common.mantissa;
+    add->minor_shift = (uint8_t)snug_min(-to_common.shift, max_shift);
+    add->output_mantissa = to_output.mantissa;
+    add->zero_points[0] = (int16_t)major->zero_point;
+    add->zero_points[1] = (int16_t)minor->zero_point;
+    add->output_zero_point = (int16_t)output->zero_point;
+    *magnifies = to_output.shift > 0;
+    add->output_shift = (uint8_t)(*magnifies ? to_output.shift : snug_min(-to_output.shift, max_shift));
+    return SNUG_OK;
 }
 
-static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, bool divide) {
+static snug_status emit_sum_of_bytes(snug_node *node, snug_binary *binary, bool subtract) {
+    snug_add_params add;
+    bool magnifies;
+    SNUG_TRY(resolve_sum(node, binary, subtract, &add, &magnifies));
+    if (magnifies) {
+        binary->kernel = SNUG_KERNEL(snug_add_magnified_s8);
+        return snug_emit_binary(node, binary, SNUG_INT8, &add, sizeof add);
+    }
+    bool tuned = snug_override_add_s8(node, &add, &binary->kernel);
+#if defined(SNUG_ALL_TARGETS) || defined(SNUG_TEST_FITTED_SUMS) /* a device does not link the search */
+    snug_linear_sum_params linear;
+    snug_kernel_id kernel = SNUG_KERNEL(snug_linear_sum_s8);
+    if (node->compiled && (snug_override_linear_sum_s8(node, NULL, &kernel) || !tuned) &&
+        snug_fit_linear_sum(&add, &linear)) {
+        binary->kernel = kernel;
+        return snug_emit_binary(node, binary, SNUG_INT8, &linear, sizeof linear);
+    }
+#else
+    (void)tuned;
+#endif
+    return snug_emit_binary(node, binary, SNUG_INT8, &add, sizeof add);
+}
+
+static snug_status emit_quantized_sum(snug_node *node, snug_binary *binary, bool subtract) {
+    snug_type type = binary->inputs[0].tensor.type;
+    if (type == SNUG_INT8) return emit_sum_of_bytes(node, binary, subtract);
+    snug_add_params add;
+    bool magnifies;
+    SNUG_TRY(resolve_sum(node, binary, subtract, &add, &magnifies));
+    if (magnifies)
+        binary->kernel = type == SNUG_INT16 ? SNUG_KERNEL(snug_add_magnified_s16) : SNUG_KERNEL(snug_add_magnified_u8);
+    else if (type == SNUG_INT16)
+        snug_override_add_s16(node, &add, &binary->kernel);
+    return snug_emit_binary(node, binary, type, &add, sizeof add);
+}
+
+static snug_status resolve_product(snug_node *node, const snug_binary *binary, bool divide,
+                                   snug_multiply_params *product) {
     snug_range clamp;
     SNUG_TRY(resolve_arithmetic_clamp(node, binary, &clamp));
     const snug_model_tensor *a = &binary->inputs[0].tensor, *b = &binary->inputs[1].tensor,
@@ -101,11 +116,18 @@ static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, 
     double real = divide                       ? (double)(a->scale / (b->scale * output->scale))
                   : output->type == SNUG_UINT8 ? (double)(a->scale * b->scale / output->scale)
                                                : (double)a->scale * (double)b->scale / (double)output->scale;
-    snug_multiply_params product = {.multiplier = snug_make_multiplier(real),
-                                    .zero_points = {(int16_t)a->zero_point, (int16_t)b->zero_point},
-                                    .output_zero_point = (int16_t)output->zero_point,
-                                    .min = (int16_t)clamp.min,
-                                    .max = (int16_t)clamp.max};
+    *product = (snug_multiply_params){.multiplier = snug_make_multiplier(real),
+                                      .zero_points = {(int16_t)a->zero_point, (int16_t)b->zero_point},
+                                      .output_zero_point = (int16_t)output->zero_point,
+                                      .min = (int16_t)clamp.min,
+                                      .max = (int16_t)clamp.max};
+    return SNUG_OK;
+}
+
+static snug_status emit_quantized_product(snug_node *node, snug_binary *binary, bool divide) {
+    const snug_model_tensor *output = &binary->output.tensor;
+    snug_multiply_params product;
+    SNUG_TRY(resolve_product(node, binary, divide, &product));
     if (output->type == SNUG_INT8 && !divide) snug_override_multiply_s8(node, &product, &binary->kernel);
     if (output->type == SNUG_INT16 && !divide) snug_override_multiply_s16(node, &product, &binary->kernel);
     return snug_emit_binary(node, binary, output->type, &product, sizeof product);
@@ -154,6 +176,23 @@ static snug_status prepare_mul(snug_node *node) {
     return prepare_arithmetic(node, kernels, emit_quantized_product, false);
 }
 
+static snug_status prepare_add_int8(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_add_s8), SNUG_NO_MORE_TYPES};
+    snug_binary binary;
+    SNUG_TRY(snug_open_binary(node, 0, kernels, &binary));
+    return emit_sum_of_bytes(node, &binary, false);
+}
+
+static snug_status prepare_mul_int8(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_multiply_s8), SNUG_NO_MORE_TYPES};
+    snug_binary binary;
+    snug_multiply_params product;
+    SNUG_TRY(snug_open_binary(node, 0, kernels, &binary));
+    SNUG_TRY(resolve_product(node, &binary, false, &product));
+    snug_override_multiply_s8(node, &product, &binary.kernel);
+    return snug_emit_binary(node, &binary, SNUG_INT8, &product, sizeof product);
+}
+
 static snug_status prepare_div(snug_node *node) {
     static const snug_typed_kernel kernels[] = {
         SNUG_TYPED(INT8, snug_divide_s8),     SNUG_TYPED(UINT8, snug_divide_u8),  SNUG_TYPED(INT16, snug_divide_s16),
@@ -165,3 +204,7 @@ const snug_operator snug_op_add = {SNUG_TAKES(2, ADD, prepare_add), .options = S
 const snug_operator snug_op_sub = {SNUG_TAKES(2, SUB, prepare_sub), .options = SNUG_OPTIONS_SUB};
 const snug_operator snug_op_mul = {SNUG_TAKES(2, MUL, prepare_mul), .options = SNUG_OPTIONS_MUL};
 const snug_operator snug_op_div = {SNUG_TAKES(2, DIV, prepare_div), .options = SNUG_OPTIONS_DIV};
+const snug_operator snug_op_add_int8 = {SNUG_TAKES(2, ADD, prepare_add_int8), .options = SNUG_OPTIONS_ADD,
+                                        .int8_only = true};
+const snug_operator snug_op_mul_int8 = {SNUG_TAKES(2, MUL, prepare_mul_int8), .options = SNUG_OPTIONS_MUL,
+                                        .int8_only = true};

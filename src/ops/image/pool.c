@@ -106,17 +106,30 @@ static snug_status prepare_max_pool(snug_node *node) {
     return prepare_pool(node, &kernels);
 }
 
+static snug_status prepare_average_pool_int8(snug_node *node) {
+    static const pool_kernels kernels = {.s8 = SNUG_KERNEL_INIT(snug_average_pool_s8),
+                                         .override_s8 = override_average_pool};
+    return prepare_pool(node, &kernels);
+}
+
+static snug_status prepare_max_pool_int8(snug_node *node) {
+    static const pool_kernels kernels = {.s8 = SNUG_KERNEL_INIT(snug_max_pool_s8),
+                                         .override_s8 = snug_override_max_pool_s8};
+    return prepare_pool(node, &kernels);
+}
+
 static snug_status prepare_l2_pool(snug_node *node) {
     static const pool_kernels kernels = {.f32 = SNUG_KERNEL_INIT(snug_l2_pool_f32)};
     return prepare_pool(node, &kernels);
 }
 
-#define POOL_OPERATOR(function, name)                                                                      \
-    {                                                                                                      \
-        .prepare = (function), .code = SNUG_CODE_##name, .options = SNUG_OPTIONS_POOL_2D, .min_inputs = 1, \
-        .max_inputs = 1, .outputs = 1                                                                      \
-    }
+#define POOL_FIELDS(function, name)                                                                    \
+    .prepare = (function), .code = SNUG_CODE_##name, .options = SNUG_OPTIONS_POOL_2D, .min_inputs = 1, \
+    .max_inputs = 1, .outputs = 1
 
-const snug_operator snug_op_average_pool_2d = POOL_OPERATOR(prepare_average_pool, AVERAGE_POOL_2D);
-const snug_operator snug_op_max_pool_2d = POOL_OPERATOR(prepare_max_pool, MAX_POOL_2D);
-const snug_operator snug_op_l2_pool_2d = POOL_OPERATOR(prepare_l2_pool, L2_POOL_2D);
+const snug_operator snug_op_average_pool_2d = {POOL_FIELDS(prepare_average_pool, AVERAGE_POOL_2D)};
+const snug_operator snug_op_average_pool_2d_int8 = {POOL_FIELDS(prepare_average_pool_int8, AVERAGE_POOL_2D),
+                                                    .int8_only = true};
+const snug_operator snug_op_max_pool_2d = {POOL_FIELDS(prepare_max_pool, MAX_POOL_2D)};
+const snug_operator snug_op_max_pool_2d_int8 = {POOL_FIELDS(prepare_max_pool_int8, MAX_POOL_2D), .int8_only = true};
+const snug_operator snug_op_l2_pool_2d = {POOL_FIELDS(prepare_l2_pool, L2_POOL_2D)};

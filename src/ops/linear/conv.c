@@ -6,6 +6,7 @@
 #include "builder/move.h"
 #include "builder/sliding.h"
 #include "ops/options.h"
+#include "weights/short_filters.h"
 #include "weights/weights.h"
 #include <snug/operators.h>
 
@@ -37,8 +38,7 @@ static bool is_offered(const snug_layer *layer) {
     return layer->output.tensor.count && !snug_has_extra_width(layer->extra);
 }
 
-/* Validates a layer whose four arguments have been read. */
-static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
+static snug_status resolve_conv_geometry(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     uint32_t depthwise = node->op->variant == SNUG_CONV_DEPTHWISE;
     SNUG_TRY(snug_require_rank(node, &layer->input, 4));
@@ -61,36 +61,75 @@ static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
     layer->input_rows = rows.input_rows;
     layer->reach = rows.reach;
     layer->extra = rows.extra;
-    SNUG_TRY(resolve_conv_groups(node, layer));
+    return resolve_conv_groups(node, layer);
+}
+
+static uint32_t conv_activation(const snug_node *node) {
+    uint32_t depthwise = node->op->variant == SNUG_CONV_DEPTHWISE;
+    return snug_field_u8(&node->source.options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
+}
+
+/* Validates a layer whose four arguments have been read. */
+static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
+    SNUG_TRY(resolve_conv_geometry(node, layer));
     bool asymmetric =
         node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
     SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
-    uint32_t activation = snug_field_u8(options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
-    SNUG_TRY(snug_resolve_weights(node, conv_kernels, layer->window.out_channels, activation, layer));
+    SNUG_TRY(snug_resolve_weights(node, conv_kernels, layer->window.out_channels, conv_activation(node), layer));
     if (!is_offered(layer)) layer->plain = false;
     return SNUG_OK;
 }
 
-static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) {
-    if (!layer->output.tensor.count) return snug_empty_output(node, &layer->output);
-    const snug_window *window = &layer->window;
-    snug_conv_params params = {.window = *window,
-                               .group_inputs = (uint16_t)(window->in_channels / layer->groups),
-                               .group_outputs = (uint16_t)(window->out_channels / layer->groups),
-                               .form = node->op->variant,
-                               .extra = layer->extra};
-    snug_layer_step step;
-    SNUG_TRY(snug_plan_layer_step(node, conv_kernels, layer, &params.product, &step));
-    if (step.kernel.run == snug_conv_s8) snug_override_conv_s8(node, &params, &step.kernel);
-    if (layer->plain && step.kernel.run == snug_conv_s16) snug_override_conv_s16(node, &params, &step.kernel);
-    snug_begin_step(node, step.kernel, layer->rows);
+static snug_conv_params portable_conv_params(const snug_node *node, const snug_layer *layer) {
+    return (snug_conv_params){.window = layer->window,
+                              .group_inputs = (uint16_t)(layer->window.in_channels / layer->groups),
+                              .group_outputs = (uint16_t)(layer->window.out_channels / layer->groups),
+                              .form = node->op->variant,
+                              .extra = layer->extra};
+}
+
+static snug_status emit_conv_step(snug_node *node, const snug_layer *layer, const snug_conv_params *params,
+                                  snug_layer_step *step) {
+    if (step->kernel.run == snug_conv_s8) snug_override_conv_s8(node, params, &step->kernel);
+    snug_begin_step(node, step->kernel, layer->rows);
     snug_write_rows(node, &layer->output);
     if (layer->input.tensor.count)
         snug_read_reach(node, &layer->input, layer->input_rows, layer->reach);
     else
         snug_read(node, &layer->input);
-    snug_use_weights(node, layer, &step, layer->filter.tensor.count / window->out_channels, 0);
-    return snug_end_step(node, &params, sizeof params, SNUG_FINDS_EACH_ROW);
+    snug_use_weights(node, layer, step, layer->filter.tensor.count / layer->window.out_channels, 0);
+    return snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
+}
+
+static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) {
+    if (!layer->output.tensor.count) return snug_empty_output(node, &layer->output);
+    snug_conv_params params = portable_conv_params(node, layer);
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_layer_step(node, conv_kernels, layer, &params.product, &step));
+    if (layer->plain && step.kernel.run == snug_conv_s16) snug_override_conv_s16(node, &params, &step.kernel);
+    return emit_conv_step(node, layer, &params, &step);
+}
+
+static snug_status prepare_int8_convolution(snug_node *node, snug_layer_emitter *offer) {
+    static const snug_layer_kernels kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_conv_s8)};
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    SNUG_TRY(resolve_conv_geometry(node, &layer));
+    SNUG_TRY(snug_resolve_int8_weights(node, kernels, layer.window.out_channels, conv_activation(node), &layer));
+    if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
+    if (is_offered(&layer) && offer(node, &layer)) return snug_node_status(node);
+    snug_conv_params params = portable_conv_params(node, &layer);
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_stored_step(node, kernels, &layer, &params.product, &step));
+    return emit_conv_step(node, &layer, &params, &step);
+}
+
+static snug_status prepare_conv_2d_int8(snug_node *node) {
+    return prepare_int8_convolution(node, snug_offer_conv_int8);
+}
+
+static snug_status prepare_depthwise_conv_2d_int8(snug_node *node) {
+    return prepare_int8_convolution(node, snug_offer_depthwise_int8);
 }
 
 static snug_status prepare_conv_2d(snug_node *node) {
@@ -98,7 +137,8 @@ static snug_status prepare_conv_2d(snug_node *node) {
     snug_read_layer(node, 0, 2, &layer);
     snug_read_bias_type(node, CONV_BIAS_TYPE, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    bool taken = is_offered(&layer) && (layer.plain ? snug_offer_conv : snug_offer_encoded_conv)(node, &layer);
+    bool taken =
+        is_offered(&layer) && (layer.plain ? SNUG_OFFER_BY_TYPE(&layer, conv) : snug_offer_encoded_conv)(node, &layer);
     return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
@@ -106,8 +146,8 @@ static snug_status prepare_depthwise_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    bool taken =
-        is_offered(&layer) && (layer.plain ? snug_offer_depthwise : snug_offer_encoded_depthwise)(node, &layer);
+    bool taken = is_offered(&layer) &&
+                 (layer.plain ? SNUG_OFFER_BY_TYPE(&layer, depthwise) : snug_emit_expanded_depthwise)(node, &layer);
     return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
@@ -127,23 +167,15 @@ static snug_status prepare_transpose_conv(snug_node *node) {
     return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
-const snug_operator snug_op_conv_2d = {.prepare = prepare_conv_2d,
-                                       .code = SNUG_CODE_CONV_2D,
-                                       .options = SNUG_OPTIONS_CONV_2D,
-                                       .min_inputs = 2,
-                                       .max_inputs = 3,
-                                       .outputs = 1,
-                                       .absorbs = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING,
-                                       .variant = SNUG_CONV_ORDINARY};
+#define CONV_FIELDS(function, name, form)                                                                              \
+    .prepare = (function), .code = SNUG_CODE_##name, .options = SNUG_OPTIONS_##name, .min_inputs = 2, .max_inputs = 3, \
+    .outputs = 1, .absorbs = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING, .variant = SNUG_CONV_##form
 
-const snug_operator snug_op_depthwise_conv_2d = {.prepare = prepare_depthwise_conv_2d,
-                                                 .code = SNUG_CODE_DEPTHWISE_CONV_2D,
-                                                 .options = SNUG_OPTIONS_DEPTHWISE_CONV_2D,
-                                                 .min_inputs = 2,
-                                                 .max_inputs = 3,
-                                                 .outputs = 1,
-                                                 .absorbs = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING,
-                                                 .variant = SNUG_CONV_DEPTHWISE};
+const snug_operator snug_op_conv_2d = {CONV_FIELDS(prepare_conv_2d, CONV_2D, ORDINARY)};
+const snug_operator snug_op_conv_2d_int8 = {CONV_FIELDS(prepare_conv_2d_int8, CONV_2D, ORDINARY), .int8_only = true};
+const snug_operator snug_op_depthwise_conv_2d = {CONV_FIELDS(prepare_depthwise_conv_2d, DEPTHWISE_CONV_2D, DEPTHWISE)};
+const snug_operator snug_op_depthwise_conv_2d_int8 = {
+    CONV_FIELDS(prepare_depthwise_conv_2d_int8, DEPTHWISE_CONV_2D, DEPTHWISE), .int8_only = true};
 
 const snug_operator snug_op_transpose_conv = {.prepare = prepare_transpose_conv,
                                               .code = SNUG_CODE_TRANSPOSE_CONV,

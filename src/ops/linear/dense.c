@@ -55,7 +55,7 @@ static snug_status resolve_dense_shape(snug_node *node, snug_layer *layer) {
     return snug_resolve_shape(node, &layer->output, &shape);
 }
 
-static snug_status resolve_dense(snug_node *node, snug_layer *layer) {
+static snug_status resolve_dense_extents(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     SNUG_SUPPORT(node, !snug_field_u8(options, DENSE_WEIGHTS_FORMAT, 0), "shuffled weights are not taken");
     const snug_shape *filter = &layer->filter.tensor.shape;
@@ -67,39 +67,69 @@ static snug_status resolve_dense(snug_node *node, snug_layer *layer) {
                  "an input of %u values is not made of vectors of %u", (unsigned)layer->input.tensor.count,
                  (unsigned)layer->depth);
     layer->batches = layer->input.tensor.count / layer->depth;
-    SNUG_TRY(resolve_dense_shape(node, layer));
-    SNUG_TRY(snug_apply_dynamic_range(node, layer, layer->batches, snug_field_u8(options, DENSE_ASYMMETRIC_INPUT, 0)));
+    return resolve_dense_shape(node, layer);
+}
+
+static void choose_dense_rows(snug_layer *layer) {
     layer->rows = layer->input_rows =
         layer->batches == 1 ? layer->input.rows : snug_common_rows(layer->input.rows, layer->batches);
     layer->reach = SNUG_ROW_FOR_ROW;
-    return snug_resolve_weights(node, dense_kernels, layer->units, snug_field_u8(options, DENSE_ACTIVATION, 0), layer);
 }
 
-static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
-    snug_dense_params params = {
+static snug_dense_params portable_dense_params(const snug_layer *layer) {
+    return (snug_dense_params){
         .depth = layer->depth, .units = layer->units, .row_values = layer->input.tensor.count / layer->rows};
-    bool accumulates = params.row_values < layer->depth;
-    snug_layer_step step;
-    SNUG_TRY(snug_plan_layer_step(node, dense_kernels, layer, &params.product, &step));
-    if (layer->plain && step.kernel.run == snug_dense_s16) snug_override_dense_s16(node, &params, &step.kernel);
-    snug_begin_step(node, step.kernel, layer->rows);
+}
+
+static snug_status emit_dense_step(snug_node *node, const snug_layer *layer, const snug_dense_params *params,
+                                   const snug_layer_step *step) {
+    bool accumulates = params->row_values < layer->depth;
+    snug_begin_step(node, step->kernel, layer->rows);
     if (accumulates)
         snug_write(node, &layer->output);
     else
         snug_write_rows(node, &layer->output);
     snug_read_rows(node, &layer->input);
-    snug_use_weights(node, layer, &step, dense_stretch(layer->depth), accumulates ? layer->units : 0);
-    return snug_end_step(node, &params, sizeof params, 0);
+    snug_use_weights(node, layer, step, dense_stretch(layer->depth), accumulates ? layer->units : 0);
+    return snug_end_step(node, params, sizeof *params, 0);
+}
+
+static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
+    snug_dense_params params = portable_dense_params(layer);
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_layer_step(node, dense_kernels, layer, &params.product, &step));
+    if (layer->plain && step.kernel.run == snug_dense_s16) snug_override_dense_s16(node, &params, &step.kernel);
+    return emit_dense_step(node, layer, &params, &step);
 }
 
 static snug_status prepare_fully_connected(snug_node *node) {
+    const snug_table *options = &node->source.options;
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     snug_read_bias_type(node, DENSE_BIAS_TYPE, &layer);
-    SNUG_TRY(resolve_dense(node, &layer));
+    SNUG_TRY(resolve_dense_extents(node, &layer));
+    SNUG_TRY(snug_apply_dynamic_range(node, &layer, layer.batches, snug_field_u8(options, DENSE_ASYMMETRIC_INPUT, 0)));
+    choose_dense_rows(&layer);
+    SNUG_TRY(
+        snug_resolve_weights(node, dense_kernels, layer.units, snug_field_u8(options, DENSE_ACTIVATION, 0), &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
-    bool taken = (layer.plain ? snug_offer_dense : snug_offer_encoded_dense)(node, &layer);
+    bool taken = (layer.plain ? SNUG_OFFER_BY_TYPE(&layer, dense) : snug_offer_encoded_dense)(node, &layer);
     return taken ? snug_node_status(node) : emit_portable_dense(node, &layer);
+}
+
+static snug_status prepare_fully_connected_int8(snug_node *node) {
+    static const snug_layer_kernels kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8)};
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    SNUG_TRY(resolve_dense_extents(node, &layer));
+    choose_dense_rows(&layer);
+    uint32_t activation = snug_field_u8(&node->source.options, DENSE_ACTIVATION, 0);
+    SNUG_TRY(snug_resolve_int8_weights(node, kernels, layer.units, activation, &layer));
+    if (snug_offer_dense_int8(node, &layer)) return snug_node_status(node);
+    snug_dense_params params = portable_dense_params(&layer);
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_stored_step(node, kernels, &layer, &params.product, &step));
+    return emit_dense_step(node, &layer, &params, &step);
 }
 
 static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matrices *params) {
@@ -181,13 +211,12 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     return snug_offer_matmul(node, &matmul) ? snug_node_status(node) : emit_portable_matmul(node, layer, matrices);
 }
 
-const snug_operator snug_op_fully_connected = {.prepare = prepare_fully_connected,
-                                               .code = SNUG_CODE_FULLY_CONNECTED,
-                                               .options = SNUG_OPTIONS_FULLY_CONNECTED,
-                                               .min_inputs = 2,
-                                               .max_inputs = 3,
-                                               .outputs = 1,
-                                               .absorbs = SNUG_ABSORBS_ENCODING};
+#define DENSE_FIELDS(function)                                                                         \
+    .prepare = (function), .code = SNUG_CODE_FULLY_CONNECTED, .options = SNUG_OPTIONS_FULLY_CONNECTED, \
+    .min_inputs = 2, .max_inputs = 3, .outputs = 1, .absorbs = SNUG_ABSORBS_ENCODING
+
+const snug_operator snug_op_fully_connected = {DENSE_FIELDS(prepare_fully_connected)};
+const snug_operator snug_op_fully_connected_int8 = {DENSE_FIELDS(prepare_fully_connected_int8), .int8_only = true};
 
 const snug_operator snug_op_batch_matmul = {.prepare = prepare_batch_matmul,
                                             .code = SNUG_CODE_BATCH_MATMUL,

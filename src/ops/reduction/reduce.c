@@ -197,13 +197,24 @@ static snug_status emit_quantized_total(snug_node *node, reduction_node *reducti
 #define QUANTIZED_SUM_KERNELS \
     SNUG_TYPED(INT8, snug_sum_s8), SNUG_TYPED(UINT8, snug_sum_u8), SNUG_TYPED(INT16, snug_sum_s16)
 
+static uint32_t mean_divisor(const reduction_node *reduction) {
+    return reduction->input.tensor.count ? reduction->count : 1;
+}
+
+static snug_status prepare_mean_int8(snug_node *node) {
+    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_sum_s8), SNUG_NO_MORE_TYPES};
+    reduction_node reduction;
+    SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
+    return emit_quantized_total(node, &reduction, mean_divisor(&reduction));
+}
+
 static snug_status prepare_mean(snug_node *node) {
     static const snug_typed_kernel kernels[] = {QUANTIZED_SUM_KERNELS, SNUG_TYPED(FLOAT32, snug_mean_f32),
                                                 SNUG_TYPED(INT32, snug_mean_s32), SNUG_TYPED(INT64, snug_mean_s64),
                                                 SNUG_NO_MORE_TYPES};
     reduction_node reduction;
     SNUG_TRY(open_listed_reduction(node, kernels, &reduction));
-    uint32_t divisor = reduction.input.tensor.count ? reduction.count : 1;
+    uint32_t divisor = mean_divisor(&reduction);
     snug_type type = reduction.input.tensor.type;
     if (snug_is_quantized_type(type)) return emit_quantized_total(node, &reduction, divisor);
     if (type == SNUG_INT32) return emit_reduction(node, &reduction, ACCUMULATES_IN_OUTPUT, &divisor, sizeof divisor);
@@ -277,6 +288,8 @@ static snug_status prepare_position(snug_node *node, const snug_typed_kernel *ke
     const snug_operator snug_op_##name = {SNUG_TAKES(2, CODE, prepare_##name), .options = SNUG_OPTIONS_REDUCER}
 
 const snug_operator snug_op_mean = {SNUG_TAKES(2, MEAN, prepare_mean), .options = SNUG_OPTIONS_REDUCER};
+const snug_operator snug_op_mean_int8 = {SNUG_TAKES(2, MEAN, prepare_mean_int8), .options = SNUG_OPTIONS_REDUCER,
+                                         .int8_only = true};
 const snug_operator snug_op_sum = {SNUG_TAKES(2, SUM, prepare_sum), .options = SNUG_OPTIONS_REDUCER};
 const snug_operator snug_op_reduce_prod = {SNUG_TAKES(2, REDUCE_PROD, prepare_product),
                                            .options = SNUG_OPTIONS_REDUCER};
