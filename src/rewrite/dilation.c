@@ -196,26 +196,37 @@ static bool match_dilation(snug_node *node, snug_match *match) {
     return input.deferred && snug_producer(node, &input).source.code == SNUG_CODE_SPACE_TO_BATCH_ND;
 }
 
-static snug_status emit_dilated_convolution(snug_node *conv) {
+/* Gives the convolution's output its dilated shape, and returns the pattern's result. */
+static SNUG_OWN_FRAME int32_t shape_dilated_output(snug_node *conv) {
     dilation_note note;
-    snug_arg image = snug_node_input(conv, 0), output = snug_node_output(conv, 0);
+    snug_arg image = snug_node_input(conv, 0);
     snug_read_note(conv, &image, &note, sizeof note);
     int32_t channels = snug_node_input(conv, 1).tensor.shape.dims[conv->source.code == SNUG_CODE_CONV_2D ? 0 : 3];
     snug_shape shape = {4, {note.window.images, note.result_extents[0], note.result_extents[1], channels}};
-    SNUG_TRY(snug_impose_shape(conv, output.index, &shape));
-    SNUG_TRY(conv->op->prepare(conv));
-    output = snug_frame_input(conv, conv->builder->depth, output.index);
-    snug_arg result = snug_frame_tensor(conv, conv->builder->depth, note.result);
+    snug_impose_shape(conv, snug_int_at(conv->source.outputs, 0), &shape);
+    return note.result;
+}
+
+static SNUG_OWN_FRAME snug_status forward_dilated_output(snug_node *conv, int32_t index) {
+    snug_arg output = snug_frame_input(conv, conv->builder->depth, snug_int_at(conv->source.outputs, 0));
+    snug_arg result = snug_frame_tensor(conv, conv->builder->depth, index);
     return snug_forward(conv, &output, &result);
 }
 
-static snug_status emit_dilation(snug_node *node, const snug_match *match) {
-    if (!starts_dilation(node)) return emit_dilated_convolution(node);
+static SNUG_OWN_FRAME snug_status defer_dealing(snug_node *node, const snug_match *match) {
     dilated_layer layer;
     if (!trace_dilation(node, &(snug_match){.count = 0}, &layer)) return snug_node_status(node);
     snug_skip_matched(node, match);
     SNUG_TRY(snug_impose_shape(node, layer.result.index, &layer.result.tensor.shape));
     return snug_defer_peeked(&layer.dealer, &layer.image, &layer.note, sizeof layer.note);
+}
+
+static snug_status emit_dilation(snug_node *node, const snug_match *match) {
+    if (starts_dilation(node)) return defer_dealing(node, match);
+    int32_t result = shape_dilated_output(node);
+    SNUG_TRY(snug_node_status(node));
+    SNUG_TRY(node->op->prepare(node));
+    return forward_dilated_output(node, result);
 }
 
 const snug_rule snug_rule_dilation = {.id = SNUG_RULE_ID(dilation), .match = match_dilation, .emit = emit_dilation};

@@ -72,7 +72,8 @@ static bool can_take_view(const snug_node *reader, const snug_arg *tensor) {
 
 /* Several readers must each take a part, or the elements would be copied more than once. A view of a part keeps all of
  * its source alive, so it must be read at once. */
-static bool stays_a_view(const snug_node *node, const snug_arg *output, const snug_arg *source, const snug_walk *walk) {
+static SNUG_OWN_FRAME bool stays_a_view(const snug_node *node, const snug_arg *output, uint32_t source_count,
+                                        const snug_walk *walk) {
     uint32_t reads = snug_own_binding(node, output->index)->reads, taken = 0;
     if (!reads || walk->rank > MOST_VIEW_AXES || output->tensor.is_variable || !snug_has_room_for_note(node))
         return false;
@@ -82,7 +83,7 @@ static bool stays_a_view(const snug_node *node, const snug_arg *output, const sn
                 (use_of_view(reader.source.code) != CUTS_VIEW || output->tensor.bytes < LEAST_SHARED_VIEW_BYTES))
                 return false;
             taken++;
-        } else if (output->tensor.count < source->tensor.count) {
+        } else if (output->tensor.count < source_count) {
             return false;
         }
     }
@@ -97,7 +98,7 @@ static snug_status copy_view(snug_node *node, const tensor_view *view, uint32_t 
 }
 
 /* Makes a deferred tensor after all. */
-static snug_status make_viewed_tensor(snug_node *node, const snug_arg *tensor, const tensor_view *view) {
+static SNUG_OWN_FRAME snug_status make_viewed_tensor(snug_node *node, const snug_arg *tensor, const tensor_view *view) {
     snug_node producer = snug_producer(node, tensor);
     uint32_t position = 0;
     while (snug_int_at(producer.source.outputs, position) != tensor->index) position++;
@@ -116,7 +117,8 @@ static bool find_product_of(const snug_node *node, snug_node *product) {
 
 /* A matrix product wants its second input's lines to run along the depth, and otherwise turns them in every call. If
  * one reads this output, exchanges the last two axes of `view` and `shape`, and tells it so. */
-static void swap_for_product(snug_node *node, const snug_arg *output, tensor_view *view, snug_shape *shape) {
+static SNUG_OWN_FRAME void swap_for_product(snug_node *node, const snug_arg *output, tensor_view *view,
+                                            snug_shape *shape) {
     snug_node product;
     snug_walk swap = snug_plain_walk(shape), swapped;
     if (shape->rank < 2 || !find_product_of(node, &product)) return;
@@ -141,9 +143,10 @@ static snug_status take_view_walk(snug_node *node, const snug_arg *given, const 
         if (input.deferred) SNUG_TRY(make_viewed_tensor(node, &input, &inner));
         return copy_view(node, &(tensor_view){input.index, *walk}, position, &declared);
     }
-    snug_arg source = snug_frame_input(node, node->builder->depth, view.source);
-    bool moves_nothing = view.walk.rank <= 1 && output.tensor.count == source.tensor.count;
-    if (moves_nothing || !stays_a_view(node, &output, &source, &view.walk)) {
+    uint32_t source_count =
+        snug_value_of(node->builder, snug_own_binding(node, view.source)->ref)->bytes / snug_element_bytes(&input);
+    bool moves_nothing = view.walk.rank <= 1 && output.tensor.count == source_count;
+    if (moves_nothing || !stays_a_view(node, &output, source_count, &view.walk)) {
         if (view.walk.rank > 1) swap_for_product(node, &output, &view, &declared);
         return copy_view(node, &view, position, &declared);
     }
@@ -171,19 +174,23 @@ static bool match_layout(snug_node *node, snug_match *match) {
     return false;
 }
 
-static snug_status emit_layout(snug_node *node, const snug_match *match) {
-    (void)match;
-    snug_arg input = snug_node_input(node, viewed_position(node)), output;
-    view_use use = use_of_view(node->source.code);
-    if (use != RESHAPES_VIEW && node->source.code != SNUG_CODE_GATHER) {
-        node->take_walk = take_view_walk;
-        return node->op->prepare(node);
-    }
+/* A reshape and a GATHER have no walk of their own to take. */
+static SNUG_OWN_FRAME snug_status take_implied_walk(snug_node *node) {
+    snug_arg input = snug_node_input(node, 0), output;
     snug_walk walk = snug_plain_walk(&input.tensor.shape);
-    bool is_walk = use == RESHAPES_VIEW ? snug_peek_reshape(node, &input.tensor, &output)
-                                        : snug_walk_one_index(node, &input.tensor.shape, &walk, &output.tensor.shape);
+    bool is_walk = node->source.code == SNUG_CODE_GATHER
+                       ? snug_walk_one_index(node, &input.tensor.shape, &walk, &output.tensor.shape)
+                       : snug_peek_reshape(node, &input.tensor, &output);
     SNUG_REQUIRE(node, is_walk, "its output has two writers");
     return take_view_walk(node, &input, &walk, 0, &output.tensor.shape);
+}
+
+static snug_status emit_layout(snug_node *node, const snug_match *match) {
+    (void)match;
+    if (use_of_view(node->source.code) == RESHAPES_VIEW || node->source.code == SNUG_CODE_GATHER)
+        return take_implied_walk(node);
+    node->take_walk = take_view_walk;
+    return node->op->prepare(node);
 }
 
 const snug_rule snug_rule_layout = {.id = SNUG_RULE_ID(layout), .match = match_layout, .emit = emit_layout};
