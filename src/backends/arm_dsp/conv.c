@@ -4,6 +4,8 @@
 #include "backends/arm_dsp/backend.h"
 #include "backends/arm_dsp/emit.h"
 #include "backends/arm_dsp/kernels/dense.h"
+#include "backends/arm_dsp/kernels/pointwise.h"
+#include "backends/arm_dsp/kernels/signals.h"
 #include "backends/arm_dsp/packing.h"
 
 /* Bytes of scratch. Widening saves a packed kernel a sixth of its work and a plain one a third, so plain ones get more.
@@ -46,14 +48,15 @@ static snug_dsp_selection select_all_products(const snug_layer *layer) {
                                 NULL};
 }
 
-/* Raised weights have no loop for pairs, and plain pairs are as fast. */
+/* Raised weights have no loop for pairs, and plain pairs are as fast. They are too rare to link into a loader. */
 static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
     snug_dsp_selection all = select_all_products(layer);
     bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == snug_dsp_filter_depth(layer);
-    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !snug_repacks_for_free(node)) ||
+    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !(snug_dsp_packs(node) && snug_repacks_for_free(node))) ||
         !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
         return SNUG_DSP_PLAIN;
     snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
+    if (form == SNUG_DSP_RAISED && !snug_dsp_packs(node)) return SNUG_DSP_PLAIN;
     return form == SNUG_DSP_RAISED && plain_will_do && has_pixel_pairs(layer) && node->for_speed ? SNUG_DSP_PLAIN
                                                                                                  : form;
 }
@@ -123,6 +126,7 @@ static bool may_be_lean(const snug_node *node, const snug_layer *layer, snug_dsp
 static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     uint32_t depth = snug_dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
     if (snug_dsp_row_pixels(layer) > UINT16_MAX) return false;
+    if (!snug_dsp_packs(node)) form = SNUG_DSP_PLAIN; /* as it is already: this keeps the other kernels unlinked */
     if (snug_dsp_packs(node) && snug_repacks_for_free(node) && emit_dsp_sparse(node, layer)) return true;
     snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)snug_dsp_row_pixels(layer),
                                         affords_widening(node, layer, form, depth, wide)};
@@ -143,8 +147,9 @@ static bool is_signal(const snug_window *w) {
            w->in_channels >= SNUG_DSP_LANES;
 }
 
-static inline snug_kernel_id choose_gathered_kernel(snug_dsp_form form, bool signal, bool lean) {
+static inline snug_kernel_id choose_gathered_kernel(const snug_node *node, snug_dsp_form form, bool signal, bool lean) {
     if (form == SNUG_DSP_PLAIN) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8);
+    if (!snug_dsp_packs(node)) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
     if (form == SNUG_DSP_RAISED) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8);
     if (signal)
         return lean ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_signal_lean_s8)
@@ -170,8 +175,8 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
         params.batch = (uint16_t)(batch ? 2 * batch : 2);
     }
     snug_dsp_constants constants = make_product_constants(node, layer, form, depth);
-    snug_dsp_begin_layer(node, layer, choose_gathered_kernel(form, pairs && is_signal(&layer->window), lean), false,
-                         &constants, snug_dsp_conv_scratch_bytes(&params));
+    snug_dsp_begin_layer(node, layer, choose_gathered_kernel(node, form, pairs && is_signal(&layer->window), lean),
+                         false, &constants, snug_dsp_conv_scratch_bytes(&params));
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
 }
 

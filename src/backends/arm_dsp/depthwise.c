@@ -12,10 +12,10 @@ static bool window_has_padding(const snug_window *w, const snug_dsp_depthwise_pa
 
 /* A row of odd width makes one pixel twice, which a short row does not repay. */
 static bool suits_twins(const snug_window *w) {
-    uint32_t least_odd_width = w->filter_width == 3 ? 7 : 5;
+    enum { LEAST_ODD_WIDTH = 7 };
     return ((w->filter_width == 3 && w->filter_height == 3) || w->filter_width == 5) && w->stride_x == 1 &&
            w->dilation_x == 1 && w->in_channels == w->out_channels &&
-           (w->out_width % 2 == 0 || w->out_width >= least_odd_width);
+           (w->out_width % 2 == 0 || w->out_width >= LEAST_ODD_WIDTH);
 }
 
 static snug_kernel_id choose_twin_depthwise(const snug_window *w) {

@@ -4,6 +4,7 @@
 #include "backends/arm_dsp/emit.h"
 #include "backends/arm_dsp/kernels/conv.h"
 #include "backends/arm_dsp/kernels/depthwise.h"
+#include "backends/arm_dsp/kernels/pointwise.h"
 #include "backends/arm_dsp/kernels/s16.h"
 #include "weights/filters.h"
 

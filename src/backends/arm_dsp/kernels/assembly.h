@@ -60,6 +60,12 @@
     pkhbt \offsets, \offsets, \offsets, lsl #16
 .endm
 
+/* For packed weights: see products.h. An even channel's bias is in both sums, so it cancels. */
+.macro separate_odd_channel both, even, bias
+    sub \both, \even
+    add \both, \bias, \both, asr #8
+.endm
+
     expect_words 0, snug_dsp_multiplier.excess, snug_dsp_multiplier.power, snug_dsp_multiplier.size
 
 /* Takes a sum to int8 by a snug_dsp_multiplier. Negative halves round away from zero only if `signed`, which is

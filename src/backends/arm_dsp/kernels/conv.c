@@ -1,119 +1,8 @@
 #include "backends/arm_dsp/kernels/conv.h"
 
 #if SNUG_HAVE_ARM_DSP
-#include "backends/arm_dsp/kernels/dense.h"
 #include "backends/arm_dsp/kernels/im2col.h"
-#include "backends/arm_dsp/kernels/s16.h"
-
-/* What sets one kernel apart from another. With both loops for pairs, vectors that are whole take the lean one. */
-typedef struct product_loops {
-    snug_dsp_opener *open;
-    snug_dsp_product *singles;
-    snug_dsp_widening_product *wide_pairs;
-    snug_dsp_product *lean_pairs;
-} product_loops;
-
-#define PACKED_LOOPS ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, snug_dsp_packed_pairs, NULL})
-#define LEAN_LOOPS ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, NULL, snug_dsp_lean_pairs})
-#define ZIPPED_LOOPS \
-    ((product_loops){snug_dsp_open_packed, snug_dsp_packed_singles, snug_dsp_zipped_pairs, snug_dsp_lean_pairs})
-#define PLAIN_LOOPS ((product_loops){snug_dsp_open_plain, snug_dsp_plain_singles, snug_dsp_plain_pairs, NULL})
-#define S16_LOOPS ((product_loops){snug_dsp_open_s16, snug_dsp_s16_vectors, snug_dsp_clamped_s16_pairs, NULL})
-#define SINGLE_LOOP(open, singles) ((product_loops){open, singles, NULL, NULL})
-
-SNUG_DSP_INLINE void multiply_vectors(product_loops loops, bool widens, const snug_dsp_job *job, const int8_t *input,
-                                      int8_t *output, uint32_t count) {
-    uint32_t done = loops.lean_pairs || (loops.wide_pairs && widens) ? count & ~1u : 0;
-    if (done && loops.lean_pairs) {
-        loops.lean_pairs(job, input, output, done / 2);
-    } else if (done) {
-        const int8_t *line = input;
-        loops.wide_pairs(job, &(snug_dsp_pieces){&line, 0, job->shape->depth, job->shape->depth}, output, done / 2);
-    }
-    if (done < count)
-        loops.singles(job, input + done * job->shape->depth, output + done * job->shape->channels, count - done);
-    snug_dsp_clamp(job->shape, output, count * job->shape->channels);
-}
-
-SNUG_DSP_INLINE snug_status run_dsp_pointwise(product_loops loops, const snug_call *call) {
-    const snug_dsp_pointwise_params *p = call->params;
-    snug_dsp_job job;
-    loops.open(call, p + 1, &job);
-    const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, (uint32_t)p->row_pixels * p->shape.depth);
-    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, (uint32_t)p->row_pixels * p->shape.channels);
-    multiply_vectors(loops, p->widens, &job, input, output, snug_row_count(call) * p->row_pixels);
-    return SNUG_OK;
-}
-
-snug_status snug_arm_dsp_vectors_packed_s8(const snug_call *call) {
-    return run_dsp_pointwise(SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_packed_singles), call);
-}
-
-snug_status snug_arm_dsp_vectors_raised_s8(const snug_call *call) {
-    return run_dsp_pointwise(SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_raised_singles), call);
-}
-
-snug_status snug_arm_dsp_vectors_s16(const snug_call *call) {
-    return run_dsp_pointwise(SINGLE_LOOP(snug_dsp_open_s16, snug_dsp_s16_vectors), call);
-}
-
-snug_status snug_arm_dsp_pointwise_packed_s8(const snug_call *call) { return run_dsp_pointwise(PACKED_LOOPS, call); }
-snug_status snug_arm_dsp_pointwise_lean_s8(const snug_call *call) { return run_dsp_pointwise(LEAN_LOOPS, call); }
-snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) { return run_dsp_pointwise(PLAIN_LOOPS, call); }
-snug_status snug_arm_dsp_pointwise_s16(const snug_call *call) { return run_dsp_pointwise(S16_LOOPS, call); }
-
-/* Picks the kept inputs of `count` pixels, one or two. */
-SNUG_DSP_APART void pick_kept_inputs(const snug_dsp_sparse_params *p, const uint16_t *kept, const int8_t *input,
-                                     int8_t *to, uint32_t count) {
-    const int8_t *second = input + (count - 1) * p->shape.depth;
-    uint32_t depth = p->kept.depth;
-    for (const int8_t *end = to + depth; to != end; to++) {
-        uint32_t at = *kept++;
-        to[depth] = second[at];
-        to[0] = input[at];
-    }
-}
-
-/* Makes whole output pixels, one or two, from the results of the kept filters. */
-SNUG_DSP_APART void spread_kept_results(const snug_call *call, const uint16_t *kept, const int8_t *results,
-                                        int8_t *output, uint32_t count) {
-    const snug_dsp_sparse_params *p = call->params;
-    const int8_t *constants = snug_operand(call, SNUG_DSP_CONSTANTS);
-    int8_t *second = output + (count - 1) * p->shape.channels;
-    memcpy(output, constants, p->shape.channels);
-    memcpy(second, constants, p->shape.channels);
-    uint32_t apart = (count - 1) * p->kept.channels;
-    for (const int8_t *end = results + p->kept.channels; results != end; results++) {
-        uint32_t at = *kept++;
-        second[at] = results[apart];
-        output[at] = results[0];
-    }
-}
-
-snug_status snug_arm_dsp_pointwise_sparse_s8(const snug_call *call) {
-    const snug_dsp_sparse_params *p = call->params;
-    snug_dsp_job job;
-    snug_dsp_open_packed(call, NULL, &job);
-    job.shape = &p->kept;
-    const int8_t *input = snug_first_row(call, SNUG_DSP_INPUT, p->row_pixels * p->shape.depth);
-    int8_t *output = snug_first_row(call, SNUG_DSP_OUTPUT, p->row_pixels * p->shape.channels);
-    const uint16_t *kept = snug_operand(call, SNUG_DSP_KEPT);
-    for (uint32_t left = snug_row_count(call) * p->row_pixels, count; left; left -= count) {
-        count = left > 1 ? 2 : 1;
-        const int8_t *vectors = input;
-        if (p->kept.depth < p->shape.depth) {
-            int8_t *picked = job.scratch + snug_dsp_vectors_offset(p->kept.depth);
-            pick_kept_inputs(p, kept + p->kept.channels, input, picked, count);
-            vectors = picked;
-        }
-        int8_t *results = job.scratch + snug_dsp_sparse_results_offset(p->kept.depth);
-        multiply_vectors(PACKED_LOOPS, true, &job, vectors, results, count);
-        spread_kept_results(call, kept, results, output, count);
-        input += count * p->shape.depth;
-        output += count * p->shape.channels;
-    }
-    return SNUG_OK;
-}
+#include "backends/arm_dsp/kernels/loops.h"
 
 /* Where each row of the filter lies for an output row. Those from `first` to `end` are in the image, and the others are
  * NULL. */
@@ -178,7 +67,7 @@ SNUG_DSP_APART uint32_t gather_vectors(const snug_dsp_conv_params *p, const wind
 }
 
 /* Makes `pairs` pairs of pixels from column `x` on, whose windows reach neither side of the image. */
-SNUG_DSP_INLINE void multiply_windows(product_loops loops, const snug_dsp_job *job, const window_lines *lines,
+SNUG_DSP_INLINE void multiply_windows(snug_dsp_loops loops, const snug_dsp_job *job, const window_lines *lines,
                                       uint32_t x, int8_t *output, uint32_t pairs) {
     const snug_window *w = &((const snug_dsp_conv_params *)(const void *)job->shape)->window;
     uint32_t channels = w->in_channels;
@@ -189,7 +78,7 @@ SNUG_DSP_INLINE void multiply_windows(product_loops loops, const snug_dsp_job *j
 }
 
 /* Vectors are gathered across the ends of rows, so that a call leaves at most one without a partner. */
-SNUG_DSP_INLINE snug_status run_dsp_conv(product_loops loops, const snug_call *call) {
+SNUG_DSP_INLINE snug_status run_dsp_conv(snug_dsp_loops loops, const snug_call *call) {
     const snug_dsp_conv_params *p = call->params;
     snug_dsp_job job;
     loops.open(call, p + 1, &job);
@@ -213,7 +102,7 @@ SNUG_DSP_INLINE snug_status run_dsp_conv(product_loops loops, const snug_call *c
             count = gather_vectors(p, &lines, x, batch - gathered, vectors + gathered * p->shape.depth);
             gathered += count;
             if (gathered < batch && (x + count < p->window.out_width || row + 1 < call->end_row)) continue;
-            multiply_vectors(loops, p->vectors_at, &job, vectors, output, gathered);
+            snug_dsp_multiply_vectors(loops, p->vectors_at, &job, vectors, output, gathered);
             output += gathered * p->shape.channels;
             gathered = 0;
         }
@@ -222,17 +111,17 @@ SNUG_DSP_INLINE snug_status run_dsp_conv(product_loops loops, const snug_call *c
 }
 
 snug_status snug_arm_dsp_conv_raised_s8(const snug_call *call) {
-    return run_dsp_conv(SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_raised_singles), call);
+    return run_dsp_conv(SNUG_DSP_SINGLE_LOOP(snug_dsp_open_packed, snug_dsp_raised_singles), call);
 }
 
 snug_status snug_arm_dsp_gathered_s16(const snug_call *call) {
-    return run_dsp_conv(SINGLE_LOOP(snug_dsp_open_s16, snug_dsp_s16_vectors), call);
+    return run_dsp_conv(SNUG_DSP_SINGLE_LOOP(snug_dsp_open_s16, snug_dsp_s16_vectors), call);
 }
 
-snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) { return run_dsp_conv(PACKED_LOOPS, call); }
-snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_conv(ZIPPED_LOOPS, call); }
-snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) { return run_dsp_conv(PLAIN_LOOPS, call); }
-snug_status snug_arm_dsp_conv_pairs_s16(const snug_call *call) { return run_dsp_conv(S16_LOOPS, call); }
+snug_status snug_arm_dsp_conv_packed_s8(const snug_call *call) { return run_dsp_conv(SNUG_DSP_PACKED_LOOPS, call); }
+snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_conv(SNUG_DSP_ZIPPED_LOOPS, call); }
+snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) { return run_dsp_conv(SNUG_DSP_PLAIN_LOOPS, call); }
+snug_status snug_arm_dsp_conv_pairs_s16(const snug_call *call) { return run_dsp_conv(SNUG_DSP_S16_LOOPS, call); }
 
 /* Makes one group's channels of `count` pixels from column `x` on. The job is the group's own. */
 SNUG_DSP_APART void convolve_group(const snug_dsp_grouped_params *p, const snug_dsp_job *job, const window_lines *lines,
@@ -242,7 +131,7 @@ SNUG_DSP_APART void convolve_group(const snug_dsp_grouped_params *p, const snug_
     for (uint32_t done = 0; done < count;)
         done += gather_taps(&p->conv, lines, x + done, count - done, vectors + done * job->shape->depth, input_at,
                             p->group_inputs);
-    multiply_vectors(PLAIN_LOOPS, p->conv.vectors_at, job, vectors, results, count);
+    snug_dsp_multiply_vectors(SNUG_DSP_PLAIN_LOOPS, p->conv.vectors_at, job, vectors, results, count);
     const int8_t *line = results;
     snug_dsp_im2col spread = {.lines = &line,
                               .lines_end = &line + 1,
@@ -282,50 +171,4 @@ snug_status snug_arm_dsp_conv_grouped_s8(const snug_call *call) {
     }
     return SNUG_OK;
 }
-
-/* The last word overlaps the one before it. */
-static inline void copy_sample(int8_t *to, const int8_t *from, uint32_t channels) {
-    uint32_t first, second;
-    for (const int8_t *end = from + (channels & ~7u); from != end; from += 8, to += 8) {
-        memcpy(&first, from, sizeof first);
-        memcpy(&second, from + sizeof first, sizeof second);
-        memcpy(to, &first, sizeof first);
-        memcpy(to + sizeof first, &second, sizeof second);
-    }
-    uint32_t left = channels % 8;
-    if (left > sizeof first) memcpy(to, from, sizeof first);
-    if (left) memcpy(to + left - sizeof first, from + left - sizeof first, sizeof first);
-}
-
-SNUG_DSP_APART void gather_samples(const snug_dsp_conv_params *p, const snug_rows *input, uint32_t row, int8_t *to) {
-    const snug_window *w = &p->window;
-    const snug_rows rows = *input;
-    snug_window_origin origin = snug_window_at(w, row);
-    uint32_t y = (uint32_t)origin.top;
-    for (const int8_t *end = to + w->filter_height * rows.row_bytes; to != end; to += rows.row_bytes) {
-        if (y < w->in_height)
-            copy_sample(to, snug_row(&rows, origin.image_row + y), rows.row_bytes);
-        else
-            snug_dsp_fill(to, p->shape.input_zero, rows.row_bytes);
-        y += w->dilation_y;
-    }
-}
-
-SNUG_DSP_INLINE snug_status run_dsp_signal(product_loops loops, const snug_call *call) {
-    const snug_dsp_conv_params *p = call->params;
-    snug_dsp_job job;
-    loops.open(call, p + 1, &job);
-    snug_rows input;
-    snug_operand_rows(call, SNUG_DSP_INPUT, p->window.in_channels, &input);
-    int8_t *vectors = job.scratch + p->vectors_at, *output = snug_first_row(call, SNUG_DSP_OUTPUT, p->shape.channels);
-    for (uint32_t row = call->first_row, count; row < call->end_row; output += count * p->shape.channels) {
-        for (count = 0; count < p->batch && row < call->end_row; count++)
-            gather_samples(p, &input, row++, vectors + count * p->shape.depth);
-        multiply_vectors(loops, true, &job, vectors, output, count);
-    }
-    return SNUG_OK;
-}
-
-snug_status snug_arm_dsp_signal_packed_s8(const snug_call *call) { return run_dsp_signal(PACKED_LOOPS, call); }
-snug_status snug_arm_dsp_signal_lean_s8(const snug_call *call) { return run_dsp_signal(LEAN_LOOPS, call); }
 #endif

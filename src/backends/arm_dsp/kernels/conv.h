@@ -1,19 +1,12 @@
-/* Convolutions as products of vectors and filters. Pointwise ones, and dense layers, find their vectors in the input;
- * the others gather them into scratch. */
+/* Convolutions as products of filters and vectors, which are gathered from windows of the input. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_CONV_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_CONV_H
 
-#include "backends/arm_dsp/kernels/products.h"
+#include "backends/arm_dsp/kernels/pairs.h"
 #include "kernels/window.h"
 
-/* A plain kernel's parameters are followed by its snug_scales, which is why these are a whole number of words. */
-typedef struct snug_dsp_pointwise_params {
-    snug_dsp_shape shape;
-    uint16_t row_pixels;
-    uint16_t widens; /* scratch has room to widen two vectors */
-} snug_dsp_pointwise_params;
-
-/* Scratch holds the multipliers if any, a pointer for each row of the filter, and then the vectors. */
+/* Scratch holds the multipliers if any, a pointer for each row of the filter, and then the vectors. A plain
+ * kernel's parameters are followed by its snug_scales. */
 typedef struct snug_dsp_conv_params {
     snug_dsp_shape shape;
     snug_window window;
@@ -40,39 +33,13 @@ static inline uint32_t snug_dsp_grouped_results_offset(const snug_dsp_conv_param
     return p->vectors_at + (snug_dsp_groups(p->batch * p->shape.depth) + 1) * SNUG_DSP_LANES;
 }
 
-/* A pointwise layer without its filters of zeros, and without the inputs that no filter weighs. */
-typedef struct snug_dsp_sparse_params {
-    snug_dsp_shape shape; /* of the whole layer */
-    snug_dsp_shape kept;
-    uint32_t row_pixels;
-} snug_dsp_sparse_params;
-
-/* The sparse kernel's operands after its weights. Its scratch holds two vectors, widened, and their results. */
-enum {
-    SNUG_DSP_CONSTANTS = SNUG_DSP_WEIGHTS + 1, /* an output pixel, right for the filters that were left out */
-    SNUG_DSP_KEPT /* uint16_t indices of the kept channels, then of the kept inputs unless all are kept */
-};
-
-static inline uint32_t snug_dsp_sparse_results_offset(uint32_t depth) {
-    return snug_dsp_vectors_offset(depth) + 2 * snug_dsp_groups(depth) * SNUG_DSP_LANES;
-}
-
-snug_kernel snug_arm_dsp_pointwise_packed_s8, snug_arm_dsp_pointwise_plain_s8, snug_arm_dsp_pointwise_sparse_s8;
 snug_kernel snug_arm_dsp_conv_packed_s8, snug_arm_dsp_conv_raised_s8, snug_arm_dsp_conv_plain_s8;
-
 snug_kernel snug_arm_dsp_conv_grouped_s8;
 
-/* These have packed weights, and take pairs without widening them. The second zips its direct columns. */
-snug_kernel snug_arm_dsp_pointwise_lean_s8, snug_arm_dsp_conv_lean_s8;
+/* Packed, without room to widen: it zips its direct columns, and takes the others as lean pairs. */
+snug_kernel snug_arm_dsp_conv_lean_s8;
 
-/* These have packed weights, and take a signal: an image of one column, with at least four channels. */
-snug_kernel snug_arm_dsp_signal_packed_s8, snug_arm_dsp_signal_lean_s8;
-
-/* Pointwise kernels without the code for pairs. */
-snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8;
-
-/* See s16.h. The last two widen pairs. */
-snug_kernel snug_arm_dsp_vectors_s16, snug_arm_dsp_gathered_s16, snug_arm_dsp_pointwise_s16,
-    snug_arm_dsp_conv_pairs_s16;
+/* See s16.h. The second widens pairs. */
+snug_kernel snug_arm_dsp_gathered_s16, snug_arm_dsp_conv_pairs_s16;
 
 #endif

@@ -9,6 +9,22 @@ void snug_dsp_open_packed(const snug_call *call, const void *tail, snug_dsp_job 
     job->scratch = snug_operand(call, SNUG_DSP_SCRATCH);
 }
 
+/* snug_derive_multiplier for a layer whose multipliers are below a half, with fewer branches. One that is too small to
+ * represent gets the power -1, which takes every sum to zero too. */
+static inline snug_dsp_multiplier derive_dsp_multiplier(const snug_scales *ratio, const float *filter_scale) {
+    uint32_t bits;
+    memcpy(&bits, filter_scale, sizeof bits);
+    uint32_t fraction = bits << 8 | 0x80000000u, low, high = 0, rounding = 0x80000000u | ratio->nudge;
+    low = (uint32_t)((uint64_t)ratio->low * fraction >> 32);
+    __asm__("umlal %0, %1, %2, %3" : "+r"(low), "+r"(high) : "r"(ratio->high), "r"(fraction));
+    uint32_t factor = (uint32_t)__builtin_clz(high), mantissa = high * factor; /* 1 or 2 normalizes the product */
+    __asm__("umlal %0, %1, %2, %3" : "+r"(rounding), "+r"(mantissa) : "r"(low), "r"(factor));
+    uint32_t carried = mantissa >> 31;
+    int32_t power = (int32_t)((bits >> 23 & 0xff) - factor + carried) + (ratio->exponent + 33);
+    return (snug_dsp_multiplier){(int32_t)(mantissa << 1 | 0x80000000u),
+                                 snug_wrapping_shift_left(-1, snug_clamp(power, 0, 31))};
+}
+
 void snug_dsp_open_plain(const snug_call *call, const void *tail, snug_dsp_job *job) {
     const snug_scales *scales = tail;
     snug_dsp_open_packed(call, tail, job);
@@ -22,7 +38,7 @@ void snug_dsp_open_plain(const snug_call *call, const void *tail, snug_dsp_job *
     const snug_scales ratio = *scales;
     if (snug_scales_are_derived(&ratio)) {
         for (const float *scale = source; multiplier != end; scale++)
-            *multiplier++ = snug_dsp_make_multiplier(snug_derive_multiplier(&ratio, scale));
+            *multiplier++ = derive_dsp_multiplier(&ratio, scale);
     } else {
         snug_dsp_multiplier uniform = snug_dsp_make_multiplier(snug_channel_multiplier(scales, NULL, 0));
         while (multiplier != end) *multiplier++ = uniform;

@@ -31,47 +31,10 @@ typedef struct snug_dsp_block_tail {
 
 static inline uint32_t snug_dsp_groups(uint32_t values) { return (values + SNUG_DSP_LANES - 1) / SNUG_DSP_LANES; }
 
-/* Two vectors take this much scratch when widened, with two words that mark their end. */
-static inline uint32_t snug_dsp_wide_bytes(uint32_t depth) {
-    return (snug_dsp_groups(depth) * SNUG_DSP_LANES + 2) * (uint32_t)sizeof(uint32_t);
-}
-
-/* Where in that scratch int8 vectors may start: widening never overtakes what it has yet to read. */
-static inline uint32_t snug_dsp_vectors_offset(uint32_t depth) {
-    return (3 * snug_dsp_groups(depth) + 1) * SNUG_DSP_LANES;
-}
-
 /* `count` is at least 1, and the depth at least 4. Packed loops need four channels, and plain pairs two. */
 typedef void snug_dsp_product(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count);
 snug_dsp_product snug_dsp_packed_singles, snug_dsp_raised_singles;
-
-/* Takes `count` pairs of vectors as they are, so it needs no scratch. Its weights are packed. */
-snug_dsp_product snug_dsp_lean_pairs;
-
-/* A vector is `bytes` from `offset` in each of as many lines as its depth needs. The next is `step` bytes further on.
- * A vector of several pieces has whole groups in each, and a line that is NULL is padding. */
-typedef struct snug_dsp_pieces {
-    const int8_t *const *lines;
-    uint32_t offset, bytes, step;
-} snug_dsp_pieces;
-
-/* Takes `count` pairs of vectors, and widens each pair into the job's scratch. */
-typedef void snug_dsp_widening_product(const snug_dsp_job *job, const snug_dsp_pieces *input, int8_t *output,
-                                       uint32_t count);
-snug_dsp_widening_product snug_dsp_packed_pairs, snug_dsp_plain_pairs;
-
-/* The same for packed weights, but it only interleaves the pair's bytes. That takes 2 * depth + 4 bytes of scratch, for
- * a depth of whole groups. It is slower than widening, and faster than lean pairs. */
-snug_dsp_widening_product snug_dsp_zipped_pairs;
-
-/* For 16-bit values (see s16.h) whose sums fit in 32 bits, and wide lanes of at least 32 bits. It only saturates. */
-snug_dsp_widening_product snug_dsp_s16_pairs;
 #endif
-
-SNUG_FIELD(snug_dsp_pieces, lines, 0, 4);
-SNUG_FIELD(snug_dsp_pieces, offset, 4, 4);
-SNUG_FIELD(snug_dsp_pieces, bytes, 8, 4);
-SNUG_FIELD(snug_dsp_pieces, step, 12, 4);
 
 SNUG_FIELD(snug_dsp_block_head, even_bias, 0, 8);
 SNUG_SIZE(snug_dsp_block_head, 8);

@@ -4,7 +4,7 @@
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_S16_H
 
 #include "backends/arm_dsp/kernels/dots.h"
-#include "backends/arm_dsp/kernels/products.h"
+#include "backends/arm_dsp/kernels/pairs.h"
 #include "backends/arm_dsp/kernels/taps.h"
 #include "kernels/elements.h"
 
