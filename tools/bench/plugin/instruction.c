@@ -229,7 +229,7 @@ instruction decode(core_type core, const uint8_t *bytes, size_t size) {
     made.writes_back = f['w'] == 1;
     made.cycles = timings[made.kind].cycles[core];
     int words = f['l'] >= 0 ? __builtin_popcount((unsigned)f['l']) : f['c'] >= 0 ? f['c'] : 0;
-    made.cycles += (uint8_t)(core == M55 ? (words + 1) / 2 : words);
+    made.cycles = (uint8_t)(made.cycles + (core == M55 ? (words + 1) / 2 : words));
     if (f['z'] == 0 || f['z'] == 1) made.cycles = (uint8_t)(8 >> f['z']); /* two elements a cycle */
     return made;
 }
