@@ -47,7 +47,7 @@
     .equ DIRECT_FRAME, 60
 
 /* Scalar instructions fill the cycles in which one vector instruction waits for another.
- *   r1   the output, a step early      r3   pixels left      r7   biases      q2, q3   multipliers      q4, q5   the clamp */
+ *   r1   the output, a step early    r3   pixels left    r7   biases    q2, q3   multipliers    q4, q5   the clamp */
 open_function snug_helium_multiply_direct
     push {r4-r11, lr}
     vpush {d8-d11}

@@ -12,7 +12,7 @@
     vmovt \lanes, \high
 .endm
 
-/* A vector holds four channels' sums, and is multiplied by one value of a pixel, so no sum has to be added across lanes.
+/* A vector holds four channels' sums, and is multiplied by one value of a pixel, so nothing is added across lanes.
  * The weights for that value are gathered from four filters. The loops take two values at a time, after an odd first.
  *
  *   r0 to r3   the pixels of a tile       r4 to r11   two values of each       r12   the job
@@ -145,7 +145,7 @@ open_function snug_helium_multiply_f32
     bne 1b
     b 7f
 
-/*   r0   a lone pixel, at r10       r1   its output       r3   biases      r7   channels left     r9   four filters' bytes
+/*   r0   a lone pixel, at r10     r1   its output     r3   biases     r7   channels left     r9   four filters' bytes
  *   r11  the depth       q1, q2   the clamp       q3   the group's filters       q7   the last filter */
 5:  ldrd r10, r1, [sp, #F32_INPUT]
     ldrd r8, r9, [r12, #snug_helium_f32_job.filters]

@@ -1,4 +1,4 @@
-/* See packed.h. A tile is a group of four filters by two pixels, one from each half of the run, or by an odd last pixel.
+/* See packed.h. A tile is a group of four filters by a pixel from each half of the run, or by an odd last pixel.
  *
  * A vector instruction overlaps the next only if they use different units, so loads, multiplications and the rest
  * take turns. To that end a tile is clamped and stored among the first products of the next.

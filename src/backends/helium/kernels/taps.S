@@ -239,7 +239,7 @@ taps_sum snug_helium_sum_spread_blocks, TAPS_SPREAD
 9:
 .endm
 
-/*   r0 to r6, r8, r9   the taps      r10   the output      lr   that of the block before      r11   also the zero point */
+/*   r0 to r6, r8, r9   the taps    r10   the output    lr   that of the block before    r11   also the zero point */
 open_function snug_helium_sum_3x3_row
     push {r4-r11, lr}
     vpush {d8-d15}
