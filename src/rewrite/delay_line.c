@@ -10,7 +10,7 @@
 #include "builder/lookup.h"
 #include "builder/rules.h"
 #include "kernels/portable/history.h"
-#include "ops/control/variables.h"
+#include "ops/control/resources.h"
 #include "ops/movement/slice.h"
 #include "ops/options.h"
 #include "rewrite/pattern.h"

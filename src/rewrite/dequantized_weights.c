@@ -1,6 +1,6 @@
 /* A DEQUANTIZE of a constant is left to the layers that read it, so that the weights stay small and in flash. Most take
  * any encoding (weights/encoded.h); an LSTM takes only dense float16. */
-#include "ops/elementwise/convert.h"
+#include "ops/elementwise/dequantize.h"
 #include "rewrite/pattern.h"
 
 static bool match_dequantized_weights(snug_node *node, snug_match *match) {

@@ -5,7 +5,7 @@
  * perhaps after a causal PAD, and with reshapes around the convolution. That becomes the dilated convolution again. */
 #include "builder/bindings.h"
 #include "builder/sliding.h"
-#include "ops/movement/pad.h"
+#include "ops/movement/borders.h"
 #include "ops/options.h"
 #include "rewrite/reshapes.h"
 #include "weights/quantization.h"

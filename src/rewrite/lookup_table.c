@@ -65,8 +65,10 @@ static bool may_end_chain(snug_node *link, const traced_chain *chain) {
 static bool table_pays(const snug_node *node, const snug_match *match, const snug_arg *input) {
     enum { LEAST_LOADED_BYTES = 8 * SNUG_BYTE_VALUES }; /* beside which the trial's tables are small */
     bool has_own_table = false;
-    for (uint32_t i = 0; i < match->count; i++)
-        has_own_table |= snug_node_at(node, match->positions[i]).op->rules == snug_curve_rules;
+    for (uint32_t i = 0; i < match->count; i++) {
+        const snug_rule *const *rules = snug_node_at(node, match->positions[i]).op->rules;
+        has_own_table |= rules && rules[0]->id == SNUG_RULE_ID(lookup_table);
+    }
     if (!node->compiled)
         return has_own_table && match->count > 1 && input->tensor.bytes >= LEAST_LOADED_BYTES &&
                snug_wants_table(node, &(snug_unary){.input = *input}, SNUG_BYTE_VALUES);

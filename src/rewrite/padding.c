@@ -2,7 +2,7 @@
  * borders as their own padding. Reshapes may lie between, as they do around a 1-D convolution. */
 #include "builder/sliding.h"
 #include "kernels/elements.h"
-#include "ops/movement/pad.h"
+#include "ops/movement/borders.h"
 #include "ops/options.h"
 #include "rewrite/reshapes.h"
 #include "weights/quantization.h"

@@ -1,6 +1,5 @@
 #include "weights/short_filters.h"
 
-#include "builder/backend.h"
 #include "weights/encoded.h"
 #include "weights/filters.h"
 
@@ -81,7 +80,8 @@ static bool has_lowest_weight(snug_node *node, const snug_arg *filter) {
 }
 
 /* Tables of all a loaded model's filters would add up, so a step expands each just before its layer. */
-static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const snug_layer *layer) {
+static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const snug_layer *layer,
+                                                          snug_layer_emitter *emit) {
     const snug_window *window = &layer->window;
     if (!layer->expandable || layer->input.tensor.type != SNUG_INT8 || window->in_channels < FEWEST_LATE_CHANNELS ||
         window->in_channels != window->out_channels || !snug_layer_shrinks(node, layer) ||
@@ -94,13 +94,10 @@ static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const
     expanded.filter.tensor.scales = layer->filter.tensor.scales;
     expanded.plain = true;
     return snug_node_status(node) != SNUG_OK ||
-           snug_emit_expansion(node, &layer->filter, &expanded.filter) != SNUG_OK ||
-           snug_offer_depthwise_int8(node, &expanded);
+           snug_emit_expansion(node, &layer->filter, &expanded.filter) != SNUG_OK || emit(node, &expanded);
 }
 
-bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer) {
-    if (node->backend == SNUG_PORTABLE) return false;
-    snug_layer_emitter *offer = SNUG_OFFER_BY_TYPE(layer, depthwise);
-    if (node->for_speed) return snug_emit_expanded(node, layer, offer);
-    return snug_emit_if_short(node, layer, offer) || (!node->compiled && emit_late_depthwise(node, layer));
+bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
+    if (node->for_speed) return snug_emit_expanded(node, layer, emit);
+    return snug_emit_if_short(node, layer, emit) || (!node->compiled && emit_late_depthwise(node, layer, emit));
 }

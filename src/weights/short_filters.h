@@ -11,7 +11,7 @@ bool snug_emit_expanded(snug_node *node, const snug_layer *layer, snug_layer_emi
 /* The same, but only if that adds little to the flash of a compiled model or the arena of a loaded one. */
 bool snug_emit_if_short(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit);
 
-/* Offers an encoded depthwise layer to the node's back end as a plain one. */
-snug_layer_emitter snug_emit_expanded_depthwise;
+/* The same for a depthwise layer, whose filter may also be expanded at run time. */
+bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit);
 
 #endif

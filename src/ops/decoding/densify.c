@@ -4,14 +4,6 @@
 #include "weights/encoded.h"
 #include <snug/operators.h>
 
-snug_status snug_open_densify(snug_node *node, snug_arg *input, snug_arg *output) {
-    *input = snug_node_input(node, 0);
-    *output = snug_node_output(node, 0);
-    SNUG_REQUIRE(node, input->tensor.sparsity.file, "input tensor %d is not sparse", (int)input->index);
-    SNUG_TRY(snug_require_type(node, output, input->tensor.type));
-    return snug_resolve_shape(node, output, &input->tensor.shape);
-}
-
 static snug_status prepare_densify(snug_node *node) {
     snug_arg input, output;
     SNUG_TRY(snug_open_densify(node, &input, &output));

@@ -166,8 +166,6 @@ static snug_status prepare_gelu(snug_node *node) {
     return snug_emit_function(node, &unary);
 }
 
-const snug_rule *const snug_curve_rules[] = {&snug_rule_lookup_table, NULL};
-
 const snug_operator snug_op_relu = {SNUG_TAKES(1, RELU, prepare_relu), .variant = RELU_ABOVE_0};
 const snug_operator snug_op_relu6 = {SNUG_TAKES(1, RELU6, prepare_relu), .variant = RELU_0_TO_6};
 const snug_operator snug_op_relu_n1_to_1 = {SNUG_TAKES(1, RELU_N1_TO_1, prepare_relu), .variant = RELU_MINUS_1_TO_1};
@@ -175,9 +173,11 @@ const snug_operator snug_op_relu_0_to_1 = {SNUG_TAKES(1, RELU_0_TO_1, prepare_re
 const snug_operator snug_op_leaky_relu = {SNUG_TAKES(1, LEAKY_RELU, prepare_leaky_relu),
                                           .options = SNUG_OPTIONS_LEAKY_RELU};
 const snug_operator snug_op_abs = {SNUG_TAKES(1, ABS, prepare_abs)};
-const snug_operator snug_op_logistic = {SNUG_TAKES(1, LOGISTIC, prepare_logistic), .rules = snug_curve_rules};
-const snug_operator snug_op_tanh = {SNUG_TAKES(1, TANH, prepare_tanh), .rules = snug_curve_rules};
-const snug_operator snug_op_hard_swish = {SNUG_TAKES(1, HARD_SWISH, prepare_hard_swish), .rules = snug_curve_rules};
-const snug_operator snug_op_gelu = {SNUG_TAKES(1, GELU, prepare_gelu), .rules = snug_curve_rules,
+const snug_operator snug_op_logistic = {SNUG_TAKES(1, LOGISTIC, prepare_logistic),
+                                        .rules = SNUG_BRINGS(&snug_rule_lookup_table)};
+const snug_operator snug_op_tanh = {SNUG_TAKES(1, TANH, prepare_tanh), .rules = SNUG_BRINGS(&snug_rule_lookup_table)};
+const snug_operator snug_op_hard_swish = {SNUG_TAKES(1, HARD_SWISH, prepare_hard_swish),
+                                          .rules = SNUG_BRINGS(&snug_rule_lookup_table)};
+const snug_operator snug_op_gelu = {SNUG_TAKES(1, GELU, prepare_gelu), .rules = SNUG_BRINGS(&snug_rule_lookup_table),
                                     .options = SNUG_OPTIONS_GELU};
 SNUG_FUNCTION_OPERATOR(elu, ELU, SNUG_TYPED(FLOAT32, snug_elu_f32), SNUG_TYPED(INT8, snug_elu_s8));

@@ -59,9 +59,6 @@ bool snug_wants_table(const snug_node *node, const snug_unary *unary, uint32_t t
 /* Emits the step that maps each byte through a table of 256, which it copies. */
 snug_status snug_emit_look_up(snug_node *node, snug_unary *unary, const uint8_t *table);
 
-/* The `rules` of the curves that are usually part of a longer chain. */
-extern const snug_rule *const snug_curve_rules[];
-
 /* Emits the step of a kernel that maps each element, or of a table of its results. `map` is filled here, and is the
  * start of the parameters. */
 snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uint32_t params_bytes);

@@ -146,8 +146,9 @@ static snug_status prepare_depthwise_conv_2d(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     SNUG_TRY(resolve_conv(node, &layer));
-    bool taken = is_offered(&layer) &&
-                 (layer.plain ? SNUG_OFFER_BY_TYPE(&layer, depthwise) : snug_emit_expanded_depthwise)(node, &layer);
+    snug_layer_emitter *offer = SNUG_OFFER_BY_TYPE(&layer, depthwise);
+    bool taken = is_offered(&layer) && node->backend != SNUG_PORTABLE &&
+                 (layer.plain ? offer(node, &layer) : snug_emit_expanded_depthwise(node, &layer, offer));
     return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 

@@ -1,5 +1,5 @@
 /* Operators that add borders, and the pair that deals an image's pixels out to a batch and back. */
-#include "ops/movement/pad.h"
+#include "ops/movement/borders.h"
 
 #include "builder/move.h"
 #include "builder/rules.h"
@@ -8,29 +8,8 @@
 #include "weights/quantization.h"
 
 #include <snug/operators.h>
-#include <string.h>
 
 enum { MIRROR_PAD_MODE_SLOT };
-
-static snug_status read_borders(snug_node *node, uint32_t position, int32_t axes, snug_border *borders) {
-    int32_t widths[2 * SNUG_MAX_RANK];
-    SNUG_TRY(snug_read_ints(node, position, 2 * axes, widths));
-    for (const int32_t *pair = widths; axes--; pair += 2) {
-        SNUG_REQUIRE(node, pair[0] >= 0 && pair[1] >= 0, "a border of %d and %d is negative", (int)pair[0],
-                     (int)pair[1]);
-        *borders++ = (snug_border){pair[0], pair[1]};
-    }
-    return SNUG_OK;
-}
-
-static snug_status resolve_padded_output(snug_node *node, const snug_arg *input, snug_border *borders,
-                                         snug_arg *output) {
-    snug_shape shape = input->tensor.shape;
-    SNUG_TRY(read_borders(node, 1, shape.rank, borders));
-    for (int32_t axis = 0; axis < shape.rank; axis++)
-        shape.dims[axis] = snug_extent((int64_t)shape.dims[axis] + borders[axis].before + borders[axis].after);
-    return snug_moved_output(node, 0, input, &shape, output);
-}
 
 /* Axes without a border merge: into the block, into each other, or, if outermost, into nothing. */
 static void describe_padding(const snug_arg *input, const snug_arg *output, const snug_border *borders,
@@ -52,25 +31,6 @@ static void describe_padding(const snug_arg *input, const snug_arg *output, cons
     }
 }
 
-/* As in TFLM, only 8-bit tensors are padded with their zero point, and others with zeros. */
-static uint8_t padding_byte(const snug_arg *output) {
-    return snug_element_bytes(output) == 1 && output->tensor.type != SNUG_BOOL ? (uint8_t)output->tensor.zero_point : 0;
-}
-
-static bool pads_as_by_default(const snug_arg *value, const snug_arg *output) {
-    const uint8_t usual[sizeof(int64_t)] = {padding_byte(output)};
-    return !value->present || (value->tensor.data && !memcmp(value->tensor.data, usual, value->tensor.bytes));
-}
-
-snug_status snug_open_pad(snug_node *node, snug_pad_node *pad) {
-    *pad = (snug_pad_node){.input = snug_node_input(node, 0)};
-    snug_arg value = snug_node_input(node, 2);
-    SNUG_TRY(resolve_padded_output(node, &pad->input, pad->borders, &pad->output));
-    if (value.present) SNUG_TRY(snug_require_scalar(node, &value, pad->input.tensor.type));
-    pad->by_default = pads_as_by_default(&value, &pad->output);
-    return SNUG_OK;
-}
-
 static snug_status prepare_pad(snug_node *node) {
     snug_pad_node pad;
     SNUG_TRY(snug_open_pad(node, &pad));
@@ -78,7 +38,7 @@ static snug_status prepare_pad(snug_node *node) {
     snug_arg value = snug_node_input(node, 2);
     snug_pad_params params;
     describe_padding(&pad.input, &pad.output, pad.borders, &params);
-    params.zero_point = padding_byte(&pad.output);
+    params.zero_point = snug_padding_byte(&pad.output);
     snug_begin_move(node, pad.by_default ? SNUG_KERNEL(snug_pad) : SNUG_KERNEL(snug_pad_with_value), &pad.input,
                     &pad.output, &params.move, snug_find_pad_run);
     if (!pad.by_default) snug_read(node, &value);
@@ -138,7 +98,7 @@ static snug_status prepare_mirror_pad(snug_node *node) {
     SNUG_REQUIRE(node, repeats_edge <= 1, "mode %d is neither REFLECT nor SYMMETRIC", repeats_edge);
     if (takes_runtime_args(node, 1)) return emit_runtime_mirror_pad(node, &input, repeats_edge);
     snug_border borders[SNUG_MAX_RANK] = {0};
-    SNUG_TRY(resolve_padded_output(node, &input, borders, &output));
+    SNUG_TRY(snug_resolve_padded_output(node, &input, borders, &output));
     for (int32_t axis = 0; axis < input.tensor.shape.rank; axis++)
         SNUG_TRY(require_mirrored_width(node, &input, axis, snug_max(borders[axis].before, borders[axis].after),
                                         repeats_edge));
@@ -174,7 +134,7 @@ static void describe_dealt_pixels(const snug_arg *output, int32_t axes, int32_t 
     params->element_bytes = (uint16_t)snug_element_bytes(output);
     params->pixel_bytes =
         snug_shape_span(&output->tensor.shape, axes + 1, output->tensor.shape.rank) * params->element_bytes;
-    params->zero_point = padding_byte(output);
+    params->zero_point = snug_padding_byte(output);
 }
 
 static snug_status emit_runtime_batch_space(snug_node *node, const snug_arg *input, int32_t axes) {
@@ -217,7 +177,7 @@ static snug_status prepare_batch_space(snug_node *node) {
     if (takes_runtime_args(node, 1) || takes_runtime_args(node, 2)) return emit_runtime_batch_space(node, &input, axes);
     snug_border borders[2] = {0};
     SNUG_TRY(snug_read_ints(node, 1, axes, blocks));
-    SNUG_TRY(read_borders(node, 2, axes, borders));
+    SNUG_TRY(snug_read_borders(node, 2, axes, borders));
     snug_batch_space_params params = {.x = {1, 1, 1, 0}};
     SNUG_TRY(resolve_dealt_axis(node, blocks[0], borders[0], &shape.dims[1], &params.y));
     if (axes == 2) SNUG_TRY(resolve_dealt_axis(node, blocks[1], borders[1], &shape.dims[2], &params.x));

@@ -11,19 +11,6 @@
 #include <snug/operators.h>
 #include <stddef.h>
 
-/* Positions among the node's inputs. Weights, for the input and then the hidden state, and biases go by gate. */
-enum {
-    LSTM_WEIGHTS_AT = 1,
-    LSTM_PEEPHOLES_AT = 9,
-    LSTM_BIASES_AT = 12,
-    LSTM_PROJECTION_AT = 16,
-    LSTM_PROJECTION_BIAS_AT = 17,
-    LSTM_HIDDEN_AT = 18,
-    LSTM_CELL_AT = 19,
-    LSTM_NORMS_AT = 20,
-    LSTM_INPUTS = 24
-};
-
 enum {
     LSTM_ACTIVATION_SLOT,
     LSTM_CELL_CLIP_SLOT,
@@ -47,10 +34,10 @@ static uint8_t lstm_activation(const snug_node *node) {
 /* Names a way in which the node departs from the plain form, or returns NULL. */
 static const char *lstm_extension(const snug_node *node) {
     if (lstm_activation(node) != SNUG_ACTIVATION_TANH) return "an activation other than tanh";
-    if (!lstm_has(node, LSTM_WEIGHTS_AT)) return "no input gate";
-    if (lstm_has_any(node, LSTM_PEEPHOLES_AT, LSTM_BIASES_AT)) return "peepholes";
-    if (lstm_has_any(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT)) return "a projection";
-    return lstm_has_any(node, LSTM_NORMS_AT, LSTM_INPUTS) ? "layer normalization" : NULL;
+    if (!lstm_has(node, SNUG_LSTM_WEIGHTS_AT)) return "no input gate";
+    if (lstm_has_any(node, SNUG_LSTM_PEEPHOLES_AT, SNUG_LSTM_BIASES_AT)) return "peepholes";
+    if (lstm_has_any(node, SNUG_LSTM_PROJECTION_AT, SNUG_LSTM_HIDDEN_AT)) return "a projection";
+    return lstm_has_any(node, SNUG_LSTM_NORMS_AT, LSTM_INPUTS) ? "layer normalization" : NULL;
 }
 
 static float read_lstm_clip(const snug_node *node, uint32_t slot) {
@@ -59,7 +46,7 @@ static float read_lstm_clip(const snug_node *node, uint32_t slot) {
 }
 
 static snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
-    snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
+    snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
     SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
     SNUG_TRY(snug_require_rank(node, &weights, 2));
     snug_shape shape = lstm->input.tensor.shape;
@@ -73,8 +60,8 @@ static snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
                                     .units = (uint32_t)weights.tensor.shape.dims[0]};
     bool real = lstm->input.tensor.type == SNUG_FLOAT32;
     lstm->weight_type = real && weights.tensor.type != SNUG_INT8 ? SNUG_FLOAT32 : SNUG_INT8;
-    if (lstm_has(node, LSTM_PROJECTION_AT)) {
-        weights = snug_node_input(node, LSTM_PROJECTION_AT);
+    if (lstm_has(node, SNUG_LSTM_PROJECTION_AT)) {
+        weights = snug_node_input(node, SNUG_LSTM_PROJECTION_AT);
         SNUG_TRY(snug_require_rank(node, &weights, 2));
     }
     shape.dims[2] = weights.tensor.shape.dims[0];
@@ -94,40 +81,29 @@ static snug_status check_lstm_tensors(snug_node *node, const snug_lstm_layer *ls
     snug_type type = lstm->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_INT16) return snug_refuse_type(node, &lstm->input);
     snug_type bias_type = type == SNUG_INT8 ? SNUG_INT32 : type == SNUG_INT16 ? SNUG_INT64 : type;
-    for (uint32_t gate = lstm_has(node, LSTM_WEIGHTS_AT) ? SNUG_INPUT_GATE : SNUG_FORGET_GATE; gate < SNUG_GATES;
+    for (uint32_t gate = lstm_has(node, SNUG_LSTM_WEIGHTS_AT) ? SNUG_INPUT_GATE : SNUG_FORGET_GATE; gate < SNUG_GATES;
          gate++) {
-        SNUG_TRY(check_lstm_weights(node, lstm, LSTM_WEIGHTS_AT + gate, shape->units, shape->depth));
-        SNUG_TRY(check_lstm_weights(node, lstm, LSTM_WEIGHTS_AT + SNUG_GATES + gate, shape->units, lstm->width));
-        SNUG_TRY(snug_require_matrix(node, LSTM_BIASES_AT + gate, bias_type, 1, shape->units));
+        SNUG_TRY(check_lstm_weights(node, lstm, SNUG_LSTM_WEIGHTS_AT + gate, shape->units, shape->depth));
+        SNUG_TRY(check_lstm_weights(node, lstm, SNUG_LSTM_WEIGHTS_AT + SNUG_GATES + gate, shape->units, lstm->width));
+        SNUG_TRY(snug_require_matrix(node, SNUG_LSTM_BIASES_AT + gate, bias_type, 1, shape->units));
     }
-    SNUG_TRY(snug_require_matrix(node, LSTM_HIDDEN_AT, type, shape->sequences, lstm->width));
-    SNUG_TRY(snug_require_matrix(node, LSTM_CELL_AT, type == SNUG_FLOAT32 ? type : SNUG_INT16, shape->sequences,
+    SNUG_TRY(snug_require_matrix(node, SNUG_LSTM_HIDDEN_AT, type, shape->sequences, lstm->width));
+    SNUG_TRY(snug_require_matrix(node, SNUG_LSTM_CELL_AT, type == SNUG_FLOAT32 ? type : SNUG_INT16, shape->sequences,
                                  shape->units));
     return snug_require_type(node, &lstm->output, type);
-}
-
-snug_arg snug_lstm_weights(snug_node *node, uint32_t set) { return snug_node_input(node, LSTM_WEIGHTS_AT + set); }
-snug_arg snug_lstm_bias(snug_node *node, uint32_t gate) { return snug_node_input(node, LSTM_BIASES_AT + gate); }
-
-void snug_begin_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
-    snug_begin_step(node, kernel, lstm->rows);
-    snug_write_rows(node, &lstm->output);
-    snug_read_rows(node, &lstm->input);
-    snug_update(node, &lstm->hidden);
-    snug_update(node, &lstm->cell);
 }
 
 static void begin_lstm_step(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
     snug_begin_lstm(node, lstm, kernel);
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
-        snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + set);
+        snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set);
         if (weights.deferred) {
             snug_node dequantize = snug_producer(node, &weights);
             weights = snug_node_input(&dequantize, 0);
         }
         snug_read(node, &weights);
     }
-    snug_read_inputs(node, LSTM_BIASES_AT, SNUG_GATES);
+    snug_read_inputs(node, SNUG_LSTM_BIASES_AT, SNUG_GATES);
 }
 
 static snug_status emit_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel, const void *params,
@@ -137,31 +113,32 @@ static snug_status emit_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_
 }
 
 static float lstm_weight_scale(snug_node *node, uint32_t set) {
-    return snug_node_input(node, LSTM_WEIGHTS_AT + set).tensor.scale;
+    return snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set).tensor.scale;
 }
 
 /* As snug_extended_lstm_params has it. */
 static uint16_t lstm_half_weights(snug_node *node) {
     uint32_t operands = 0;
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
-        operands |= (uint32_t)snug_node_input(node, LSTM_WEIGHTS_AT + set).deferred << (SNUG_LSTM_INPUT_WEIGHTS + set);
+        operands |= (uint32_t)snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set).deferred
+                    << (SNUG_LSTM_INPUT_WEIGHTS + set);
     return (uint16_t)operands;
 }
 
 static snug_status check_lstm_extensions(snug_node *node, const snug_lstm_layer *lstm) {
     uint32_t units = lstm->shape.units;
-    for (uint32_t position = LSTM_PEEPHOLES_AT; position < LSTM_BIASES_AT; position++)
+    for (uint32_t position = SNUG_LSTM_PEEPHOLES_AT; position < SNUG_LSTM_BIASES_AT; position++)
         if (lstm_has(node, position)) SNUG_TRY(check_lstm_weights(node, lstm, position, 1, units));
-    for (uint32_t position = LSTM_NORMS_AT; position < LSTM_INPUTS; position++)
+    for (uint32_t position = SNUG_LSTM_NORMS_AT; position < LSTM_INPUTS; position++)
         if (lstm_has(node, position)) SNUG_TRY(snug_require_matrix(node, position, SNUG_FLOAT32, 1, units));
-    if (lstm_has(node, LSTM_PROJECTION_BIAS_AT))
-        SNUG_TRY(snug_require_matrix(node, LSTM_PROJECTION_BIAS_AT, SNUG_FLOAT32, 1, lstm->width));
-    if (!lstm_has_any(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT)) return SNUG_OK;
-    return check_lstm_weights(node, lstm, LSTM_PROJECTION_AT, lstm->width, units);
+    if (lstm_has(node, SNUG_LSTM_PROJECTION_BIAS_AT))
+        SNUG_TRY(snug_require_matrix(node, SNUG_LSTM_PROJECTION_BIAS_AT, SNUG_FLOAT32, 1, lstm->width));
+    if (!lstm_has_any(node, SNUG_LSTM_PROJECTION_AT, SNUG_LSTM_HIDDEN_AT)) return SNUG_OK;
+    return check_lstm_weights(node, lstm, SNUG_LSTM_PROJECTION_AT, lstm->width, units);
 }
 
 static snug_status emit_extended_lstm(snug_node *node, const snug_lstm_layer *lstm) {
-    enum { PEEPHOLES = LSTM_BIASES_AT - LSTM_PEEPHOLES_AT };
+    enum { PEEPHOLES = SNUG_LSTM_BIASES_AT - SNUG_LSTM_PEEPHOLES_AT };
     SNUG_TRY(check_lstm_extensions(node, lstm));
     snug_extended_lstm_params params = {.shape = lstm->shape,
                                         .width = lstm->width,
@@ -175,13 +152,13 @@ static snug_status emit_extended_lstm(snug_node *node, const snug_lstm_layer *ls
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
         params.weight_scales[SNUG_LSTM_INPUT_WEIGHTS + set] = lstm_weight_scale(node, set);
     for (uint32_t i = 0; i < PEEPHOLES; i++)
-        params.weight_scales[SNUG_LSTM_PEEPHOLES + i] = snug_node_input(node, LSTM_PEEPHOLES_AT + i).tensor.scale;
-    params.weight_scales[SNUG_LSTM_PROJECTION] = snug_node_input(node, LSTM_PROJECTION_AT).tensor.scale;
+        params.weight_scales[SNUG_LSTM_PEEPHOLES + i] = snug_node_input(node, SNUG_LSTM_PEEPHOLES_AT + i).tensor.scale;
+    params.weight_scales[SNUG_LSTM_PROJECTION] = snug_node_input(node, SNUG_LSTM_PROJECTION_AT).tensor.scale;
 
     begin_lstm_step(node, lstm, SNUG_KERNEL(snug_lstm_extended));
-    snug_read_inputs(node, LSTM_PEEPHOLES_AT, PEEPHOLES);
-    snug_read_inputs(node, LSTM_PROJECTION_AT, LSTM_HIDDEN_AT - LSTM_PROJECTION_AT);
-    snug_read_inputs(node, LSTM_NORMS_AT, SNUG_GATES);
+    snug_read_inputs(node, SNUG_LSTM_PEEPHOLES_AT, PEEPHOLES);
+    snug_read_inputs(node, SNUG_LSTM_PROJECTION_AT, SNUG_LSTM_HIDDEN_AT - SNUG_LSTM_PROJECTION_AT);
+    snug_read_inputs(node, SNUG_LSTM_NORMS_AT, SNUG_GATES);
     uint64_t gate_values = 2 * (uint64_t)snug_max((int32_t)lstm->shape.units, 1);
     snug_use_scratch(node, sizeof(float) * (gate_values + (params.int8_weights ? lstm->shape.depth : 0)));
     return snug_end_step(node, &params,
@@ -220,7 +197,7 @@ static snug_status emit_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
     }
     bool asymmetric = false;
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
-        snug_arg weights = snug_node_input(node, LSTM_WEIGHTS_AT + set);
+        snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set);
         params.weight_zero_points[set] = (int8_t)weights.tensor.zero_point;
         asymmetric |= weights.tensor.zero_point != 0;
         float sum_scale = (set < SNUG_GATES ? input : hidden)->scale * weights.tensor.scale; /* in float, as in TFLM */
@@ -244,8 +221,8 @@ static snug_status emit_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
 
 static snug_status prepare_lstm(snug_node *node) {
     snug_lstm_layer lstm = {.input = snug_node_input(node, 0),
-                            .hidden = snug_node_input(node, LSTM_HIDDEN_AT),
-                            .cell = snug_node_input(node, LSTM_CELL_AT),
+                            .hidden = snug_node_input(node, SNUG_LSTM_HIDDEN_AT),
+                            .cell = snug_node_input(node, SNUG_LSTM_CELL_AT),
                             .output = snug_node_output(node, 0),
                             .cell_clip = read_lstm_clip(node, LSTM_CELL_CLIP_SLOT)};
     bool real = lstm.input.tensor.type == SNUG_FLOAT32;

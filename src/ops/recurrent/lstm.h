@@ -5,6 +5,19 @@
 #include "builder/step.h"
 #include "kernels/portable/lstm_blocks.h"
 
+/* Positions among the node's inputs. Weights, for the input and then the hidden state, and biases go by gate. */
+enum {
+    SNUG_LSTM_WEIGHTS_AT = 1,
+    SNUG_LSTM_PEEPHOLES_AT = 9,
+    SNUG_LSTM_BIASES_AT = 12,
+    SNUG_LSTM_PROJECTION_AT = 16,
+    SNUG_LSTM_PROJECTION_BIAS_AT = 17,
+    SNUG_LSTM_HIDDEN_AT = 18,
+    SNUG_LSTM_CELL_AT = 19,
+    SNUG_LSTM_NORMS_AT = 20,
+    LSTM_INPUTS = 24
+};
+
 typedef struct snug_lstm_layer {
     snug_arg input, hidden, cell, output;
     snug_lstm_shape shape;

@@ -1,6 +1,17 @@
 /* Emits an LSTM for a back end's loops. */
 #include "ops/recurrent/lstm.h"
 
+snug_arg snug_lstm_weights(snug_node *node, uint32_t set) { return snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set); }
+snug_arg snug_lstm_bias(snug_node *node, uint32_t gate) { return snug_node_input(node, SNUG_LSTM_BIASES_AT + gate); }
+
+void snug_begin_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
+    snug_begin_step(node, kernel, lstm->rows);
+    snug_write_rows(node, &lstm->output);
+    snug_read_rows(node, &lstm->input);
+    snug_update(node, &lstm->hidden);
+    snug_update(node, &lstm->cell);
+}
+
 bool snug_lstm_affords_tables(snug_node *node, const snug_lstm_layer *lstm) {
     if (lstm->input.tensor.type != SNUG_INT8 || !(node->compiled || node->for_speed)) return false;
     for (uint32_t set = 0; set < SNUG_LSTM_SETS; set++)

@@ -1,6 +1,6 @@
-/* The meaning of a PAD or a PADV2, apart from its step. */
-#ifndef SNUG_OPS_MOVEMENT_PAD_H
-#define SNUG_OPS_MOVEMENT_PAD_H
+/* The borders that an operator adds, apart from its step. */
+#ifndef SNUG_OPS_MOVEMENT_BORDERS_H
+#define SNUG_OPS_MOVEMENT_BORDERS_H
 
 #include "builder/node.h"
 
@@ -8,6 +8,15 @@ typedef struct snug_border {
     int32_t before, after;
 } snug_border;
 
+snug_status snug_read_borders(snug_node *node, uint32_t position, int32_t axes, snug_border *borders);
+
+/* Reads a border for each axis from input 1, and gives output 0 the shape that they lead to. */
+snug_status snug_resolve_padded_output(snug_node *node, const snug_arg *input, snug_border *borders, snug_arg *output);
+
+/* As in TFLM, only 8-bit tensors are padded with their zero point, and others with zeros. */
+uint8_t snug_padding_byte(const snug_arg *output);
+
+/* A PAD or a PADV2. */
 typedef struct snug_pad_node {
     snug_arg input, output;
     snug_border borders[SNUG_MAX_RANK];

@@ -1,6 +1,6 @@
 /* DEQUANTIZE, apart from its step. */
-#ifndef SNUG_OPS_ELEMENTWISE_CONVERT_H
-#define SNUG_OPS_ELEMENTWISE_CONVERT_H
+#ifndef SNUG_OPS_ELEMENTWISE_DEQUANTIZE_H
+#define SNUG_OPS_ELEMENTWISE_DEQUANTIZE_H
 
 #include "ops/elementwise/elementwise.h"
 
