@@ -1,5 +1,6 @@
 /* Lets values share a buffer: a join's inputs are made inside its output, a slice stays inside its input, and an
  * element-wise result replaces an input that nothing else reads. */
+#include "base/for_size.h"
 #include "plan/passes.h"
 
 static bool is_unshared(const snug_graph *graph, uint32_t value) {

@@ -1,5 +1,6 @@
 /* Decides the fewest rows that each step takes in one batch. A call for one sample of a signal is mostly overhead, and
  * leaves a kernel no second position to share its weights with, so narrow rows advance in blocks. */
+#include "base/for_size.h"
 #include "plan/passes.h"
 
 enum {

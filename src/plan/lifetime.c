@@ -1,4 +1,5 @@
 /* Finds who uses each buffer, and when. */
+#include "base/for_size.h"
 #include "plan/passes.h"
 
 /* A pool rounds rows up and lists them all, so it only pays for rows that are wide beside their number. */

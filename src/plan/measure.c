@@ -1,4 +1,5 @@
 /* Finds the exact peak of a group, and gives each chosen group the largest row batches that a limit allows. */
+#include "base/for_size.h"
 #include "base/report.h"
 #include "plan/passes.h"
 

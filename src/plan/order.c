@@ -1,4 +1,5 @@
 /* Orders steps. Each is placed after whatever makes its inputs, which is pulled in as late as it can be. */
+#include "base/for_size.h"
 #include "plan/passes.h"
 
 /* Neighbours looked at for one that frees memory; the bound keeps a value with very many readers cheap. */

@@ -1,6 +1,7 @@
 /* The live-bytes bound, and first-fit packing. */
 #include "plan/pack.h"
 
+#include "base/for_size.h"
 #include "plan/pack_util.h"
 
 #define FIT_NOWHERE UINT32_MAX

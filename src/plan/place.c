@@ -1,4 +1,5 @@
 /* Turns buffers and groups into pieces for the packer, and its answer back into offsets. */
+#include "base/for_size.h"
 #include "base/types.h"
 #include "plan/passes.h"
 

@@ -2,6 +2,7 @@
  * fastest plan that stays within it. */
 #include "plan/plan.h"
 
+#include "base/for_size.h"
 #include "base/report.h"
 #include "plan/passes.h"
 

@@ -2,6 +2,7 @@
  * fastest region whose packing still fits. */
 #include "plan/regions.h"
 
+#include "base/for_size.h"
 #include "base/report.h"
 #include "plan/pack_util.h"
 #include "plan/passes.h"
