@@ -15,7 +15,8 @@
 #define TRY_EMITTER(id, descriptor, fallback, name)                      \
     if (IS_CHOSEN(id, descriptor)) {                                     \
         if (descriptor.name && descriptor.name(node, work)) return true; \
-        backend = descriptor.is_last.name ? SNUG_PORTABLE : fallback;    \
+        if (descriptor.is_last.name) return false;                       \
+        backend = fallback;                                              \
     }
 #define DEFINE_OFFER(name, type)                                       \
     bool snug_offer_##name(snug_node *node, const struct type *work) { \
