@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Report each folder's code and largest stack frame on a Cortex-M4, and fail if one outgrows scripts/sizes.tsv.
 
-It links the objects of build/cortex-m4 in three ways: for a compiled model, for a loader of only that model's
+It builds the runtime at -O2 and links it in three ways: for a compiled model, for a loader of only that model's
 operators, and for a loader of every operator. The model is a small int8 keyword spotter. Sizes are in bytes.
 """
 
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-OBJECTS = ROOT / "build/cortex-m4/CMakeFiles/snug_runtime.dir/src"
+OBJECTS = ROOT / "build/sizes/CMakeFiles/snug_runtime.dir/src"
 MODEL = ROOT / "tests/fixtures/cases/keyword_dscnn_int8/model.tflite"
 RECORD = ROOT / "scripts/sizes.tsv"
 LINKED_SECTION = re.compile(r"^ \.(?:text|rodata|data)\.?(\S*)\s+0x\w+\s+(0x\w+) (\S+)$", re.MULTILINE)
@@ -27,6 +27,13 @@ Table = dict[str, dict[str, int]]  # by folder, then by column
 
 def report(*words: object) -> Any:
     return json.loads(subprocess.check_output([ROOT / "build/snug", *map(str, words), "--json"]))
+
+
+def build_runtime() -> None:
+    toolchain, flags = ROOT / "ports/toolchains/cortex-m4.cmake", "-O2 -fstack-usage -DSNUG_NO_MESSAGES"
+    settings = ["-GNinja", f"--toolchain={toolchain}", "-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_C_FLAGS_RELEASE={flags}"]
+    for command in (["-S.", "-Bbuild/sizes", *settings], ["--build", "build/sizes", "--target", "snug_runtime"]):
+        subprocess.run(["cmake", *command], cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
 
 
 def entry_points() -> dict[str, list[str]]:
@@ -80,6 +87,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--write", action="store_true", help="accept today's sizes")
     arguments = parser.parse_args()
+    build_runtime()
     table = measure()
     if arguments.write:
         RECORD.write_text("".join("\t".join(row) + "\n" for row in rows_of(table)))

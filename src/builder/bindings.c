@@ -44,19 +44,23 @@ static void adopt_shape(snug_arg *arg, const snug_shape *shape) {
     arg->rows = natural_rows(&arg->tensor);
 }
 
-snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor) {
+void snug_describe_arg(snug_node *node, uint32_t depth, int32_t tensor, snug_arg *arg) {
     snug_builder *builder = node->builder;
-    snug_arg arg;
-    snug_read_tensor(&builder->model, &builder->frames[depth].subgraph, (uint32_t)tensor, &arg.tensor);
-    arg.present = true;
-    arg.deferred = arg.compressed = false;
-    arg.index = tensor;
-    arg.ref = SNUG_ABSENT;
+    snug_read_tensor(&builder->model, &builder->frames[depth].subgraph, (uint32_t)tensor, &arg->tensor);
+    arg->present = true;
+    arg->deferred = arg->compressed = false;
+    arg->index = tensor;
+    arg->ref = SNUG_ABSENT;
     const snug_binding *binding = snug_binding_of(builder, depth, tensor);
-    arg.rows = natural_rows(&arg.tensor);
-    if (binding->shape) adopt_shape(&arg, snug_list_item(builder, SNUG_LIST_SHAPES, binding->shape - 1u));
-    arg.absorbed = ~binding->demands & SNUG_ABSORBS_ALL;
-    if (!snug_type_bytes(arg.tensor.type) && arg.tensor.type != SNUG_INT4) snug_refuse_type(node, &arg);
+    arg->rows = natural_rows(&arg->tensor);
+    if (binding->shape) adopt_shape(arg, snug_list_item(builder, SNUG_LIST_SHAPES, binding->shape - 1u));
+    arg->absorbed = ~binding->demands & SNUG_ABSORBS_ALL;
+    if (!snug_type_bytes(arg->tensor.type) && arg->tensor.type != SNUG_INT4) snug_refuse_type(node, arg);
+}
+
+snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor) {
+    snug_arg arg;
+    snug_describe_arg(node, depth, tensor, &arg);
     return arg;
 }
 
@@ -80,27 +84,32 @@ static snug_ref unwritten_ref(snug_node *node, uint32_t depth, const snug_arg *a
     return SNUG_ABSENT;
 }
 
-snug_arg snug_frame_input(snug_node *node, uint32_t depth, int32_t tensor) {
+void snug_fetch_arg(snug_node *node, uint32_t depth, int32_t tensor, snug_arg *arg) {
     const snug_builder *builder = node->builder;
-    snug_arg arg = snug_frame_tensor(node, depth, tensor);
+    snug_describe_arg(node, depth, tensor, arg);
     snug_binding binding = *snug_binding_of(builder, depth, tensor);
-    arg.deferred = binding.kind >= SNUG_DEFERRED;
-    arg.compressed = binding.kind == SNUG_COMPRESSED;
+    arg->deferred = binding.kind >= SNUG_DEFERRED;
+    arg->compressed = binding.kind == SNUG_COMPRESSED;
     if (binding.kind == SNUG_UNBOUND) {
-        arg.ref = unwritten_ref(node, depth, &arg);
+        arg->ref = unwritten_ref(node, depth, arg);
     } else {
-        arg.ref = arg.deferred ? SNUG_ABSENT : binding.ref;
-        arg.tensor.data_bytes = arg.tensor.bytes;
+        arg->ref = arg->deferred ? SNUG_ABSENT : binding.ref;
+        arg->tensor.data_bytes = arg->tensor.bytes;
     }
-    uint32_t region = snug_ref_region(arg.ref);
-    arg.tensor.data = region == SNUG_REGION_MODEL    ? builder->model.file.bytes + snug_ref_offset(arg.ref)
-                      : region == SNUG_REGION_TABLES ? builder->arena->tail_end + snug_ref_offset(arg.ref)
-                                                     : NULL;
-    arg.tensor.is_variable = region == SNUG_REGION_STATE;
-    if (binding.kind != SNUG_UNBOUND || !arg.tensor.data) arg.tensor.sparsity = (snug_table){0};
+    uint32_t region = snug_ref_region(arg->ref);
+    arg->tensor.data = region == SNUG_REGION_MODEL    ? builder->model.file.bytes + snug_ref_offset(arg->ref)
+                       : region == SNUG_REGION_TABLES ? builder->arena->tail_end + snug_ref_offset(arg->ref)
+                                                      : NULL;
+    arg->tensor.is_variable = region == SNUG_REGION_STATE;
+    if (binding.kind != SNUG_UNBOUND || !arg->tensor.data) arg->tensor.sparsity = (snug_table){0};
 
-    const snug_value *value = snug_value_of(builder, arg.ref);
-    if (value && value->rows && arg.tensor.count % value->rows == 0) arg.rows = value->rows;
+    const snug_value *value = snug_value_of(builder, arg->ref);
+    if (value && value->rows && arg->tensor.count % value->rows == 0) arg->rows = value->rows;
+}
+
+snug_arg snug_frame_input(snug_node *node, uint32_t depth, int32_t tensor) {
+    snug_arg arg;
+    snug_fetch_arg(node, depth, tensor, &arg);
     return arg;
 }
 

@@ -10,6 +10,10 @@ snug_binding *snug_binding_of(const snug_builder *builder, uint32_t depth, int32
 snug_arg snug_frame_input(snug_node *node, uint32_t depth, int32_t tensor);
 snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor);
 
+/* The same two in place, since each function that returns a snug_arg keeps another copy on the stack. */
+void snug_fetch_arg(snug_node *node, uint32_t depth, int32_t tensor, snug_arg *arg);
+void snug_describe_arg(snug_node *node, uint32_t depth, int32_t tensor, snug_arg *arg);
+
 static inline snug_binding *snug_own_binding(const snug_node *node, int32_t tensor) {
     return snug_binding_of(node->builder, node->builder->depth, tensor);
 }

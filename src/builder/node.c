@@ -10,7 +10,8 @@ static int32_t tensor_at(snug_vector tensors, uint32_t position) {
 snug_arg snug_node_input(snug_node *node, uint32_t position) {
     int32_t tensor = tensor_at(node->source.inputs, position);
     if (tensor < 0) return (snug_arg){0};
-    snug_arg arg = snug_frame_input(node, node->builder->depth, tensor);
+    snug_arg arg;
+    snug_fetch_arg(node, node->builder->depth, tensor, &arg);
     if (arg.tensor.sparsity.file && node->source.code != SNUG_CODE_DENSIFY &&
         !(snug_absorbed_at(node->op, position) & SNUG_ABSORBS_ENCODING)) {
         snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "tensor %d is sparse, which this input cannot be", (int)tensor);
@@ -21,7 +22,8 @@ snug_arg snug_node_input(snug_node *node, uint32_t position) {
 
 static snug_arg described_arg(snug_node *node, int32_t tensor) {
     if (tensor < 0) return (snug_arg){0};
-    snug_arg arg = snug_frame_tensor(node, node->builder->depth, tensor);
+    snug_arg arg;
+    snug_describe_arg(node, node->builder->depth, tensor, &arg);
     arg.tensor.data = NULL;
     return arg;
 }
