@@ -2,7 +2,7 @@
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-dev libcsv-dev libexif-dev libsndfile1-dev
 HOST_TEST_PACKAGES := g++ libcmocka-dev python3-pytest python3-numpy python3-pil python3-flatbuffers
 BOARD_PACKAGES := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm \
-	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc
+	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc gcc-xtensa-lx106 picolibc-xtensa-lx106-elf
 PACKAGING_PACKAGES := dpkg-dev file
 INTEGRATION_PACKAGES := git g++ clang
 LINT_PACKAGES := git clang-format clang-tidy shellcheck python3-venv

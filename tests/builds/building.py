@@ -75,9 +75,9 @@ def write_trials(folder: Path, includes: list[str], rows: list[Trial]) -> None:
     (folder / "trials.c").write_text("\n".join(lines))
 
 
-def write_compiled_trials(target: str, folder: Path) -> Path:
+def write_compiled_trials(target: str, folder: Path, fixtures: list[Path] = FIXTURES) -> Path:
     """Plans every fixture for both goals, and compiles enough of those plans to reach all of their kernels."""
-    plans = [(f"{fixture.name}_{goal}", fixture, goal) for fixture in FIXTURES for goal in GOALS]
+    plans = [(f"{fixture.name}_{goal}", fixture, goal) for fixture in fixtures for goal in GOALS]
     found = in_parallel(lambda plan: set(plan_model(plan[1], target, "compile", plan[2])["kernels"]), plans)
     kernels = dict(zip(plans, found, strict=True))
     chosen, unreached = [], set().union(*kernels.values())

@@ -5,13 +5,12 @@
 #include "backends/scalar/kernels/channels.h"
 #include "board/tuned_extremes.h"
 #include "board/tuned_overrides.h"
+#include "board/tuned_panels.h"
 #include "support/kit.h"
 
-static bool agrees_whole_and_fused(tuned_case *test) { return agrees_fenced(test, false) && agrees_fenced(test, true); }
-
 static void assert_agrees(const char *name, case_maker *make, int count) {
-    assert_int_equal(count_failures(name, make, SNUG_INT8, count, agrees_whole_and_fused), 0);
-    assert_int_equal(count_failures(name, make, SNUG_INT16, count / 3, agrees_whole_and_fused), 0);
+    assert_int_equal(count_failures(name, make, SNUG_INT8, count, agrees_written), 0);
+    assert_int_equal(count_failures(name, make, SNUG_INT16, count / 3, agrees_written), 0);
 }
 
 static void layers_agree(void **state) {
@@ -20,6 +19,11 @@ static void layers_agree(void **state) {
     assert_agrees("pointwise", make_pointwise, 90);
     assert_agrees("depthwise", make_depthwise, 90);
     assert_agrees("dense", make_dense, 90);
+}
+
+static void panels_agree(void **state) {
+    (void)state;
+    assert_int_equal(count_panel_failures(16), 0);
 }
 
 static void overrides_agree(void **state) {
@@ -62,8 +66,11 @@ static void a_64_bit_host_does_not_choose_them(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(layers_agree), cmocka_unit_test(overrides_agree), cmocka_unit_test(extreme_layers_agree),
-        cmocka_unit_test(rescaling_is_exact_for_any_sum), cmocka_unit_test(a_64_bit_host_does_not_choose_them)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(layers_agree),
+                                       cmocka_unit_test(panels_agree),
+                                       cmocka_unit_test(overrides_agree),
+                                       cmocka_unit_test(extreme_layers_agree),
+                                       cmocka_unit_test(rescaling_is_exact_for_any_sum),
+                                       cmocka_unit_test(a_64_bit_host_does_not_choose_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

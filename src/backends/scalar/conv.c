@@ -5,6 +5,7 @@
 #include "backends/scalar/kernels/dense.h"
 #include "backends/scalar/kernels/products.h"
 #include "backends/scalar/packing.h"
+#include "weights/panels.h"
 
 /* Bytes of scratch for a pair's values, which any plan can afford, and which one for speed can. */
 enum { SCALAR_PAIR_BYTES = 384, SCALAR_PAIR_BYTES_FOR_SPEED = 32768 };
@@ -95,14 +96,11 @@ static bool emit_scalar_vectors(snug_node *node, const snug_layer *layer) {
 
 /* Also takes a depthwise layer with one input channel. */
 bool snug_scalar_conv(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type != SNUG_INT8 || layer->groups != 1) return false;
-    const snug_window *w = &layer->window;
-    bool pointwise = w->filter_height == 1 && w->filter_width == 1 && w->stride_y == 1 && w->stride_x == 1 &&
-                     w->in_height == w->out_height && w->in_width == w->out_width;
+    if (layer->groups != 1) return false;
+    bool pointwise = snug_has_whole_vectors(layer);
     return emit_scalar_pairs(node, layer, pointwise) || (pointwise && emit_scalar_vectors(node, layer));
 }
 
 bool snug_scalar_dense(snug_node *node, const snug_layer *layer) {
-    if (layer->input.tensor.type != SNUG_INT8) return false;
     return (layer->batches > 1 && emit_scalar_pairs(node, layer, true)) || emit_scalar_vectors(node, layer);
 }

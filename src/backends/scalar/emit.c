@@ -15,8 +15,8 @@ bool snug_scalar_open_step(const snug_node *node, const snug_layer *layer, snug_
                            .weights = SNUG_ABSENT,
                            .constants = SNUG_ABSENT,
                            .kept = SNUG_ABSENT};
-    return layer->input.tensor.type == SNUG_INT8 && channels <= UINT16_MAX && depth <= UINT16_MAX &&
-           layer->clamp.min <= zero && zero <= layer->clamp.max && snug_layer_shrinks(node, layer);
+    return channels <= UINT16_MAX && depth <= UINT16_MAX && layer->clamp.min <= zero && zero <= layer->clamp.max &&
+           snug_layer_shrinks(node, layer);
 }
 
 bool snug_scalar_affords_weights(const snug_node *node, uint64_t bytes) {

@@ -40,7 +40,7 @@ SNUG_SCALAR_INLINE void multiply_dense_rows(const snug_scalar_dense_params *p, c
     for (uint32_t first = 0; first < p->channels; first += SNUG_SCALAR_DOTS) {
         if (!first || p->channels - first < SNUG_SCALAR_DOTS)
             snug_scalar_aim_dots(&dots, p->channels - first, p->depth);
-        dots.sums[0] = dots.sums[1] = dots.sums[2] = dots.sums[3] = 0;
+        snug_scalar_clear_dots(&dots);
         snug_scalar_add_dots(&dots, input, operands->weights + (size_t)first * p->depth, operands->values);
         store_dense_sums(p, operands, dots.sums, first, output);
     }
@@ -52,7 +52,7 @@ SNUG_SCALAR_INLINE void multiply_dense_columns(const snug_scalar_dense_params *p
     for (uint32_t i = 0; i < operands->values; i++) raised += (uint32_t)input[i] << 7;
     snug_scalar_dots dots;
     for (uint32_t first = 0; first < p->channels; first += SNUG_SCALAR_DOTS) {
-        dots.sums[0] = dots.sums[1] = dots.sums[2] = dots.sums[3] = 0;
+        snug_scalar_clear_dots(&dots);
         snug_scalar_add_columns(&dots, input, (const void *)(operands->weights + (size_t)first * p->depth),
                                 operands->values);
         dots.sums[0] -= (dots.sums[1] << 8) + raised;

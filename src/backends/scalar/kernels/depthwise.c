@@ -31,7 +31,8 @@ static void sweep_depthwise(const snug_call *call, snug_scalar_taps *job, uint32
             pixels = 1;
             if (left >= 0 && left < last_inner)
                 pixels = snug_min((int32_t)((uint32_t)(last_inner - left) / w->stride_x) + 1, w->out_width - x);
-            uintptr_t bits = list_window_taps(w, lines, left, job) | (uintptr_t)job->input | w->in_channels;
+            uintptr_t bits = list_window_taps(w, lines, left, job) | (uintptr_t)job->input | (uintptr_t)job->weights |
+                             w->in_channels;
 #if SNUG_HAVE_ARMV6M
             if (bits % 4 == 0 && job->taps != job->taps_end) {
                 snug_scalar_sum_aligned_taps(job, output, (uint32_t)pixels);

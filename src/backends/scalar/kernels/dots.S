@@ -14,14 +14,24 @@
     add \sum, r7
 .endm
 
-.macro dots_step
-    ldrsb r3, [r1, r0]
-    add r3, lr
+.macro add_dot_products
     add_dot_product r8, r2
     add_dot_product r10, r4
     add_dot_product r11, r5
     add_dot_product r12, r6
     adds r0, #1
+.endm
+
+.macro dots_step
+    ldrsb r3, [r1, r0]
+    add r3, lr
+    add_dot_products
+.endm
+
+.macro dots_step_s16
+    lsls r3, r0, #1
+    ldrsh r3, [r1, r3]
+    add_dot_products
 .endm
 
 /* Leaves r0 after the sums. */
@@ -54,8 +64,7 @@
     restore_and_return
 .endm
 
-open_function snug_scalar_add_dots
-    load_dot_sums
+.macro load_dot_filters
     expect_words 16, snug_scalar_dots.input_zero, snug_scalar_dots.filters
     ldmia r0!, {r7}
     negs r7, r7
@@ -65,8 +74,20 @@ open_function snug_scalar_add_dots
     adds r4, r2
     adds r5, r2
     adds r6, r2
+.endm
+
+open_function snug_scalar_add_dots
+    load_dot_sums
+    load_dot_filters
     sum_dots_and_return .Ldots_steps, dots_step
 close_function snug_scalar_add_dots
+
+open_function snug_scalar_add_dots_s16
+    load_dot_sums
+    load_dot_filters
+    adds r1, r3
+    sum_dots_and_return .Ldots_steps_s16, dots_step_s16
+close_function snug_scalar_add_dots_s16
 
 .macro add_column_product sum, shift
     asrs r7, r4, #\shift

@@ -21,8 +21,15 @@ static inline void snug_scalar_aim_dots(snug_scalar_dots *dots, uint32_t count, 
     for (uint32_t lane = 1; lane < SNUG_SCALAR_DOTS; lane++) dots->filters[lane - 1] = lane < count ? lane * step : 0;
 }
 
+static inline void snug_scalar_clear_dots(snug_scalar_dots *dots) {
+    dots->sums[0] = dots->sums[1] = dots->sums[2] = dots->sums[3] = 0;
+}
+
 /* Adds the products of `count` values, at least one, to the sums. */
 void snug_scalar_add_dots(snug_scalar_dots *dots, const int8_t *values, const int8_t *weights, uint32_t count);
+
+/* The same for int16 values, which have no zero point. */
+void snug_scalar_add_dots_s16(snug_scalar_dots *dots, const int16_t *values, const int8_t *weights, uint32_t count);
 
 /* The same for filters that are packed as columns: a word for each value, with a byte of each filter, of which the
  * lower three are raised by 128. The zero point is not used.

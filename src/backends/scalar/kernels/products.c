@@ -12,12 +12,12 @@ typedef struct pair_sums {
     uint32_t joined, second;
 } pair_sums;
 
-/* The empty statement stops GCC from moving every load to the top of the loop, where they outnumber the registers. */
 SNUG_SCALAR_INLINE void add_pair_products(pair_sums *sums, uint32_t even, uint32_t odd, const int8_t *weights) {
     uint32_t both = PAIR_LIFT + snug_scalar_times(even, weights[0]) + snug_scalar_times(odd, weights[1]);
     sums->joined += both;
     sums->second += (uint32_t)((int32_t)both >> 16);
-    __asm__ volatile("" : : "r"(sums->joined), "r"(sums->second));
+    snug_scalar_settle(sums->joined);
+    snug_scalar_settle(sums->second);
 }
 
 SNUG_SCALAR_INLINE void add_pair_stretch(uint32_t filters, size_t length, pair_sums *sums, const uint32_t *x,
@@ -74,6 +74,7 @@ SNUG_SCALAR_INLINE void multiply_single_by(uint32_t filters, const snug_scalar_p
             const int8_t *own = w + filter * depth;
             sums[filter] += snug_scalar_times(x[0], own[0]) + snug_scalar_times(x[1], own[1]) +
                             snug_scalar_times(x[2], own[2]) + snug_scalar_times(x[3], own[3]);
+            snug_scalar_settle(sums[filter]);
         }
         w += 4;
     } while ((x += 4) != end);

@@ -10,6 +10,10 @@
 
 static inline uint32_t snug_scalar_times(uint32_t x, int32_t by) { return x * (uint32_t)by; } /* it wraps */
 
+/* Has a sum made before what follows. GCC would otherwise move every load to the top of a loop, where they outnumber
+ * the registers. */
+SNUG_SCALAR_INLINE void snug_scalar_settle(uint32_t sum) { __asm__ volatile("" : : "r"(sum)); }
+
 /* snug_multiply_q31 from four 16-bit products, for a mantissa that is not negative. The middle terms fit in a word,
  * which is signed only if `x` is negative. */
 SNUG_SCALAR_INLINE int32_t snug_multiply_q31_by_halves(int32_t x, int32_t mantissa) {

@@ -3,7 +3,6 @@
 /* The channels whose sums fit in the core's registers together. */
 enum { TAP_LANES = SNUG_SCALAR_REGISTERS / 4 };
 
-/* The empty statement keeps GCC from loading more than the registers hold. */
 SNUG_SCALAR_INLINE void sum_tap_lanes(uint32_t lanes, const snug_scalar_taps *job, const int8_t *input,
                                       const int8_t *weights, uint32_t *to) {
     const int32_t zero = job->input_zero;
@@ -13,7 +12,7 @@ SNUG_SCALAR_INLINE void sum_tap_lanes(uint32_t lanes, const snug_scalar_taps *jo
 #pragma GCC unroll 8
         for (uint32_t lane = 0; lane < lanes; lane++) {
             sums[lane] += (uint32_t)((x[lane] - zero) * w[lane]);
-            __asm__ volatile("" : : "r"(sums[lane]));
+            snug_scalar_settle(sums[lane]);
         }
     }
 #pragma GCC unroll 8

@@ -1,0 +1,12 @@
+# This compiler's libgcc has no floating-point arithmetic, so the board runs only compiled models of integers.
+set(CMAKE_SYSTEM_PROCESSOR xtensa)
+set(SNUG_TARGET xtensa)
+set(SNUG_BOARD sim)
+set(SNUG_BOARD_FOLDER xtensa)
+set(SNUG_BOARD_LINK_OPTIONS -nostartfiles -DPICOLIBC_INTEGER_PRINTF_SCANF)
+set(compiler xtensa-lx106-elf-gcc)
+set(processor_flags "-mlongcalls --specs=/usr/lib/xtensa-lx106-elf/picolibc.specs")
+set(compiler_packages "gcc-xtensa-lx106 and picolibc-xtensa-lx106-elf")
+set(emulator_package qemu-system-misc)
+set(emulator qemu-system-xtensa -cpu lx106 -icount shift=5,align=off,sleep=off)
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
