@@ -26,8 +26,8 @@
     smlad \sum, \word, r9, \sum
 .endm
 
-/* r1 walks the input; the filters are at r2, r2 + r3, r10 and r10 + r3, and their sums in r4-r7. Loads come in runs, for
- * the reason that products.S gives. */
+/* r1 walks the input; the filters are at r2, r2 + r3, r10 and r10 + r3, and their sums in r4-r7. Loads come in runs,
+ * for the reason that products.S gives. */
 .macro dot_step load_group
     ldr.w r12, [r2, r3]
     ldr lr, [r2], #4

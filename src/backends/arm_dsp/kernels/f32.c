@@ -17,26 +17,27 @@ typedef struct f32_job {
 } f32_job;
 
 #if defined(__ARM_FP) && (__ARM_FP & 4)
-/* A multiply and an add take a cycle each, while either fused form takes three. An instruction that needs the result of
- * the one before it waits a cycle, so two sums take turns. Each macro uses four weights from each filter that it names.
+/* A multiply and an add take a cycle each, while VMLA and VFMA take three. An instruction that needs the result of the
+ * one before it waits a cycle, so two sums take turns. Values are in s0-s7, and weights and their products in s8-s15.
  */
-#define F32_MULTIPLY(to, by) "vmul.f32 s" #to ", s" #to ", s" #by "\n\t"
+/* clang-format off */
+#define F32_MULTIPLY(to, left, right) "vmul.f32 s" #to ", s" #left ", s" #right "\n\t"
 #define F32_ADD(sum, product) "vadd.f32 %[" #sum "], %[" #sum "], s" #product "\n\t"
-#define F32_ADD_IN_TURN(one, other)                                                                            \
-    F32_ADD(one, 8)                                                                                            \
-    F32_ADD(other, 12) F32_ADD(one, 9) F32_ADD(other, 13) F32_ADD(one, 10) F32_ADD(other, 14) F32_ADD(one, 11) \
-        F32_ADD(other, 15)
-#define F32_SCALE_LOW F32_MULTIPLY(8, 0) F32_MULTIPLY(9, 1) F32_MULTIPLY(10, 2) F32_MULTIPLY(11, 3)
-#define F32_TWO_FILTERS(filter, other_filter, sum, other_sum)                                                         \
-    "vldmia %[" #filter "]!, {s8-s11}\n\tvldmia %[" #other_filter                                                     \
-    "]!, {s12-s15}\n\t" F32_SCALE_LOW F32_MULTIPLY(12, 0) F32_MULTIPLY(13, 1) F32_MULTIPLY(14, 2) F32_MULTIPLY(15, 3) \
-        F32_ADD_IN_TURN(sum, other_sum)
-#define F32_TWO_PIXELS(filter, sum, other_sum)                                             \
-    "vldmia %[" #filter "]!, {s8-s11}\n\tvmul.f32 s12, s8, s4\n\tvmul.f32 s13, s9, s5\n\t" \
-    "vmul.f32 s14, s10, s6\n\tvmul.f32 s15, s11, s7\n\t" F32_SCALE_LOW                     \
+#define F32_ADD_IN_TURN(one, other)                                          \
+    F32_ADD(one, 8) F32_ADD(other, 12) F32_ADD(one, 9) F32_ADD(other, 13)    \
+    F32_ADD(one, 10) F32_ADD(other, 14) F32_ADD(one, 11) F32_ADD(other, 15)
+#define F32_SCALE_LOW F32_MULTIPLY(8, 8, 0) F32_MULTIPLY(9, 9, 1) F32_MULTIPLY(10, 10, 2) F32_MULTIPLY(11, 11, 3)
+#define F32_TWO_FILTERS(filter, other_filter, sum, other_sum)                                        \
+    "vldmia %[" #filter "]!, {s8-s11}\n\tvldmia %[" #other_filter "]!, {s12-s15}\n\t" F32_SCALE_LOW  \
+    F32_MULTIPLY(12, 12, 0) F32_MULTIPLY(13, 13, 1) F32_MULTIPLY(14, 14, 2) F32_MULTIPLY(15, 15, 3)  \
     F32_ADD_IN_TURN(sum, other_sum)
+#define F32_TWO_PIXELS(filter, sum, other_sum)                                                     \
+    "vldmia %[" #filter "]!, {s8-s11}\n\t"                                                         \
+    F32_MULTIPLY(12, 8, 4) F32_MULTIPLY(13, 9, 5) F32_MULTIPLY(14, 10, 6) F32_MULTIPLY(15, 11, 7)  \
+    F32_SCALE_LOW F32_ADD_IN_TURN(sum, other_sum)
 #define F32_CLOBBERS \
     "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14", "s15", "cc", "memory"
+/* clang-format on */
 #define F32_HAS_REGISTERS 1
 #else
 #define F32_HAS_REGISTERS 0

@@ -49,8 +49,8 @@
     str r3, [sp, #PAIR_COUNT]
 .endm
 
-/* Fills all that widening needs, and leaves the number of groups in r9. A group has 2^group_shift bytes in a vector, and
- * 2^wide_shift in scratch. */
+/* Fills all that widening needs, and leaves the number of groups in r9. A group has 2^group_shift bytes in a vector,
+ * and 2^wide_shift in scratch. */
 .macro open_widened_pairs group_shift, wide_shift=4
     open_pairs
     ldr r2, [r1, #snug_dsp_pieces.offset]
@@ -131,8 +131,8 @@
     mov r7, r4
 .endm
 
-/* Widens the next two vectors, and leaves their end in r1. A piece's first two groups overlap by lr bytes. Plain filters
- * have weights for the overlap, so its values are cleared. */
+/* Widens the next two vectors, and leaves their end in r1. A piece's first two groups overlap by lr bytes. Plain
+ * filters have weights for the overlap, so its values are cleared. */
 .macro widen_pair widen, plain, value_bytes, block_bytes, words=4
     ldr r0, [sp, #PAIR_PIECES]
     ldr r4, [sp, #PAIR_OUTPUT]
@@ -536,7 +536,8 @@ begin_function snug_dsp_plain_pairs, PLAIN_PAIR_FRAME
     return_from_function PLAIN_PAIR_FRAME
 close_function snug_dsp_plain_pairs
 
-    expect_words 0, snug_dsp_lane.start, snug_dsp_lane.start+4, snug_dsp_lane.weight, snug_dsp_lane.bits, snug_dsp_lane.size
+    expect_words 0, snug_dsp_lane.start, snug_dsp_lane.start+4, snug_dsp_lane.weight, snug_dsp_lane.bits
+    expect snug_dsp_lane.size, 16
 
 /* Scales a channel of both pixels by the lane at r12, which advances, and stores it `at` bytes after r1 and r2. */
 .macro store_s16_pair first, second, at
