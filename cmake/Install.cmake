@@ -7,9 +7,12 @@ set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/snug)
 
 set_target_properties(snug_runtime PROPERTIES EXPORT_NAME snug)
 install(TARGETS snug_runtime EXPORT snug INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+set_target_properties(snug_tflm PROPERTIES EXPORT_NAME tflm EXCLUDE_FROM_ALL OFF)
+# Its headers stay off the usual include path, where they would hide those of a real TFLM.
+install(TARGETS snug_tflm EXPORT snug INCLUDES DESTINATION ${data_folder}/tflm)
 install(EXPORT snug NAMESPACE snug:: FILE snugTargets.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/snug TYPE INCLUDE)
-install(DIRECTORY src ports DESTINATION ${data_folder})
+install(DIRECTORY src ports tflm DESTINATION ${data_folder})
 install(FILES cmake/SnugModel.cmake cmake/SnugRuntime.cmake DESTINATION ${data_folder}/cmake)
 install(FILES LICENSE TYPE DOC)
 if(TARGET snug_command)
@@ -24,8 +27,11 @@ write_basic_package_version_file(package/snugConfigVersion.cmake COMPATIBILITY A
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 file(RELATIVE_PATH library_to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/snug.pc.in snug.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/snug.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH library_to_data ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+foreach(package snug snug-tflm)
+  configure_file(cmake/${package}.pc.in ${package}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)

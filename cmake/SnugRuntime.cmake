@@ -6,7 +6,7 @@ endif()
 file(GLOB_RECURSE snug_sources CONFIGURE_DEPENDS "${snug_root}/src/*.c" "${snug_root}/src/*.S")
 set(snug_compile_options -ffp-contract=off -ffunction-sections -fdata-sections)
 
-# Defines snug_runtime and its alias snug::snug.
+# Defines snug_runtime and snug_tflm, with their aliases snug::snug and snug::tflm.
 function(snug_add_runtime include_folder)
   add_library(snug_runtime STATIC ${ARGN} ${snug_sources})
   add_library(snug::snug ALIAS snug_runtime)
@@ -14,6 +14,12 @@ function(snug_add_runtime include_folder)
   target_include_directories(snug_runtime PRIVATE "${snug_root}/src" PUBLIC "$<BUILD_INTERFACE:${include_folder}>")
   target_compile_options(snug_runtime PRIVATE ${snug_compile_options})
   target_link_libraries(snug_runtime PUBLIC m)
+
+  add_library(snug_tflm STATIC EXCLUDE_FROM_ALL "${snug_root}/tflm/platform.c")
+  add_library(snug::tflm ALIAS snug_tflm)
+  target_include_directories(snug_tflm PUBLIC "$<BUILD_INTERFACE:${snug_root}/tflm>")
+  target_compile_options(snug_tflm PRIVATE ${snug_compile_options})
+  target_link_libraries(snug_tflm PUBLIC snug_runtime)
 
   # Assembly takes the C flags, so that both halves of a back end agree on the processor.
   list(FILTER snug_sources INCLUDE REGEX "[.]S$")

@@ -80,6 +80,10 @@ typedef struct snug_options {
 snug_status snug_load(const void *model, size_t model_bytes, const snug_options *options, void *arena,
                       size_t arena_bytes, snug_net **net);
 
+/* Pass this as `model_bytes` for a trusted model whose length is unknown. Nothing then keeps the loader or the kernels
+ * inside the file: one that is cut short or damaged may be accepted, and may make them read memory beyond it. */
+#define SNUG_TRUSTED_MODEL_BYTES 0x0ffffff0u
+
 /* As snug_load, but with only the listed built-in operators, so that the others are not linked. */
 snug_status snug_load_with(const snug_operator *const *operators, size_t operator_count, const void *model,
                            size_t model_bytes, const snug_options *options, void *arena, size_t arena_bytes,

@@ -10,6 +10,10 @@ zephyr_library_sources(${snug_sources})
 zephyr_library_include_directories(${snug_root}/src)
 zephyr_library_compile_options(${snug_compile_options})
 zephyr_include_directories(${snug_root}/include)
+if(CONFIG_SNUG_TFLM)
+  zephyr_library_sources(${snug_root}/tflm/platform.c)
+  zephyr_include_directories(${snug_root}/tflm)
+endif()
 
 # Zephyr links its libraries itself, so the target that snug_add_model links is empty.
 add_library(snug::snug INTERFACE IMPORTED GLOBAL)

@@ -58,11 +58,10 @@ snug_ref snug_share_table(snug_node *node, const void *contents, uint32_t bytes)
 snug_ref snug_model_bytes(snug_node *node, const void *data, uint32_t bytes) {
     const snug_builder *builder = node->builder;
     if (!data) return SNUG_ABSENT;
-    /* A folded constant stands in for one of the model's, but is already in the tables. */
+    /* A folded constant stands in for one of the model's, but is already in the tables. The model's length
+     * cannot tell the two apart: that of a trusted model may take in the arena. */
     uintptr_t below_tables = (uintptr_t)builder->arena->tail_end - (uintptr_t)data;
-    if ((uintptr_t)data - (uintptr_t)builder->model.file.bytes >= builder->model.file.size &&
-        below_tables <= builder->arena->tail_bytes)
-        return snug_make_ref(SNUG_REGION_TABLES, -(int32_t)below_tables);
+    if (below_tables <= builder->arena->tail_bytes) return snug_make_ref(SNUG_REGION_TABLES, -(int32_t)below_tables);
     snug_ref ref = snug_make_ref(SNUG_REGION_MODEL, (int32_t)((const uint8_t *)data - builder->model.file.bytes));
     return builder->compiled && !builder->folding ? share_bytes(node, ref, data, bytes) : ref;
 }

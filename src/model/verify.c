@@ -6,6 +6,9 @@
 
 enum { SCHEMA_VERSION = 3, FILE_HEADER_BYTES = 8 };
 
+/* A trusted model is simply one of the greatest length, so it needs no code of its own. */
+_Static_assert(SNUG_TRUSTED_MODEL_BYTES <= SNUG_MAX_BYTES, "a trusted model must pass the limit on length");
+
 typedef struct model_verifier {
     snug_model *model;
     snug_error *error;

@@ -15,7 +15,7 @@ EVERY_BYTE = bytes(range(256))
 
 
 def copy_with_tiny_backend() -> None:
-    for name in ("cmake", "include", "ports", "src", "tools"):
+    for name in ("cmake", "include", "ports", "src", "tflm", "tools"):
         shutil.copytree(ROOT / name, Path("snug", name))
     shutil.copy(ROOT / "CMakeLists.txt", "snug")
     shutil.copytree(ROOT / "examples/backend/tiny", "snug/src/backends/tiny")

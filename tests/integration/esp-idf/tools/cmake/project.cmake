@@ -1,21 +1,25 @@
-# Stands in for ESP-IDF: builds the extra component and `main` into an `app`. That runs on the emulated RISC-V board, or
+# Stands in for ESP-IDF: builds the extra components and `main` into an `app`. That runs on the emulated RISC-V board, or
 # on the host if IDF_TARGET is linux.
 function(idf_component_register)
-  cmake_parse_arguments(PARSE_ARGV 0 given "" "" "SRCS;INCLUDE_DIRS;PRIV_INCLUDE_DIRS;PRIV_REQUIRES")
+  cmake_parse_arguments(PARSE_ARGV 0 given "" "" "SRCS;INCLUDE_DIRS;PRIV_INCLUDE_DIRS;REQUIRES;PRIV_REQUIRES")
   get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
   add_library(__idf_${name} STATIC ${given_SRCS})
   add_library(idf::${name} ALIAS __idf_${name})
   target_include_directories(__idf_${name} PUBLIC ${given_INCLUDE_DIRS} PRIVATE ${given_PRIV_INCLUDE_DIRS})
   list(TRANSFORM given_PRIV_REQUIRES PREPEND idf::)
-  target_link_libraries(__idf_${name} PRIVATE ${given_PRIV_REQUIRES})
+  list(TRANSFORM given_REQUIRES PREPEND idf::)
+  target_link_libraries(__idf_${name} PUBLIC ${given_REQUIRES} PRIVATE ${given_PRIV_REQUIRES})
   set(COMPONENT_LIB __idf_${name} PARENT_SCOPE)
 endfunction()
 
 macro(project name)
   _project(${name} C)
   unset(SNUG_TARGET) # the toolchain file's; the component must choose its own
-  include(${EXTRA_COMPONENT_DIRS}/project_include.cmake)
-  add_subdirectory(${EXTRA_COMPONENT_DIRS} component)
+  foreach(folder IN LISTS EXTRA_COMPONENT_DIRS)
+    include(${folder}/project_include.cmake OPTIONAL)
+    get_filename_component(component ${folder} NAME)
+    add_subdirectory(${folder} ${component})
+  endforeach()
   add_subdirectory(main)
   file(CONFIGURE OUTPUT start.c CONTENT "int app_main(void);\nint main(void) { return app_main(); }\n")
   add_executable(app ${CMAKE_BINARY_DIR}/start.c)

@@ -1,0 +1,17 @@
+# Programs written for TFLM. ARRAYS is the folder of their models, as headers.
+cmake_minimum_required(VERSION 3.21)
+project(tflm C CXX)
+include(cxx.cmake)
+find_package(snug 0.2 REQUIRED)
+
+set(programs sine keyword detector streaming)
+if(NOT TARGET snug_board)
+  list(APPEND programs refusals every_model)
+endif()
+foreach(program IN LISTS programs)
+  add_executable(${program} ${program}.cc)
+  target_link_libraries(${program} PRIVATE snug::tflm $<TARGET_NAME_IF_EXISTS:snug_board>)
+  if(TARGET snug_board)
+    link_without_cxx_library(${program})
+  endif()
+endforeach()

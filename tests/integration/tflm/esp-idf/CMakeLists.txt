@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.18)
+set(components ${CMAKE_CURRENT_LIST_DIR}/../../../../integrations/esp-idf)
+set(EXTRA_COMPONENT_DIRS ${components}/snug ${components}/snug_tflm)
+include($ENV{IDF_PATH}/tools/cmake/project.cmake)
+enable_language(CXX)
+project(sine)

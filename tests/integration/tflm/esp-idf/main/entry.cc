@@ -1,0 +1,2 @@
+int RunSine();
+extern "C" int app_main() { return RunSine(); }

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.20)
+get_filename_component(checkout ${CMAKE_CURRENT_LIST_DIR}/../../../.. ABSOLUTE)
+list(APPEND ZEPHYR_EXTRA_MODULES ${checkout})
+find_package(Zephyr REQUIRED)
+project(sine C)
+include(../cxx.cmake)
+target_sources(app PRIVATE ../sine.cc)
+link_without_cxx_library(app)

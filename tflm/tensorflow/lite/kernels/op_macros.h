@@ -1,0 +1,1 @@
+#include "tensorflow/lite/kernels/internal/compatibility.h"

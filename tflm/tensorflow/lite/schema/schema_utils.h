@@ -1,0 +1,1 @@
+#include "tensorflow/lite/schema/schema_generated.h"
