@@ -1,6 +1,6 @@
 #include "backends/scalar/emit.h"
 
-#include "backends/scalar/kernels/lines.h"
+#include "backends/scalar/kernels/conv.h"
 
 enum { SCALAR_LOADED_WEIGHTS = 16384, SCALAR_PANEL_BYTES = 192, SCALAR_PANEL_UNIT = 4 };
 
@@ -31,8 +31,8 @@ void snug_scalar_choose_panel(snug_scalar_step *step, uint32_t channel_bytes) {
 
 void snug_scalar_emit_step(snug_node *node, const snug_layer *layer, snug_scalar_step *step, snug_kernel_id kernel,
                            const void *params, uint32_t params_bytes) {
+    _Static_assert(sizeof(snug_scalar_pointwise_params) <= sizeof(snug_scalar_window_params), "they must fit too");
     uint8_t joined[sizeof(snug_scalar_window_params) + sizeof step->derivation];
-    SNUG_ASSERT(params_bytes <= sizeof(snug_scalar_window_params));
     snug_ref scales = step->derived ? snug_layer_scales(node, layer, &step->derivation.scales) : SNUG_ABSENT;
     memcpy(joined, params, params_bytes);
     memcpy(joined + params_bytes, &step->derivation, sizeof step->derivation);

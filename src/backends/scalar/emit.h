@@ -36,7 +36,7 @@ bool snug_scalar_affords_weights(const snug_node *node, uint64_t bytes);
 /* Gives a derived step panels of `channel_bytes` for each channel. */
 void snug_scalar_choose_panel(snug_scalar_step *step, uint32_t channel_bytes);
 
-/* `params` are the kernel's own, which start with the step's shape. */
+/* `params` are a snug_scalar_pointwise_params or a snug_scalar_window_params. */
 void snug_scalar_emit_step(snug_node *node, const snug_layer *layer, snug_scalar_step *step, snug_kernel_id kernel,
                            const void *params, uint32_t params_bytes);
 
