@@ -1,6 +1,7 @@
 """Measures models on emulated boards with the corpus's meter, beside TFLM + CMSIS-NN's figures."""
 
 import csv
+import json
 import subprocess
 from pathlib import Path
 from statistics import geometric_mean
@@ -62,6 +63,17 @@ def loaded_table(shared: Path, target: str) -> str:
     table = columns(least, peer, {"Cycles": "cycles", "RAM": "ram", "Load": "start"}, ", `ram`")
     table |= columns(fastest, peer, {"Cycles": "cycles", "RAM": "ram", "Load": "start"}, ", `speed`")
     return markdown(table | columns(least, peer, {"Flash": "flash"}, ""))
+
+
+def peerless_table(shared: Path, target: str) -> str:
+    """What `snug bench` reports for the models that have baselines on other targets."""
+    rows = ["| Model | Instructions | RAM | Flash |", "|---|--:|--:|--:|"]
+    for case in sorted(read_peer(shared, "cortex-m0plus")):
+        model = shared / "corpus" / case / "model.tflite"
+        cost = json.loads(output_of("build/snug", "bench", model, "--target", target, "--json"))
+        ram = cost["arena_bytes"] + cost["stack_bytes"]
+        rows.append(f"| {Path(case).name} | {cost['instructions']:,} | {ram:,} | {cost['flash_bytes']:,} |")
+    return "\n".join(rows)
 
 
 def modern_table(shared: Path) -> str:

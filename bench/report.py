@@ -36,6 +36,7 @@ def tables(shared: Path) -> dict[str, Callable[[], str]]:
         "host modern": partial(modern_host_table, shared),
         "modern": partial(boards.modern_table, shared),
         "compiled cortex-m0plus": partial(boards.compiled_table, shared, "cortex-m0plus"),
+        "compiled rv32": partial(boards.peerless_table, shared, "rv32"),
         "tokens": partial(output_of, "build/bench/bench_tokens"),
     }
     for target in ("cortex-m4", "cortex-m55"):
