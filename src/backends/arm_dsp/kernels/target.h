@@ -29,6 +29,8 @@
 #define SNUG_DSP_ADVICE "these flags do not allow its kernels: check -mcpu, or compile it with --target cortex-m0"
 #elif defined(__riscv) && __riscv_xlen == 32
 #define SNUG_DSP_ADVICE "this compiler is for RISC-V: compile it with --target rv32"
+#elif defined(__XTENSA__)
+#define SNUG_DSP_ADVICE "this compiler is for Xtensa: compile it with --target xtensa"
 #else
 #define SNUG_DSP_ADVICE "this compiler is for another processor: compile it with --target portable"
 #endif
