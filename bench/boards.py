@@ -62,7 +62,7 @@ def loaded_table(shared: Path, target: str) -> str:
     least, fastest = (meter(shared, target, "--mode", "load", "--optimize", goal) for goal in GOALS)
     table = columns(least, peer, {"Cycles": "cycles", "RAM": "ram", "Load": "start"}, ", `ram`")
     table |= columns(fastest, peer, {"Cycles": "cycles", "RAM": "ram", "Load": "start"}, ", `speed`")
-    return markdown(table | columns(least, peer, {"Flash": "flash"}, ""))
+    return markdown(table | columns(least, peer, {"Stack": "stack", "Flash": "flash"}, ""))
 
 
 def peerless_table(shared: Path, target: str) -> str:
