@@ -13,7 +13,8 @@ static const snug_operator *const narrow[] = {SNUG_INT8_OPERATORS(ADDRESS_OF)};
 static const snug_operator *const narrow_first[] = {SNUG_INT8_OPERATORS(ADDRESS_OF) SNUG_OPERATORS(ADDRESS_OF)};
 enum { NARROW_COUNT = sizeof narrow / sizeof(void *), WORKING_BYTES = 8 << 20, MOST_TABLE_BYTES = 128 << 10 };
 
-static _Alignas(16) uint8_t full_memory[WORKING_BYTES], narrow_memory[WORKING_BYTES];
+/* Tables may be padded to a cache line. */
+static _Alignas(64) uint8_t full_memory[WORKING_BYTES], narrow_memory[WORKING_BYTES];
 
 /* False if the narrow operators refuse the model. */
 static bool builds_the_same(block model, snug_backend_id backend, snug_optimize goal) {

@@ -170,6 +170,19 @@ static uint32_t random_positions(trial *tried, size_t count) {
     return random_between(&tried->seed, 0, 1) ? all : all & random_bits(&tried->seed);
 }
 
+/* A loaded model may get other float kernels than a compiled one, which round differently. Its integers may not differ.
+ */
+static void take_loaded_floats(trial *tried) {
+    snug_net *net;
+    assert_true(load_model(&tried->request, NULL, &net));
+    write_inputs(tried, net);
+    assert_int_equal(snug_invoke(net), tried->expected_status);
+    for (size_t i = 0; i < tried->output_count; i++) {
+        snug_tensor output = snug_output(net, i);
+        if (output.type == SNUG_FLOAT32 && output.bytes) memcpy(tried->expected[i].data, output.data, output.bytes);
+    }
+}
+
 static void try_placement(trial *tried, uint32_t head_bytes) {
     snug_placement placement = snug_new_placement();
     snug_extras *wanted = &placement.wanted;
@@ -179,6 +192,7 @@ static void try_placement(trial *tried, uint32_t head_bytes) {
     for (uint32_t i = 0; i < wanted->region_count; i++)
         wanted->region_bytes[i] = snug_align(random_bits(&tried->seed) % (head_bytes / 2 + 1));
     tried->request.compile = random_between(&tried->seed, 0, 1);
+    if (!tried->request.compile) take_loaded_floats(tried);
     snug_build_request request = tried->request;
     request.placer = &placement.placer;
     planned_model planned;

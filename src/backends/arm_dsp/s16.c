@@ -88,7 +88,7 @@ bool snug_dsp_s16_conv(snug_node *node, const snug_layer *layer) {
     if (snug_dsp_is_pointwise(&layer->window)) return emit_s16_vectors(node, layer, depth);
     if (!node->for_speed && bytes > S16_VECTOR_LIMIT) return false;
     /* Beside a small input, one vector would take a loaded model's arena past the one that TFLM needs. */
-    if (!node->for_speed && !node->compiled && bytes > S16_BATCH && bytes > layer->input.tensor.bytes / 8) return false;
+    if (!node->for_speed && !node->compiled && bytes > S16_BATCH && bytes > layer->input.tensor.bytes / 16) return false;
     uint32_t batch = (node->for_speed ? S16_BATCH_FOR_SPEED : S16_BATCH) / bytes;
     snug_dsp_conv_params params = {.shape = s16_shape(layer, depth),
                                    .window = window_of_bytes(layer->window),
