@@ -45,6 +45,14 @@ static inline bool snug_repacks_for_free(const snug_node *node) { return node->c
 /* Emits a layer's step and returns true, or emits nothing and returns false to leave the layer to the next back end. */
 typedef bool snug_layer_emitter(snug_node *node, const snug_layer *layer);
 
+/* Whether a back end may choose the kernels that only compiled models use. A device seldom compiles, so unless it is
+ * built to, as the board tests are, it does not link them. This is a macro since a function might not be inlined. */
+#if defined(SNUG_ALL_TARGETS) || defined(SNUG_PACK_ON_DEVICE)
+#define SNUG_PACKS(node) ((node)->compiled)
+#else
+#define SNUG_PACKS(node) ((void)(node), false)
+#endif
+
 /* The one of three emitters that suits a plain layer's activations. */
 static inline snug_layer_emitter *snug_emitter_by_type(const snug_layer *layer, snug_layer_emitter *int8,
                                                        snug_layer_emitter *int16, snug_layer_emitter *real) {

@@ -55,7 +55,7 @@ static __attribute__((noinline)) bool emit_from_stack(snug_node *node, const snu
 
 bool snug_emit_expanded(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
     if (!layer->expandable) return false;
-    if (node->compiled && plain_filter_bytes(layer) <= COMPILED_EXPANSION_BYTES)
+    if (SNUG_PACKS(node) && plain_filter_bytes(layer) <= COMPILED_EXPANSION_BYTES)
         return emit_from_stack(node, layer, emit);
     return emit_with_plain_filter(node, layer, emit, NULL);
 }

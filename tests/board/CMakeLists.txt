@@ -22,7 +22,7 @@ add_library(board_test_support STATIC ${shared_sources})
 target_link_libraries(board_test_support PUBLIC snug_runtime snug_board)
 
 # The tests compile models on the board, and must get the kernels that the host would choose.
-file(GLOB emitters ${PROJECT_SOURCE_DIR}/src/backends/*/*.c)
+file(GLOB emitters ${PROJECT_SOURCE_DIR}/src/backends/*/*.c ${PROJECT_SOURCE_DIR}/src/weights/*.c)
 set_property(SOURCE ${emitters} TARGET_DIRECTORY snug_runtime APPEND PROPERTY COMPILE_DEFINITIONS SNUG_PACK_ON_DEVICE)
 
 # Tests of tuned kernels run them behind the MPU, and learn the sizes of constants by wrapping the calls that make them.

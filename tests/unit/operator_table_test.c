@@ -79,6 +79,7 @@ static findings load_node(const snug_operator *op, snug_test_tensors tensors, sn
                                   .operators = &op,
                                   .operator_count = 1,
                                   .target = {SNUG_PORTABLE, sizeof(void *)},
+                                  .compile = true, /* a loaded slice this small would get no step */
                                   .observe_steps = note_traits,
                                   .user = &found};
     found.loads = snug_build(&request, arena.data, arena.bytes, &(snug_built){0}) == SNUG_OK;

@@ -52,11 +52,11 @@ static snug_dsp_selection select_all_products(const snug_layer *layer) {
 static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
     snug_dsp_selection all = select_all_products(layer);
     bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == snug_dsp_filter_depth(layer);
-    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !(snug_dsp_packs(node) && snug_repacks_for_free(node))) ||
+    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !(SNUG_PACKS(node) && snug_repacks_for_free(node))) ||
         !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
         return SNUG_DSP_PLAIN;
     snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
-    if (form == SNUG_DSP_RAISED && !snug_dsp_packs(node)) return SNUG_DSP_PLAIN;
+    if (form == SNUG_DSP_RAISED && !SNUG_PACKS(node)) return SNUG_DSP_PLAIN;
     return form == SNUG_DSP_RAISED && plain_will_do && has_pixel_pairs(layer) && node->for_speed ? SNUG_DSP_PLAIN
                                                                                                  : form;
 }
@@ -120,14 +120,14 @@ static snug_dsp_constants make_product_constants(snug_node *node, const snug_lay
 }
 
 static bool may_be_lean(const snug_node *node, const snug_layer *layer, snug_dsp_form form) {
-    return snug_dsp_packs(node) && form == SNUG_DSP_PACKED && has_pixel_pairs(layer);
+    return SNUG_PACKS(node) && form == SNUG_DSP_PACKED && has_pixel_pairs(layer);
 }
 
 static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     uint32_t depth = snug_dsp_filter_depth(layer), wide = snug_dsp_wide_bytes(depth);
     if (snug_dsp_row_pixels(layer) > UINT16_MAX) return false;
-    if (!snug_dsp_packs(node)) form = SNUG_DSP_PLAIN; /* as it is already: this keeps the other kernels unlinked */
-    if (snug_dsp_packs(node) && snug_repacks_for_free(node) && emit_dsp_sparse(node, layer)) return true;
+    if (!SNUG_PACKS(node)) form = SNUG_DSP_PLAIN; /* as it is already: this keeps the other kernels unlinked */
+    if (SNUG_PACKS(node) && snug_repacks_for_free(node) && emit_dsp_sparse(node, layer)) return true;
     snug_dsp_pointwise_params params = {snug_dsp_shape_of(layer, depth), (uint16_t)snug_dsp_row_pixels(layer),
                                         affords_widening(node, layer, form, depth, wide)};
     bool lean = may_be_lean(node, layer, form) && (!params.widens || params.shape.channels <= LEAN_CHANNELS);
@@ -149,7 +149,7 @@ static bool is_signal(const snug_window *w) {
 
 static inline snug_kernel_id choose_gathered_kernel(const snug_node *node, snug_dsp_form form, bool signal, bool lean) {
     if (form == SNUG_DSP_PLAIN) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8);
-    if (!snug_dsp_packs(node)) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
+    if (!SNUG_PACKS(node)) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
     if (form == SNUG_DSP_RAISED) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8);
     if (signal)
         return lean ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_signal_lean_s8)
@@ -232,7 +232,7 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
     if (!snug_dsp_takes_layer(node, layer)) return false;
     if (layer->groups != 1) {
-        if (!snug_dsp_packs(node) || node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
+        if (!SNUG_PACKS(node) || node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
         emit_dsp_grouped(node, layer);
         return true;
     }

@@ -11,20 +11,20 @@ static bool window_has_padding(const snug_window *w, const snug_dsp_depthwise_pa
 }
 
 /* A row of odd width makes one pixel twice, which a short row does not repay. */
-static bool suits_twins(const snug_window *w) {
+static bool suits_two_pixels(const snug_window *w) {
     enum { LEAST_ODD_WIDTH = 7 };
     return ((w->filter_width == 3 && w->filter_height == 3) || w->filter_width == 5) && w->stride_x == 1 &&
            w->dilation_x == 1 && w->in_channels == w->out_channels &&
            (w->out_width % 2 == 0 || w->out_width >= LEAST_ODD_WIDTH);
 }
 
-static snug_kernel_id choose_twin_depthwise(const snug_window *w) {
-    return w->filter_width == 3 ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_twins_3x3_s8)
-                                : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_twins_nx5_s8);
+static snug_kernel_id choose_two_pixel_depthwise(const snug_window *w) {
+    return w->filter_width == 3 ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_two_pixels_3x3_s8)
+                                : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_two_pixels_nx5_s8);
 }
 
 static snug_kernel_id choose_packed_depthwise(const snug_node *node, uint32_t passes, uint32_t taps) {
-    if (!snug_dsp_packs(node) || passes > 1) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_multiplied_s8);
+    if (!SNUG_PACKS(node) || passes > 1) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_multiplied_s8);
     if (taps / 2 == 1) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_three_s8);
     if (taps / 2 == 4) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_nine_s8);
     return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_packed_s8);
@@ -36,25 +36,25 @@ bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
     uint32_t taps = (uint32_t)window->filter_height * window->filter_width;
     uint32_t passes = window->out_channels / window->in_channels;
     uint64_t pass_bytes = snug_dsp_tap_pass_bytes(window);
-    bool packed = snug_dsp_packs(node) || passes > 1;
+    bool packed = SNUG_PACKS(node) || passes > 1;
     if (!snug_dsp_takes_layer(node, layer) || (packed && !snug_dsp_affords_table(node, passes * pass_bytes)))
         return false;
 
     snug_dsp_depthwise_params params = {
         .shape = snug_dsp_shape_of(layer, window->in_channels), .window = *window, .pass_bytes = (uint32_t)pass_bytes};
     snug_dsp_inner_columns(window, &params.inner_first, &params.inner_end);
-    bool twins = snug_dsp_packs(node) && suits_twins(window);
-    uint32_t scratch = snug_dsp_tap_list_bytes(packed, twins ? taps + window->filter_height : taps);
+    bool two_pixels = SNUG_PACKS(node) && suits_two_pixels(window);
+    uint32_t scratch = snug_dsp_tap_list_bytes(packed, two_pixels ? taps + window->filter_height : taps);
     if (packed && window_has_padding(window, &params)) {
         params.padding_at = scratch;
         scratch += (window->in_channels + 3u) & ~3u;
     }
-    snug_dsp_constants constants = twins    ? snug_dsp_packed_constants(snug_dsp_pack_twin_taps(node, layer))
-                                   : packed ? snug_dsp_packed_constants(snug_dsp_pack_taps(node, layer))
-                                            : snug_dsp_plain_constants(node, layer);
-    snug_kernel_id kernel = twins    ? choose_twin_depthwise(window)
-                            : packed ? choose_packed_depthwise(node, passes, taps)
-                                     : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_plain_s8);
+    snug_dsp_constants constants = two_pixels ? snug_dsp_packed_constants(snug_dsp_pack_two_pixel_taps(node, layer))
+                                   : packed   ? snug_dsp_packed_constants(snug_dsp_pack_taps(node, layer))
+                                              : snug_dsp_plain_constants(node, layer);
+    snug_kernel_id kernel = two_pixels ? choose_two_pixel_depthwise(window)
+                            : packed   ? choose_packed_depthwise(node, passes, taps)
+                                       : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_plain_s8);
     snug_dsp_begin_layer(node, layer, kernel, false, &constants, scratch);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
     return true;

@@ -16,17 +16,6 @@ typedef struct snug_dsp_constants {
     uint32_t multiplier_bytes; /* of scratch */
 } snug_dsp_constants;
 
-/* Whether the node may choose the kernels that only compiled models use. A device seldom compiles, so unless it is
- * built to, as the board tests are, it does not link them. */
-SNUG_SPECIALIZED bool snug_dsp_packs(const snug_node *node) {
-#if defined(SNUG_ALL_TARGETS) || defined(SNUG_PACK_ON_DEVICE)
-    return node->compiled;
-#else
-    (void)node;
-    return false;
-#endif
-}
-
 uint32_t snug_dsp_filter_depth(const snug_layer *layer); /* the weights of one output channel */
 
 /* True for an int8 layer whose filters and channels a snug_dsp_shape can count. */

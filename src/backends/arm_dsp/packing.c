@@ -106,7 +106,7 @@ snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer) {
     return ref;
 }
 
-snug_ref snug_dsp_pack_twin_taps(snug_node *node, const snug_layer *layer) {
+snug_ref snug_dsp_pack_two_pixel_taps(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     uint32_t blocks = snug_dsp_groups(window->in_channels), row_pairs = window->filter_width - 1u;
     uint32_t pair_count = window->filter_height * row_pairs;

@@ -23,7 +23,7 @@ snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const 
 uint64_t snug_dsp_tap_pass_bytes(const snug_window *window);
 snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer);
 
-/* The table of twins.h, for a layer with no depth multiplier. */
-snug_ref snug_dsp_pack_twin_taps(snug_node *node, const snug_layer *layer);
+/* The table of two_pixels.h, for a layer with no depth multiplier. */
+snug_ref snug_dsp_pack_two_pixel_taps(snug_node *node, const snug_layer *layer);
 
 #endif

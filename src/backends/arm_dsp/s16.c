@@ -75,7 +75,7 @@ static bool takes_s16_pairs(const snug_node *node, const snug_layer *layer, uint
 static bool emit_s16_vectors(snug_node *node, const snug_layer *layer, uint32_t depth) {
     uint32_t row_pixels = snug_dsp_row_pixels(layer), wide = snug_dsp_wide_bytes(depth);
     snug_dsp_pointwise_params params = {s16_shape(layer, depth), (uint16_t)row_pixels,
-                                        snug_dsp_packs(node) && takes_s16_pairs(node, layer, wide)};
+                                        SNUG_PACKS(node) && takes_s16_pairs(node, layer, wide)};
     snug_kernel_id kernel =
         params.widens ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_s16) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_s16);
     return row_pixels <= UINT16_MAX &&
@@ -88,7 +88,8 @@ bool snug_dsp_s16_conv(snug_node *node, const snug_layer *layer) {
     if (snug_dsp_is_pointwise(&layer->window)) return emit_s16_vectors(node, layer, depth);
     if (!node->for_speed && bytes > S16_VECTOR_LIMIT) return false;
     /* Beside a small input, one vector would take a loaded model's arena past the one that TFLM needs. */
-    if (!node->for_speed && !node->compiled && bytes > S16_BATCH && bytes > layer->input.tensor.bytes / 16) return false;
+    if (!node->for_speed && !node->compiled && bytes > S16_BATCH && bytes > layer->input.tensor.bytes / 16)
+        return false;
     uint32_t batch = (node->for_speed ? S16_BATCH_FOR_SPEED : S16_BATCH) / bytes;
     snug_dsp_conv_params params = {.shape = s16_shape(layer, depth),
                                    .window = window_of_bytes(layer->window),
@@ -96,7 +97,7 @@ bool snug_dsp_s16_conv(snug_node *node, const snug_layer *layer) {
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
     snug_kernel_id kernel = SNUG_ARM_DSP_KERNEL(snug_arm_dsp_gathered_s16);
     uint32_t offset = snug_dsp_wide_bytes(depth) / 2 + SNUG_DSP_LANES; /* widening then stays behind its reading */
-    if (snug_dsp_packs(node) && takes_s16_pairs(node, layer, offset + 2 * bytes)) {
+    if (SNUG_PACKS(node) && takes_s16_pairs(node, layer, offset + 2 * bytes)) {
         kernel = SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_pairs_s16);
         params.batch = (uint16_t)(batch > 2 ? batch & ~1u : 2);
         params.direct = snug_dsp_has_whole_lines(&layer->window, SNUG_DSP_LANES);
@@ -111,7 +112,7 @@ bool snug_dsp_s16_depthwise(snug_node *node, const snug_layer *layer) {
         return false;
     snug_dsp_depthwise_params params = {.shape = s16_shape(layer, channels), .window = window_of_bytes(layer->window)};
     snug_dsp_inner_columns(&layer->window, &params.inner_first, &params.inner_end);
-    snug_kernel_id kernel = snug_dsp_packs(node) && layer->wide && snug_layer_shrinks(node, layer)
+    snug_kernel_id kernel = SNUG_PACKS(node) && layer->wide && snug_layer_shrinks(node, layer)
                                 ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_tabled_s16)
                                 : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_s16);
     return emit_s16_step(node, layer, kernel, false, snug_dsp_tap_list_bytes(false, taps), &params, sizeof params);

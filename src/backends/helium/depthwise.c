@@ -35,7 +35,7 @@ static void pack_depthwise_block(const snug_node *node, const snug_layer *layer,
 
 /* A build that cannot compile packs only repeated blocks, and so links no other of these. */
 static snug_kernel_id packed_depthwise_kernel(const snug_node *node, uint32_t form) {
-    if (!SNUG_HELIUM_PACKS(node) || form == SNUG_HELIUM_PARTIAL || form == SNUG_HELIUM_REPEATED)
+    if (!SNUG_PACKS(node) || form == SNUG_HELIUM_PARTIAL || form == SNUG_HELIUM_REPEATED)
         return SNUG_HELIUM_KERNEL(snug_helium_narrow_depthwise_s8);
     if (form == SNUG_HELIUM_3X3) return SNUG_HELIUM_KERNEL(snug_helium_packed_depthwise_3x3_s8);
     if (form == SNUG_HELIUM_SPREAD) return SNUG_HELIUM_KERNEL(snug_helium_spread_depthwise_s8);
@@ -93,9 +93,8 @@ bool snug_helium_depthwise_int16(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
     if (!snug_helium_takes(node, layer)) return false;
     if (emit_as_packed_conv(node, layer)) return true;
-    if (!SNUG_HELIUM_PACKS(node) || window->in_channels != window->out_channels ||
-        window->in_channels < SNUG_HELIUM_VECTOR || snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS ||
-        !snug_helium_packs_s16(node, layer))
+    if (!SNUG_PACKS(node) || window->in_channels != window->out_channels || window->in_channels < SNUG_HELIUM_VECTOR ||
+        snug_helium_odd_taps(window) > SNUG_HELIUM_MOST_TAPS || !snug_helium_packs_s16(node, layer))
         return snug_helium_s16_depthwise(node, layer);
     snug_helium_depthwise_params params = {.window = snug_helium_window_of_bytes(layer),
                                            .quant = {.min = INT8_MIN, .max = INT8_MAX},
@@ -120,7 +119,7 @@ bool snug_helium_depthwise(snug_node *node, const snug_layer *layer) {
         !biases_leave_room(layer))
         return false;
     find_clear_pixels(&params);
-    if (SNUG_HELIUM_PACKS(node) || params.form == SNUG_HELIUM_REPEATED)
+    if (SNUG_PACKS(node) || params.form == SNUG_HELIUM_REPEATED)
         emit_packed_depthwise(node, layer, &params);
     else
         emit_direct_depthwise(node, layer, &params);

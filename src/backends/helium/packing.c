@@ -19,7 +19,7 @@ static const packed_kernels scattered_s16_kernels = PACKED_KERNELS(scattered, s1
 
 /* The values of a pixel that fill a vector. */
 static uint32_t packed_lanes(const snug_node *node, const snug_layer *layer) {
-    return SNUG_HELIUM_PACKS(node) && layer->wide ? SNUG_HELIUM_VECTOR / 2 : SNUG_HELIUM_VECTOR;
+    return SNUG_PACKS(node) && layer->wide ? SNUG_HELIUM_VECTOR / 2 : SNUG_HELIUM_VECTOR;
 }
 
 static uint32_t group_weight_bytes(const snug_node *node, const snug_layer *layer) {
@@ -57,7 +57,7 @@ static void pack_group_lane(const snug_node *node, const snug_layer *layer, bool
  * Returns the number of filters to keep. */
 static uint32_t count_kept_filters(const snug_node *node, const snug_layer *layer) {
     uint32_t channels = snug_layer_channels(layer), varying = 0;
-    if (!SNUG_HELIUM_PACKS(node) || layer->wide) return channels;
+    if (!SNUG_PACKS(node) || layer->wide) return channels;
     for (uint32_t channel = 0; channel < channels; channel++) {
         int8_t value;
         varying += !snug_constant_channel(node, layer, channel, &value);
@@ -90,7 +90,7 @@ snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_
     bool sparse = kept < channels, rectified = layer->clamp.min >= layer->output.tensor.zero_point;
     /* The scattered product can make any layer. A loaded program packs only its first, which does not repay the flash
      * of a third product. */
-    bool scattered = sparse || channels % SNUG_HELIUM_GROUP || (!SNUG_HELIUM_PACKS(node) && !rectified) ||
+    bool scattered = sparse || channels % SNUG_HELIUM_GROUP || (!SNUG_PACKS(node) && !rectified) ||
                      !(layer->wide || saturating_suffices(node, layer));
     uint32_t channels_at = group_weight_bytes(node, layer) + (uint32_t)sizeof(snug_helium_requant);
     uint32_t group_bytes = channels_at + (scattered ? SNUG_HELIUM_GROUP * (uint32_t)sizeof(uint16_t) : 0);
@@ -100,13 +100,13 @@ snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_
                                    .filter_bytes = groups * group_bytes,
                                    .sparse = sparse,
                                    .quant = snug_helium_quant_params_of(layer)};
-    if (SNUG_HELIUM_PACKS(node) && layer->wide) {
+    if (SNUG_PACKS(node) && layer->wide) {
         packed->s16_clamp = snug_helium_s16_clamp_of(layer);
         *kernel = (scattered ? scattered_s16_kernels : in_order_s16_kernels)[layout];
     } else if (scattered) {
         *kernel = scattered_kernels[layout];
     } else {
-        *kernel = (SNUG_HELIUM_PACKS(node) && !rectified ? in_order_kernels : rectified_kernels)[layout];
+        *kernel = (SNUG_PACKS(node) && !rectified ? in_order_kernels : rectified_kernels)[layout];
     }
 
     snug_ref ref = SNUG_ABSENT;

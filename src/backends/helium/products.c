@@ -40,7 +40,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     uint32_t budget = snug_helium_scratch_budget(node);
     if (layer->input.tensor.type == SNUG_INT16 && !snug_helium_packs_s16(node, layer)) return false;
     /* A loaded first layer is small, and gains most from packing. */
-    if (!(SNUG_HELIUM_PACKS(node) && snug_repacks_for_free(node)) &&
+    if (!(SNUG_PACKS(node) && snug_repacks_for_free(node)) &&
         (window->in_channels >= NARROW_CHANNELS ||
          snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
         return false;
@@ -144,7 +144,7 @@ bool snug_helium_conv_int16(snug_node *node, const snug_layer *layer) {
 }
 
 static bool packs_dense(const snug_node *node, const snug_layer *layer) {
-    return SNUG_HELIUM_PACKS(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
+    return SNUG_PACKS(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
 }
 
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {

@@ -9,7 +9,7 @@ bool snug_helium_s16_fits(const snug_node *node, const snug_layer *layer);
 
 /* Only layers that rescale as snug_rescale_wide does, which is most, have kernels for packed filters. */
 static inline bool snug_helium_packs_s16(const snug_node *node, const snug_layer *layer) {
-    return SNUG_HELIUM_PACKS(node) && layer->wide && snug_helium_s16_fits(node, layer);
+    return SNUG_PACKS(node) && layer->wide && snug_helium_s16_fits(node, layer);
 }
 
 /* These read the model's own filters. */

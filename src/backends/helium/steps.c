@@ -95,7 +95,7 @@ void snug_helium_pack_requant(const snug_node *node, const snug_layer *layer, ui
                               int32_t *mantissa, int8_t *shift) {
     snug_multiplier multiplier = snug_layer_multiplier(node, layer, channel);
     *shift = (int8_t)multiplier.shift;
-    if (SNUG_HELIUM_PACKS(node) && layer->wide) {
+    if (SNUG_PACKS(node) && layer->wide) {
         *bias = layer->bias.present ? ((const int32_t *)layer->bias.tensor.data)[(size_t)2 * channel]
                                     : 0; /* the low word */
         *mantissa = snug_helium_wide_mantissa(multiplier.mantissa);

@@ -5,14 +5,6 @@
 #include "backends/helium/kernels/requant_params.h"
 #include "weights/filters.h"
 
-/* Whether the node may spend flash on packed filters. A device seldom compiles, so unless it is built to, as the board
- * tests are, it does not link the code that packs whole models. A function might not be inlined. */
-#if defined(SNUG_ALL_TARGETS) || defined(SNUG_PACK_ON_DEVICE)
-#define SNUG_HELIUM_PACKS(node) ((node)->compiled)
-#else
-#define SNUG_HELIUM_PACKS(node) ((void)(node), false)
-#endif
-
 /* The kernels find columns and rows in 32 signed bits. */
 bool snug_helium_window_is_modest(const snug_window *window);
 

@@ -70,7 +70,7 @@ static bool emit_scalar_vectors(snug_node *node, const snug_layer *layer) {
                                        .max = (int8_t)layer->clamp.max};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
     snug_ref columns = SNUG_ABSENT, biases = SNUG_ABSENT;
-    bool packed = snug_scalar_packs(node) && snug_repacks_for_free(node) && channels >= SCALAR_COLUMN_CHANNELS;
+    bool packed = SNUG_PACKS(node) && snug_repacks_for_free(node) && channels >= SCALAR_COLUMN_CHANNELS;
     if (packed) snug_scalar_pack_columns(node, layer, &columns, &biases);
     snug_begin_step(node, packed ? SNUG_KERNEL(snug_scalar_dense_columns_s8) : SNUG_KERNEL(snug_scalar_dense_s8), rows);
     if (params.row_vectors)

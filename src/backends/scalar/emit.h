@@ -16,16 +16,6 @@ typedef struct snug_scalar_step {
     snug_ref channels, constants, kept;
 } snug_scalar_step;
 
-/* A device only loads, so it does without the code that only compiling needs. */
-static inline bool snug_scalar_packs(const snug_node *node) {
-#if defined(SNUG_ALL_TARGETS) || defined(SNUG_PACK_ON_DEVICE)
-    return node->compiled;
-#else
-    (void)node;
-    return false;
-#endif
-}
-
 /* Describes the layer with all its channels live and no tables. False if a snug_scalar_shape or a snug_scalar_channel
  * cannot. */
 bool snug_scalar_open_step(const snug_node *node, const snug_layer *layer, snug_scalar_step *step);

@@ -79,7 +79,7 @@ static const uint16_t *list_live_inputs(snug_node *node, const snug_layer *layer
 
 void snug_scalar_pack_products(snug_node *node, const snug_layer *layer, bool copies_weights, snug_scalar_step *step) {
     const snug_scalar_shape *shape = &step->shape;
-    bool prunes = snug_scalar_packs(node) && snug_repacks_for_free(node);
+    bool prunes = SNUG_PACKS(node) && snug_repacks_for_free(node);
     if (prunes) count_live_channels(node, layer, step);
     const snug_scalar_channel *channels = pack_live_channels(node, layer, step);
     if (!channels || !copies_weights) return;

@@ -3,13 +3,13 @@
 #if SNUG_HAVE_ARM_DSP
 #include "backends/arm_dsp/kernels/s16.h"
 #include "backends/arm_dsp/kernels/taps.h"
-#include "backends/arm_dsp/kernels/twins.h"
+#include "backends/arm_dsp/kernels/two_pixels.h"
 
 typedef bool tap_lister(const snug_dsp_job *job, const snug_rows *input, uint32_t row, uint32_t column);
 
-typedef enum tap_list_form { PLAIN_TAPS, S16_TAPS, PACKED_TAPS, TWIN_TAPS } tap_list_form;
+typedef enum tap_list_form { PLAIN_TAPS, S16_TAPS, PACKED_TAPS, TWO_PIXEL_TAPS } tap_list_form;
 
-/* Lists the taps of one output pixel or of twins, and returns whether any is padding. A packed list has those point at
+/* Lists the taps of one output pixel or of two, and returns whether any is padding. A packed list has those point at
  * scratch; a plain one leaves them out. */
 SNUG_DSP_INLINE bool list_taps(tap_list_form form, const snug_dsp_job *job, const snug_rows *input, uint32_t row,
                                uint32_t column) {
@@ -23,7 +23,7 @@ SNUG_DSP_INLINE bool list_taps(tap_list_form form, const snug_dsp_job *job, cons
     bool packed = form >= PACKED_TAPS, padded = false;
     for (uint32_t lines = w->filter_height; lines; lines--, y += w->dilation_y) {
         uint32_t limit = y < w->in_height ? input->row_bytes : 0, at = left,
-                 count = w->filter_width + (form == TWIN_TAPS ? 1u : 0u);
+                 count = w->filter_width + (form == TWO_PIXEL_TAPS ? 1u : 0u);
         const int8_t *line = snug_row(input, limit ? origin.image_row + y : 0);
         do {
             if (at < limit) {
@@ -56,16 +56,17 @@ SNUG_DSP_APART bool list_s16_taps(const snug_dsp_job *job, const snug_rows *inpu
     return list_taps(S16_TAPS, job, input, row, column);
 }
 
-SNUG_DSP_APART bool list_twin_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row, uint32_t column) {
-    return list_taps(TWIN_TAPS, job, input, row, column);
+SNUG_DSP_APART bool list_two_pixel_taps(const snug_dsp_job *job, const snug_rows *input, uint32_t row,
+                                        uint32_t column) {
+    return list_taps(TWO_PIXEL_TAPS, job, input, row, column);
 }
 
 /* One list serves all the inner pixels of a row, unless it points at padding, which is only one pixel wide. In a row
- * of odd width, the last twins overlap those before them. */
+ * of odd width, the last two pixels overlap those before them. */
 SNUG_DSP_INLINE snug_status run_dsp_depthwise(const snug_call *call, snug_dsp_opener *open, tap_lister *list,
                                               snug_dsp_tap_loop *loop) {
     const snug_dsp_depthwise_params *p = call->params;
-    const uint32_t together = list == list_twin_taps ? 2 : 1;
+    const uint32_t together = list == list_two_pixel_taps ? 2 : 1;
     snug_dsp_job job;
     open(call, p + 1, &job);
     if (p->padding_at) snug_dsp_fill(job.scratch + p->padding_at, p->shape.input_zero, p->shape.depth);
@@ -93,7 +94,7 @@ static void open_counted_taps(const snug_call *call, const void *tail, snug_dsp_
     job->tap_pairs = (uint32_t)p->window.filter_height * p->window.filter_width / 2;
 }
 
-static void open_twin_taps(const snug_call *call, const void *tail, snug_dsp_job *job) {
+static void open_two_pixel_taps(const snug_call *call, const void *tail, snug_dsp_job *job) {
     const snug_dsp_depthwise_params *p = call->params;
     snug_dsp_open_packed(call, tail, job);
     job->tap_pairs = p->window.filter_height * (p->window.filter_width + 1u) / 2;
@@ -120,12 +121,12 @@ snug_status snug_arm_dsp_depthwise_nine_s8(const snug_call *call) {
     return run_dsp_depthwise(call, snug_dsp_open_packed, list_packed_taps, snug_dsp_packed_nine_taps);
 }
 
-snug_status snug_arm_dsp_depthwise_twins_3x3_s8(const snug_call *call) {
-    return run_dsp_depthwise(call, open_twin_taps, list_twin_taps, snug_dsp_three_by_three_twins);
+snug_status snug_arm_dsp_depthwise_two_pixels_3x3_s8(const snug_call *call) {
+    return run_dsp_depthwise(call, open_two_pixel_taps, list_two_pixel_taps, snug_dsp_three_by_three_two_pixels);
 }
 
-snug_status snug_arm_dsp_depthwise_twins_nx5_s8(const snug_call *call) {
-    return run_dsp_depthwise(call, open_twin_taps, list_twin_taps, snug_dsp_five_wide_twins);
+snug_status snug_arm_dsp_depthwise_two_pixels_nx5_s8(const snug_call *call) {
+    return run_dsp_depthwise(call, open_two_pixel_taps, list_two_pixel_taps, snug_dsp_five_wide_two_pixels);
 }
 
 snug_status snug_arm_dsp_depthwise_multiplied_s8(const snug_call *call) {

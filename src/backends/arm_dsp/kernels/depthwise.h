@@ -23,7 +23,7 @@ snug_kernel snug_arm_dsp_depthwise_packed_s8, snug_arm_dsp_depthwise_plain_s8;
 snug_kernel snug_arm_dsp_depthwise_three_s8;      /* packed, with two or three taps */
 snug_kernel snug_arm_dsp_depthwise_nine_s8;       /* packed, with eight or nine */
 snug_kernel snug_arm_dsp_depthwise_multiplied_s8; /* packed; the only one that takes a depth multiplier */
-snug_kernel snug_arm_dsp_depthwise_twins_3x3_s8, snug_arm_dsp_depthwise_twins_nx5_s8; /* see twins.h */
-snug_kernel snug_arm_dsp_depthwise_s16, snug_arm_dsp_depthwise_tabled_s16;            /* see s16.h */
+snug_kernel snug_arm_dsp_depthwise_two_pixels_3x3_s8, snug_arm_dsp_depthwise_two_pixels_nx5_s8; /* see two_pixels.h */
+snug_kernel snug_arm_dsp_depthwise_s16, snug_arm_dsp_depthwise_tabled_s16;                      /* see s16.h */
 
 #endif

@@ -1,20 +1,20 @@
-/* The inner loops of twins.h. r0 walks the weights and r1 the list. The left pixel's sums are in r4-r7, and the right
+/* The inner loops of two_pixels.h. r0 walks the weights and r1 the list. The left pixel's sums are in r4-r7, and the right
  * one's in r8-r11. */
 #include "backends/arm_dsp/kernels/assembly.h"
 
 #if SNUG_HAVE_ARM_DSP
-#include "backends/arm_dsp/kernels/twins.h"
+#include "backends/arm_dsp/kernels/two_pixels.h"
 
-    .equ TWINS_OUTPUT, 0
-    .equ TWINS_COUNT, 4
-    .equ TWINS_OFFSET, 8      /* from every tap */
-    .equ TWINS_LAST_BLOCK, 12 /* the offset of the left pixel's last block */
-    .equ TWINS_CHANNELS, 16
-    .equ TWINS_ZERO, 20
-    .equ TWINS_WEIGHTS, 24
-    .equ TWINS_LIST, 28
-    .equ TWINS_LIST_END, 32
-    .equ TWINS_FRAME, 36
+    .equ TWO_PIXELS_OUTPUT, 0
+    .equ TWO_PIXELS_COUNT, 4
+    .equ TWO_PIXELS_OFFSET, 8      /* from every tap */
+    .equ TWO_PIXELS_LAST_BLOCK, 12 /* the offset of the left pixel's last block */
+    .equ TWO_PIXELS_CHANNELS, 16
+    .equ TWO_PIXELS_ZERO, 20
+    .equ TWO_PIXELS_WEIGHTS, 24
+    .equ TWO_PIXELS_LIST, 28
+    .equ TWO_PIXELS_LIST_END, 32
+    .equ TWO_PIXELS_FRAME, 36
 
     expect snug_dsp_tap_pair.size, 16
 
@@ -38,7 +38,7 @@
 
 /* Transposes the next two columns into r12 and r3, and loads the first of `words` words of weights into lr. */
 .macro load_columns words
-    ldr r12, [sp, #TWINS_OFFSET]
+    ldr r12, [sp, #TWO_PIXELS_OFFSET]
     ldr r3, [r1, #4]
     ldr r2, [r1], #8
     ldr lr, [r0], #4 * \words
@@ -104,46 +104,46 @@
 6:  outer_columns add_first_columns
     middle_columns
     outer_columns add_last_columns
-    ldr r2, [sp, #TWINS_LIST_END]
+    ldr r2, [sp, #TWO_PIXELS_LIST_END]
     cmp r1, r2
     bne 6b
 .endm
 
-.macro requantize_twins left, right, excess, power, signed
+.macro requantize_two_pixels left, right, excess, power, signed
     requantize \left, \excess, \power, r3, \signed
     requantize \right, \excess, \power, r3, \signed
 .endm
 
 /* Stores a block at r1 and r2, by the multipliers in r12 and lr and after r0. Compares the next offset, in r5, with the
  * last block's, in r9. */
-.macro store_twins signed
-    requantize_twins r4, r8, r12, lr, \signed
+.macro store_two_pixels signed
+    requantize_two_pixels r4, r8, r12, lr, \signed
     strb r8, [r2]
     strb r4, [r1], #4
     ldr r12, [r0, #8]
     ldr lr, [r0, #12]
     ldr r4, [r0, #16]
     ldr r8, [r0, #20]
-    requantize_twins r5, r9, r12, lr, \signed
-    requantize_twins r6, r10, r4, r8, \signed
+    requantize_two_pixels r5, r9, r12, lr, \signed
+    requantize_two_pixels r6, r10, r4, r8, \signed
     strb r5, [r1, #-3]
     strb r9, [r2, #1]
     strb r6, [r1, #-2]
     strb r10, [r2, #2]
-    ldr r5, [sp, #TWINS_OFFSET]
-    ldr r9, [sp, #TWINS_LAST_BLOCK]
+    ldr r5, [sp, #TWO_PIXELS_OFFSET]
+    ldr r9, [sp, #TWO_PIXELS_LAST_BLOCK]
     ldr r4, [r0, #24]
     ldr r6, [r0, #28]
     adds r0, #32
-    requantize_twins r7, r11, r4, r6, \signed
+    requantize_two_pixels r7, r11, r4, r6, \signed
     strb r7, [r1, #-1]
     strb r11, [r2, #3]
     adds r5, #4
     cmp r5, r9
 .endm
 
-.macro define_twins name, rows
-begin_function \name, TWINS_FRAME
+.macro define_two_pixels name, rows
+begin_function \name, TWO_PIXELS_FRAME
     ldr r12, [r0, #snug_dsp_job.shape]
     ldr r8, [r0, #snug_dsp_job.weights]
     ldr r9, [r0, #snug_dsp_job.scratch]
@@ -154,39 +154,39 @@ begin_function \name, TWINS_FRAME
     subs r5, r6, #4
     stm sp, {r1, r2, r4-r10}
     movs r5, #0
-1:  ldr r0, [sp, #TWINS_WEIGHTS]
-2:  str r5, [sp, #TWINS_OFFSET]
-    str r1, [sp, #TWINS_OUTPUT]
-    ldr r1, [sp, #TWINS_LIST]
+1:  ldr r0, [sp, #TWO_PIXELS_WEIGHTS]
+2:  str r5, [sp, #TWO_PIXELS_OFFSET]
+    str r1, [sp, #TWO_PIXELS_OUTPUT]
+    ldr r1, [sp, #TWO_PIXELS_LIST]
     ldr r9, [r0, #4]
     ldr r10, [r0, #8]
     ldr r11, [r0, #12]
     ldr r8, [r0], #16
     \rows
-    ldr r1, [sp, #TWINS_OUTPUT]
-    ldr r2, [sp, #TWINS_CHANNELS]
-    ldr r3, [sp, #TWINS_ZERO]
+    ldr r1, [sp, #TWO_PIXELS_OUTPUT]
+    ldr r2, [sp, #TWO_PIXELS_CHANNELS]
+    ldr r3, [sp, #TWO_PIXELS_ZERO]
     ldr r12, [r0]
     ldr lr, [r0, #4]
     add r2, r1
     cmn r3, #128
     bne 4f
-    store_twins 0
+    store_two_pixels 0
     bls 2b
 3:  sub r10, r5, r9
     cmp r10, #4
     bne 5f
-    ldr r4, [sp, #TWINS_CHANNELS]
-    ldr r6, [sp, #TWINS_COUNT]
+    ldr r4, [sp, #TWO_PIXELS_CHANNELS]
+    ldr r6, [sp, #TWO_PIXELS_COUNT]
     add r1, r4
     add r5, r4
     add r9, r9, r4, lsl #1
     subs r6, #2
-    str r9, [sp, #TWINS_LAST_BLOCK]
-    str r6, [sp, #TWINS_COUNT]
+    str r9, [sp, #TWO_PIXELS_LAST_BLOCK]
+    str r6, [sp, #TWO_PIXELS_COUNT]
     bne 1b
-    return_from_function TWINS_FRAME
-4:  store_twins 1
+    return_from_function TWO_PIXELS_FRAME
+4:  store_two_pixels 1
     bls 2b
     b 3b
 5:  mov r5, r9 /* the last block overlaps the one before it */
@@ -195,7 +195,7 @@ begin_function \name, TWINS_FRAME
 close_function \name
 .endm
 
-define_twins snug_dsp_three_by_three_twins, three_by_three_rows
-define_twins snug_dsp_five_wide_twins, five_wide_rows
+define_two_pixels snug_dsp_three_by_three_two_pixels, three_by_three_rows
+define_two_pixels snug_dsp_five_wide_two_pixels, five_wide_rows
 
 #endif
