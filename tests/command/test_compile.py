@@ -110,8 +110,9 @@ def total_model() -> Path:
     return models.write_model([models.Tensor([1])] * 3, operators, [0], [2])
 
 
-def test_a_custom_operator_is_linked_by_its_symbol() -> None:
-    snug(*compile_words(total_model()), "--custom", "Total=running_total,32")
+@pytest.mark.parametrize("flags", ["", "--section .weights"])
+def test_a_custom_operator_is_linked_by_its_symbol(flags: str) -> None:
+    snug(*compile_words(total_model()), "--custom", "Total=running_total,32", *flags.split())
     totals = build_and_run(np.array([1, 2, 3], "float32").tobytes(), write("total.c", RUNNING_TOTAL))
     assert np.frombuffer(totals, "float32").tolist() == [1, 4, 10]
 
@@ -128,3 +129,60 @@ def test_a_custom_operator_is_linked_by_its_symbol() -> None:
 )
 def test_a_wrong_custom_operator_is_refused(value: str, cause: str) -> None:
     assert cause in refusal(*compile_words(total_model()), "--custom", value)
+
+
+def test_the_header_describes_inputs_and_outputs_as_the_net_does() -> None:
+    snug(*compile_words(CNN / "model.tflite"))
+    checks = """
+#include "net.h"
+#include <string.h>
+#define SAME(tensor, P) \\
+    (tensor.type == P##_TYPE && tensor.bytes == P##_BYTES && tensor.rank == P##_RANK && tensor.scale == P##_SCALE && \\
+     tensor.zero_point == P##_ZERO_POINT && !memcmp(tensor.dims, (int32_t[])P##_SHAPE, 4 * P##_RANK))
+int main(void) {
+    static _Alignas(16) uint8_t arena[NET_ARENA_BYTES];
+    snug_net *net;
+    return snug_start(&net_program, arena, sizeof arena, &net) || !SAME(snug_input(net, 0), NET_INPUT_0) ||
+           !SAME(snug_output(net, 0), NET_OUTPUT_0);
+}
+"""
+    subprocess.run(["cc", "-Igen", write("main.c", checks), *Path("gen").rglob("*.c"), "-lm"], check=True)
+    subprocess.run(["./a.out"], check=True)
+
+
+def test_a_scalar_has_macros_too() -> None:
+    snug(*compile_words(models.identity([], "float32")))
+    assert dict(re.findall(r"#define NET_INPUT_0_(\w+) (.*)", Path("gen/net.h").read_text())) == {
+        "TYPE": "SNUG_FLOAT32",
+        "BYTES": "4",
+        "RANK": "0",
+        "SHAPE": "{1}",
+        "SCALE": "0.00000000e+00f",
+        "ZERO_POINT": "(0)",
+    }
+
+
+def test_a_section_takes_the_weights_and_leaves_the_steps() -> None:
+    snug(*compile_words(CNN / "model.tflite"), "--section", ".weights")
+    assert build_and_run((CNN / "in0.bin").read_bytes()) == (CNN / "out0.bin").read_bytes()
+    symbols = subprocess.run(["objdump", "-t", "filter"], capture_output=True, text=True, check=True).stdout
+    found = {name: (section, int(size, 16)) for section, size, name in re.findall(r"(\S+)\t(\w+) +net_(\w+)", symbols)}
+    assert (found["weights"][0], found["tables"][0]) == (".weights", ".rodata")
+    assert found["weights"][1] > found["tables"][1]
+
+
+def test_a_section_changes_no_result() -> None:
+    """One program holds a spread of the cases, each compiled both ways."""
+    pairs = []
+    for number, case in enumerate(sorted(CASES.glob("*/out0.bin"))[::12]):
+        snug(*compile_words(case.with_name("model.tflite"), f"whole{number}"), "--effort", "0")
+        snug(*compile_words(case.with_name("model.tflite"), f"apart{number}"), "--effort", "0", "--section", ".weights")
+        pairs.append(f"PAIR(whole{number}_program, apart{number}_program)\n")
+    write("gen/pairs.inc", "".join(pairs))
+    sources = [Path(__file__).with_name("pairs.c"), *Path("gen").rglob("*.c")]
+    subprocess.run(["cc", "-Igen", *sources, "-lm", "-o", "pairs"], check=True)
+    assert subprocess.run(["./pairs"], capture_output=True, text=True, check=True).stdout == f"{len(pairs)} agree\n"
+
+
+def test_a_section_name_cannot_be_code() -> None:
+    assert "expected a section's name" in refusal(*compile_words(models.chain()), "--section", 'a")))')

@@ -27,6 +27,12 @@ static bool take_word(const char *value, void *field) {
     return take_text(value, &value);
 }
 
+static bool take_section(const char *value, void *field) {
+    return take_text(value, field) &&
+           (!strcmp(value, restricted_to(value, "._-,")) ||
+            REFUSE("expected a section's name, such as .external_flash, but got '%s'", value));
+}
+
 static bool take_target(const char *value, void *field) { return find_target(value, field); }
 
 static bool choose(const char *value, const char *first, const char *second, bool *is_second) {
@@ -142,6 +148,7 @@ static const flag flags[] = {
     {"arena", "BYTES", FOR_RUN, take_bytes, FIELD(arena), "load in exactly this many bytes (default: the least)"},
     {"name", "NAME", FOR_COMPILE, take_word, FIELD(names), "one for each model: the C identifier of its files and symbols"},
     {"out", "DIR", FOR_COMPILE, take_text, FIELD(out), "the folder to write; several models can share one"},
+    {"section", "NAME", FOR_COMPILE, take_section, FIELD(section), "the linker section for the weights, apart from the steps"},
     {"target", "T", FOR_PLANNERS | FOR_BENCH, take_target, FIELD(target), "host, portable, cortex-m0/m0plus/m3/m4/m7/m33/m55/m85, rv32, xtensa or esp32[c3|c6|s3|p4]"},
     {"mode", "load|compile", FOR_PLAN, take_mode, FIELD(compile), "for snug_load (the default) or for snug compile"},
     {"optimize", "ram|speed", FOR_PLANNERS | FOR_BENCH, take_goal, FIELD(options.optimize), "what to plan for (default ram)"},

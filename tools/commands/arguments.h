@@ -19,7 +19,7 @@ typedef struct arguments {
     optional_size arena, budget, capacity, effort, frames, top;
     input_options input;
     double tolerance, megahertz;
-    const char *shared_name, *out, *dump, *labels, *html;
+    const char *shared_name, *out, *section, *dump, *labels, *html;
     bool compile, shared, split, check, json, help;
 } arguments;
 

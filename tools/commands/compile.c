@@ -29,17 +29,17 @@ static buffer shared_header(const arguments *given, const joint_plan *joint) {
     const char *capitals = in_capitals(shared_name(given));
     buffer text = {0};
     append_text(&text,
-                MADE_BY_SNUG " for %1$s. Do not edit.\n *\n"
+                MADE_BY_SNUG " for %s. Do not edit.\n *\n"
                              " * " SHARED_HEADER_PURPOSE " */\n"
-                             "#ifndef SNUG_COMPILED_%2$s_H\n#define SNUG_COMPILED_%2$s_H\n\n",
-                given->target.name, shared_name(given));
+                             "#ifndef SNUG_COMPILED_%s_H\n#define SNUG_COMPILED_%s_H\n\n",
+                given->target.name, shared_name(given), shared_name(given));
     for (size_t i = 0; i < given->names.count; i++) append_text(&text, "#include \"%s.h\"\n", given->names.words[i]);
     append_text(&text,
                 "#include <snug/buffers.h>\n\n"
-                "#define %1$s_ARENA_BYTES %2$zu\n\n"
+                "#define %s_ARENA_BYTES %zu\n\n"
                 "/* Its two parts, for an arena with persistent memory of its own. */\n"
-                "#define %1$s_WORKING_BYTES %3$zu\n#define %1$s_PERSISTENT_BYTES %4$zu\n",
-                capitals, joint_arena_bytes(joint), joint->working_bytes, joint->persistent_bytes);
+                "#define %s_WORKING_BYTES %zu\n#define %s_PERSISTENT_BYTES %zu\n",
+                capitals, joint_arena_bytes(joint), capitals, joint->working_bytes, capitals, joint->persistent_bytes);
     for (size_t i = 0; i < joint->region_count; i++)
         append_text(&text, "%s#define %s_REGION_%s_BYTES %zu\n",
                     i ? "" : "\n/* What is used of each region, fastest first. */\n", capitals,
@@ -55,8 +55,8 @@ static bool compile_for_shared_arena(const arguments *given) {
     size_t table_bytes = 0;
     for (size_t i = 0; i < joint.model_count; i++) {
         const joint_model *member = &joint.models[i];
-        compiled_model model = {given->names.words[i],    member->path,      given->target, &member->planned,
-                                &member->request.options, shared_name(given)};
+        compiled_model model = {given->names.words[i],    member->path,       given->target, &member->planned,
+                                &member->request.options, shared_name(given), given->section};
         if (!stage_compiled_model(&model, given->out)) return false;
         table_bytes += member->planned.built.table_bytes;
     }
@@ -80,7 +80,8 @@ bool compile_command(const arguments *given) {
     planned_model planned;
     if (!make_request(given, true, &request)) return false;
     if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
-    compiled_model model = {given->names.words[0], model_path(given), given->target, &planned, &request.options, NULL};
+    compiled_model model = {given->names.words[0], model_path(given), given->target, &planned, &request.options, NULL,
+                            given->section};
     if (!stage_compiled_model(&model, given->out) || !commit_compiled_folder(given->out)) return false;
     printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", model.name,
            given->target.name, with_commas(planned.arena_bytes), with_commas(planned.built.table_bytes));

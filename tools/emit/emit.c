@@ -1,6 +1,7 @@
 #include "emit/emit.h"
 
 #include "emit/sources.h"
+#include "emit/weights.h"
 #include "planning/customs.h"
 #include "planning/describe.h"
 #include "planning/schedule.h"
@@ -8,6 +9,7 @@
 #include "support/authorship.h"
 #include "support/files.h"
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -40,6 +42,34 @@ static void append_origin(buffer *text, const compiled_model *model) {
                 model->target.name);
 }
 
+static void append_tensor_macros(buffer *text, const char *prefix, const snug_tensor *tensor) {
+    append_text(text, "#define %s_TYPE SNUG_%s\n", prefix, in_capitals(snug_type_name(tensor->type)));
+    append_text(text, "#define %s_BYTES %zu\n", prefix, tensor->bytes);
+    append_text(text, "#define %s_RANK %d\n", prefix, tensor->rank);
+    /* C has no empty initializer, so a scalar is given as one element. */
+    append_text(text, "#define %s_SHAPE {%d", prefix, tensor->rank ? tensor->dims[0] : 1);
+    for (int32_t axis = 1; axis < tensor->rank; axis++) append_text(text, ", %d", tensor->dims[axis]);
+    append_text(text, "}\n");
+    if (!tensor->channel_scales && isfinite(tensor->scale)) {
+        append_text(text, "#define %s_SCALE %.8ef\n", prefix, tensor->scale);
+        append_text(text, "#define %s_ZERO_POINT (%d)\n", prefix, tensor->zero_point);
+    }
+    append_text(text, "\n");
+}
+
+static void append_macros(buffer *text, const compiled_model *model) {
+    const snug_program *program = model->planned->built.program;
+    const char *capitals = in_capitals(model->name);
+    uint32_t inputs = program->layout->input_count;
+    if (!program->layout->extra_bases)
+        append_text(text, "#define %s_ARENA_BYTES %zu\n\n", capitals, model->planned->arena_bytes);
+    for (uint32_t i = 0; i < inputs + program->layout->output_count; i++) {
+        snug_tensor tensor = planned_tensor(program, i);
+        const char *role = i < inputs ? "INPUT" : "OUTPUT";
+        append_tensor_macros(text, format_text("%s_%s_%u", capitals, role, i < inputs ? i : i - inputs), &tensor);
+    }
+}
+
 static buffer header_text(const compiled_model *model) {
     const snug_program *program = model->planned->built.program;
     const snug_layout *layout = program->layout;
@@ -57,14 +87,13 @@ static buffer header_text(const compiled_model *model) {
     else
         append_text(&text,
                     " *\n"
-                    " *     static _Alignas(16) uint8_t arena[%2$s_ARENA_BYTES];\n"
+                    " *     static _Alignas(16) uint8_t arena[%s_ARENA_BYTES];\n"
                     " *     snug_net *net;\n"
-                    " *     snug_status status = snug_start(&%1$s_program, arena, sizeof arena, &net);\n",
-                    model->name, capitals);
-    append_text(&text, " */\n#ifndef SNUG_COMPILED_%1$s_H\n#define SNUG_COMPILED_%1$s_H\n\n#include <snug/snug.h>\n\n",
-                model->name);
-    if (!layout->extra_bases)
-        append_text(&text, "#define %s_ARENA_BYTES %zu\n\n", capitals, model->planned->arena_bytes);
+                    " *     snug_status status = snug_start(&%s_program, arena, sizeof arena, &net);\n",
+                    capitals, model->name);
+    append_text(&text, " */\n#ifndef SNUG_COMPILED_%s_H\n#define SNUG_COMPILED_%s_H\n\n#include <snug/snug.h>\n\n",
+                model->name, model->name);
+    append_macros(&text, model);
     append_text(&text,
                 "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
                 "extern const snug_program %s_program;\n\n"
@@ -82,17 +111,15 @@ static void append_guards(buffer *text, const named_target *target, const char *
         "                                    \"compile it with --target portable\");\n",
         SNUG_PROGRAM_FORMAT, target->machine.pointer_bytes, target->name);
     const snug_backend *backend = snug_describe_backend(target->machine.backend);
-    if (backend)
-        append_text(
-            text,
-            "#include \"snug/%1$s\"\n"
-            "#ifdef SNUG_REQUIRE_%2$s\n"
-            "SNUG_REQUIRE_%2$s(%4$s_check_flags, \"%3$s\");\n"
-            "#else\n"
-            "_Static_assert(SNUG_HAVE_%2$s, \"this model was compiled for %3$s; check the compiler's target, \"\n"
-            "                              \"or compile it with --target portable\");\n"
-            "#endif\n",
-            target_header_of(backend), in_capitals(backend->name), target->name, name);
+    if (!backend) return;
+    const char *capitals = in_capitals(backend->name);
+    append_text(text, "#include \"snug/%s\"\n#ifdef SNUG_REQUIRE_%s\n", target_header_of(backend), capitals);
+    append_text(text, "SNUG_REQUIRE_%s(%s_check_flags, \"%s\");\n#else\n", capitals, name, target->name);
+    append_text(text,
+                "_Static_assert(SNUG_HAVE_%s, \"this model was compiled for %s; check the compiler's target, \"\n"
+                "                              \"or compile it with --target portable\");\n"
+                "#endif\n",
+                capitals, target->name);
 }
 
 static void append_kernels(buffer *text, const compiled_model *model) {
@@ -103,11 +130,11 @@ static void append_kernels(buffer *text, const compiled_model *model) {
         bool is_custom = is_custom_symbol(model->options, name);
         if (is_custom)
             append_text(text,
-                        "extern const snug_custom_operator %1$s;\n"
-                        "static snug_status snug_start_own_%1$s(const snug_call *snug_step_call) {\n"
-                        "    return snug_start_custom(snug_step_call, &%1$s);\n"
+                        "extern const snug_custom_operator %s;\n"
+                        "static snug_status snug_start_own_%s(const snug_call *snug_step_call) {\n"
+                        "    return snug_start_custom(snug_step_call, &%s);\n"
                         "}\n",
-                        name);
+                        name, name, name);
         else
             append_text(text, "snug_kernel %s;\n", name);
         append_text(&rows, "    %s%s,\n", is_custom ? "snug_start_own_" : "", name);
@@ -125,23 +152,30 @@ static word_list runtime_kernels(const compiled_model *model) {
     return names;
 }
 
-static void append_program(buffer *text, const compiled_model *model) {
-    const snug_built *built = &model->planned->built;
-    const uint8_t *start = built->program->tables - built->table_bytes;
-    append_text(text, "static _Alignas(16) const uint32_t %s_tables[] = {", model->name);
-    for (size_t i = 0; i < built->table_bytes / sizeof(uint32_t); i++) {
+static void append_array(buffer *text, const char *name, const char *part, const buffer *bytes) {
+    append_text(text, "static _Alignas(16) const uint32_t %s_%s[] = {", name, part);
+    for (size_t i = 0; i < bytes->size / sizeof(uint32_t); i++) {
         uint32_t word = 0;
-        memcpy(&word, start + i * sizeof word, sizeof word);
+        memcpy(&word, bytes->data + i * sizeof word, sizeof word);
         append_text(text, "%s0x%08x,", i % WORDS_IN_A_LINE ? "" : "\n    ", word);
     }
-    append_text(text,
-                "\n};\n\n"
-                "const snug_program %1$s_program = {\n"
-                "    .kernels = %1$s_kernels,\n"
-                "    .tables = (const uint8_t *)%1$s_tables + sizeof %1$s_tables,\n"
-                "    .layout = (const snug_layout *)(const void *)(%1$s_tables + %2$td),\n"
-                "};\n",
-                model->name, ((const uint8_t *)built->program->layout - start) / 4);
+    append_text(text, "\n};\n\n");
+}
+
+static void append_program(buffer *text, const compiled_model *model) {
+    const char *name = model->name;
+    program_image image =
+        model->section ? image_with_weights_apart(model->planned, model->options) : whole_image(model->planned);
+    if (image.weights.size) {
+        append_text(text, "__attribute__((section(\"%s\")))\n", model->section);
+        append_array(text, name, "weights", &image.weights);
+    }
+    append_array(text, name, "tables", &image.tables);
+    append_text(text, "const snug_program %s_program = {\n    .kernels = %s_kernels,\n", name, name);
+    append_text(text, "    .tables = (const uint8_t *)%s_tables + sizeof %s_tables,\n", name, name);
+    if (image.weights.size) append_text(text, "    .model = (const uint8_t *)%s_weights,\n", name);
+    append_text(text, "    .layout = (const snug_layout *)(const void *)(%s_tables + %zu),\n};\n", name,
+                image.layout_at / sizeof(uint32_t));
 }
 
 static buffer source_text(const compiled_model *model) {
