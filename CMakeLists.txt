@@ -11,6 +11,10 @@ option(SNUG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer
 option(SNUG_TESTS "Build the tests" OFF)
 option(SNUG_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
 
+if(DEFINED SNUG_LOADER AND NOT SNUG_LOADER AND (SNUG_COMMAND OR SNUG_TESTS))
+  message(FATAL_ERROR "The command and the tests need the loader: turn SNUG_LOADER on, or SNUG_COMMAND and SNUG_TESTS off.")
+endif()
+
 include(cmake/SnugRuntime.cmake)
 include(cmake/SnugModel.cmake)
 

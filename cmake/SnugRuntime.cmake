@@ -4,6 +4,13 @@ if(CMAKE_SCRIPT_MODE_FILE) # ESP-IDF first reads a component as a script, which 
   return()
 endif()
 file(GLOB_RECURSE snug_sources CONFIGURE_DEPENDS "${snug_root}/src/*.c" "${snug_root}/src/*.S")
+# Compiled models need neither snug_load, nor the planner, nor the kernel test kit.
+if(DEFINED SNUG_LOADER AND NOT SNUG_LOADER)
+  string(REGEX REPLACE "[][+*?.^$()|]" "\\\\\\0" snug_root_pattern "${snug_root}")
+  list(FILTER snug_sources INCLUDE REGEX
+    "^${snug_root_pattern}/src/(base|memory|kernels|backends/[^/]+/kernels|runtime|sharing)/")
+  list(FILTER snug_sources EXCLUDE REGEX "/load_shared[.]c$")
+endif()
 set(snug_compile_options -ffp-contract=off -ffunction-sections -fdata-sections)
 
 # Defines snug_runtime and snug_tflm, with their aliases snug::snug and snug::tflm.

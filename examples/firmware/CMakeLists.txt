@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(firmware C)
 
+set(SNUG_LOADER OFF) # all of its models are compiled
 if(SNUG_GIT_URL)
   include(FetchContent)
   FetchContent_Declare(snug GIT_REPOSITORY ${SNUG_GIT_URL} GIT_TAG HEAD)
