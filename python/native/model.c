@@ -20,13 +20,13 @@ snugml_declaration snugml_read_tensor(snug_model *model, uint32_t subgraph, uint
     snug_subgraph graph = snug_read_subgraph(model, subgraph);
     snug_model_tensor tensor;
     snug_read_tensor(model, &graph, index, &tensor);
-    bool dense_constant = tensor.data && !tensor.is_variable && !tensor.sparsity.file;
+    bool dense_constant = tensor.data && !tensor.is_variable && !tensor.is_sparse;
     return (snugml_declaration){.name = snug_tensor_name(&tensor),
                                 .type = snug_type_name(tensor.type),
                                 .dims = snug_tensor_dims(&tensor),
                                 .shape_signature = snug_shape_signature(&tensor),
                                 .scales = tensor.scales,
-                                .zero_points = tensor.zero_points,
+                                .zero_points = snug_tensor_zero_points(&tensor),
                                 .values = {dense_constant ? tensor.data : NULL, dense_constant ? tensor.data_bytes : 0},
                                 .channel_axis = tensor.channel_axis};
 }

@@ -3,7 +3,8 @@
 #include "kernels/elements.h"
 
 snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, int32_t *values) {
-    snug_arg arg = snug_node_input(node, position);
+    snug_arg arg;
+    snug_fetch_input(node, position, &arg);
     SNUG_REQUIRE(node, arg.tensor.count == (uint32_t)count, "input %u has %u values, expected %d", (unsigned)position,
                  (unsigned)arg.tensor.count, (int)count);
     return count ? snug_constant_ints(node, &arg, values, (uint32_t)count) : snug_node_status(node);
@@ -17,7 +18,8 @@ static snug_shape without_unit_axes(const snug_shape *shape) {
 }
 
 snug_shape snug_shape_as_declared(snug_node *node, uint32_t position, const snug_shape *shape) {
-    snug_arg output = snug_node_output(node, position);
+    snug_arg output;
+    snug_fetch_output(node, position, &output);
     if (output.tensor.shape.rank == shape->rank || snug_shape_is_open(&output.tensor)) return *shape;
     snug_shape declared = without_unit_axes(&output.tensor.shape), implied = without_unit_axes(shape);
     return snug_same_shape(&declared, &implied) ? output.tensor.shape : *shape;
@@ -34,7 +36,8 @@ static snug_status require_storable_rank(snug_node *node, int32_t rank) {
 }
 
 snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shape) {
-    snug_arg extents = snug_node_input(node, position);
+    snug_arg extents;
+    snug_fetch_input(node, position, &extents);
     *shape = (snug_shape){.rank = (int32_t)extents.tensor.count};
     SNUG_TRY(require_storable_rank(node, shape->rank));
     if (extents.tensor.type == SNUG_INT8 || extents.tensor.type == SNUG_INT16) {
@@ -42,7 +45,8 @@ snug_status snug_read_shape(snug_node *node, uint32_t position, snug_shape *shap
         for (uint32_t axis = 0; axis < extents.tensor.count; axis++)
             shape->dims[axis] = snug_get_stored(extents.tensor.type, extents.tensor.data, axis);
     } else {
-        SNUG_TRY(snug_read_ints(node, position, shape->rank, shape->dims));
+        SNUG_TRY(shape->rank ? snug_constant_ints(node, &extents, shape->dims, extents.tensor.count)
+                             : snug_node_status(node));
     }
     for (int32_t axis = 0; axis < shape->rank; axis++)
         SNUG_REQUIRE(node, shape->dims[axis] >= 0, "extent %d is negative", (int)shape->dims[axis]);

@@ -74,8 +74,8 @@ static snug_ref unwritten_ref(snug_node *node, uint32_t depth, const snug_arg *a
     }
     snug_binding_of(node->builder, depth, arg->index)->demands |= SNUG_READ_AS_CONSTANT;
     /* An empty constant has no bytes in the file, and a sparse one may have none. */
-    if (!tensor->data && (!tensor->count || tensor->sparsity.file)) return snug_make_ref(SNUG_REGION_MODEL, 0);
-    if (tensor->data && (tensor->data_bytes >= tensor->bytes || tensor->sparsity.file))
+    if (!tensor->data && (!tensor->count || tensor->is_sparse)) return snug_make_ref(SNUG_REGION_MODEL, 0);
+    if (tensor->data && (tensor->data_bytes >= tensor->bytes || tensor->is_sparse))
         return snug_make_ref(SNUG_REGION_MODEL,
                              (int32_t)((const uint8_t *)tensor->data - node->builder->model.file.bytes));
     snug_refuse(node, SNUG_ERROR_MALFORMED,
@@ -101,7 +101,7 @@ void snug_fetch_arg(snug_node *node, uint32_t depth, int32_t tensor, snug_arg *a
                        : region == SNUG_REGION_TABLES ? builder->arena->tail_end + snug_ref_offset(arg->ref)
                                                       : NULL;
     arg->tensor.is_variable = region == SNUG_REGION_STATE;
-    if (binding.kind != SNUG_UNBOUND || !arg->tensor.data) arg->tensor.sparsity = (snug_table){0};
+    if (binding.kind != SNUG_UNBOUND || !arg->tensor.data) arg->tensor.is_sparse = false;
 
     const snug_value *value = snug_value_of(builder, arg->ref);
     if (value && value->rows && arg->tensor.count % value->rows == 0) arg->rows = value->rows;

@@ -23,13 +23,17 @@ const snug_operator *snug_find_operator(const snug_operator *const *operators, s
     return NULL;
 }
 
+void snug_move_node(snug_node *node, uint32_t position) {
+    snug_builder *builder = node->builder;
+    node->index = position;
+    snug_read_operator(&builder->model, &builder->frames[builder->depth].subgraph, position, &node->source);
+    node->op = snug_find_operator(builder->operators, builder->operator_count, &node->source);
+    if (node->op && node->source.options_type != node->op->options) node->source.options = (snug_table){0};
+}
+
 snug_node snug_node_at(const snug_node *like, uint32_t position) {
     snug_node node = *like;
-    snug_builder *builder = node.builder;
-    node.index = position;
-    snug_read_operator(&builder->model, &builder->frames[builder->depth].subgraph, position, &node.source);
-    node.op = snug_find_operator(builder->operators, builder->operator_count, &node.source);
-    if (node.op && node.source.options_type != node.op->options) node.source.options = (snug_table){0};
+    snug_move_node(&node, position);
     return node;
 }
 

@@ -9,6 +9,7 @@ uint32_t snug_absorbed_at(const snug_operator *op, uint32_t position);
 
 /* The node at a position of the current frame. Its `op` is NULL if no listed built-in operator serves it. */
 snug_node snug_node_at(const snug_node *like, uint32_t position);
+void snug_move_node(snug_node *node, uint32_t position); /* the same in place */
 
 const snug_operator *snug_find_operator(const snug_operator *const *operators, size_t count,
                                         const snug_model_operator *source);

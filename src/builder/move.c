@@ -6,7 +6,7 @@
 
 snug_status snug_moved_output(snug_node *node, uint32_t position, const snug_arg *input, const snug_shape *shape,
                               snug_arg *output) {
-    *output = snug_node_output(node, position);
+    snug_fetch_output(node, position, output);
     if (!snug_element_bytes(input) || input->tensor.type == SNUG_RESOURCE) return snug_refuse_type(node, input);
     SNUG_TRY(snug_require_type(node, output, input->tensor.type));
     return snug_resolve_shape(node, output, shape);
@@ -183,12 +183,16 @@ static uint32_t merge_walk_axes(const snug_walk *walk, uint32_t element_bytes, s
     return rank;
 }
 
-snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_walk *walk, uint32_t position,
-                           const snug_shape *shape) {
-    if (node->take_walk) return node->take_walk(node, input, walk, position, shape);
-    snug_arg output;
+static SNUG_OWN_FRAME snug_status open_walked_output(snug_node *node, const snug_arg *input, uint32_t position,
+                                                     const snug_shape *shape, snug_arg *output) {
     snug_shape declared = snug_shape_as_declared(node, position, shape);
-    SNUG_TRY(snug_moved_output(node, position, input, &declared, &output));
+    return snug_moved_output(node, position, input, &declared, output);
+}
+
+static SNUG_OWN_FRAME snug_status make_walked_output(snug_node *node, const snug_arg *input, const snug_walk *walk,
+                                                     uint32_t position, const snug_shape *shape) {
+    snug_arg output;
+    SNUG_TRY(open_walked_output(node, input, position, shape, &output));
     if (!output.tensor.count) return snug_empty_output(node, &output);
     snug_strided_params params;
     uint32_t rank = merge_walk_axes(walk, snug_element_bytes(input), &params);
@@ -203,4 +207,9 @@ snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_wa
     snug_begin_move(node, kernel, input, &output, &params.move, snug_find_strided_run);
     if (!rank && !input->tensor.data && !input->tensor.is_variable) snug_declare_slice(node, (uint32_t)params.start);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, rank ? rank : 1), SNUG_FINDS_EACH_ROW);
+}
+
+snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_walk *walk, uint32_t position,
+                           const snug_shape *shape) {
+    return (node->take_walk ? node->take_walk : make_walked_output)(node, input, walk, position, shape);
 }

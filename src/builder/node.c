@@ -7,33 +7,48 @@ static int32_t tensor_at(snug_vector tensors, uint32_t position) {
     return position < tensors.count ? snug_int_at(tensors, position) : -1;
 }
 
-snug_arg snug_node_input(snug_node *node, uint32_t position) {
+void snug_fetch_input(snug_node *node, uint32_t position, snug_arg *arg) {
     int32_t tensor = tensor_at(node->source.inputs, position);
-    if (tensor < 0) return (snug_arg){0};
-    snug_arg arg;
-    snug_fetch_arg(node, node->builder->depth, tensor, &arg);
-    if (arg.tensor.sparsity.file && node->source.code != SNUG_CODE_DENSIFY &&
+    if (tensor < 0) {
+        memset(arg, 0, sizeof *arg);
+        return;
+    }
+    snug_fetch_arg(node, node->builder->depth, tensor, arg);
+    if (arg->tensor.is_sparse && node->source.code != SNUG_CODE_DENSIFY &&
         !(snug_absorbed_at(node->op, position) & SNUG_ABSORBS_ENCODING)) {
         snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "tensor %d is sparse, which this input cannot be", (int)tensor);
-        arg.tensor.data = NULL;
+        arg->tensor.data = NULL;
     }
-    return arg;
 }
 
-static snug_arg described_arg(snug_node *node, int32_t tensor) {
-    if (tensor < 0) return (snug_arg){0};
+static void describe_without_data(snug_node *node, int32_t tensor, snug_arg *arg) {
+    if (tensor < 0)
+        memset(arg, 0, sizeof *arg);
+    else
+        snug_describe_arg(node, node->builder->depth, tensor, arg);
+    arg->tensor.data = NULL;
+}
+
+void snug_fetch_output(snug_node *node, uint32_t position, snug_arg *arg) {
+    describe_without_data(node, tensor_at(node->source.outputs, position), arg);
+}
+
+SNUG_OWN_FRAME snug_arg snug_node_input(snug_node *node, uint32_t position) {
     snug_arg arg;
-    snug_describe_arg(node, node->builder->depth, tensor, &arg);
-    arg.tensor.data = NULL;
+    snug_fetch_input(node, position, &arg);
     return arg;
 }
 
-snug_arg snug_node_output(snug_node *node, uint32_t position) {
-    return described_arg(node, tensor_at(node->source.outputs, position));
+SNUG_OWN_FRAME snug_arg snug_node_output(snug_node *node, uint32_t position) {
+    snug_arg arg;
+    snug_fetch_output(node, position, &arg);
+    return arg;
 }
 
 snug_arg snug_node_intermediate(snug_node *node, uint32_t position) {
-    return described_arg(node, tensor_at(node->source.intermediates, position));
+    snug_arg arg;
+    describe_without_data(node, tensor_at(node->source.intermediates, position), &arg);
+    return arg;
 }
 
 snug_status snug_resolve_shape(snug_node *node, snug_arg *output, const snug_shape *shape) {

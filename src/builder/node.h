@@ -31,6 +31,9 @@ enum {
 
 #define SNUG_ANY_NUMBER 0xff
 
+/* For a function with large locals, which would stay on the stack under its caller's other calls if it were inlined. */
+#define SNUG_OWN_FRAME __attribute__((noinline))
+
 struct snug_operator {
     snug_status (*prepare)(snug_node *node);
     const char *custom_name;       /* for operators that models store by name */
@@ -89,6 +92,10 @@ static inline uint32_t snug_output_total(const snug_node *node) { return node->s
 snug_arg snug_node_input(snug_node *node, uint32_t position);
 snug_arg snug_node_output(snug_node *node, uint32_t position);
 snug_arg snug_node_intermediate(snug_node *node, uint32_t position); /* describes only; it has no memory */
+
+/* The same in place, for a member of a struct. Assigning a result to one takes two more copies on the stack. */
+void snug_fetch_input(snug_node *node, uint32_t position, snug_arg *arg);
+void snug_fetch_output(snug_node *node, uint32_t position, snug_arg *arg);
 
 /* Fails the load with a message that the loader prefixes with the node's position and operator. */
 snug_status snug_refuse(snug_node *node, snug_status status, const char *format, ...) SNUG_PRINTF(3, 4);

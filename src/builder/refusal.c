@@ -65,7 +65,7 @@ snug_status snug_constant_ints(snug_node *node, const snug_arg *arg, int32_t *va
     const snug_model_tensor *tensor = &arg->tensor;
     SNUG_TRY(snug_node_status(node));
     if (tensor->type != SNUG_INT32 && tensor->type != SNUG_INT64) return snug_refuse_type(node, arg);
-    if (!tensor->data || tensor->sparsity.file) return refuse_varying_shape(node, arg);
+    if (!tensor->data || tensor->is_sparse) return refuse_varying_shape(node, arg);
     SNUG_REQUIRE(node, tensor->count <= capacity, "tensor %d has %u elements; expected at most %u", (int)arg->index,
                  (unsigned)tensor->count, (unsigned)capacity);
     const int32_t *words = tensor->data;

@@ -5,12 +5,12 @@
 void snug_unfold_window(snug_node *node, snug_arg *input, snug_sliding *sliding) {
     snug_folded_window folded;
     snug_read_note(node, input, &folded, sizeof folded);
-    snug_model_tensor image = input->tensor;
-    *input = snug_frame_input(node, node->builder->depth, folded.inside);
-    input->tensor.scale = image.scale;
-    input->tensor.zero_point = image.zero_point;
-    input->tensor.shape =
-        (snug_shape){4, {folded.images, folded.axes[0].extent, folded.axes[1].extent, image.shape.dims[3]}};
+    float scale = input->tensor.scale;
+    int32_t zero_point = input->tensor.zero_point, channels = input->tensor.shape.dims[3];
+    snug_fetch_arg(node, node->builder->depth, folded.inside, input);
+    input->tensor.scale = scale;
+    input->tensor.zero_point = zero_point;
+    input->tensor.shape = (snug_shape){4, {folded.images, folded.axes[0].extent, folded.axes[1].extent, channels}};
     for (uint32_t i = 0; i < 2; i++) {
         snug_window_axis *axis = i ? &sliding->x : &sliding->y;
         axis->pad_before = folded.axes[i].before;

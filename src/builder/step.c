@@ -123,7 +123,7 @@ void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows
     } else if (input->ref == SNUG_ABSENT && input->index < 0 && input->tensor.data) {
         /* A constant that the operator has made gets a table only now that a step reads it. */
         add_operand(builder, snug_share_table(node, input->tensor.data, input->tensor.bytes));
-    } else if (snug_ref_region(input->ref) == SNUG_REGION_ABSENT || input->tensor.sparsity.file) {
+    } else if (snug_ref_region(input->ref) == SNUG_REGION_ABSENT || input->tensor.is_sparse) {
         snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "tensor %d has no dense values that this operator can read",
                     (int)input->index);
     } else if (snug_ref_region(input->ref) == SNUG_REGION_MODEL) {

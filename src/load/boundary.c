@@ -61,7 +61,7 @@ snug_status snug_bind_inputs(snug_node *main) {
 static snug_status record_visible(snug_node *main, int32_t tensor, bool kept, snug_tensor_record *record) {
     snug_arg arg = snug_frame_input(main, 0, tensor);
     SNUG_TRY(snug_node_status(main));
-    if (snug_ref_region(arg.ref) == SNUG_REGION_ABSENT || arg.tensor.sparsity.file) return snug_refuse_type(main, &arg);
+    if (snug_ref_region(arg.ref) == SNUG_REGION_ABSENT || arg.tensor.is_sparse) return snug_refuse_type(main, &arg);
     SNUG_TRY(snug_record_tensor(main, &arg, record));
     record->data = snug_ref_region(arg.ref) == SNUG_REGION_MODEL
                        ? snug_model_bytes(main, arg.tensor.data, arg.tensor.bytes)

@@ -54,7 +54,7 @@ static snug_status make_room_for_frames(snug_builder *builder, snug_frame *only_
     return SNUG_OK;
 }
 
-static snug_status prepare_model(build_attempt *attempt) {
+static SNUG_OWN_FRAME snug_status prepare_model(build_attempt *attempt) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_OPENED, NULL));
@@ -65,12 +65,8 @@ static snug_status prepare_model(build_attempt *attempt) {
     SNUG_TRY(make_room_for_frames(builder, &attempt->only_frame));
     SNUG_TRY(snug_open_frame(builder, 0, subgraph));
 
-    snug_node main = {.source = {.code = SNUG_CODE_CUSTOM, .custom_name = ""},
-                      .backend = request->target.backend,
-                      .compiled = request->compile,
-                      .for_speed = attempt->choice.for_speed,
-                      .index = SNUG_NONE,
-                      .builder = builder};
+    snug_node main;
+    snug_make_main_node(&main, builder, request->target.backend, attempt->choice.for_speed);
     snug_trace_demands(&main);
     SNUG_TRY(snug_check_processor_at_start(&main));
     SNUG_TRY(snug_bind_inputs(&main));
@@ -228,7 +224,7 @@ static void resolve_sizes(build_attempt *attempt, const snug_graph *graph) {
 }
 
 /* Out of line, so that the graph is not on the stack while operators are prepared. */
-static __attribute__((noinline)) snug_status finish_program(build_attempt *attempt) {
+static SNUG_OWN_FRAME snug_status finish_program(build_attempt *attempt) {
     const snug_build_request *request = attempt->request;
     attempt->layout->net_bytes = (uint8_t)SNUG_NET_BYTES(request->target.pointer_bytes);
     snug_graph graph;

@@ -87,7 +87,8 @@ static snug_status check_arguments(const snug_build_request *request, const void
     return fault ? snug_fail(options->error, SNUG_ERROR_ARGUMENT, "%s", fault) : SNUG_OK;
 }
 
-static snug_status start_net(const snug_options *options, const snug_attempt_result *result, snug_built *built) {
+static SNUG_OWN_FRAME snug_status start_net(const snug_options *options, const snug_attempt_result *result,
+                                            snug_built *built) {
     snug_hooks hooks = {.error = options->error};
     *result->net = (snug_net){.program = built->program,
                               .head = result->head,

@@ -3,6 +3,7 @@
 #include "builder/bindings.h"
 #include "builder/step.h"
 #include "kernels/portable/convert.h"
+#include "rewrite/pattern.h"
 #include "weights/quantization.h"
 
 /* These mix several inputs, add values of their own, or only make more of the same. Their inputs are converted. */
@@ -56,15 +57,19 @@ enum { MOST_CONVERTED_INPUTS = 16, LSTM_HIDDEN_STATE_INPUT = 18 };
 enum { SATURATING_SHIFT = 15 };
 
 /* Only describes it, so that a variable is not given its state before the operator asks. */
-static snug_arg described_input(snug_node *node, uint32_t position) {
+static void describe_input(snug_node *node, uint32_t position, snug_arg *arg) {
     int32_t tensor = position < snug_input_total(node) ? snug_int_at(node->source.inputs, position) : -1;
-    return tensor < 0 ? (snug_arg){0} : snug_frame_tensor(node, node->builder->depth, tensor);
+    if (tensor < 0)
+        *arg = (snug_arg){0};
+    else
+        snug_describe_arg(node, node->builder->depth, tensor, arg);
 }
 
 /* Makes tensor `index`, whose values are quantized as `from`, stand for a copy that is quantized as `to`. */
 static snug_status rebind_requantized(snug_node *node, int32_t index, const snug_arg *from, const snug_arg *to) {
-    snug_arg values = snug_frame_input(node, node->builder->depth, index);
-    if (values.deferred || values.tensor.sparsity.file || from->tensor.scales.count > 1 || to->tensor.scales.count > 1)
+    snug_arg values;
+    snug_fetch_arg(node, node->builder->depth, index, &values);
+    if (values.deferred || values.tensor.is_sparse || from->tensor.scales.count > 1 || to->tensor.scales.count > 1)
         return snug_require_same_quantization(node, from, to);
     if (!values.tensor.count) return snug_node_status(node);
     snug_requantize_params params = {.map = {values.tensor.count / values.rows},
@@ -96,19 +101,20 @@ typedef struct set_aside_inputs {
     snug_binding bindings[MOST_CONVERTED_INPUTS];
 } set_aside_inputs;
 
-static __attribute__((noinline)) snug_status requantize_inputs(snug_node *node, set_aside_inputs *originals) {
+static SNUG_OWN_FRAME snug_status requantize_inputs(snug_node *node, set_aside_inputs *originals) {
     snug_arg output = snug_node_output(node, 0);
     /* An 8-bit CONCATENATION converts as it copies, rounding as LiteRT's does. */
     bool converts_itself = node->source.code == SNUG_CODE_CONCATENATION && output.tensor.type != SNUG_INT16;
     for (uint32_t i = 0; i < snug_input_total(node); i++) {
-        snug_arg input = described_input(node, i);
+        snug_arg input;
+        describe_input(node, i, &input);
         if (!snug_quantizations_differ(&input.tensor, &output.tensor)) continue;
         if (converts_itself && input.tensor.scales.count == 1 && output.tensor.scales.count == 1) continue;
         uint32_t slot = 0;
         while (slot < originals->count && originals->tensors[slot] != input.index) slot++;
         if (slot < originals->count) continue;
         if (slot == MOST_CONVERTED_INPUTS) return snug_require_same_quantization(node, &input, &output);
-        snug_node_input(node, i); /* gives a variable its state */
+        snug_fetch_input(node, i, &input); /* gives a variable its state */
         originals->tensors[slot] = input.index;
         originals->bindings[originals->count++] = *snug_own_binding(node, input.index);
         SNUG_TRY(rebind_requantized(node, input.index, &input, &output));
@@ -116,11 +122,11 @@ static __attribute__((noinline)) snug_status requantize_inputs(snug_node *node, 
     return SNUG_OK;
 }
 
-static __attribute__((noinline)) snug_status requantize_outputs(snug_node *node) {
+static SNUG_OWN_FRAME snug_status requantize_outputs(snug_node *node) {
     uint32_t code = node->source.code;
     bool is_second = code == SNUG_CODE_SPLIT || code == SNUG_CODE_EMBEDDING_LOOKUP || code == SNUG_CODE_SCATTER_ND;
-    snug_arg source =
-        described_input(node, code == SNUG_CODE_UNIDIRECTIONAL_SEQUENCE_LSTM ? LSTM_HIDDEN_STATE_INPUT : is_second);
+    snug_arg source;
+    describe_input(node, code == SNUG_CODE_UNIDIRECTIONAL_SEQUENCE_LSTM ? LSTM_HIDDEN_STATE_INPUT : is_second, &source);
     for (uint32_t i = 0; i < snug_output_total(node); i++) {
         snug_arg output = snug_node_output(node, i);
         if (snug_quantizations_differ(&source.tensor, &output.tensor) &&
@@ -130,8 +136,8 @@ static __attribute__((noinline)) snug_status requantize_outputs(snug_node *node)
     return SNUG_OK;
 }
 
-static __attribute__((noinline)) snug_status prepare_on_requantized_inputs(snug_node *node, const snug_rule_set *rules,
-                                                                           snug_preparer *prepare) {
+static SNUG_OWN_FRAME snug_status prepare_on_requantized_inputs(snug_node *node, const snug_rule_set *rules,
+                                                                snug_preparer *prepare) {
     set_aside_inputs originals;
     originals.count = 0;
     SNUG_TRY(requantize_inputs(node, &originals));
@@ -148,8 +154,9 @@ static bool lists_operator(const uint8_t *codes, size_t count, const snug_node *
 
 /* Its helpers are not inlined, so that other operators are prepared on no more stack than they need. */
 snug_status snug_prepare_requantized(snug_node *node, const snug_rule_set *rules, snug_preparer *prepare) {
-    if (lists_operator(converts_inputs, sizeof converts_inputs, node))
+    if (lists_operator(converts_inputs, sizeof converts_inputs, node) && !snug_keeps_quantization(node))
         return prepare_on_requantized_inputs(node, rules, prepare);
+    if (!lists_operator(converts_outputs, sizeof converts_outputs, node)) return prepare(node, rules);
     SNUG_TRY(prepare(node, rules));
-    return lists_operator(converts_outputs, sizeof converts_outputs, node) ? requantize_outputs(node) : SNUG_OK;
+    return requantize_outputs(node);
 }

@@ -30,8 +30,9 @@ snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_c
                                size_t bytes, snug_built *built, snug_attempt_result *result);
 
 /* walk.c: prepares every operator of frames[0], and of the subgraphs that they call. `main` is a node of no operator
- * that carries the build's settings. */
-snug_status snug_prepare_operators(const snug_node *main);
+ * that carries the build's settings. To save stack it serves as each operator's node in turn, and is then restored. */
+snug_status snug_prepare_operators(snug_node *main);
+void snug_make_main_node(snug_node *node, snug_builder *builder, snug_backend_id backend, bool for_speed);
 
 /* missing.c: fails the build, naming every operator in the model that it lacks. */
 snug_status snug_refuse_missing_operators(snug_builder *builder);

@@ -25,7 +25,7 @@ static snug_status check_arity(snug_node *node) {
     return SNUG_OK;
 }
 
-static bool is_worth_folding(snug_node *node) {
+static SNUG_OWN_FRAME bool is_worth_folding(snug_node *node) {
     const snug_builder *builder = node->builder;
     if (node->op->stateful || node->op->shape_only) return false;
     uint64_t input_bytes = 0, output_bytes = 0;
@@ -68,7 +68,8 @@ static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
     return builder->status;
 }
 
-static snug_status install_decompressor(snug_node main) {
+static SNUG_OWN_FRAME snug_status install_decompressor(const snug_node *like) {
+    snug_node main = *like;
     snug_builder *builder = main.builder;
     main.source.custom_name = SNUG_DECODE_NAME;
     const snug_operator *decode = snug_find_operator(builder->operators, builder->operator_count, &main.source);
@@ -77,10 +78,21 @@ static snug_status install_decompressor(snug_node main) {
                : snug_builder_fail(builder, SNUG_ERROR_MISSING_OPERATOR, "compressed tensors need " SNUG_DECODE_NAME);
 }
 
-snug_status snug_prepare_operators(const snug_node *main) {
+void snug_make_main_node(snug_node *node, snug_builder *builder, snug_backend_id backend, bool for_speed) {
+    *node = (snug_node){.source = {.code = SNUG_CODE_CUSTOM, .custom_name = ""},
+                        .backend = backend,
+                        .compiled = builder->compiled,
+                        .for_speed = for_speed,
+                        .index = SNUG_NONE,
+                        .builder = builder};
+}
+
+snug_status snug_prepare_operators(snug_node *main) {
     snug_builder *builder = main->builder;
+    snug_backend_id backend = main->backend;
+    bool for_speed = main->for_speed;
     snug_rule_set rules = snug_choose_rules(builder);
-    if (builder->model.compression.count) SNUG_TRY(install_decompressor(*main));
+    if (builder->model.compression.count) SNUG_TRY(install_decompressor(main));
     for (;;) {
         if (builder->decompressor) SNUG_TRY(builder->decompressor->supply(main));
         snug_frame *frame = &builder->frames[builder->depth];
@@ -89,8 +101,9 @@ snug_status snug_prepare_operators(const snug_node *main) {
             builder->frames[--builder->depth].stage++;
             continue;
         }
-        snug_node node = snug_node_at(main, frame->position);
-        SNUG_TRY(prepare_node(&node, &rules));
+        snug_move_node(main, frame->position);
+        SNUG_TRY(prepare_node(main, &rules));
+        snug_make_main_node(main, builder, backend, for_speed);
         if (builder->entering) {
             builder->entering = false;
             builder->depth++;

@@ -32,35 +32,42 @@ static bool has_stale_quantization(const snug_model_tensor *tensor) {
            (tensor->scales.count > 1 && tensor->scales.count != tensor->count);
 }
 
-static void read_quantization(snug_model_tensor *tensor) {
+static __attribute__((noinline)) void read_quantization(snug_model_tensor *tensor) {
     snug_table table = snug_field_table(&tensor->table, TENSOR_QUANTIZATION);
     tensor->scales = snug_field_vector(&table, QUANTIZATION_SCALE, sizeof(float));
     if (!tensor->scales.count) return;
     tensor->scale = *(const float *)tensor->scales.data;
-    tensor->zero_points = snug_field_vector(&table, QUANTIZATION_ZERO_POINT, sizeof(int64_t));
-    if (tensor->zero_points.count) tensor->zero_point = snug_int_at(tensor->zero_points, 0);
+    snug_vector zero_points = snug_field_vector(&table, QUANTIZATION_ZERO_POINT, sizeof(int64_t));
+    if (zero_points.count) tensor->zero_point = snug_int_at(zero_points, 0);
     /* Some converters give a bias its filter's axis. */
     if (tensor->scales.count > 1 && tensor->shape.rank > 1)
-        tensor->channel_axis = snug_field_i32(&table, QUANTIZATION_DIMENSION, 0);
+        tensor->channel_axis = (uint8_t)snug_field_i32(&table, QUANTIZATION_DIMENSION, 0);
     if (!has_stale_quantization(tensor)) return;
-    tensor->scales = tensor->zero_points = (snug_vector){0};
+    tensor->scales = (snug_vector){0};
     tensor->scale = 0;
     tensor->zero_point = 0;
 }
 
-void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_tensor *tensor) {
-    *tensor = (snug_model_tensor){.table = snug_table_at(&model->file, subgraph->tensors, index)};
+/* The steps of snug_read_tensor are not inlined, since it ends most of a load's deepest calls. */
+static __attribute__((noinline)) void read_declaration(snug_model *model, const snug_subgraph *subgraph, uint32_t index,
+                                                       snug_model_tensor *tensor) {
+    memset(tensor, 0, sizeof *tensor);
+    tensor->table = snug_table_at(&model->file, subgraph->tensors, index);
     const snug_table *table = &tensor->table;
     tensor->type = (snug_type)snug_field_u8(table, TENSOR_TYPE, SNUG_FLOAT32);
     snug_vector dims = snug_tensor_dims(tensor);
     for (uint32_t axis = 0; axis < dims.count && axis < SNUG_MAX_RANK; axis++)
         tensor->shape.dims[tensor->shape.rank++] = snug_int_at(dims, axis);
     snug_measure(tensor->type, &tensor->shape, &tensor->count, &tensor->bytes);
-    snug_vector data = snug_read_buffer(model, (uint32_t)snug_field_i32(table, TENSOR_BUFFER, 0));
+    tensor->is_variable = snug_field_u8(table, TENSOR_IS_VARIABLE, 0);
+    tensor->is_sparse = snug_field_table(table, TENSOR_SPARSITY).file != NULL;
+}
+
+void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_tensor *tensor) {
+    read_declaration(model, subgraph, index, tensor);
+    snug_vector data = snug_read_buffer(model, (uint32_t)snug_field_i32(&tensor->table, TENSOR_BUFFER, 0));
     tensor->data = data.count ? data.data : NULL;
     tensor->data_bytes = data.count;
-    tensor->is_variable = snug_field_u8(table, TENSOR_IS_VARIABLE, 0);
-    tensor->sparsity = snug_field_table(table, TENSOR_SPARSITY);
     read_quantization(tensor);
 }
 
@@ -70,12 +77,11 @@ void snug_read_operator(snug_model *model, const snug_subgraph *subgraph, uint32
     /* Old files set only the narrow field, and new ones saturate it. */
     int32_t narrow = (int8_t)snug_field_u8(&opcode, OPCODE_DEPRECATED_BUILTIN, 0);
     int32_t wide = snug_field_i32(&opcode, OPCODE_BUILTIN, 0);
-    *op = (snug_model_operator){.code = (uint32_t)(wide > narrow ? wide : narrow),
-                                .custom_name = "",
-                                .inputs = snug_field_vector(&table, OPERATOR_INPUTS, 4),
-                                .outputs = snug_field_vector(&table, OPERATOR_OUTPUTS, 4),
-                                .intermediates = snug_field_vector(&table, OPERATOR_INTERMEDIATES, 4),
-                                .options_type = snug_field_u8(&table, OPERATOR_OPTIONS_TYPE, 0)};
+    *op = (snug_model_operator){.code = (uint32_t)(wide > narrow ? wide : narrow), .custom_name = ""};
+    op->inputs = snug_field_vector(&table, OPERATOR_INPUTS, 4);
+    op->outputs = snug_field_vector(&table, OPERATOR_OUTPUTS, 4);
+    op->intermediates = snug_field_vector(&table, OPERATOR_INTERMEDIATES, 4);
+    op->options_type = snug_field_u8(&table, OPERATOR_OPTIONS_TYPE, 0);
     if (op->options_type) op->options = snug_field_table(&table, OPERATOR_OPTIONS);
     if (op->code != SNUG_CODE_CUSTOM) return;
     op->custom_name = snug_field_string(&opcode, OPCODE_CUSTOM);
@@ -104,6 +110,16 @@ uint32_t snug_tensor_name_bytes(const snug_model_tensor *tensor) {
 
 snug_vector snug_tensor_dims(const snug_model_tensor *tensor) {
     return snug_field_vector(&tensor->table, TENSOR_SHAPE, 4);
+}
+
+snug_vector snug_tensor_zero_points(const snug_model_tensor *tensor) {
+    if (!tensor->scales.count) return (snug_vector){0};
+    snug_table table = snug_field_table(&tensor->table, TENSOR_QUANTIZATION);
+    return snug_field_vector(&table, QUANTIZATION_ZERO_POINT, sizeof(int64_t));
+}
+
+snug_table snug_tensor_sparsity(const snug_model_tensor *tensor) {
+    return snug_field_table(&tensor->table, TENSOR_SPARSITY);
 }
 
 snug_vector snug_shape_signature(const snug_model_tensor *tensor) {

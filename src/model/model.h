@@ -26,21 +26,20 @@ typedef struct snug_subgraph {
     snug_vector inputs, outputs;    /* tensor indices */
 } snug_subgraph;
 
+/* A load keeps many of these on the stack, so what is seldom needed is read from `table` by a function. */
 typedef struct snug_model_tensor {
     snug_type type; /* possibly one that snug_type does not name */
+    bool is_variable, is_sparse;
+    uint8_t channel_axis;
     snug_shape shape;
     uint32_t count, bytes; /* as if dense */
     /* The constant's values or a variable's initial ones, else NULL. It holds at least `bytes`, unless it is sparse or
      * the model has `compression`. */
     const void *data;
     uint32_t data_bytes;
-    float scale;             /* the first scale, finite and not negative, or 0 without one */
-    int32_t zero_point;      /* the first, within the type's range */
-    snug_vector scales;      /* floats, each like `scale`; if several, one for each index of `channel_axis` */
-    snug_vector zero_points; /* int64 but only 4-aligned; none, one, or as many as `scales` */
-    int32_t channel_axis;
-    bool is_variable;
-    snug_table sparsity; /* its `file` is NULL for a dense tensor */
+    float scale;        /* the first scale, finite and not negative, or 0 without one */
+    int32_t zero_point; /* the first, within the type's range */
+    snug_vector scales; /* floats, each like `scale`; if several, one for each index of `channel_axis` */
     snug_table table;
 } snug_model_tensor;
 
@@ -77,6 +76,10 @@ const char *snug_signature_tensor(snug_model *model, snug_vector tensors, uint32
 const char *snug_tensor_name(const snug_model_tensor *tensor);
 uint32_t snug_tensor_name_bytes(const snug_model_tensor *tensor); /* without its terminator, and in constant time */
 snug_vector snug_tensor_dims(const snug_model_tensor *tensor);    /* the declared shape, where it lies in the file */
+
+/* int64 but only 4-aligned; none, one, or as many as the scales. */
+snug_vector snug_tensor_zero_points(const snug_model_tensor *tensor);
+snug_table snug_tensor_sparsity(const snug_model_tensor *tensor);
 
 /* The shape with -1 for each dimension that the converter left unknown; often empty. */
 snug_vector snug_shape_signature(const snug_model_tensor *tensor);

@@ -72,13 +72,15 @@ static snug_status verify_quantization(model_verifier *verifier, uint32_t index,
     if (snug_field_u8(&table, QUANTIZATION_DETAILS_TYPE, 0))
         return refuse_tensor(verifier, index, SNUG_ERROR_UNSUPPORTED,
                              "uses custom, blockwise or multi-axis quantization");
-    uint32_t scales = tensor->scales.count, zero_points = tensor->zero_points.count;
+    snug_vector zeros = snug_tensor_zero_points(tensor);
+    uint32_t scales = tensor->scales.count, zero_points = zeros.count;
     SNUG_TRY(visit_list(verifier, scales, SNUG_MAX_BYTES, "scales"));
     if (zero_points > 1 && zero_points != scales)
         return refuse_tensor(verifier, index, SNUG_ERROR_MALFORMED, "has %u scales but %u zero points",
                              (unsigned)scales, (unsigned)zero_points);
     if (scales > 1) {
-        int32_t axis = tensor->channel_axis;
+        /* Read again, since `channel_axis` is too narrow for a wrong one. */
+        int32_t axis = tensor->shape.rank > 1 ? snug_field_i32(&table, QUANTIZATION_DIMENSION, 0) : 0;
         if (axis < 0 || axis >= tensor->shape.rank || (uint32_t)tensor->shape.dims[axis] != scales)
             return refuse_tensor(verifier, index, SNUG_ERROR_MALFORMED,
                                  "has %u scales, which is not the extent of its axis %d", (unsigned)scales, (int)axis);
@@ -91,7 +93,7 @@ static snug_status verify_quantization(model_verifier *verifier, uint32_t index,
             return refuse_tensor(verifier, index, SNUG_ERROR_MALFORMED, "has a scale that is negative or not finite");
     }
     for (uint32_t i = 0; i < zero_points; i++) {
-        int32_t low = snug_int_at(tensor->zero_points, 2 * i), high = snug_int_at(tensor->zero_points, 2 * i + 1);
+        int32_t low = snug_int_at(zeros, 2 * i), high = snug_int_at(zeros, 2 * i + 1);
         if ((low | high) && !zero_point_fits(tensor->type, low, high))
             return refuse_tensor(verifier, index, SNUG_ERROR_MALFORMED, "has a zero point outside the range of %s",
                                  snug_type_name(tensor->type));
@@ -131,7 +133,7 @@ static snug_status verify_tensor(model_verifier *verifier, uint32_t index) {
     snug_field_vector(&table, TENSOR_SHAPE_SIGNATURE, 4);
     SNUG_TRY(snug_check_damage(model, verifier->error));
     SNUG_TRY(verify_shape(verifier, index, &tensor));
-    if (tensor.data && !tensor.sparsity.file && tensor.data_bytes < tensor.bytes && !model->compression.count)
+    if (tensor.data && !tensor.is_sparse && tensor.data_bytes < tensor.bytes && !model->compression.count)
         return refuse_tensor(verifier, index, SNUG_ERROR_MALFORMED, "needs %u bytes of data but has %u",
                              (unsigned)tensor.bytes, (unsigned)tensor.data_bytes);
     return verify_quantization(verifier, index, &tensor);

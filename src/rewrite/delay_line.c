@@ -81,7 +81,7 @@ static bool may_reach_variable(const snug_node *read, uint32_t code, uint32_t po
 }
 
 /* True if the rest of the graph holds a whole chain, and nothing else that could see its parts or the variable. */
-static bool trace_chain(const snug_node *read, const char *name, line_chain *chain) {
+static SNUG_OWN_FRAME bool trace_chain(const snug_node *read, const char *name, line_chain *chain) {
     snug_builder *builder = read->builder;
     const snug_subgraph *graph = &builder->frames[0].subgraph;
     uint32_t visits = graph->outputs.count;
@@ -99,8 +99,8 @@ static bool trace_chain(const snug_node *read, const char *name, line_chain *cha
 }
 
 /* As the model declares it, since its producer may not have been prepared yet. */
-static snug_model_tensor declared_input(snug_node *node, uint32_t position) {
-    return snug_frame_tensor(node, 0, snug_int_at(node->source.inputs, position)).tensor;
+static void describe_declared_input(snug_node *node, uint32_t position, snug_arg *input) {
+    snug_describe_arg(node, 0, snug_int_at(node->source.inputs, position), input);
 }
 
 static bool is_plain_part_of(const snug_model_tensor *part, const snug_model_tensor *window) {
@@ -109,53 +109,88 @@ static bool is_plain_part_of(const snug_model_tensor *part, const snug_model_ten
 }
 
 /* True if the concatenation only puts its second input's bytes after its first's. */
-static bool only_appends(snug_node *join) {
-    snug_model_tensor window = snug_node_output(join, 0).tensor;
+static SNUG_OWN_FRAME bool only_appends(snug_node *join) {
+    snug_arg output, input;
+    snug_model_tensor *window = &output.tensor, *part = &input.tensor;
+    snug_fetch_output(join, 0, &output);
     int32_t axis = snug_field_i32(&join->source.options, SNUG_CONCATENATION_AXIS_SLOT, 0), extent = 0;
-    if (axis < 0) axis += window.shape.rank;
-    if (axis < 0 || axis >= window.shape.rank ||
+    if (axis < 0) axis += window->shape.rank;
+    if (axis < 0 || axis >= window->shape.rank ||
         snug_field_u8(&join->source.options, SNUG_CONCATENATION_ACTIVATION_SLOT, 0))
         return false;
     for (uint32_t i = 0; i < 2; i++) {
-        snug_model_tensor part = declared_input(join, i);
-        if (!is_plain_part_of(&part, &window) || part.shape.rank != window.shape.rank) return false;
-        extent += part.shape.dims[axis];
-        part.shape.dims[axis] = window.shape.dims[axis];
-        if (!snug_same_shape(&part.shape, &window.shape)) return false;
+        describe_declared_input(join, i, &input);
+        if (!is_plain_part_of(part, window) || part->shape.rank != window->shape.rank) return false;
+        extent += part->shape.dims[axis];
+        part->shape.dims[axis] = window->shape.dims[axis];
+        if (!snug_same_shape(&part->shape, &window->shape)) return false;
     }
-    return extent == window.shape.dims[axis] && snug_shape_span(&window.shape, 0, axis) == 1;
+    return extent == window->shape.dims[axis] && snug_shape_span(&window->shape, 0, axis) == 1;
 }
 
-static bool only_keeps_the_end(snug_node *slice) {
-    snug_model_tensor whole = declared_input(slice, 0), end = snug_node_output(slice, 0).tensor;
-    if (!is_plain_part_of(&whole, &whole) || !is_plain_part_of(&end, &whole)) return false;
+/* True if a slice takes a plain part of its input by constant bounds. Stores the two shapes. */
+static SNUG_OWN_FRAME bool is_plain_slice(snug_node *slice, snug_shape *whole, snug_shape *part) {
+    snug_arg input, output;
+    describe_declared_input(slice, 0, &input);
+    snug_fetch_output(slice, 0, &output);
+    if (!is_plain_part_of(&input.tensor, &input.tensor) || !is_plain_part_of(&output.tensor, &input.tensor))
+        return false;
+    *whole = input.tensor.shape;
+    *part = output.tensor.shape;
     for (uint32_t i = 1; i < snug_input_total(slice); i++) {
-        const snug_binding *bound = snug_binding_of(slice->builder, 0, snug_int_at(slice->source.inputs, i));
-        if (bound->kind != SNUG_UNBOUND || !declared_input(slice, i).data) return false;
+        if (snug_binding_of(slice->builder, 0, snug_int_at(slice->source.inputs, i))->kind != SNUG_UNBOUND)
+            return false;
+        describe_declared_input(slice, i, &input);
+        if (!input.tensor.data) return false;
     }
+    return true;
+}
+
+static SNUG_OWN_FRAME bool only_keeps_the_end(snug_node *slice) {
+    snug_shape whole, end, shape;
     snug_walk walk;
-    snug_shape shape;
-    if (snug_walk_subscript(slice, &whole.shape, &walk, &shape) != SNUG_OK) return false;
+    if (!is_plain_slice(slice, &whole, &end) || snug_walk_subscript(slice, &whole, &walk, &shape) != SNUG_OK)
+        return false;
     for (int32_t axis = 0; axis < walk.rank; axis++)
         if (walk.axes[axis].stride < 0) return false;
-    return snug_same_shape(&shape, &end.shape) && (uint32_t)walk.start == whole.count - end.count;
+    return snug_same_shape(&shape, &end) &&
+           (uint32_t)walk.start == snug_shape_span(&whole, 0, whole.rank) - snug_shape_span(&end, 0, end.rank);
+}
+
+static SNUG_OWN_FRAME uint32_t line_tensor_bytes(snug_node *read, int32_t tensor) {
+    snug_arg described;
+    snug_describe_arg(read, 0, tensor, &described);
+    return described.tensor.bytes;
+}
+
+static SNUG_OWN_FRAME snug_status open_line_variable(snug_node *read, uint32_t resource, line_chain *chain,
+                                                     uint32_t *bytes) {
+    snug_arg arg;
+    snug_fetch_input(read, 0, &arg);
+    chain->handle = arg.ref;
+    snug_fetch_output(read, 0, &arg);
+    snug_status status = snug_open_resource(read, resource, &arg);
+    *bytes = arg.tensor.bytes;
+    return status;
 }
 
 /* Finds the rest of a line that starts at this READ_VARIABLE. Its positions are the concatenation's and the slice's. */
 static bool match_line_start(snug_node *read, uint32_t resource, snug_match *match) {
-    line_chain chain = {.tensors = {snug_int_at(read->source.outputs, 0), -1, -1},
-                        .handle = snug_node_input(read, 0).ref};
-    snug_arg contents = snug_node_output(read, 0);
-    if (snug_open_resource(read, resource, &contents) != SNUG_OK ||
+    line_chain chain = {.tensors = {snug_int_at(read->source.outputs, 0), -1, -1}};
+    uint32_t history;
+    if (open_line_variable(read, resource, &chain, &history) != SNUG_OK ||
         !trace_chain(read, snug_resource_name(read, resource), &chain))
         return false;
-    snug_node join = snug_node_at(read, chain.readers[chain.join]);
-    snug_node slice = snug_node_at(read, chain.readers[!chain.join]);
-    if (!join.op || !slice.op || !only_keeps_the_end(&slice) || !only_appends(&join)) return false;
+    uint32_t join_at = chain.readers[chain.join], slice_at = chain.readers[!chain.join];
+    snug_node link = *read;
+    snug_move_node(&link, slice_at);
+    if (!link.op || !only_keeps_the_end(&link)) return false;
+    snug_move_node(&link, join_at);
+    if (!link.op || !only_appends(&link)) return false;
 
-    uint32_t history = contents.tensor.bytes, window = snug_node_output(&join, 0).tensor.bytes;
-    if (snug_frame_tensor(read, 0, chain.tensors[LINE_LINKS - 1]).tensor.bytes != history) return false;
-    *match = (snug_match){{(uint16_t)join.index, (uint16_t)slice.index}, 2};
+    uint32_t window = line_tensor_bytes(read, window_of(&chain));
+    if (line_tensor_bytes(read, chain.tensors[LINE_LINKS - 1]) != history) return false;
+    *match = (snug_match){{(uint16_t)join_at, (uint16_t)slice_at}, 2};
     return window == history ||
            (!read->compiled && window <= LARGEST_SEPARATE_WINDOW && window - history <= MOST_FRESH_BYTES);
 }

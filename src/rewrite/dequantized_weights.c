@@ -9,7 +9,7 @@ static bool match_dequantized_weights(snug_node *node, snug_match *match) {
     if (node->source.code != SNUG_CODE_DEQUANTIZE || snug_open_dequantize(node, &unary) != SNUG_OK) return false;
     const snug_model_tensor *input = &unary.input.tensor;
     if ((!input->data && !unary.input.deferred) || snug_gives_starting_values(&unary)) return false;
-    bool is_dense_half = input->type == SNUG_FLOAT16 && input->data && !input->sparsity.file;
+    bool is_dense_half = input->type == SNUG_FLOAT16 && input->data && !input->is_sparse;
     return unary.output.absorbed & (SNUG_ABSORBS_ENCODING | (is_dense_half ? SNUG_ABSORBS_HALVES : 0u));
 }
 

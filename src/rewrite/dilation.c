@@ -69,16 +69,17 @@ static bool peek_shaped_output(const snug_node *node, snug_type type, const snug
 }
 
 /* Moves on to the only reader of `tensor`, which must take it as its first input. */
-static bool pass_to_reader(snug_node *node, const snug_arg *tensor) {
+static SNUG_OWN_FRAME bool pass_to_reader(snug_node *node, const snug_arg *tensor) {
     snug_node writer = *node;
     return snug_find_only_reader(&writer, node) && snug_int_at(node->source.inputs, 0) == tensor->index;
 }
 
 /* Traces from the first node to the end of SPACE_TO_BATCH_ND. `pad` comes to describe all the borders. */
-static bool trace_dealer(snug_node *node, snug_pad_node *pad, dealing *how) {
+static SNUG_OWN_FRAME bool trace_dealer(snug_node *node, snug_pad_node *pad, dealing *how) {
     bool has_pad = node->source.code != SNUG_CODE_SPACE_TO_BATCH_ND;
     if (!has_pad) {
-        *pad = (snug_pad_node){.input = snug_node_input(node, DEALT_TENSOR), .by_default = true};
+        *pad = (snug_pad_node){.by_default = true};
+        snug_fetch_input(node, DEALT_TENSOR, &pad->input);
         pad->output = pad->input;
     } else if (snug_open_pad(node, pad) != SNUG_OK || !pass_to_reader(node, &pad->output) ||
                node->source.code != SNUG_CODE_SPACE_TO_BATCH_ND) {
@@ -111,7 +112,7 @@ static bool trace_dealer(snug_node *node, snug_pad_node *pad, dealing *how) {
 }
 
 /* Describes the output of a convolution that takes every window which fits in the image, and no other. */
-static bool peek_plain_convolution(snug_node *conv, const snug_model_tensor *image, snug_arg *output) {
+static SNUG_OWN_FRAME bool peek_plain_convolution(snug_node *conv, const snug_model_tensor *image, snug_arg *output) {
     uint32_t depthwise = conv->source.code == SNUG_CODE_DEPTHWISE_CONV_2D;
     const snug_table *options = &conv->source.options;
     if (!depthwise && conv->source.code != SNUG_CODE_CONV_2D) return false;
@@ -120,13 +121,14 @@ static bool peek_plain_convolution(snug_node *conv, const snug_model_tensor *ima
         if (snug_field_i32(options, CONV_STRIDE_X + i, 0) != 1 ||
             snug_field_i32(options, CONV_DILATION_X + depthwise + i, 1) != 1)
             return false;
-    snug_model_tensor filter =
-        snug_frame_tensor(conv, conv->builder->depth, snug_int_at(conv->source.inputs, 1)).tensor;
+    snug_arg weights;
+    snug_describe_arg(conv, conv->builder->depth, snug_int_at(conv->source.inputs, 1), &weights);
+    const snug_model_tensor *filter = &weights.tensor;
     /* With integer weights, a float layer rounds each image by its own range. */
-    if (filter.shape.rank != 4 || snug_shape_is_open(&filter) || !filter.count ||
-        (image->type == SNUG_FLOAT32 && filter.type != SNUG_FLOAT32))
+    if (filter->shape.rank != 4 || snug_shape_is_open(filter) || !filter->count ||
+        (image->type == SNUG_FLOAT32 && filter->type != SNUG_FLOAT32))
         return false;
-    const int32_t *in = image->shape.dims, *taps = filter.shape.dims;
+    const int32_t *in = image->shape.dims, *taps = filter->shape.dims;
     snug_shape shape = {4, {in[0], in[1] - taps[1] + 1, in[2] - taps[2] + 1, taps[depthwise ? 3 : 0]}};
     return peek_shaped_output(conv, image->type, &shape, output);
 }
@@ -188,12 +190,28 @@ static bool starts_dilation(const snug_node *node) {
     return code == SNUG_CODE_SPACE_TO_BATCH_ND || code == SNUG_CODE_PAD || code == SNUG_CODE_PADV2;
 }
 
-static bool match_dilation(snug_node *node, snug_match *match) {
+/* Spares an ordinary PAD the stack that tracing takes. */
+static SNUG_OWN_FRAME bool leads_to_dealer(const snug_node *node) {
+    snug_node reader;
+    return node->source.code == SNUG_CODE_SPACE_TO_BATCH_ND ||
+           (snug_find_only_reader(node, &reader) && reader.source.code == SNUG_CODE_SPACE_TO_BATCH_ND);
+}
+
+static SNUG_OWN_FRAME bool match_dealing(const snug_node *node, snug_match *match) {
     dilated_layer layer;
-    if (starts_dilation(node)) return snug_has_room_for_note(node) && trace_dilation(node, match, &layer);
-    if (node->source.code != SNUG_CODE_CONV_2D && node->source.code != SNUG_CODE_DEPTHWISE_CONV_2D) return false;
-    snug_arg input = snug_node_input(node, 0);
-    return input.deferred && snug_producer(node, &input).source.code == SNUG_CODE_SPACE_TO_BATCH_ND;
+    return trace_dilation(node, match, &layer);
+}
+
+static SNUG_OWN_FRAME bool reads_dealt_image(snug_node *conv) {
+    snug_arg input = snug_node_input(conv, 0);
+    return input.deferred && snug_producer(conv, &input).source.code == SNUG_CODE_SPACE_TO_BATCH_ND;
+}
+
+static bool match_dilation(snug_node *node, snug_match *match) {
+    uint32_t code = node->source.code;
+    if (starts_dilation(node))
+        return snug_has_room_for_note(node) && leads_to_dealer(node) && match_dealing(node, match);
+    return (code == SNUG_CODE_CONV_2D || code == SNUG_CODE_DEPTHWISE_CONV_2D) && reads_dealt_image(node);
 }
 
 /* Gives the convolution's output its dilated shape, and returns the pattern's result. */

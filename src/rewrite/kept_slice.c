@@ -90,7 +90,7 @@ static bool can_narrow_input(const snug_node *node, uint32_t position, int32_t o
     snug_model_tensor input;
     snug_peek_declared(node, index, &input);
     return !(snug_absorbed_at(node->op, position) & SNUG_ABSORBS_ENCODING) && binding->kind <= SNUG_BOUND &&
-           !binding->shape && !input.is_variable && !input.sparsity.file && input.scales.count <= 1 &&
+           !binding->shape && !input.is_variable && !input.is_sparse && input.scales.count <= 1 &&
            snug_type_bytes(input.type);
 }
 

@@ -44,30 +44,37 @@ static view_use use_of_view(uint32_t code) {
 
 static uint32_t viewed_position(const snug_node *node) { return node->source.code == SNUG_CODE_SPLIT; }
 
-static tensor_view view_of(snug_node *node, const snug_arg *tensor) {
-    if (!tensor->deferred) return (tensor_view){tensor->index, snug_plain_walk(&tensor->tensor.shape)};
+static SNUG_OWN_FRAME void read_view(snug_node *node, const snug_arg *tensor, tensor_view *view) {
+    if (!tensor->deferred) {
+        view->source = tensor->index;
+        view->walk = snug_plain_walk(&tensor->tensor.shape);
+        return;
+    }
     view_note note;
     snug_read_note(node, tensor, &note, sizeof note);
-    tensor_view view = {note.source, {.start = note.start, .rank = note.rank}};
-    for (int32_t axis = 0; axis < note.rank; axis++) view.walk.axes[axis] = note.axes[axis];
-    return view;
+    *view = (tensor_view){note.source, {.start = note.start, .rank = note.rank}};
+    for (int32_t axis = 0; axis < note.rank; axis++) view->walk.axes[axis] = note.axes[axis];
 }
 
-static bool can_take_view(const snug_node *reader, const snug_arg *tensor) {
+static SNUG_OWN_FRAME bool gathers_one_index(const snug_node *gather, const snug_shape *from) {
+    snug_walk walk;
+    snug_shape shape;
+    return snug_walk_one_index(gather, from, &walk, &shape);
+}
+
+static SNUG_OWN_FRAME bool can_take_view(const snug_node *reader, const snug_arg *tensor) {
     view_use use = use_of_view(reader->source.code);
     if (!use || !snug_may_take_over(reader) ||
         snug_int_at(reader->source.inputs, viewed_position(reader)) != tensor->index)
         return false;
     snug_arg output;
-    snug_walk unused;
     if (use == RESHAPES_VIEW) return snug_peek_reshape(reader, &tensor->tensor, &output);
     for (uint32_t i = 0; i < snug_input_total(reader); i++)
         if (i != viewed_position(reader) &&
             !snug_peek_constant(reader, snug_int_at(reader->source.inputs, i), &output.tensor))
             return false;
     return snug_keeps_quantization(reader) &&
-           (reader->source.code != SNUG_CODE_GATHER ||
-            snug_walk_one_index(reader, &tensor->tensor.shape, &unused, &output.tensor.shape));
+           (reader->source.code != SNUG_CODE_GATHER || gathers_one_index(reader, &tensor->tensor.shape));
 }
 
 /* Several readers must each take a part, or the elements would be copied more than once. A view of a part keeps all of
@@ -90,11 +97,15 @@ static SNUG_OWN_FRAME bool stays_a_view(const snug_node *node, const snug_arg *o
     return taken == reads;
 }
 
-static snug_status copy_view(snug_node *node, const tensor_view *view, uint32_t position, const snug_shape *shape) {
-    snug_node copier = *node;
-    copier.take_walk = NULL;
-    snug_arg source = snug_frame_input(node, node->builder->depth, view->source);
-    return snug_emit_walk(&copier, &source, &view->walk, position, shape);
+static SNUG_OWN_FRAME snug_status copy_view(snug_node *node, const tensor_view *view, uint32_t position,
+                                            const snug_shape *shape) {
+    snug_arg source;
+    snug_fetch_arg(node, node->builder->depth, view->source, &source);
+    snug_walk_taker *taker = node->take_walk;
+    node->take_walk = NULL;
+    snug_status status = snug_emit_walk(node, &source, &view->walk, position, shape);
+    node->take_walk = taker;
+    return status;
 }
 
 /* Makes a deferred tensor after all. */
@@ -132,27 +143,55 @@ static SNUG_OWN_FRAME void swap_for_product(snug_node *node, const snug_arg *out
     snug_own_binding(node, snug_int_at(product.source.outputs, 0))->planned.right_is_swapped = true;
 }
 
+static SNUG_OWN_FRAME snug_status defer_view(snug_node *node, const snug_arg *output, const tensor_view *view) {
+    view_note note = {view->source, view->walk.start, view->walk.rank, {{0, 0}}};
+    for (int32_t axis = 0; axis < note.rank; axis++) note.axes[axis] = view->walk.axes[axis];
+    return snug_defer_with_note(node, output, &note, sizeof note);
+}
+
+/* False if `walk` does not compose with the input's own. The input is then made, and `view` is a view of it. */
+static SNUG_OWN_FRAME bool compose_view(snug_node *node, const snug_arg *input, const snug_walk *walk,
+                                        tensor_view *view) {
+    tensor_view inner;
+    read_view(node, input, &inner);
+    view->source = inner.source;
+    if (snug_compose_walks(&inner.walk, walk, &view->walk)) return true;
+    if (input->deferred) make_viewed_tensor(node, input, &inner);
+    view->source = input->index;
+    view->walk = *walk;
+    return false;
+}
+
+/* True if the output must be copied from `view`, in `shape`. Otherwise it is empty or deferred, or the load has failed.
+ */
+static SNUG_OWN_FRAME bool needs_copy(snug_node *node, int32_t tensor, const snug_walk *walk, uint32_t position,
+                                      snug_shape *shape, tensor_view *view) {
+    snug_arg input, output;
+    snug_fetch_arg(node, node->builder->depth, tensor, &input);
+    if (snug_moved_output(node, position, &input, shape, &output) != SNUG_OK) return false;
+    if (!output.tensor.count) {
+        snug_empty_output(node, &output);
+        return false;
+    }
+    if (!compose_view(node, &input, walk, view)) return snug_node_status(node) == SNUG_OK;
+    uint32_t source_count =
+        snug_value_of(node->builder, snug_own_binding(node, view->source)->ref)->bytes / snug_element_bytes(&input);
+    bool moves_nothing = view->walk.rank <= 1 && output.tensor.count == source_count;
+    if (!moves_nothing && stays_a_view(node, &output, source_count, &view->walk)) {
+        defer_view(node, &output, view);
+        return false;
+    }
+    if (view->walk.rank > 1) swap_for_product(node, &output, view, shape);
+    return true;
+}
+
 static snug_status take_view_walk(snug_node *node, const snug_arg *given, const snug_walk *walk, uint32_t position,
                                   const snug_shape *shape) {
-    snug_arg input = snug_frame_input(node, node->builder->depth, given->index), output;
     snug_shape declared = snug_shape_as_declared(node, position, shape);
-    SNUG_TRY(snug_moved_output(node, position, &input, &declared, &output));
-    if (!output.tensor.count) return snug_empty_output(node, &output);
-    tensor_view inner = view_of(node, &input), view = {.source = inner.source};
-    if (!snug_compose_walks(&inner.walk, walk, &view.walk)) {
-        if (input.deferred) SNUG_TRY(make_viewed_tensor(node, &input, &inner));
-        return copy_view(node, &(tensor_view){input.index, *walk}, position, &declared);
-    }
-    uint32_t source_count =
-        snug_value_of(node->builder, snug_own_binding(node, view.source)->ref)->bytes / snug_element_bytes(&input);
-    bool moves_nothing = view.walk.rank <= 1 && output.tensor.count == source_count;
-    if (moves_nothing || !stays_a_view(node, &output, source_count, &view.walk)) {
-        if (view.walk.rank > 1) swap_for_product(node, &output, &view, &declared);
-        return copy_view(node, &view, position, &declared);
-    }
-    view_note note = {view.source, view.walk.start, view.walk.rank, {{0, 0}}};
-    for (int32_t axis = 0; axis < note.rank; axis++) note.axes[axis] = view.walk.axes[axis];
-    return snug_defer_with_note(node, &output, &note, sizeof note);
+    tensor_view view;
+    return needs_copy(node, given->index, walk, position, &declared, &view)
+               ? copy_view(node, &view, position, &declared)
+               : snug_node_status(node);
 }
 
 static bool match_layout(snug_node *node, snug_match *match) {

@@ -21,7 +21,7 @@ static bool is_byte_type(snug_type type) { return type == SNUG_INT8 || type == S
 /* Finds the first input that is an activation. */
 static bool find_chain_input(snug_node *node, snug_arg *input) {
     for (uint32_t i = 0; i < snug_input_total(node); i++) {
-        *input = snug_node_input(node, i);
+        snug_fetch_input(node, i, input);
         if (input->present && snug_value_of(node->builder, input->ref))
             return is_byte_type(input->tensor.type) && input->tensor.scales.count <= 1 && input->tensor.count > 1;
     }
@@ -33,7 +33,7 @@ static bool is_scalar_constant(snug_node *link, int32_t tensor, int32_t most_ran
     return snug_peek_constant(link, tensor, &scalar) && scalar.count == 1 && scalar.shape.rank <= most_rank;
 }
 
-static bool extend_chain(snug_node *link, traced_chain *chain) {
+static SNUG_OWN_FRAME bool extend_chain(snug_node *link, traced_chain *chain) {
     if (!snug_works_on_each_element(link->source.code) || !snug_may_take_over(link)) return false;
     uint32_t chained = 0, inner_reads = 0;
     for (uint32_t i = 0; i < snug_input_total(link); i++) {
@@ -55,14 +55,14 @@ static bool extend_chain(snug_node *link, traced_chain *chain) {
 }
 
 /* True if the chain may end at its latest operator: that gives bytes, and nothing else reads what came before. */
-static bool may_end_chain(snug_node *link, const traced_chain *chain) {
+static SNUG_OWN_FRAME bool may_end_chain(snug_node *link, const traced_chain *chain) {
     snug_arg output = snug_node_output(link, 0);
     return is_byte_type(output.tensor.type) && chain->open_reads == snug_own_binding(link, output.index)->reads;
 }
 
 /* Operators that bring the rule have a table of their own for an input this large, so the chain's costs nothing more.
  */
-static bool table_pays(const snug_node *node, const snug_match *match, const snug_arg *input) {
+static SNUG_OWN_FRAME bool table_pays(const snug_node *node, const snug_match *match, const snug_arg *input) {
     enum { LEAST_LOADED_BYTES = 8 * SNUG_BYTE_VALUES }; /* beside which the trial's tables are small */
     bool has_own_table = false;
     for (uint32_t i = 0; i < match->count; i++) {
@@ -94,17 +94,23 @@ static bool match_lookup_table(snug_node *node, snug_match *match) {
     return match->count && table_pays(node, match, &chain.input);
 }
 
-static snug_status emit_lookup_table(snug_node *node, const snug_match *match) {
-    uint8_t table[SNUG_BYTE_VALUES];
-    snug_unary unary;
-    find_chain_input(node, &unary.input);
-    if (!snug_tabulate_chain(node, match, &unary.input, table)) return node->op->prepare(node);
+static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_match *match, const snug_arg *input,
+                                                   const uint8_t *table) {
+    snug_unary unary = {.input = *input};
     snug_node last = snug_node_at(node, match->positions[match->count - 1]);
-    unary.output = snug_node_output(&last, 0);
+    snug_fetch_output(&last, 0, &unary.output);
     SNUG_TRY(snug_resolve_shape(&last, &unary.output, &unary.input.tensor.shape));
     SNUG_TRY(snug_emit_look_up(&last, &unary, table));
     snug_skip_matched(node, match);
     return SNUG_OK;
+}
+
+static snug_status emit_lookup_table(snug_node *node, const snug_match *match) {
+    uint8_t table[SNUG_BYTE_VALUES];
+    snug_arg input;
+    find_chain_input(node, &input);
+    return snug_tabulate_chain(node, match, &input, table) ? emit_chain_table(node, match, &input, table)
+                                                           : node->op->prepare(node);
 }
 
 const snug_rule snug_rule_lookup_table = {

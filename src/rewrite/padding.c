@@ -32,7 +32,7 @@ static bool convolutions_can_pad(const snug_pad_node *pad, const snug_arg *image
     return image->absorbed & SNUG_ABSORBS_PADDING && snug_pads_with_real_zeros(pad, &image->tensor);
 }
 
-static bool pads_with_least_value(snug_node *node, const snug_pad_node *pad) {
+static SNUG_OWN_FRAME bool pads_with_least_value(snug_node *node, const snug_pad_node *pad) {
     snug_type type = pad->input.tensor.type;
     const void *value = snug_node_input(node, 2).tensor.data;
     if (type == SNUG_FLOAT32) return value && *(const float *)value == -INFINITY;
@@ -43,7 +43,7 @@ static bool pads_with_least_value(snug_node *node, const snug_pad_node *pad) {
 
 /* A maximum ignores its padding, which comes to the same if that is the least value, as after a ReLU, and if no window
  * lies wholly in it. */
-static bool maximum_can_pad(const snug_node *last, const snug_folded_window *folded) {
+static SNUG_OWN_FRAME bool maximum_can_pad(const snug_node *last, const snug_folded_window *folded) {
     snug_node pool;
     if (!snug_find_only_reader(last, &pool) || pool.source.code != SNUG_CODE_MAX_POOL_2D ||
         snug_field_u8(&pool.source.options, POOL_PADDING, SNUG_PADDING_SAME) != SNUG_PADDING_VALID)
@@ -61,11 +61,14 @@ static bool trace_padding(snug_node *node, snug_match *reshapes, snug_arg *image
         pad.output.tensor.count == pad.input.tensor.count ||
         snug_quantizations_differ(&pad.input.tensor, &pad.output.tensor))
         return false;
-    snug_node last = *node;
+    uint32_t position = node->index;
     *image = pad.output;
-    snug_pass_reshapes(&last, image, reshapes);
-    return image->tensor.shape.rank == 4 && fold_borders(&pad, &image->tensor.shape, folded) &&
-           (convolutions_can_pad(&pad, image) || (pads_with_least_value(node, &pad) && maximum_can_pad(&last, folded)));
+    snug_pass_reshapes(node, image, reshapes); /* moves the node itself, since a copy would take stack */
+    bool folds = image->tensor.shape.rank == 4 && fold_borders(&pad, &image->tensor.shape, folded);
+    bool convolves = folds && convolutions_can_pad(&pad, image);
+    bool pools = folds && !convolves && maximum_can_pad(node, folded);
+    snug_move_node(node, position);
+    return convolves || (pools && pads_with_least_value(node, &pad));
 }
 
 static bool match_padding(snug_node *node, snug_match *match) {

@@ -31,7 +31,8 @@ bool snug_look_ahead(const snug_node *node, snug_node *later) {
     if (at == node->builder->frames[node->builder->depth].subgraph.operators.count ||
         at > node->index + SNUG_READER_WINDOW)
         return false;
-    *later = snug_node_at(node, at);
+    *later = *node;
+    snug_move_node(later, at);
     if (snug_input_total(later) + snug_output_total(later) > SNUG_READER_WINDOW) return false;
     for (uint32_t i = 0; i < snug_output_total(later); i++) {
         snug_model_tensor output;
@@ -41,17 +42,22 @@ bool snug_look_ahead(const snug_node *node, snug_node *later) {
     return true;
 }
 
+static SNUG_OWN_FRAME bool peek_folded(const snug_node *node, int32_t tensor, snug_model_tensor *constant) {
+    snug_arg folded;
+    snug_fetch_arg((snug_node *)node, node->builder->depth, tensor, &folded);
+    *constant = folded.tensor;
+    return constant->data != NULL;
+}
+
 bool snug_peek_constant(const snug_node *node, int32_t tensor, snug_model_tensor *constant) {
     if (tensor < 0) return false;
     const snug_binding *binding = snug_own_binding(node, tensor);
     snug_peek_declared(node, tensor, constant);
     if (binding->kind == SNUG_UNBOUND)
         return constant->data && constant->data_bytes >= constant->bytes && !constant->is_variable &&
-               !constant->sparsity.file && snug_type_bytes(constant->type);
+               !constant->is_sparse && snug_type_bytes(constant->type);
     if (binding->kind != SNUG_BOUND || !snug_type_bytes(constant->type)) return false;
-    snug_node reader = *node;
-    *constant = snug_frame_input(&reader, node->builder->depth, tensor).tensor;
-    return constant->data != NULL;
+    return peek_folded(node, tensor, constant);
 }
 
 bool snug_peek_ints(const snug_node *node, uint32_t position, uint32_t count, int32_t *values) {
@@ -141,7 +147,8 @@ void snug_skip_matched(const snug_node *node, const snug_match *match) {
 
 snug_status snug_impose_shape(snug_node *node, int32_t tensor, const snug_shape *shape) {
     snug_builder *builder = node->builder;
-    snug_arg current = snug_frame_tensor(node, builder->depth, tensor);
+    snug_arg current;
+    snug_describe_arg(node, builder->depth, tensor, &current);
     if (snug_same_shape(&current.tensor.shape, shape)) return builder->status;
     snug_shape *stored = snug_list_append(builder, SNUG_LIST_SHAPES, 1);
     if (!stored) return builder->status;

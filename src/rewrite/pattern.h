@@ -6,9 +6,6 @@
 #include "builder/rules.h"
 #include "builder/step.h"
 
-/* For a function whose large frame should be gone again by the time that an operator is prepared. */
-#define SNUG_OWN_FRAME __attribute__((noinline))
-
 /* A search for readers looks at this many operators, which keeps loading time linear. */
 enum { SNUG_READER_WINDOW = 24 };
 

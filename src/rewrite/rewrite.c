@@ -21,18 +21,26 @@ snug_rule_set snug_choose_rules(const snug_builder *builder) {
     return set;
 }
 
-snug_status snug_rewrite_or_prepare(snug_node *node, const snug_rule_set *set) {
-    if (node->source.code == SNUG_CODE_BATCH_MATMUL) {
-        const snug_binding *product = snug_own_binding(node, snug_int_at(node->source.outputs, 0));
-        node->right_is_swapped = product->kind == SNUG_UNBOUND && product->planned.right_is_swapped;
-    }
+enum { NO_RULE_MATCHED = -1 };
+
+/* Returns that, or a snug_status. */
+static SNUG_OWN_FRAME int try_rules(snug_node *node, const snug_rule_set *set) {
     for (uint32_t id = 0; id < SNUG_RULE_COUNT; id++) {
         const snug_rule *rule = set->rules[id];
         snug_match match;
         match.count = 0;
         bool matches = rule && rule->match(node, &match);
         SNUG_TRY(snug_node_status(node));
-        if (matches) return rule->emit(node, &match);
+        if (matches) return (int)rule->emit(node, &match);
     }
-    return node->op->prepare(node);
+    return NO_RULE_MATCHED;
+}
+
+snug_status snug_rewrite_or_prepare(snug_node *node, const snug_rule_set *set) {
+    if (node->source.code == SNUG_CODE_BATCH_MATMUL) {
+        const snug_binding *product = snug_own_binding(node, snug_int_at(node->source.outputs, 0));
+        node->right_is_swapped = product->kind == SNUG_UNBOUND && product->planned.right_is_swapped;
+    }
+    int status = try_rules(node, set);
+    return status == NO_RULE_MATCHED ? node->op->prepare(node) : (snug_status)status;
 }

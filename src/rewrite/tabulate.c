@@ -44,6 +44,12 @@ static uint16_t bind_every_byte(snug_node *node, const snug_arg *input) {
 
 static int32_t link_output(const snug_node *link) { return snug_int_at(link->source.outputs, 0); }
 
+static SNUG_OWN_FRAME const void *link_results(snug_node *link) {
+    snug_arg output;
+    snug_fetch_arg(link, link->builder->depth, link_output(link), &output);
+    return output.tensor.data;
+}
+
 bool snug_tabulate_chain(const snug_node *first, const snug_match *chain, const snug_arg *input,
                          uint8_t table[SNUG_BYTE_VALUES]) {
     snug_builder *builder = first->builder;
@@ -58,16 +64,16 @@ bool snug_tabulate_chain(const snug_node *first, const snug_match *chain, const 
     const void *results = NULL;
     uint32_t tried = 0;
     for (bool going = line != 0; going && tried < chain->count; going = results != NULL) {
-        link = snug_node_at(&link, chain->positions[tried++]);
+        snug_move_node(&link, chain->positions[tried++]);
         snug_own_binding(&link, link_output(&link))->shape = line;
         builder->folding = true;
         bool prepared = link.op->prepare(&link) == SNUG_OK && builder->status == SNUG_OK;
-        results = prepared ? snug_frame_input(&link, builder->depth, link_output(&link)).tensor.data : NULL;
+        results = prepared ? link_results(&link) : NULL;
     }
     if (results) memcpy(table, results, SNUG_BYTE_VALUES);
 
     while (tried--) {
-        link = snug_node_at(&link, chain->positions[tried]);
+        snug_move_node(&link, chain->positions[tried]);
         snug_binding *binding = snug_own_binding(&link, link_output(&link));
         binding->kind = SNUG_UNBOUND;
         binding->ref = 0; /* nothing is planned for it */

@@ -44,31 +44,41 @@ static bool find_reduced_axes(const snug_node *transpose, const snug_node *reduc
     return axes->count != 0;
 }
 
+static SNUG_OWN_FRAME bool has_plain_output(const snug_node *node, const snug_shape *shape, const snug_type *type) {
+    snug_arg output;
+    return snug_peek_output(node, 0, shape, &output) && (!type || output.tensor.type == *type);
+}
+
 static bool match_transposed_reduction(snug_node *node, snug_match *match) {
     snug_node reducer;
     if (node->source.code != SNUG_CODE_TRANSPOSE || !snug_find_only_reader(node, &reducer)) return false;
-    snug_arg input = snug_node_input(node, 0), transposed, output;
+    snug_arg input = snug_node_input(node, 0);
     reduced_axes axes;
     snug_add_match(match, &reducer);
     return reduces_in_any_order(reducer.source.code, input.tensor.type) && snug_value_of(node->builder, input.ref) &&
-           input.tensor.count && snug_peek_output(node, 0, NULL, &transposed) &&
-           transposed.tensor.type == input.tensor.type && snug_int_at(reducer.source.inputs, 0) == transposed.index &&
+           input.tensor.count && has_plain_output(node, NULL, &input.tensor.type) &&
+           snug_int_at(reducer.source.inputs, 0) == snug_int_at(node->source.outputs, 0) &&
            snug_keeps_quantization(node) &&
            (reducer.source.code == SNUG_CODE_MEAN || reducer.source.code == SNUG_CODE_SUM ||
             snug_keeps_quantization(&reducer)) &&
            find_reduced_axes(node, &reducer, &input.tensor.shape, &axes) &&
-           snug_peek_output(&reducer, 0, &axes.result, &output);
+           has_plain_output(&reducer, &axes.result, NULL);
+}
+
+/* Makes the TRANSPOSE's output stand for its input. */
+static SNUG_OWN_FRAME snug_status undo_transpose(snug_node *node, const snug_node *reducer, reduced_axes *axes) {
+    snug_arg input = snug_node_input(node, 0), transposed = snug_node_output(node, 0);
+    find_reduced_axes(node, reducer, &input.tensor.shape, axes);
+    SNUG_TRY(snug_impose_shape(node, transposed.index, &input.tensor.shape));
+    return snug_bind(node, node->builder->depth, &transposed, input.ref);
 }
 
 /* Prepares the reduction with its arguments standing for the untransposed ones. Others may share its list of axes. */
 static snug_status emit_transposed_reduction(snug_node *node, const snug_match *match) {
     snug_node reducer = snug_node_at(node, match->positions[0]);
-    snug_arg input = snug_node_input(node, 0), transposed = snug_node_output(node, 0);
     int32_t list = snug_int_at(reducer.source.inputs, 1), output = snug_int_at(reducer.source.outputs, 0);
     reduced_axes axes = {0};
-    find_reduced_axes(node, &reducer, &input.tensor.shape, &axes);
-    SNUG_TRY(snug_impose_shape(node, transposed.index, &input.tensor.shape));
-    SNUG_TRY(snug_bind(node, node->builder->depth, &transposed, input.ref));
+    SNUG_TRY(undo_transpose(node, &reducer, &axes));
     SNUG_TRY(snug_impose_shape(node, output, &axes.untransposed_result));
     snug_ref ref = snug_share_table(node, axes.of_input, axes.count * sizeof(int32_t));
     snug_binding *binding = snug_own_binding(node, list), listed = *binding;

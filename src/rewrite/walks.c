@@ -3,16 +3,16 @@
 #include "ops/options.h"
 #include "rewrite/pattern.h"
 
-snug_walk snug_simplify_walk(const snug_walk *walk) {
-    snug_walk simple = {.start = walk->start};
+void snug_simplify_walk(snug_walk *walk) {
+    int32_t kept = 0;
     for (int32_t i = 0; i < walk->rank; i++) {
         snug_strided_axis axis = walk->axes[i];
         if (axis.extent == 1) continue;
-        if (simple.rank && simple.axes[simple.rank - 1].stride == (int64_t)axis.stride * axis.extent)
-            axis.extent *= simple.axes[--simple.rank].extent;
-        simple.axes[simple.rank++] = axis;
+        if (kept && walk->axes[kept - 1].stride == (int64_t)axis.stride * axis.extent)
+            axis.extent *= walk->axes[--kept].extent;
+        walk->axes[kept++] = axis;
     }
-    return simple;
+    walk->rank = kept;
 }
 
 /* A position in a walk is a number with one digit for each of its axes. Another walk composes with it if each of its
@@ -47,7 +47,8 @@ static bool compose_axis(walk_digits *digits, snug_strided_axis axis, snug_walk 
 }
 
 bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_walk *composed) {
-    walk_digits digits = {.walk = snug_simplify_walk(inner)};
+    walk_digits digits = {.walk = *inner};
+    snug_simplify_walk(&digits.walk);
     *composed = (snug_walk){.start = inner->start};
     uint32_t unit = 1;
     for (int32_t at = digits.walk.rank; at--; unit *= digits.walk.axes[at].extent) {
@@ -55,10 +56,11 @@ bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_wal
         digits.highest[at] = (uint32_t)outer->start / unit % digits.walk.axes[at].extent;
         composed->start += (int32_t)digits.highest[at] * digits.walk.axes[at].stride;
     }
-    snug_walk simple = snug_simplify_walk(outer);
+    snug_walk simple = *outer;
+    snug_simplify_walk(&simple);
     while (simple.rank--)
         if (!compose_axis(&digits, simple.axes[simple.rank], composed)) return false;
-    *composed = snug_simplify_walk(composed);
+    snug_simplify_walk(composed);
     return true;
 }
 

@@ -9,7 +9,7 @@
 bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_walk *composed);
 
 /* The same walk in the fewest axes, of which none has an extent of 1. */
-snug_walk snug_simplify_walk(const snug_walk *walk);
+void snug_simplify_walk(snug_walk *walk);
 
 /* The walk and the output's shape of a GATHER from a tensor of shape `from`. False unless it has one constant index. */
 bool snug_walk_one_index(const snug_node *gather, const snug_shape *from, snug_walk *walk, snug_shape *shape);

@@ -17,7 +17,7 @@ static snug_status require_packable(snug_node *node, const snug_arg *arg) {
                      type == SNUG_INT64 || type == SNUG_FLOAT32,
                  "compressed tensor %d has type %s; expected bool, float32 or a signed integer", (int)arg->index,
                  snug_type_name(type));
-    SNUG_SUPPORT(node, !arg->tensor.is_variable && !arg->tensor.sparsity.file,
+    SNUG_SUPPORT(node, !arg->tensor.is_variable && !arg->tensor.is_sparse,
                  "compressed tensor %d is also a variable or sparse", (int)arg->index);
     return snug_node_status(node);
 }
@@ -112,10 +112,11 @@ static snug_status describe_pruned_pair(snug_node *node, snug_compressed_tensor 
     SNUG_SUPPORT(node, tensor->type == SNUG_INT8 || !tensor->zero_point,
                  "pruned %s tensor %d has the zero point %d; expected 0", snug_type_name(tensor->type),
                  (int)compressed->tensor.index, (int)tensor->zero_point);
-    compressed->pruned = (snug_pruned_params){.count = tensor->count,
-                                              .value_bytes = snug_type_bytes(tensor->type),
-                                              .zero_span = palette_by_scales(tensor).table_span,
-                                              .zero_count = tensor->type == SNUG_INT8 ? tensor->zero_points.count : 0};
+    compressed->pruned =
+        (snug_pruned_params){.count = tensor->count,
+                             .value_bytes = snug_type_bytes(tensor->type),
+                             .zero_span = palette_by_scales(tensor).table_span,
+                             .zero_count = tensor->type == SNUG_INT8 ? snug_tensor_zero_points(tensor).count : 0};
     return require_compressed_fields(node, 1, compressed);
 }
 
@@ -205,7 +206,7 @@ static snug_ref packed_bytes(snug_node *node, const void *data, uint32_t bytes) 
 
 /* Absent if they are all zero, as those of weights nearly always are. */
 static snug_ref pruned_zero_points(snug_node *node, const snug_compressed_tensor *compressed) {
-    snug_vector zero_points = compressed->tensor.tensor.zero_points;
+    snug_vector zero_points = snug_tensor_zero_points(&compressed->tensor.tensor);
     for (uint32_t i = 0; i < compressed->pruned.zero_count; i++)
         if (snug_int_at(zero_points, 2 * i))
             return snug_model_bytes(node, zero_points.data, zero_points.count * (uint32_t)sizeof(int64_t));

@@ -1,6 +1,7 @@
 #include "weights/encoded.h"
 
-#include "builder/builder.h"
+#include "builder/bindings.h"
+#include "builder/lookup.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/decode.h"
 #include <string.h>
@@ -22,11 +23,11 @@ static snug_vector read_sparse_entries(const snug_table *level, uint32_t slot, u
 /* Checks for the layout that converters write, and stores the block's shape: axes are in order, only the last is
  * compressed, and only the first and last are cut into blocks. */
 static snug_status read_sparse_layout(snug_node *node, const snug_arg *arg, snug_encoding *format, snug_table *last) {
-    const snug_table *sparsity = &arg->tensor.sparsity;
+    snug_table sparsity = snug_tensor_sparsity(&arg->tensor);
     const snug_shape *shape = &arg->tensor.shape;
-    snug_vector order = snug_field_vector(sparsity, SPARSITY_ORDER, sizeof(int32_t));
-    snug_vector blocks = snug_field_vector(sparsity, SPARSITY_BLOCK_MAP, sizeof(int32_t));
-    snug_vector levels = snug_field_vector(sparsity, SPARSITY_LEVELS, sizeof(uint32_t));
+    snug_vector order = snug_field_vector(&sparsity, SPARSITY_ORDER, sizeof(int32_t));
+    snug_vector blocks = snug_field_vector(&sparsity, SPARSITY_BLOCK_MAP, sizeof(int32_t));
+    snug_vector levels = snug_field_vector(&sparsity, SPARSITY_LEVELS, sizeof(uint32_t));
     uint32_t rank = (uint32_t)shape->rank;
     SNUG_REQUIRE(node, rank && levels.count == rank + blocks.count && order.count == levels.count,
                  "sparse tensor %d of rank %u with %u blocked axes describes %u axes and orders %u", (int)arg->index,
@@ -34,7 +35,7 @@ static snug_status read_sparse_layout(snug_node *node, const snug_arg *arg, snug
 
     int32_t previous_axis = -1;
     for (uint32_t i = 0; i < levels.count; i++) {
-        snug_table level = snug_table_at(sparsity->file, levels, i);
+        snug_table level = snug_table_at(arg->tensor.table.file, levels, i);
         uint8_t expected = i == rank - 1 ? LEVEL_COMPRESSED : LEVEL_DENSE;
         SNUG_SUPPORT(node, snug_int_at(order, i) == (int32_t)i && snug_field_u8(&level, LEVEL_FORMAT, 0) == expected,
                      "sparse tensor %d must keep its axes in order and compress only the last", (int)arg->index);
@@ -70,7 +71,7 @@ static bool sparse_entries_are_ordered(const snug_encoding *format, snug_vector 
     return true;
 }
 
-static snug_status open_sparse(snug_node *node, snug_encoding *format, snug_encoded *encoded) {
+static SNUG_OWN_FRAME snug_status open_sparse(snug_node *node, snug_encoding *format, snug_encoded *encoded) {
     const snug_arg *arg = &encoded->stored;
     const snug_model_tensor *tensor = &arg->tensor;
     snug_table level = {0};
@@ -81,7 +82,7 @@ static snug_status open_sparse(snug_node *node, snug_encoding *format, snug_enco
     snug_vector segments = read_sparse_entries(&level, LEVEL_SEGMENTS, &format->segment_bytes);
     snug_vector indices = read_sparse_entries(&level, LEVEL_INDICES, &format->index_bytes);
     uint32_t lines = tensor->count / format->columns / format->block_rows;
-    SNUG_REQUIRE(node, !tensor->sparsity.file->damaged && format->index_bytes && segments.count == lines + 1,
+    SNUG_REQUIRE(node, !tensor->table.file->damaged && format->index_bytes && segments.count == lines + 1,
                  "sparse tensor %d needs indices and %u segment bounds, and has %u", (int)arg->index,
                  (unsigned)lines + 1, (unsigned)segments.count);
     SNUG_REQUIRE(node, sparse_entries_are_ordered(format, segments, indices),
@@ -104,8 +105,9 @@ static snug_status open_dequantization(snug_node *node, const snug_arg *quantize
     const snug_model_tensor *tensor = &quantized->tensor;
     SNUG_REQUIRE(node, tensor->scales.count, "%s tensor %d needs a scale", snug_type_name(tensor->type),
                  (int)quantized->index);
-    const int32_t *zero_point_words = tensor->zero_points.data;
-    for (size_t i = 1; i < tensor->zero_points.count; i++)
+    snug_vector zero_points = snug_tensor_zero_points(tensor);
+    const int32_t *zero_point_words = zero_points.data;
+    for (size_t i = 1; i < zero_points.count; i++)
         SNUG_SUPPORT(node, zero_point_words[2 * i] == tensor->zero_point,
                      "the channels of tensor %d have different zero points", (int)quantized->index);
     format->zero_point = tensor->zero_point;
@@ -133,12 +135,14 @@ static bool choose_conversion(snug_type stored, snug_type expanded, uint8_t *con
 
 void snug_look_through(const snug_node *node, uint32_t code, snug_arg *arg) {
     if (!arg->deferred || arg->compressed) return;
-    snug_node producer = snug_producer(node, arg);
-    if (producer.source.code == code) *arg = snug_node_input(&producer, 0);
+    snug_node producer = *node;
+    snug_move_node(&producer, snug_own_binding(node, arg->index)->deferred.producer);
+    if (producer.source.code == code) snug_fetch_input(&producer, 0, arg);
 }
 
 snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type type, snug_encoded *encoded) {
-    *encoded = (snug_encoded){*input, SNUG_ABSENT, SNUG_ABSENT, SNUG_ABSENT, SNUG_ABSENT, SNUG_ABSENT};
+    encoded->stored = *input;
+    encoded->format = encoded->indexed_values = encoded->scales = encoded->segments = encoded->indices = SNUG_ABSENT;
     snug_arg *stored = &encoded->stored;
     snug_encoding format = {.element_bytes = (uint8_t)snug_type_bytes(type)};
     snug_look_through(node, SNUG_CODE_DEQUANTIZE, stored);
@@ -147,14 +151,14 @@ snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type 
     snug_look_through(node, SNUG_CODE_DENSIFY, stored);
     SNUG_REQUIRE(node, stored->deferred == stored->compressed && stored->tensor.count == input->tensor.count,
                  "tensor %d is not the expansion of a constant", (int)input->index);
-    if (stored->tensor.sparsity.file && stored->tensor.count) SNUG_TRY(open_sparse(node, &format, encoded));
+    if (stored->tensor.is_sparse && stored->tensor.count) SNUG_TRY(open_sparse(node, &format, encoded));
     if (stored->compressed) SNUG_TRY(node->builder->decompressor->open(node, &format, encoded));
     encoded->format = snug_share_table(node, &format, sizeof format);
     return snug_node_status(node);
 }
 
 static bool is_indexed(const snug_encoded *encoded) {
-    return encoded->stored.tensor.sparsity.file || encoded->stored.compressed;
+    return encoded->stored.tensor.is_sparse || encoded->stored.compressed;
 }
 
 void snug_use_encoded(snug_node *node, const snug_encoded *encoded) {

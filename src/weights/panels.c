@@ -29,7 +29,7 @@ bool snug_panels_take(const snug_node *node, const snug_layer *layer) {
     return layer->scales.source != SNUG_SCALES_TABLE && snug_layer_shrinks(node, layer);
 }
 
-static bool lies_as_stored(const snug_arg *arg) { return !arg->deferred && !arg->tensor.sparsity.file; }
+static bool lies_as_stored(const snug_arg *arg) { return !arg->deferred && !arg->tensor.is_sparse; }
 
 bool snug_has_half_filter(const snug_node *node, const snug_layer *layer) {
     snug_arg stored = layer->filter;

@@ -95,8 +95,10 @@ bool snug_is_dead_output(snug_node *node, const snug_arg *output) {
     if (!is_denormal_scale(output->tensor.scale)) return false;
     for (uint32_t i = 0; i < snug_input_total(node); i++) {
         int32_t input = snug_int_at(node->source.inputs, i);
-        if (input >= 0 && is_denormal_scale(snug_frame_tensor(node, node->builder->depth, input).tensor.scale))
-            return false;
+        if (input < 0) continue;
+        snug_arg described;
+        snug_describe_arg(node, node->builder->depth, input, &described);
+        if (is_denormal_scale(described.tensor.scale)) return false;
     }
     return true;
 }

@@ -28,7 +28,7 @@ static void expand_arg_to(snug_node *node, snug_arg *arg, snug_type type, void *
     arg->tensor.type = type;
     arg->tensor.data = values;
     arg->tensor.bytes = arg->tensor.count * snug_type_bytes(type);
-    arg->tensor.sparsity.file = NULL;
+    arg->tensor.is_sparse = false;
 }
 
 /* The filter goes to `room`, or to a table if that is NULL. */
@@ -69,7 +69,7 @@ bool snug_emit_if_short(snug_node *node, const snug_layer *layer, snug_layer_emi
     return is_short && snug_emit_expanded(node, layer, emit);
 }
 
-static bool has_lowest_weight(snug_node *node, const snug_arg *filter) {
+static SNUG_OWN_FRAME bool has_lowest_weight(snug_node *node, const snug_arg *filter) {
     int8_t some[64];
     for (uint32_t at = 0; filter->tensor.type != SNUG_INT4 && at < filter->tensor.count; at += sizeof some) {
         uint32_t count = (uint32_t)snug_min((int32_t)(filter->tensor.count - at), sizeof some);
@@ -80,14 +80,15 @@ static bool has_lowest_weight(snug_node *node, const snug_arg *filter) {
 }
 
 /* Tables of all a loaded model's filters would add up, so a step expands each just before its layer. */
-static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const snug_layer *layer,
-                                                          snug_layer_emitter *emit) {
+static bool suits_late_expansion(snug_node *node, const snug_layer *layer) {
     const snug_window *window = &layer->window;
-    if (!layer->expandable || layer->input.tensor.type != SNUG_INT8 || window->in_channels < FEWEST_LATE_CHANNELS ||
-        window->in_channels != window->out_channels || !snug_layer_shrinks(node, layer) ||
-        layer->filter.tensor.count > layer->input.tensor.count + layer->output.tensor.count ||
-        has_lowest_weight(node, &layer->filter))
-        return false;
+    return layer->expandable && layer->input.tensor.type == SNUG_INT8 && window->in_channels >= FEWEST_LATE_CHANNELS &&
+           window->in_channels == window->out_channels && snug_layer_shrinks(node, layer) &&
+           layer->filter.tensor.count <= layer->input.tensor.count + layer->output.tensor.count &&
+           !has_lowest_weight(node, &layer->filter);
+}
+
+static SNUG_OWN_FRAME bool emit_late_depthwise(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
     snug_layer expanded = *layer;
     expanded.filter = snug_new_temporary(node, SNUG_INT8, &layer->filter.tensor.shape);
     expanded.filter.rows = 1;
@@ -99,5 +100,6 @@ static __attribute__((noinline)) bool emit_late_depthwise(snug_node *node, const
 
 bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
     if (node->for_speed) return snug_emit_expanded(node, layer, emit);
-    return snug_emit_if_short(node, layer, emit) || (!node->compiled && emit_late_depthwise(node, layer, emit));
+    return snug_emit_if_short(node, layer, emit) ||
+           (!node->compiled && suits_late_expansion(node, layer) && emit_late_depthwise(node, layer, emit));
 }

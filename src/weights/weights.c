@@ -5,10 +5,10 @@
 
 void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_position, snug_layer *layer) {
     memset(layer, 0, sizeof *layer);
-    layer->input = snug_node_input(node, input_position);
-    layer->filter = snug_node_input(node, 1);
-    layer->bias = snug_node_input(node, bias_position);
-    layer->output = snug_node_output(node, 0);
+    snug_fetch_input(node, input_position, &layer->input);
+    snug_fetch_input(node, 1, &layer->filter);
+    snug_fetch_input(node, bias_position, &layer->bias);
+    snug_fetch_output(node, 0, &layer->output);
 }
 
 snug_status snug_apply_dynamic_range_to_columns(snug_node *node, snug_layer *layer, uint32_t matrices, uint32_t columns,
@@ -46,7 +46,7 @@ static bool counts_filter_zero(const snug_layer_kernels kernels, const snug_mode
 /* SNUG_LAYER_TYPES if no kernel could take this filter with this input. */
 static snug_layer_types classify_layer(const snug_layer_kernels kernels, const snug_layer *layer) {
     const snug_model_tensor *filter = &layer->filter.tensor;
-    bool as_stored = !layer->filter.deferred && !filter->sparsity.file;
+    bool as_stored = !layer->filter.deferred && !filter->is_sparse;
     bool small_signed = filter->type == SNUG_INT8 || filter->type == SNUG_INT4;
     bool is_plain_bytes = as_stored && filter->type == SNUG_INT8;
     switch (layer->input.tensor.type) {
@@ -66,10 +66,11 @@ static snug_layer_types classify_layer(const snug_layer_kernels kernels, const s
 }
 
 /* Kernels read a half-precision bias where it lies. Any other encoding is expanded by a step of its own. */
-static void resolve_deferred_bias(snug_node *node, snug_arg *bias) {
+static SNUG_OWN_FRAME void resolve_deferred_bias(snug_node *node, snug_arg *bias) {
     snug_node producer = snug_producer(node, bias);
-    snug_arg stored = snug_node_input(&producer, 0);
-    bool is_half = stored.tensor.type == SNUG_FLOAT16 && !stored.deferred && !stored.tensor.sparsity.file;
+    snug_arg stored;
+    snug_fetch_input(&producer, 0, &stored);
+    bool is_half = stored.tensor.type == SNUG_FLOAT16 && !stored.deferred && !stored.tensor.is_sparse;
     *bias = is_half ? stored : snug_expand_deferred(node, bias);
 }
 
@@ -77,7 +78,7 @@ static snug_status resolve_bias(snug_node *node, uint32_t channels, snug_layer *
     snug_arg *bias = &layer->bias;
     if (bias->present && !bias->tensor.count) *bias = (snug_arg){.present = false};
     if (!bias->present) return SNUG_OK;
-    SNUG_SUPPORT(node, !bias->tensor.sparsity.file, "its bias, tensor %d, is sparse", (int)bias->index);
+    SNUG_SUPPORT(node, !bias->tensor.is_sparse, "its bias, tensor %d, is sparse", (int)bias->index);
     SNUG_REQUIRE(node, bias->tensor.count == channels, "the bias has %u values for %u output channels",
                  (unsigned)bias->tensor.count, (unsigned)channels);
     snug_type type = bias->tensor.type;

@@ -130,7 +130,7 @@ static void make_consistent(victim *victim) {
         snug_read_tensor(&victim->model, &victim->subgraph, i, &tensor);
         snug_table buffer = buffer_of(victim, &tensor.table);
         snug_table quantization = snug_field_table(&tensor.table, TENSOR_QUANTIZATION);
-        if (tensor.data && tensor.data_bytes < tensor.bytes && !tensor.sparsity.file)
+        if (tensor.data && tensor.data_bytes < tensor.bytes && !tensor.is_sparse)
             resize_vector(victim, &buffer, BUFFER_DATA, 1, tensor.bytes);
         if (tensor.scales.count < 2 || (uint32_t)tensor.channel_axis >= (uint32_t)tensor.shape.rank) continue;
         uint32_t channels = (uint32_t)tensor.shape.dims[tensor.channel_axis];

@@ -10,7 +10,7 @@ static const char *cause_in_weights(const snug_model_tensor *input, const snug_m
     if (input->type == SNUG_UINT8) return "it is uint8; convert the model to int8";
     if (input->type == SNUG_FLOAT32 && !real_weights)
         return "it has integer weights but float activations; quantize the activations too";
-    if (weights->sparsity.file) return "its weights are sparse; convert the model without sparsity";
+    if (weights->is_sparse) return "its weights are sparse; convert the model without sparsity";
     if (input->type == SNUG_INT16 && input->zero_point) return "its int16 input has a zero point";
     if (weights->data && weights->zero_point) return "its weights have a zero point; quantize them symmetrically";
     return format_text("no tuned kernel takes this shape or scale with %s activations and %s%s weights",

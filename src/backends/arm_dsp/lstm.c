@@ -40,15 +40,14 @@ static snug_ref pack_lstm_set(snug_node *node, const int8_t *weights, uint32_t u
     return ref;
 }
 
-static bool emit_packed_lstm(snug_node *node, const snug_lstm_layer *lstm) {
+static SNUG_OWN_FRAME bool emit_packed_lstm(snug_node *node, const snug_lstm_layer *lstm) {
     if (!snug_repacks_for_free(node) || !snug_lstm_affords_tables(node, lstm)) return false;
     for (uint32_t set = 0; set < SNUG_LSTM_SETS; set++)
-        if (!lstm_set_packs(snug_lstm_weights(node, set).tensor.data, lstm->shape.units, lstm_set_depth(lstm, set)))
-            return false;
+        if (!lstm_set_packs(snug_lstm_weights(node, set), lstm->shape.units, lstm_set_depth(lstm, set))) return false;
     snug_packed_lstm packed;
     for (uint32_t set = 0; set < SNUG_LSTM_SETS; set++) {
         uint32_t depth = lstm_set_depth(lstm, set);
-        packed.sets[set] = pack_lstm_set(node, snug_lstm_weights(node, set).tensor.data, lstm->shape.units, depth);
+        packed.sets[set] = pack_lstm_set(node, snug_lstm_weights(node, set), lstm->shape.units, depth);
         packed.unit_bytes[set / SNUG_GATES] = whole_sum_groups(depth) * SNUG_DSP_LANES;
     }
     snug_emit_lstm_blocks(node, lstm, SNUG_ARM_DSP_KERNEL(snug_arm_dsp_lstm_packed_s8), true, &packed);

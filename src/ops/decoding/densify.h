@@ -6,9 +6,9 @@
 
 /* Validates the node and resolves its output's shape. */
 static inline snug_status snug_open_densify(snug_node *node, snug_arg *input, snug_arg *output) {
-    *input = snug_node_input(node, 0);
-    *output = snug_node_output(node, 0);
-    SNUG_REQUIRE(node, input->tensor.sparsity.file, "input tensor %d is not sparse", (int)input->index);
+    snug_fetch_input(node, 0, input);
+    snug_fetch_output(node, 0, output);
+    SNUG_REQUIRE(node, input->tensor.is_sparse, "input tensor %d is not sparse", (int)input->index);
     SNUG_TRY(snug_require_type(node, output, input->tensor.type));
     return snug_resolve_shape(node, output, &input->tensor.shape);
 }

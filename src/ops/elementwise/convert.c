@@ -76,7 +76,7 @@ static snug_status prepare_quantize(snug_node *node) {
 
 static snug_status emit_channel_dequantize(snug_node *node, const snug_unary *unary) {
     const snug_model_tensor *input = &unary->input.tensor;
-    snug_vector zero_points = input->zero_points;
+    snug_vector zero_points = snug_tensor_zero_points(input);
     snug_channel_params params = {.map = {input->count / unary->input.rows},
                                   .channels = input->scales.count,
                                   .channel_elements =

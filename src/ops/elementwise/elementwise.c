@@ -32,8 +32,8 @@ snug_status snug_require_quantization(snug_node *node, const snug_arg *output, i
 }
 
 snug_status snug_open_unary(snug_node *node, const snug_typed_kernel *table, snug_unary *unary) {
-    unary->input = snug_node_input(node, 0);
-    unary->output = snug_node_output(node, 0);
+    snug_fetch_input(node, 0, &unary->input);
+    snug_fetch_output(node, 0, &unary->output);
     if (table) SNUG_TRY(snug_kernel_for_type(node, &unary->input, table, &unary->kernel));
     return snug_resolve_shape(node, &unary->output, &unary->input.tensor.shape);
 }
@@ -102,9 +102,9 @@ snug_status snug_emit_vectors(snug_node *node, const snug_unary *unary, snug_vec
 }
 
 snug_status snug_open_binary(snug_node *node, uint32_t position, const snug_typed_kernel *table, snug_binary *binary) {
-    binary->inputs[0] = snug_node_input(node, position);
-    binary->inputs[1] = snug_node_input(node, position + 1);
-    binary->output = snug_node_output(node, 0);
+    snug_fetch_input(node, position, &binary->inputs[0]);
+    snug_fetch_input(node, position + 1, &binary->inputs[1]);
+    snug_fetch_output(node, 0, &binary->output);
     binary->condition = NULL;
     SNUG_TRY(snug_kernel_for_type(node, &binary->inputs[0], table, &binary->kernel));
     return snug_require_type(node, &binary->inputs[1], binary->inputs[0].tensor.type);

@@ -38,7 +38,7 @@ static bool is_offered(const snug_layer *layer) {
     return layer->output.tensor.count && !snug_has_extra_width(layer->extra);
 }
 
-static snug_status resolve_conv_geometry(snug_node *node, snug_layer *layer) {
+static SNUG_OWN_FRAME snug_status resolve_conv_geometry(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     uint32_t depthwise = node->op->variant == SNUG_CONV_DEPTHWISE;
     SNUG_TRY(snug_require_rank(node, &layer->input, 4));
@@ -101,7 +101,7 @@ static snug_status emit_conv_step(snug_node *node, const snug_layer *layer, cons
     return snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
 }
 
-static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) {
+static SNUG_OWN_FRAME snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) {
     if (!layer->output.tensor.count) return snug_empty_output(node, &layer->output);
     snug_conv_params params = portable_conv_params(node, layer);
     snug_layer_step step;
@@ -110,18 +110,24 @@ static snug_status emit_portable_conv(snug_node *node, const snug_layer *layer) 
     return emit_conv_step(node, layer, &params, &step);
 }
 
+static const snug_layer_kernels int8_conv_kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_conv_s8)};
+
+static SNUG_OWN_FRAME snug_status emit_portable_int8_conv(snug_node *node, const snug_layer *layer) {
+    snug_conv_params params = portable_conv_params(node, layer);
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_stored_step(node, int8_conv_kernels, layer, &params.product, &step));
+    return emit_conv_step(node, layer, &params, &step);
+}
+
 static snug_status prepare_int8_convolution(snug_node *node, snug_layer_emitter *offer) {
-    static const snug_layer_kernels kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_conv_s8)};
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     SNUG_TRY(resolve_conv_geometry(node, &layer));
-    SNUG_TRY(snug_resolve_int8_weights(node, kernels, layer.window.out_channels, conv_activation(node), &layer));
+    SNUG_TRY(
+        snug_resolve_int8_weights(node, int8_conv_kernels, layer.window.out_channels, conv_activation(node), &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
     if (is_offered(&layer) && offer(node, &layer)) return snug_node_status(node);
-    snug_conv_params params = portable_conv_params(node, &layer);
-    snug_layer_step step;
-    SNUG_TRY(snug_plan_stored_step(node, kernels, &layer, &params.product, &step));
-    return emit_conv_step(node, &layer, &params, &step);
+    return emit_portable_int8_conv(node, &layer);
 }
 
 static snug_status prepare_conv_2d_int8(snug_node *node) {
@@ -152,17 +158,29 @@ static snug_status prepare_depthwise_conv_2d(snug_node *node) {
     return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
 }
 
+static SNUG_OWN_FRAME void expand_transposed_input(snug_node *node, snug_arg *input) {
+    *input = snug_expand_deferred(node, input);
+}
+
+static SNUG_OWN_FRAME bool has_constant_output_shape(snug_node *node) {
+    return snug_node_input(node, 0).tensor.data != NULL;
+}
+
+static snug_status resolve_transposed_ends(snug_node *node, snug_layer *layer) {
+    if (layer->input.deferred) expand_transposed_input(node, &layer->input);
+    /* As in TFLM, a shape that is only known at run time is taken to be the declared one. */
+    if (has_constant_output_shape(node)) {
+        snug_shape shape;
+        SNUG_TRY(snug_read_shape(node, 0, &shape));
+        SNUG_TRY(snug_resolve_shape(node, &layer->output, &shape));
+    }
+    return snug_require_rank(node, &layer->output, 4);
+}
+
 static snug_status prepare_transpose_conv(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 2, 3, &layer);
-    if (layer.input.deferred) layer.input = snug_expand_deferred(node, &layer.input);
-    /* As in TFLM, a shape that is only known at run time is taken to be the declared one. */
-    if (snug_node_input(node, 0).tensor.data) {
-        snug_shape shape;
-        SNUG_TRY(snug_read_shape(node, 0, &shape));
-        SNUG_TRY(snug_resolve_shape(node, &layer.output, &shape));
-    }
-    SNUG_TRY(snug_require_rank(node, &layer.output, 4));
+    SNUG_TRY(resolve_transposed_ends(node, &layer));
     SNUG_TRY(resolve_conv(node, &layer));
     bool taken = layer.plain && layer.groups == 1 && snug_offer_transposed_conv(node, &layer);
     return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);

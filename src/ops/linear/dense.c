@@ -55,7 +55,7 @@ static snug_status resolve_dense_shape(snug_node *node, snug_layer *layer) {
     return snug_resolve_shape(node, &layer->output, &shape);
 }
 
-static snug_status resolve_dense_extents(snug_node *node, snug_layer *layer) {
+static SNUG_OWN_FRAME snug_status resolve_dense_extents(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     SNUG_SUPPORT(node, !snug_field_u8(options, DENSE_WEIGHTS_FORMAT, 0), "shuffled weights are not taken");
     const snug_shape *filter = &layer->filter.tensor.shape;
@@ -94,7 +94,7 @@ static snug_status emit_dense_step(snug_node *node, const snug_layer *layer, con
     return snug_end_step(node, params, sizeof *params, 0);
 }
 
-static snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
+static SNUG_OWN_FRAME snug_status emit_portable_dense(snug_node *node, const snug_layer *layer) {
     snug_dense_params params = portable_dense_params(layer);
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, dense_kernels, layer, &params.product, &step));
@@ -117,22 +117,27 @@ static snug_status prepare_fully_connected(snug_node *node) {
     return taken ? snug_node_status(node) : emit_portable_dense(node, &layer);
 }
 
+static const snug_layer_kernels int8_dense_kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8)};
+
+static SNUG_OWN_FRAME snug_status emit_portable_int8_dense(snug_node *node, const snug_layer *layer) {
+    snug_dense_params params = portable_dense_params(layer);
+    snug_layer_step step;
+    SNUG_TRY(snug_plan_stored_step(node, int8_dense_kernels, layer, &params.product, &step));
+    return emit_dense_step(node, layer, &params, &step);
+}
+
 static snug_status prepare_fully_connected_int8(snug_node *node) {
-    static const snug_layer_kernels kernels = {[SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8)};
     snug_layer layer;
     snug_read_layer(node, 0, 2, &layer);
     SNUG_TRY(resolve_dense_extents(node, &layer));
     choose_dense_rows(&layer);
     uint32_t activation = snug_field_u8(&node->source.options, DENSE_ACTIVATION, 0);
-    SNUG_TRY(snug_resolve_int8_weights(node, kernels, layer.units, activation, &layer));
+    SNUG_TRY(snug_resolve_int8_weights(node, int8_dense_kernels, layer.units, activation, &layer));
     if (snug_offer_dense_int8(node, &layer)) return snug_node_status(node);
-    snug_dense_params params = portable_dense_params(&layer);
-    snug_layer_step step;
-    SNUG_TRY(snug_plan_stored_step(node, kernels, &layer, &params.product, &step));
-    return emit_dense_step(node, &layer, &params, &step);
+    return emit_portable_int8_dense(node, &layer);
 }
 
-static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matrices *params) {
+static SNUG_OWN_FRAME snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug_matrices *params) {
     const snug_shape *left = &layer->input.tensor.shape, *right = &layer->filter.tensor.shape;
     snug_shape shape = {.rank = snug_max(left->rank, right->rank)};
     SNUG_REQUIRE(node, left->rank >= 2 && right->rank >= 2, "matrices need rank 2 or more, not %d and %d",
@@ -163,7 +168,8 @@ static snug_status resolve_matmul_shape(snug_node *node, snug_layer *layer, snug
     return snug_resolve_shape(node, &layer->output, &shape);
 }
 
-static snug_status emit_portable_matmul(snug_node *node, const snug_layer *layer, const snug_matrices *matrices) {
+static SNUG_OWN_FRAME snug_status emit_portable_matmul(snug_node *node, const snug_layer *layer,
+                                                       const snug_matrices *matrices) {
     snug_matmul_params params = {.matrices = *matrices};
     snug_layer_step step;
     SNUG_TRY(snug_plan_layer_step(node, matmul_kernels, layer, &params.product, &step));

@@ -4,13 +4,11 @@
 #include <string.h>
 
 snug_status snug_read_borders(snug_node *node, uint32_t position, int32_t axes, snug_border *borders) {
-    int32_t widths[2 * SNUG_MAX_RANK];
-    SNUG_TRY(snug_read_ints(node, position, 2 * axes, widths));
-    for (const int32_t *pair = widths; axes--; pair += 2) {
-        SNUG_REQUIRE(node, pair[0] >= 0 && pair[1] >= 0, "a border of %d and %d is negative", (int)pair[0],
-                     (int)pair[1]);
-        *borders++ = (snug_border){pair[0], pair[1]};
-    }
+    _Static_assert(sizeof(snug_border) == 2 * sizeof(int32_t), "borders are read as the model lists them");
+    SNUG_TRY(snug_read_ints(node, position, 2 * axes, (void *)borders));
+    for (; axes--; borders++)
+        SNUG_REQUIRE(node, borders->before >= 0 && borders->after >= 0, "a border of %d and %d is negative",
+                     (int)borders->before, (int)borders->after);
     return SNUG_OK;
 }
 
@@ -31,11 +29,17 @@ static bool pads_as_by_default(const snug_arg *value, const snug_arg *output) {
     return !value->present || (value->tensor.data && !memcmp(value->tensor.data, usual, value->tensor.bytes));
 }
 
-snug_status snug_open_pad(snug_node *node, snug_pad_node *pad) {
-    *pad = (snug_pad_node){.input = snug_node_input(node, 0)};
-    snug_arg value = snug_node_input(node, 2);
-    SNUG_TRY(snug_resolve_padded_output(node, &pad->input, pad->borders, &pad->output));
+static SNUG_OWN_FRAME snug_status read_pad_value(snug_node *node, snug_pad_node *pad) {
+    snug_arg value;
+    snug_fetch_input(node, 2, &value);
     if (value.present) SNUG_TRY(snug_require_scalar(node, &value, pad->input.tensor.type));
     pad->by_default = pads_as_by_default(&value, &pad->output);
     return SNUG_OK;
+}
+
+snug_status snug_open_pad(snug_node *node, snug_pad_node *pad) {
+    memset(pad, 0, sizeof *pad);
+    snug_fetch_input(node, 0, &pad->input);
+    SNUG_TRY(snug_resolve_padded_output(node, &pad->input, pad->borders, &pad->output));
+    return read_pad_value(node, pad);
 }

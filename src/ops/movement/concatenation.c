@@ -113,7 +113,7 @@ static snug_status prepare_joining(snug_node *node, int32_t axis) {
     SNUG_TRY(shape_as_joined(node, &input, joined.axis, &joined.shape));
     joined.shape.dims[joined.axis] = 0;
     SNUG_TRY(survey_joined_inputs(node, &output, &joined));
-    input = snug_node_input(node, joined.main);
+    snug_fetch_input(node, joined.main, &input);
     SNUG_TRY(snug_moved_output(node, 0, &input, &joined.shape, &output));
     if (joined.pieces <= 1 && !joined.rescaled) return snug_forward(node, &input, &output);
     return emit_concatenation(node, &joined, &output,

@@ -72,7 +72,8 @@ static snug_status require_mirrored_width(snug_node *node, const snug_arg *input
     return SNUG_OK;
 }
 
-static snug_status emit_runtime_mirror_pad(snug_node *node, const snug_arg *input, uint8_t repeats_edge) {
+static SNUG_OWN_FRAME snug_status emit_runtime_mirror_pad(snug_node *node, const snug_arg *input,
+                                                          uint8_t repeats_edge) {
     snug_arg borders = snug_node_input(node, 1), output;
     int32_t rank = input->tensor.shape.rank;
     SNUG_TRY(open_declared_output(node, input, &output));
@@ -137,7 +138,7 @@ static void describe_dealt_pixels(const snug_arg *output, int32_t axes, int32_t 
     params->zero_point = snug_padding_byte(output);
 }
 
-static snug_status emit_runtime_batch_space(snug_node *node, const snug_arg *input, int32_t axes) {
+static SNUG_OWN_FRAME snug_status emit_runtime_batch_space(snug_node *node, const snug_arg *input, int32_t axes) {
     snug_arg blocks = snug_node_input(node, 1), borders = snug_node_input(node, 2), output;
     SNUG_TRY(open_declared_output(node, input, &output));
     SNUG_TRY(snug_require_indices(node, &blocks));

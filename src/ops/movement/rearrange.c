@@ -11,14 +11,15 @@ static snug_status prepare_transpose(snug_node *node) {
     snug_shape shape = {.rank = input.tensor.shape.rank};
     int32_t order[SNUG_MAX_RANK];
     SNUG_TRY(snug_read_ints(node, 1, shape.rank, order));
-    snug_walk plain = snug_plain_walk(&input.tensor.shape), walk = {.rank = shape.rank};
+    snug_walk walk = {.rank = shape.rank};
     uint32_t seen = 0;
     for (int32_t axis = 0; axis < shape.rank; axis++) {
         SNUG_TRY(snug_resolve_axis(node, shape.rank, &order[axis]));
         SNUG_REQUIRE(node, !(seen >> order[axis] & 1), "the permutation has axis %d twice", (int)order[axis]);
         seen |= 1u << order[axis];
-        walk.axes[axis] = plain.axes[order[axis]];
         shape.dims[axis] = input.tensor.shape.dims[order[axis]];
+        walk.axes[axis] = (snug_strided_axis){
+            (uint32_t)shape.dims[axis], (int32_t)snug_shape_span(&input.tensor.shape, order[axis] + 1, shape.rank)};
     }
     return snug_emit_walk(node, &input, &walk, 0, &shape);
 }

@@ -97,7 +97,7 @@ static snug_status prepare_expand_dims(snug_node *node) {
 
 /* Resolves output 0 as an int32 or int64 vector of `rank` extents. */
 static snug_status resolve_extents_output(snug_node *node, uint32_t rank, snug_arg *output) {
-    *output = snug_node_output(node, 0);
+    snug_fetch_output(node, 0, output);
     if (output->tensor.type != SNUG_INT32 && output->tensor.type != SNUG_INT64) return snug_refuse_type(node, output);
     return snug_resolve_shape(node, output, &(snug_shape){1, {(int32_t)rank}});
 }

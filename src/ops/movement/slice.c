@@ -12,7 +12,7 @@
 enum { UNPACK_COUNT_SLOT, UNPACK_AXIS_SLOT };
 
 /* Sizes that are computed as the model runs are taken if the model declares what they come to. */
-static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *sizes) {
+static SNUG_OWN_FRAME snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *sizes) {
     if (snug_is_computed(node, 2)) {
         snug_arg output = snug_node_output(node, 0);
         *sizes = output.tensor.shape;
@@ -23,7 +23,7 @@ static snug_status read_slice_sizes(snug_node *node, int32_t rank, snug_shape *s
 }
 
 /* A size of -1 depends on the begin, so without one it must come from the declared shape. */
-static bool resolve_sizes_without_begin(snug_node *node, snug_shape *sizes) {
+static SNUG_OWN_FRAME bool resolve_sizes_without_begin(snug_node *node, snug_shape *sizes) {
     snug_model_tensor output = snug_node_output(node, 0).tensor;
     for (int32_t axis = 0; axis < sizes->rank; axis++) {
         if (sizes->dims[axis] >= 0) continue;
@@ -70,8 +70,14 @@ static bool entry_is(const slice_subscript *subscript, int32_t entry, int mask) 
     return subscript->masks[mask] >> entry & 1;
 }
 
+static SNUG_OWN_FRAME int32_t count_subscript_entries(snug_node *node) {
+    snug_arg begins;
+    snug_fetch_input(node, 1, &begins);
+    return (int32_t)begins.tensor.count;
+}
+
 static snug_status read_subscript(snug_node *node, slice_subscript *subscript) {
-    subscript->count = (int32_t)snug_node_input(node, 1).tensor.count;
+    subscript->count = count_subscript_entries(node);
     SNUG_SUPPORT(node, subscript->count <= SNUG_MAX_RANK, "%d entries are above the limit of %d", (int)subscript->count,
                  SNUG_MAX_RANK);
     for (uint32_t slot = 0; slot < END_IS_OFFSET_SLOT; slot++)
@@ -139,9 +145,11 @@ static snug_status keep_walk_axes(snug_node *node, const snug_walk *walk, int32_
     return SNUG_OK;
 }
 
+static SNUG_OWN_FRAME void start_plain_walk(const snug_shape *from, snug_walk *walk) { *walk = snug_plain_walk(from); }
+
 snug_status snug_walk_subscript(snug_node *node, const snug_shape *from, snug_walk *walk, snug_shape *shape) {
     slice_subscript subscript = {0};
-    *walk = snug_plain_walk(from);
+    start_plain_walk(from, walk);
     *shape = (snug_shape){0};
     SNUG_TRY(read_subscript(node, &subscript));
     SNUG_TRY(snug_read_ints(node, 1, subscript.count, subscript.begin));

@@ -45,7 +45,7 @@ static float read_lstm_clip(const snug_node *node, uint32_t slot) {
     return clip > 0 ? clip : INFINITY;
 }
 
-static snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
+static SNUG_OWN_FRAME snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
     snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
     SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
     SNUG_TRY(snug_require_rank(node, &weights, 2));
@@ -61,7 +61,7 @@ static snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
     bool real = lstm->input.tensor.type == SNUG_FLOAT32;
     lstm->weight_type = real && weights.tensor.type != SNUG_INT8 ? SNUG_FLOAT32 : SNUG_INT8;
     if (lstm_has(node, SNUG_LSTM_PROJECTION_AT)) {
-        weights = snug_node_input(node, SNUG_LSTM_PROJECTION_AT);
+        snug_fetch_input(node, SNUG_LSTM_PROJECTION_AT, &weights);
         SNUG_TRY(snug_require_rank(node, &weights, 2));
     }
     shape.dims[2] = weights.tensor.shape.dims[0];
@@ -93,13 +93,14 @@ static snug_status check_lstm_tensors(snug_node *node, const snug_lstm_layer *ls
     return snug_require_type(node, &lstm->output, type);
 }
 
-static void begin_lstm_step(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
+static SNUG_OWN_FRAME void begin_lstm_step(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel) {
     snug_begin_lstm(node, lstm, kernel);
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
-        snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set);
+        snug_arg weights;
+        snug_fetch_input(node, SNUG_LSTM_WEIGHTS_AT + set, &weights);
         if (weights.deferred) {
             snug_node dequantize = snug_producer(node, &weights);
-            weights = snug_node_input(&dequantize, 0);
+            snug_fetch_input(&dequantize, 0, &weights);
         }
         snug_read(node, &weights);
     }
@@ -117,7 +118,7 @@ static float lstm_weight_scale(snug_node *node, uint32_t set) {
 }
 
 /* As snug_extended_lstm_params has it. */
-static uint16_t lstm_half_weights(snug_node *node) {
+static SNUG_OWN_FRAME uint16_t lstm_half_weights(snug_node *node) {
     uint32_t operands = 0;
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++)
         operands |= (uint32_t)snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set).deferred
@@ -125,7 +126,7 @@ static uint16_t lstm_half_weights(snug_node *node) {
     return (uint16_t)operands;
 }
 
-static snug_status check_lstm_extensions(snug_node *node, const snug_lstm_layer *lstm) {
+static SNUG_OWN_FRAME snug_status check_lstm_extensions(snug_node *node, const snug_lstm_layer *lstm) {
     uint32_t units = lstm->shape.units;
     for (uint32_t position = SNUG_LSTM_PEEPHOLES_AT; position < SNUG_LSTM_BIASES_AT; position++)
         if (lstm_has(node, position)) SNUG_TRY(check_lstm_weights(node, lstm, position, 1, units));
@@ -137,7 +138,7 @@ static snug_status check_lstm_extensions(snug_node *node, const snug_lstm_layer 
     return check_lstm_weights(node, lstm, SNUG_LSTM_PROJECTION_AT, lstm->width, units);
 }
 
-static snug_status emit_extended_lstm(snug_node *node, const snug_lstm_layer *lstm) {
+static SNUG_OWN_FRAME snug_status emit_extended_lstm(snug_node *node, const snug_lstm_layer *lstm) {
     enum { PEEPHOLES = SNUG_LSTM_BIASES_AT - SNUG_LSTM_PEEPHOLES_AT };
     SNUG_TRY(check_lstm_extensions(node, lstm));
     snug_extended_lstm_params params = {.shape = lstm->shape,
@@ -171,7 +172,8 @@ static void set_lstm_multiplier(snug_integer_lstm_params *params, uint32_t which
     params->shifts[which] = (int8_t)multiplier.shift;
 }
 
-static snug_status emit_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
+/* Fills in `lstm->integer`. */
+static SNUG_OWN_FRAME snug_status resolve_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
     enum { GATE_INPUT_BITS = 12, HALF_OCTAVE_MANTISSA = 1518500250 /* 2^30.5 */ };
     enum { LOW_MANTISSA = 0x41000000, HIGH_MANTISSA = 0x7e000000 }; /* a 64th from each end of the octave */
     const double q12 = 1.0 / (1 << GATE_INPUT_BITS), q15 = 1.0 / (1 << 15);
@@ -195,36 +197,44 @@ static snug_status emit_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
         if (clip < INT16_MAX) params.cell_max = (int16_t)clip;
         params.cell_min = (int16_t)-params.cell_max;
     }
-    bool asymmetric = false;
     for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) {
-        snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + set);
+        snug_arg weights;
+        snug_fetch_input(node, SNUG_LSTM_WEIGHTS_AT + set, &weights);
         params.weight_zero_points[set] = (int8_t)weights.tensor.zero_point;
-        asymmetric |= weights.tensor.zero_point != 0;
         float sum_scale = (set < SNUG_GATES ? input : hidden)->scale * weights.tensor.scale; /* in float, as in TFLM */
         set_lstm_multiplier(&params, set, sum_scale / q12);
     }
     set_lstm_multiplier(&params, SNUG_LSTM_KEPT, q15);
     set_lstm_multiplier(&params, SNUG_LSTM_ADDED, q15 * q15 / cell->scale);
     set_lstm_multiplier(&params, SNUG_LSTM_SHOWN, q15 * q15 / hidden->scale);
+    lstm->integer = params;
+    return SNUG_OK;
+}
+
+static snug_status emit_integer_lstm(snug_node *node, snug_lstm_layer *lstm) {
+    const snug_model_tensor *input = &lstm->input.tensor, *hidden = &lstm->hidden.tensor;
+    const snug_integer_lstm_params *params = &lstm->integer;
+    SNUG_TRY(resolve_integer_lstm(node, lstm));
+    bool asymmetric = false;
+    for (uint32_t set = 0; set < 2 * SNUG_GATES; set++) asymmetric |= params->weight_zero_points[set] != 0;
     if (asymmetric)
         return emit_lstm(node, lstm,
                          input->type == SNUG_INT16 ? SNUG_KERNEL(snug_lstm_asymmetric_s16)
                                                    : SNUG_KERNEL(snug_lstm_asymmetric_s8),
-                         &params, sizeof params);
+                         params, sizeof *params);
     snug_kernel_id kernel = input->type == SNUG_INT16 ? SNUG_KERNEL(snug_lstm_s16) : SNUG_KERNEL(snug_lstm_s8);
-    lstm->integer = params;
     bool is_offered = lstm->shape.units && lstm->shape.depth &&
                       (input->type == SNUG_INT8 || !(input->zero_point || hidden->zero_point));
     if (is_offered && snug_offer_lstm(node, lstm)) return snug_node_status(node);
-    return emit_lstm(node, lstm, kernel, &params, offsetof(snug_integer_lstm_params, weight_zero_points));
+    return emit_lstm(node, lstm, kernel, params, offsetof(snug_integer_lstm_params, weight_zero_points));
 }
 
 static snug_status prepare_lstm(snug_node *node) {
-    snug_lstm_layer lstm = {.input = snug_node_input(node, 0),
-                            .hidden = snug_node_input(node, SNUG_LSTM_HIDDEN_AT),
-                            .cell = snug_node_input(node, SNUG_LSTM_CELL_AT),
-                            .output = snug_node_output(node, 0),
-                            .cell_clip = read_lstm_clip(node, LSTM_CELL_CLIP_SLOT)};
+    snug_lstm_layer lstm = {.cell_clip = read_lstm_clip(node, LSTM_CELL_CLIP_SLOT)};
+    snug_fetch_input(node, 0, &lstm.input);
+    snug_fetch_input(node, SNUG_LSTM_HIDDEN_AT, &lstm.hidden);
+    snug_fetch_input(node, SNUG_LSTM_CELL_AT, &lstm.cell);
+    snug_fetch_output(node, 0, &lstm.output);
     bool real = lstm.input.tensor.type == SNUG_FLOAT32;
     const char *extension = lstm_extension(node);
     SNUG_SUPPORT(node, real || !extension, "an LSTM with %s needs float32 activations", extension);

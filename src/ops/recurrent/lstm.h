@@ -31,8 +31,7 @@ typedef struct snug_lstm_layer {
 
 /* The input's four sets of weights, and then the hidden state's. */
 enum { SNUG_LSTM_SETS = 2 * SNUG_GATES };
-snug_arg snug_lstm_weights(snug_node *node, uint32_t set);
-snug_arg snug_lstm_bias(snug_node *node, uint32_t gate);
+const int8_t *snug_lstm_weights(snug_node *node, uint32_t set); /* NULL unless they are at hand */
 
 /* Begins a step with the operands that come before the weights. */
 void snug_begin_lstm(snug_node *node, const snug_lstm_layer *lstm, snug_kernel_id kernel);

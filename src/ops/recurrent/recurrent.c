@@ -4,7 +4,8 @@
 #include "weights/quantization.h"
 
 snug_status snug_require_matrix(snug_node *node, uint32_t position, snug_type type, uint32_t outer, uint32_t inner) {
-    snug_arg arg = snug_node_input(node, position);
+    snug_arg arg;
+    snug_fetch_input(node, position, &arg);
     SNUG_SUPPORT(node, arg.present, "input %u is omitted", (unsigned)position);
     SNUG_REQUIRE(node, arg.tensor.count == (uint64_t)outer * inner, "input %u has %u elements, expected %u by %u",
                  (unsigned)position, (unsigned)arg.tensor.count, (unsigned)outer, (unsigned)inner);
@@ -32,7 +33,8 @@ snug_status snug_resolve_squash(snug_node *node, uint32_t activation, snug_squas
 
 void snug_read_inputs(snug_node *node, uint32_t first, uint32_t count) {
     for (uint32_t position = first; position < first + count; position++) {
-        snug_arg arg = snug_node_input(node, position);
+        snug_arg arg;
+        snug_fetch_input(node, position, &arg);
         snug_read(node, &arg);
     }
 }

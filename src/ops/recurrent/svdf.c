@@ -30,7 +30,7 @@ static snug_status resolve_svdf_shape(snug_node *node, svdf_layer *svdf) {
     return snug_resolve_shape(node, &svdf->output, &(snug_shape){2, {input[0], time[0] / rank}});
 }
 
-static snug_status check_svdf_tensors(snug_node *node, const svdf_layer *svdf) {
+static SNUG_OWN_FRAME snug_status check_svdf_tensors(snug_node *node, const svdf_layer *svdf) {
     const snug_svdf_shape *shape = &svdf->shape;
     snug_type type = svdf->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8) return snug_refuse_type(node, &svdf->input);
@@ -73,7 +73,7 @@ static snug_status emit_integer_svdf(snug_node *node, const svdf_layer *svdf) {
     return emit_svdf(node, svdf, kernel, &params, sizeof params);
 }
 
-static snug_status round_svdf_input(snug_node *node, svdf_layer *svdf) {
+static SNUG_OWN_FRAME snug_status round_svdf_input(snug_node *node, svdf_layer *svdf) {
     snug_layer layer = {.input = svdf->input, .filter = svdf->feature};
     SNUG_TRY(snug_apply_dynamic_range(node, &layer, svdf->shape.batches,
                                       snug_field_u8(&node->source.options, SVDF_ASYMMETRIC_INPUT_SLOT, 0)));
@@ -96,11 +96,12 @@ static snug_status emit_real_svdf(snug_node *node, svdf_layer *svdf) {
 }
 
 static snug_status prepare_svdf(snug_node *node) {
-    svdf_layer svdf = {.input = snug_node_input(node, 0),
-                       .feature = snug_node_input(node, SVDF_FEATURE_AT),
-                       .time = snug_node_input(node, SVDF_TIME_AT),
-                       .state = snug_node_input(node, SVDF_STATE_AT),
-                       .output = snug_node_output(node, 0)};
+    svdf_layer svdf = {0};
+    snug_fetch_input(node, 0, &svdf.input);
+    snug_fetch_input(node, SVDF_FEATURE_AT, &svdf.feature);
+    snug_fetch_input(node, SVDF_TIME_AT, &svdf.time);
+    snug_fetch_input(node, SVDF_STATE_AT, &svdf.state);
+    snug_fetch_output(node, 0, &svdf.output);
     SNUG_TRY(resolve_svdf_shape(node, &svdf));
     SNUG_TRY(check_svdf_tensors(node, &svdf));
     if (!svdf.output.tensor.count) return snug_empty_output(node, &svdf.output);

@@ -17,7 +17,7 @@ static uint32_t samples_option(snug_node *node, const char *name, int32_t min) {
 
 /* Fetches int16 streams that lie along the last axis, and their length. */
 static snug_status read_streams(snug_node *node, snug_arg *input, uint32_t *samples) {
-    *input = snug_node_input(node, 0);
+    snug_fetch_input(node, 0, input);
     const snug_shape *shape = &input->tensor.shape;
     *samples = shape->rank ? (uint32_t)shape->dims[shape->rank - 1] : 0;
     SNUG_REQUIRE(node, *samples, "its input has no samples along its last axis");
