@@ -58,6 +58,10 @@ typedef struct snug_tensor {
 
 typedef enum snug_optimize { SNUG_OPTIMIZE_RAM = 0, SNUG_OPTIMIZE_SPEED = 1 } snug_optimize;
 
+/* Makes the inputs and outputs the quantized tensors inside the model's edge QUANTIZE and DEQUANTIZE. */
+typedef struct snug_edges snug_edges;
+extern const snug_edges snug_integer_io;
+
 typedef struct snug_options {
     snug_error *error; /* receives the detail of a failed load */
     snug_usage *usage; /* receives the arena's breakdown; asking for it costs no arena */
@@ -71,7 +75,8 @@ typedef struct snug_options {
     uint32_t loop_limit;   /* rounds that all WHILEs together may make in an invoke; by default 1,000,000 */
     const snug_custom_operator *const *custom_operators; /* the list is read at load; its entries outlive the net */
     size_t custom_operator_count;
-    void *external_context; /* what custom operators get from snug_external_context */
+    void *external_context;  /* what custom operators get from snug_external_context */
+    const snug_edges *edges; /* &snug_integer_io; by default the model's own inputs and outputs */
 } snug_options;
 
 /* Verifies and plans a .tflite file, which must be 4-aligned and outlive the net. `options` may be NULL.

@@ -20,6 +20,7 @@ class PlanOptions(TypedDict, total=False):
     keep_inputs: bool
     keep_tensors: bool
     stream_input: bool
+    integer_io: bool
     offline_plan: bool
     signature: str | None
     loop_limit: int | None

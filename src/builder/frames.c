@@ -5,6 +5,9 @@
 
 bool snug_node_is_needed(const snug_node *node) {
     const snug_builder *builder = node->builder;
+    if (snug_output_total(node) &&
+        (snug_own_binding(node, snug_int_at(node->source.outputs, 0))->demands & SNUG_PRODUCER_CUT))
+        return false;
     if (!node->op || node->op->stateful || builder->keeps_every_tensor || snug_node_custom(node)) return true;
     for (uint32_t i = 0; i < snug_output_total(node); i++)
         if (snug_binding_of(builder, builder->depth, snug_int_at(node->source.outputs, i))->demands & SNUG_NEEDED)

@@ -34,6 +34,7 @@ typedef struct snug_binding {
 enum { SNUG_MANY_READS = 63 }; /* also stands for a tensor that is seen outside its subgraph */
 enum { SNUG_ABSORBS_ALL = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING | SNUG_ABSORBS_SLICING | SNUG_ABSORBS_HALVES };
 enum { SNUG_NEEDED = 16, SNUG_READ_AS_CONSTANT = 32, SNUG_AT_BOUNDARY = 64 };
+enum { SNUG_PRODUCER_CUT = 128 }; /* the operator that makes it lies outside the edges that the caller chose */
 
 typedef struct snug_state_block {
     snug_state_record record;

@@ -2,6 +2,7 @@
 #include "builder/frames.h"
 #include "builder/lists.h"
 #include "builder/storage.h"
+#include "load/edges.h"
 #include "load/recompute.h"
 #include "load/stages.h"
 #include "runtime/net.h"
@@ -67,6 +68,7 @@ static SNUG_OWN_FRAME snug_status prepare_model(build_attempt *attempt) {
 
     snug_node main;
     snug_make_main_node(&main, builder, request->target.backend, attempt->choice.for_speed);
+    if (request->options.edges) SNUG_TRY(request->options.edges->choose(&main));
     snug_trace_demands(&main);
     SNUG_TRY(snug_check_processor_at_start(&main));
     SNUG_TRY(snug_bind_inputs(&main));

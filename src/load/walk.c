@@ -55,8 +55,8 @@ static snug_status prepare_builtin(snug_node *node, const snug_rule_set *rules) 
 static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
     snug_builder *builder = node->builder;
     const snug_custom_operator *custom = snug_node_custom(node);
-    if (!custom && !node->op) return snug_refuse_missing_operators(builder);
     if (!snug_node_is_needed(node)) return SNUG_OK;
+    if (!custom && !node->op) return snug_refuse_missing_operators(builder);
     snug_status status;
     if (custom) {
         status = snug_prepare_custom(node, custom);

@@ -9,6 +9,7 @@ import numpy as np
 
 TYPES = {"float32": 0, "int32": 2, "uint8": 3, "int64": 4, "bool": 6, "int16": 7, "int8": 9}
 ADD, FULLY_CONNECTED, RESHAPE, CUSTOM, GATHER, NEG, UNIQUE = 0, 9, 22, 32, 36, 59, 103
+DEQUANTIZE, QUANTIZE = 6, 114
 
 
 @dataclass

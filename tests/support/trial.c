@@ -101,6 +101,7 @@ static void choose_request(snug_build_request *request, uint32_t *choices) {
     }
     uint32_t budget = take_choice(choices, 256);
     switch (take_choice(choices, 16)) {
+    case 8: options->edges = &snug_integer_io; break;
     case 9: options->custom_operators = probes, options->custom_operator_count = 1; break;
     case 10: options->keep_inputs = true; break;
     case 11: options->keep_tensors = true; break;

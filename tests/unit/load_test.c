@@ -162,6 +162,31 @@ static void an_offline_plan_is_validated_and_followed_on_request(void **state) {
     free(model.data);
 }
 
+static void integer_io_needs_no_conversions_listed(void **state) {
+    (void)state;
+    snug_test_tensor integers = snug_test_scaled(snug_test_stored(SNUG_INT8, SNUG_SHAPE(1, 4), NULL), 0.5F, 2);
+    snug_draft_subgraph graph = {
+        .tensors = SNUG_TENSORS(named_floats("x"), integers, integers, named_floats("y")),
+        .inputs = SNUG_INDICES(0),
+        .outputs = SNUG_INDICES(3),
+        .operators =
+            SNUG_DRAFT_OPERATORS({.op = &snug_op_quantize, .inputs = SNUG_INDICES(0), .outputs = SNUG_INDICES(1)},
+                                 {.op = &snug_op_relu, .inputs = SNUG_INDICES(1), .outputs = SNUG_INDICES(2)},
+                                 {.op = &snug_op_dequantize, .inputs = SNUG_INDICES(2), .outputs = SNUG_INDICES(3)})};
+    block model = write_graph(&graph);
+    const snug_operator *const operators[] = {&snug_op_relu};
+    snug_options options = {.edges = &snug_integer_io};
+    snug_net *net;
+    assert_int_equal(snug_load_with(operators, 1, model.data, model.bytes, &options, arena, sizeof arena, &net),
+                     SNUG_OK);
+    assert_int_equal(snug_input(net, 0).index, 1);
+    assert_int_equal(snug_output(net, 0).index, 2);
+    memcpy(snug_input(net, 0).data, (int8_t[]){-9, 1, 3, 90}, 4);
+    assert_int_equal(snug_invoke(net), SNUG_OK);
+    assert_memory_equal(snug_output(net, 0).data, ((int8_t[]){2, 2, 3, 90}), 4);
+    free(model.data);
+}
+
 static bool refuse_rows(void *user, uint32_t first_row, uint32_t row_count, void *rows, size_t bytes) {
     (void)user, (void)first_row, (void)row_count, (void)rows, (void)bytes;
     return false;
@@ -275,6 +300,7 @@ int main(void) {
                                        cmocka_unit_test(a_budget_that_cannot_be_met_names_the_least),
                                        cmocka_unit_test(signatures_choose_the_subgraph),
                                        cmocka_unit_test(an_offline_plan_is_validated_and_followed_on_request),
+                                       cmocka_unit_test(integer_io_needs_no_conversions_listed),
                                        cmocka_unit_test(a_stream_without_rows_fails_the_invoke),
                                        cmocka_unit_test(the_step_hook_brackets_each_call),
                                        cmocka_unit_test(real_numbers_round_saturate_and_come_back),

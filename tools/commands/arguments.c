@@ -49,6 +49,12 @@ static bool take_goal(const char *value, void *field) {
     return true;
 }
 
+static bool take_integer_io(const char *value, void *field) {
+    (void)value;
+    *(const snug_edges **)field = &snug_integer_io;
+    return true;
+}
+
 static bool take_meaning(const char *value, void *field) {
     bool stored = false;
     if (!choose(value, "real", "stored", &stored)) return false;
@@ -156,6 +162,7 @@ static const flag flags[] = {
     {"keep-inputs", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_inputs), "inputs survive an invoke"},
     {"keep-tensors", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_tensors), "every tensor survives an invoke"},
     {"stream-input", NULL, FOR_PLANNERS, take_switch, FIELD(options.stream_input), "input 0 arrives row by row"},
+    {"integer-io", NULL, FOR_PLANNERS | FOR_BENCH, take_integer_io, FIELD(options.edges), "drop the QUANTIZE and DEQUANTIZE at the model's edges"},
     {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
     {"signature", "NAME", FOR_PLANNERS | FOR_BENCH | FOR_INSPECT, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
     {"loop-limit", "N", FOR_PLANNERS, take_limit, FIELD(options.loop_limit), "the most rounds of all WHILEs in an invoke (default 1000000)"},

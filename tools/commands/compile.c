@@ -85,5 +85,6 @@ bool compile_command(const arguments *given) {
     if (!stage_compiled_model(&model, given->out) || !commit_compiled_folder(given->out)) return false;
     printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", model.name,
            given->target.name, with_commas(planned.arena_bytes), with_commas(planned.built.table_bytes));
+    if (given->options.edges) fputs(edges_text(planned.built.program), stdout);
     return true;
 }

@@ -33,6 +33,7 @@ static const char *headline(const arguments *given, size_t arena_bytes) {
 
 static void print_plan(const arguments *given, const planned_model *planned, const memory_map *map) {
     printf("%s\n\n", headline(given, planned->arena_bytes));
+    if (given->options.edges) printf("%s\n", edges_text(planned->built.program));
     printf("  %-14s %12s %12s %7s\n", "", "used", "requested", "count");
     for (snug_category category = 0; category < SNUG_CATEGORY_COUNT; category++) {
         const snug_tally *tally = &planned->usage.categories[category];

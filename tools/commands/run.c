@@ -147,6 +147,7 @@ bool run_command(const arguments *given) {
     if (!load_model(&request, given->arena.given ? &given->arena.value : NULL, &run.net) ||
         !survey_model(&request, &run.surveyed))
         return REFUSE_IN(model_path(given));
+    if (request.options.edges) adopt_edges(&run.surveyed, run.net);
     run.input_count = snug_input_count(run.net);
     run.output_count = snug_output_count(run.net);
     run.recorded_count = given->dump ? snug_tensor_count(run.net) : run.input_count + run.output_count;

@@ -1,5 +1,6 @@
 #include "planning/planned.h"
 
+#include "planning/describe.h"
 #include "runtime/net.h"
 #include "support/progress.h"
 
@@ -59,4 +60,14 @@ snug_tensor planned_tensor(const snug_program *program, uint32_t position) {
         ((const snug_tensor_record *)snug_table_data(program, program->layout->tensors_at))[position];
     record.data = SNUG_ABSENT;
     return snug_describe_tensor(&(snug_net){.program = program}, &record);
+}
+
+const char *edges_text(const snug_program *program) {
+    const snug_layout *layout = program->layout;
+    buffer text = {0};
+    for (uint32_t i = 0; i < (uint32_t)layout->input_count + layout->output_count; i++) {
+        snug_tensor tensor = planned_tensor(program, i);
+        append_text(&text, "%s\n", placed_tensor_text(&tensor, i, layout->input_count));
+    }
+    return text_of(&text);
 }

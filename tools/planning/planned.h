@@ -23,4 +23,7 @@ bool load_model(const snug_build_request *request, const size_t *arena_bytes, sn
 /* A tensor of a program that need not have been started. Only its description is valid, not its `data`. */
 snug_tensor planned_tensor(const snug_program *program, uint32_t position);
 
+/* A line for each of a program's inputs and outputs, with its type and quantization. */
+const char *edges_text(const snug_program *program);
+
 #endif

@@ -21,6 +21,14 @@ bool survey_model(const snug_build_request *request, surveyed_model *surveyed) {
     return true;
 }
 
+void adopt_edges(surveyed_model *surveyed, const snug_net *net) {
+    uint32_t inputs = (uint32_t)snug_input_count(net), outputs = (uint32_t)snug_output_count(net);
+    int32_t *indices = allocate(inputs + outputs, sizeof *indices);
+    for (uint32_t i = 0; i < inputs + outputs; i++) indices[i] = snug_tensor_at(net, i).index;
+    surveyed->graph.inputs = (snug_vector){indices, inputs};
+    surveyed->graph.outputs = (snug_vector){indices + inputs, outputs};
+}
+
 snug_tensor declared_tensor(const surveyed_model *surveyed, uint32_t index) {
     snug_model_tensor tensor;
     snug_read_tensor(surveyed->model, &surveyed->graph, index, &tensor);

@@ -12,6 +12,9 @@ typedef struct surveyed_model {
 
 bool survey_model(const snug_build_request *request, surveyed_model *surveyed);
 
+/* Takes the inputs and outputs from a net of that subgraph, whose options may have moved them. */
+void adopt_edges(surveyed_model *surveyed, const snug_net *net);
+
 /* A tensor of that subgraph as the file declares it, without data. */
 snug_tensor declared_tensor(const surveyed_model *surveyed, uint32_t index);
 
