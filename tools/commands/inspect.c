@@ -4,8 +4,9 @@
 #include "commands/request.h"
 #include "planning/describe.h"
 #include "planning/survey.h"
-#include "support/json.h"
+#include "support/json_writer.h"
 #include <snug/operators.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool loads_every_signature(snug_build_request request, snug_model *model) {
@@ -42,79 +43,59 @@ static const char **narrowest_symbols(snug_build_request request, snug_model *mo
 }
 
 /* Operators of one kind, over all subgraphs. */
-static void count_operator(json_t *kinds, const char *const *symbols, const snug_model_operator *op, uint32_t count,
-                           uint64_t macs) {
-    bool is_custom = op->code == SNUG_CODE_CUSTOM;
-    const char *name = snug_builtin_name(op->code) ? snug_operator_name(op) : format_text("built-in %u", op->code);
-    const char *key = format_text("%u %s", op->code, printable(name));
-    json_t *kind = json_object_get(kinds, key);
-    if (!kind) {
-        const snug_operator *found = snug_find_operator(snug_all_operators, snug_all_operator_count, op);
-        const char *symbol = NULL;
-        for (size_t i = 0; found && i < snug_all_operator_count; i++)
-            if (snug_all_operators[i] == found) symbol = symbols[i];
-        kind = json_pack("{so sb ss? si si}", "name", json_text(name), "custom", is_custom, "symbol", symbol, "count",
-                         0, "macs", 0);
-        json_object_set_new(kinds, key, kind);
-    }
-    json_object_set_new(kind, "count", json_count(count_in(kind, "count") + count));
-    json_object_set_new(kind, "macs", json_count(count_in(kind, "macs") + macs));
-}
-
-static void report_operators(snug_model *model, const char *const *symbols, json_t *report) {
-    json_t *kinds = json_object(), *operators = json_array(), *unsupported = json_array(), *kind = NULL;
-    for (uint32_t subgraph = 0; subgraph < model->subgraphs.count; subgraph++) {
-        snug_subgraph graph = snug_read_subgraph(model, subgraph);
-        for (uint32_t i = 0; i < graph.operators.count; i++) {
-            snug_model_operator op;
-            snug_read_operator(model, &graph, i, &op);
-            count_operator(kinds, symbols, &op, 1, count_macs(model, &graph, &op));
-        }
-    }
-    /* Tensors that are compressed in place need this operator, though no node has it. */
-    if (model->compression.count)
-        count_operator(kinds, symbols,
-                       &(snug_model_operator){.code = SNUG_CODE_CUSTOM, .custom_name = SNUG_DECODE_NAME}, 0, 0);
-    uint64_t macs = 0;
-    const char *key = NULL;
-    json_object_foreach(kinds, key, kind) {
-        json_array_append(operators, kind);
-        if (!text_in(kind, "symbol")) json_array_append(unsupported, json_object_get(kind, "name"));
-        macs += count_in(kind, "macs");
-    }
-    json_decref(kinds);
-    json_object_update_new(
-        report, json_pack("{so so so}", "operators", operators, "macs", json_count(macs), "unsupported", unsupported));
-}
-
-static json_t *signature_names(snug_model *model, snug_vector tensors) {
-    json_t *names = json_array();
-    for (uint32_t i = 0; i < tensors.count; i++) {
-        uint32_t index = 0;
-        const char *name = snug_signature_tensor(model, tensors, i, &index);
-        json_array_append_new(names, json_pack("{so so}", "name", json_text(name), "index", json_count(index)));
-    }
-    return names;
-}
-
-static json_t *signatures_json(snug_model *model) {
-    json_t *signatures = json_array();
-    for (uint32_t i = 0; i < model->signatures.count; i++) {
-        snug_model_signature signature = snug_read_signature(model, i);
-        json_array_append_new(signatures, json_pack("{so so so so}", "name", json_text(signature.name), "subgraph",
-                                                    json_count(signature.subgraph), "inputs",
-                                                    signature_names(model, signature.inputs), "outputs",
-                                                    signature_names(model, signature.outputs)));
-    }
-    return signatures;
-}
+typedef struct operator_kind {
+    uint32_t code;
+    const char *name;
+    const char *symbol; /* NULL if Snug lacks it */
+    uint64_t count, macs;
+} operator_kind;
 
 typedef struct inspection {
     surveyed_model surveyed;
     planned_model planned;
     const char **symbols;
     const char *refusal; /* NULL if the model loads */
+    buffer kinds;        /* of operator_kind, in the order of first use */
+    word_list unsupported;
+    uint64_t macs;
 } inspection;
+
+static size_t kind_count(const inspection *seen) { return seen->kinds.size / sizeof(operator_kind); }
+static operator_kind *kind_at(const inspection *seen, size_t i) {
+    return (operator_kind *)(void *)seen->kinds.data + i;
+}
+
+static operator_kind *kind_of(inspection *seen, const snug_model_operator *op) {
+    const char *name = snug_builtin_name(op->code) ? snug_operator_name(op) : format_text("built-in %u", op->code);
+    for (size_t i = 0; i < kind_count(seen); i++)
+        if (kind_at(seen, i)->code == op->code && !strcmp(kind_at(seen, i)->name, name)) return kind_at(seen, i);
+    operator_kind *kind = extend(&seen->kinds, sizeof *kind);
+    *kind = (operator_kind){.code = op->code, .name = name};
+    const snug_operator *found = snug_find_operator(snug_all_operators, snug_all_operator_count, op);
+    for (size_t i = 0; found && i < snug_all_operator_count; i++)
+        if (snug_all_operators[i] == found) kind->symbol = seen->symbols[i];
+    if (!kind->symbol) add_word(&seen->unsupported, name);
+    return kind;
+}
+
+static void count_operators(inspection *seen) {
+    snug_model *model = seen->surveyed.model;
+    for (uint32_t subgraph = 0; subgraph < model->subgraphs.count; subgraph++) {
+        snug_subgraph graph = snug_read_subgraph(model, subgraph);
+        for (uint32_t i = 0; i < graph.operators.count; i++) {
+            snug_model_operator op;
+            snug_read_operator(model, &graph, i, &op);
+            operator_kind *kind = kind_of(seen, &op);
+            uint64_t macs = count_macs(model, &graph, &op);
+            kind->count++;
+            kind->macs += macs;
+            seen->macs += macs;
+        }
+    }
+    /* Tensors that are compressed in place need this operator, though no node has it. */
+    if (model->compression.count)
+        kind_of(seen, &(snug_model_operator){.code = SNUG_CODE_CUSTOM, .custom_name = SNUG_DECODE_NAME});
+}
 
 /* Inputs, then outputs. A model that loads has resolved shapes, where the file may have placeholders. */
 static snug_tensor visible_tensor(const inspection *seen, uint32_t position) {
@@ -125,69 +106,125 @@ static snug_tensor visible_tensor(const inspection *seen, uint32_t position) {
     return declared_tensor(&seen->surveyed, (uint32_t)index);
 }
 
-static json_t *inspection_json(const inspection *seen) {
+static void put_signature_tensors(json_writer *json, const char *key, snug_model *model, snug_vector tensors) {
+    open_array(json, key);
+    for (uint32_t i = 0; i < tensors.count; i++) {
+        uint32_t index = 0;
+        open_object(json, NULL);
+        put_text(json, "name", snug_signature_tensor(model, tensors, i, &index));
+        put_count(json, "index", index);
+        close_value(json);
+    }
+    close_value(json);
+}
+
+static void put_signatures(json_writer *json, snug_model *model) {
+    open_array(json, "signatures");
+    for (uint32_t i = 0; i < model->signatures.count; i++) {
+        snug_model_signature signature = snug_read_signature(model, i);
+        open_object(json, NULL);
+        put_text(json, "name", signature.name);
+        put_count(json, "subgraph", signature.subgraph);
+        put_signature_tensors(json, "inputs", model, signature.inputs);
+        put_signature_tensors(json, "outputs", model, signature.outputs);
+        close_value(json);
+    }
+    close_value(json);
+}
+
+static void put_tensors(json_writer *json, const char *key, const inspection *seen, uint32_t first, uint32_t count) {
+    open_array(json, key);
+    for (uint32_t i = first; i < first + count; i++) {
+        snug_tensor tensor = visible_tensor(seen, i);
+        put_tensor(json, &tensor);
+    }
+    close_value(json);
+}
+
+static void put_operators(json_writer *json, const inspection *seen) {
+    open_array(json, "operators");
+    for (size_t i = 0; i < kind_count(seen); i++) {
+        const operator_kind *kind = kind_at(seen, i);
+        open_object(json, NULL);
+        put_text(json, "name", kind->name);
+        put_truth(json, "custom", kind->code == SNUG_CODE_CUSTOM);
+        put_text(json, "symbol", kind->symbol);
+        put_count(json, "count", kind->count);
+        put_count(json, "macs", kind->macs);
+        close_value(json);
+    }
+    close_value(json);
+    put_count(json, "macs", seen->macs);
+    open_array(json, "unsupported");
+    for (size_t i = 0; i < seen->unsupported.count; i++) put_text(json, NULL, seen->unsupported.words[i]);
+    close_value(json);
+}
+
+static void print_inspection_json(const inspection *seen) {
     snug_model *model = seen->surveyed.model;
     const snug_subgraph *graph = &seen->surveyed.graph;
-    json_t *inputs = json_array(), *outputs = json_array();
-    for (uint32_t i = 0; i < graph->inputs.count + graph->outputs.count; i++) {
-        snug_tensor tensor = visible_tensor(seen, i);
-        json_array_append_new(i < graph->inputs.count ? inputs : outputs, tensor_json(&tensor));
-    }
-    json_t *report = json_pack("{so so so so so sb ss?}", "model_bytes", json_count(model->file.size), "subgraphs",
-                               json_count(model->subgraphs.count), "inputs", inputs, "outputs", outputs, "signatures",
-                               signatures_json(model), "loads", !seen->refusal, "refusal", seen->refusal);
-    report_operators(model, seen->symbols, report);
-    return report;
+    json_writer json = {0};
+    open_object(&json, NULL);
+    put_count(&json, "model_bytes", model->file.size);
+    put_count(&json, "subgraphs", model->subgraphs.count);
+    put_tensors(&json, "inputs", seen, 0, graph->inputs.count);
+    put_tensors(&json, "outputs", seen, graph->inputs.count, graph->outputs.count);
+    put_signatures(&json, model);
+    put_truth(&json, "loads", !seen->refusal);
+    put_text(&json, "refusal", seen->refusal);
+    put_operators(&json, seen);
+    close_value(&json);
+    fputs(json.text.data, stdout);
 }
 
-static const char *joined_names(const json_t *entries) {
-    buffer names = {0};
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        const char *name = json_is_string(entry) ? json_string_value(entry) : text_in(entry, "name");
-        append_text(&names, "%s%s", i ? ", " : "", printable(name));
-    }
-    return text_of(&names);
+static const char *joined(const word_list *names) {
+    buffer text = {0};
+    for (size_t i = 0; i < names->count; i++) append_text(&text, "%s%s", i ? ", " : "", printable(names->words[i]));
+    return text_of(&text);
 }
 
-static void print_operators(const json_t *report) {
-    const json_t *operators = json_object_get(report, "operators"),
-                 *unsupported = json_object_get(report, "unsupported");
+static const char *signature_names(snug_model *model, snug_vector tensors) {
+    word_list names = {0};
+    for (uint32_t i = 0, index = 0; i < tensors.count; i++)
+        add_word(&names, snug_signature_tensor(model, tensors, i, &index));
+    return joined(&names);
+}
+
+static void print_operators(const inspection *seen) {
     buffer symbols = {0};
     printf("\n  %-30s %7s %15s\n", "Operator", "count", "MACs");
-    for (size_t i = 0; i < json_array_size(operators); i++) {
-        const json_t *kind = json_array_get(operators, i);
-        const char *symbol = text_in(kind, "symbol");
-        printf("  %-30s %7s %15s%s\n", printable(text_in(kind, "name")), with_commas(count_in(kind, "count")),
-               with_commas(count_in(kind, "macs")), symbol ? "" : "  unsupported");
-        if (symbol) append_text(&symbols, "    &%s,\n", symbol);
+    for (size_t i = 0; i < kind_count(seen); i++) {
+        const operator_kind *kind = kind_at(seen, i);
+        printf("  %-30s %7s %15s%s\n", printable(kind->name), with_commas(kind->count), with_commas(kind->macs),
+               kind->symbol ? "" : "  unsupported");
+        if (kind->symbol) append_text(&symbols, "    &%s,\n", kind->symbol);
     }
-    printf("  %-30s %23s\n", "Total", with_commas(count_in(report, "macs")));
+    printf("  %-30s %23s\n", "Total", with_commas(seen->macs));
     if (symbols.size)
         printf("\nFor snug_load_with:\n  static const snug_operator *const operators[] = {\n%s  };\n", symbols.data);
-    if (json_array_size(unsupported))
-        printf("\nUnsupported operators: %s\n", joined_names(unsupported));
-    else if (text_in(report, "refusal"))
-        printf("\nSnug refuses this model: %s\n", text_in(report, "refusal"));
+    if (seen->unsupported.count)
+        printf("\nUnsupported operators: %s\n", joined(&seen->unsupported));
+    else if (seen->refusal)
+        printf("\nSnug refuses this model: %s\n", seen->refusal);
     else
         printf("\nSnug runs this model; snug plan gives its arena.\n");
 }
 
-static void print_inspection(const char *path, const inspection *seen, const json_t *report) {
+static void print_inspection(const char *path, const inspection *seen) {
+    snug_model *model = seen->surveyed.model;
     const snug_subgraph *graph = &seen->surveyed.graph;
-    printf("%s: %s bytes, %u subgraph%s\n\n", printable(path), with_commas(seen->surveyed.model->file.size),
-           seen->surveyed.model->subgraphs.count, plural(seen->surveyed.model->subgraphs.count));
+    printf("%s: %s bytes, %u subgraph%s\n\n", printable(path), with_commas(model->file.size), model->subgraphs.count,
+           plural(model->subgraphs.count));
     for (uint32_t i = 0; i < graph->inputs.count + graph->outputs.count; i++) {
         snug_tensor tensor = visible_tensor(seen, i);
         printf("%s\n", placed_tensor_text(&tensor, i, graph->inputs.count));
     }
-    const json_t *signatures = json_object_get(report, "signatures");
-    for (size_t i = 0; i < json_array_size(signatures); i++) {
-        const json_t *signature = json_array_get(signatures, i);
-        printf("Signature '%s': (%s) -> (%s)\n", printable(text_in(signature, "name")),
-               joined_names(json_object_get(signature, "inputs")), joined_names(json_object_get(signature, "outputs")));
+    for (uint32_t i = 0; i < model->signatures.count; i++) {
+        snug_model_signature signature = snug_read_signature(model, i);
+        printf("Signature '%s': (%s) -> (%s)\n", printable(signature.name), signature_names(model, signature.inputs),
+               signature_names(model, signature.outputs));
     }
-    print_operators(report);
+    print_operators(seen);
 }
 
 bool inspect_command(const arguments *given) {
@@ -197,11 +234,10 @@ bool inspect_command(const arguments *given) {
     if (!survey_model(&request, &seen.surveyed)) return REFUSE_IN(model_path(given));
     if (!plan_model(&request, &seen.planned)) seen.refusal = failure_message();
     seen.symbols = narrowest_symbols(request, seen.surveyed.model);
-    json_t *report = inspection_json(&seen);
+    count_operators(&seen);
     if (given->json)
-        print_json(json_incref(report));
+        print_inspection_json(&seen);
     else
-        print_inspection(model_path(given), &seen, report);
-    json_decref(report);
+        print_inspection(model_path(given), &seen);
     return true;
 }

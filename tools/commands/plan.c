@@ -6,24 +6,39 @@
 #include "report/facts.h"
 #include "report/page.h"
 #include "support/files.h"
-#include "support/json.h"
+#include "support/json_writer.h"
+#include <stdio.h>
+#include <string.h>
 
-static void place_fact(json_t *object, const plan_fact *fact) {
-    const char *const *key = fact->path;
-    for (; key + 1 < fact->path + COUNT_OF(fact->path) && key[1]; key++) {
-        if (!json_object_get(object, *key)) json_object_set_new(object, *key, json_object());
-        object = json_object_get(object, *key);
+/* Opens and closes objects as each fact's path parts from the one before. */
+static void put_facts(json_writer *json, const plan_facts *plan, const char *left_out) {
+    const plan_fact *before = NULL;
+    size_t depth = 0;
+    for (const plan_fact *fact = plan->facts; fact < plan->facts + plan->count; fact++) {
+        if (!strcmp(fact->path[0], left_out)) continue;
+        size_t common = 0;
+        while (common < depth && !strcmp(fact->path[common], before->path[common])) common++;
+        for (; depth > common; depth--) close_value(json);
+        for (; depth + 1 < COUNT_OF(fact->path) && fact->path[depth + 1]; depth++) open_object(json, fact->path[depth]);
+        if (fact->text)
+            put_text(json, fact->path[depth], fact->text);
+        else
+            put_count(json, fact->path[depth], fact->number);
+        before = fact;
     }
-    json_object_set_new(object, *key, fact->text ? json_string(fact->text) : json_count(fact->number));
+    for (; depth; depth--) close_value(json);
+    open_array(json, "kernels");
+    for (size_t i = 0; i < plan->kernels.count; i++) put_text(json, NULL, plan->kernels.words[i]);
+    close_value(json);
 }
 
-static json_t *plan_json(const arguments *given, const planned_model *planned, const memory_map *map) {
+static void print_plan_json(const arguments *given, const planned_model *planned, const memory_map *map) {
     plan_facts plan = facts_of_plan(target_name(given), given->compile, planned, map);
-    json_t *object = json_object(), *kernels = json_array();
-    for (size_t i = 0; i < plan.count; i++) place_fact(object, &plan.facts[i]);
-    for (size_t i = 0; i < plan.kernels.count; i++) json_array_append_new(kernels, json_string(plan.kernels.words[i]));
-    json_object_set_new(object, "kernels", kernels);
-    return object;
+    json_writer json = {0};
+    open_object(&json, NULL);
+    put_facts(&json, &plan, "");
+    close_value(&json);
+    fputs(json.text.data, stdout);
 }
 
 static const char *headline(const arguments *given, size_t arena_bytes) {
@@ -62,29 +77,42 @@ static bool write_page(const arguments *given, const snug_build_request *request
     return stage_file(given->html, &page) && commit_files();
 }
 
-static json_t *member_json(const arguments *given, const joint_plan *joint, const joint_model *model) {
-    json_t *group_step = plan_json(given, &model->planned, &model->map), *regions = json_object();
+static void put_member(json_writer *json, const arguments *given, const joint_plan *joint, const joint_model *model) {
+    plan_facts plan = facts_of_plan(target_name(given), given->compile, &model->planned, &model->map);
+    open_object(json, NULL);
+    put_facts(json, &plan, "arena_bytes");
+    put_text(json, "model", model->path);
+    put_count(json, "working_bytes", model->rent.working_bytes);
+    put_count(json, "persistent_bytes", model->rent.tail_bytes);
+    open_object(json, "regions");
     for (size_t i = 0; i < joint->region_count; i++)
-        json_object_set_new(regions, joint->regions[i].name, json_count(model->map.regions[i].bytes));
-    json_object_del(group_step, "arena_bytes");
-    json_object_update_new(group_step, json_pack("{so so so so}", "model", json_text(model->path), "working_bytes",
-                                                 json_count(model->rent.working_bytes), "persistent_bytes",
-                                                 json_count(model->rent.tail_bytes), "regions", regions));
-    return group_step;
+        put_count(json, joint->regions[i].name, model->map.regions[i].bytes);
+    close_value(json);
+    close_value(json);
 }
 
-static json_t *joint_json(const arguments *given, const joint_plan *joint) {
-    json_t *models = json_array(), *regions = json_array();
-    for (size_t i = 0; i < joint->model_count; i++)
-        json_array_append_new(models, member_json(given, joint, &joint->models[i]));
-    for (const joint_region *region = joint->regions; region < joint->regions + joint->region_count; region++)
-        json_array_append_new(regions,
-                              json_pack("{ss so so}", "name", region->name, "bytes", json_count(region->capacity),
-                                        "used_bytes", json_count(region->used_bytes)));
-    return json_pack("{ss ss so so so so so}", "target", target_name(given), "mode", mode_name(given->compile),
-                     "arena_bytes", json_count(joint_arena_bytes(joint)), "working_bytes",
-                     json_count(joint->working_bytes), "persistent_bytes", json_count(joint->persistent_bytes),
-                     "regions", regions, "models", models);
+static void print_joint_json(const arguments *given, const joint_plan *joint) {
+    json_writer json = {0};
+    open_object(&json, NULL);
+    put_text(&json, "target", target_name(given));
+    put_text(&json, "mode", mode_name(given->compile));
+    put_count(&json, "arena_bytes", joint_arena_bytes(joint));
+    put_count(&json, "working_bytes", joint->working_bytes);
+    put_count(&json, "persistent_bytes", joint->persistent_bytes);
+    open_array(&json, "regions");
+    for (const joint_region *region = joint->regions; region < joint->regions + joint->region_count; region++) {
+        open_object(&json, NULL);
+        put_text(&json, "name", region->name);
+        put_count(&json, "bytes", region->capacity);
+        put_count(&json, "used_bytes", region->used_bytes);
+        close_value(&json);
+    }
+    close_value(&json);
+    open_array(&json, "models");
+    for (size_t i = 0; i < joint->model_count; i++) put_member(&json, given, joint, &joint->models[i]);
+    close_value(&json);
+    close_value(&json);
+    fputs(json.text.data, stdout);
 }
 
 static void print_joint_plan(const arguments *given, const joint_plan *joint) {
@@ -117,7 +145,7 @@ static bool plan_shared_arena(const arguments *given) {
     if (given->html && !write_page(given, &joint.models->request, joint_arena_bytes(&joint), &joint.models->map))
         return false;
     if (given->json)
-        print_json(joint_json(given, &joint));
+        print_joint_json(given, &joint);
     else
         print_joint_plan(given, &joint);
     return true;
@@ -133,7 +161,7 @@ bool plan_command(const arguments *given) {
         return REFUSE_IN(model_path(given));
     if (given->html && !write_page(given, &request, planned.arena_bytes, &map)) return false;
     if (given->json)
-        print_json(plan_json(given, &planned, &map));
+        print_plan_json(given, &planned, &map);
     else
         print_plan(given, &planned, &map);
     return true;

@@ -12,7 +12,7 @@ typedef struct plan_fact {
 } plan_fact;
 
 typedef struct plan_facts {
-    const plan_fact *facts;
+    const plan_fact *facts; /* those that share their first keys lie together */
     size_t count;
     word_list kernels;
 } plan_facts;

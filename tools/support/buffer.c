@@ -70,19 +70,28 @@ const char *with_commas(uint64_t number) {
     return format_text("%" PRIu64 "%s", number, groups);
 }
 
-/* The bytes in the character at `at`, or 0 if it is invalid or not safe to show. */
-static size_t printable_length(const uint8_t *at) {
-    static const uint32_t least[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
-    if (*at < 0xc0 || *at > 0xf4) return *at >= ' ' && *at < 0x7f;
+size_t decode_utf8(const char *text, uint32_t *point) {
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const uint8_t *at = (const uint8_t *)text;
+    *point = *at;
+    if (*at < 0xc0 || *at > 0xf4) return *at < 0x80;
     size_t length = 2 + (size_t)(*at >= 0xe0) + (size_t)(*at >= 0xf0);
-    uint32_t point = *at & (0x7fu >> length);
+    *point &= 0x7fu >> length;
     for (size_t i = 1; i < length; i++) {
         if ((at[i] & 0xc0) != 0x80) return 0;
-        point = point << 6 | (at[i] & 0x3fu);
+        *point = *point << 6 | (at[i] & 0x3fu);
     }
-    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
+    bool is_surrogate = *point >= 0xd800 && *point <= 0xdfff;
+    return *point < least[length] || *point > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+/* The bytes in the character at `at`, or 0 if it is invalid or not safe to show. */
+static size_t printable_length(const uint8_t *at) {
+    uint32_t point = 0;
+    size_t length = decode_utf8((const char *)at, &point);
+    bool is_control = point < ' ' || (point >= 0x7f && point < 0xa0);
     bool reorders = (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
-    return point < least[length] || point > 0x10ffff || is_surrogate || reorders ? 0 : length;
+    return is_control || reorders ? 0 : length;
 }
 
 const char *printable(const char *text) {

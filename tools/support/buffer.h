@@ -36,6 +36,9 @@ char *format_text(const char *format, ...) SNUG_PRINTF(1, 2);
 const char *with_commas(uint64_t number);
 static inline const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 
+/* Reads the first character, and returns how many bytes it has, or 0 if they are not UTF-8. */
+size_t decode_utf8(const char *text, uint32_t *point);
+
 /* Untrusted text as one line of valid UTF-8: control characters, those that reorder text, and bytes that are not UTF-8
  * become \xNN. */
 const char *printable(const char *text);

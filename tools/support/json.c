@@ -1,5 +1,6 @@
 #include "support/json.h"
 
+#include "support/json_writer.h"
 #include <math.h>
 
 json_t *json_text(const char *untrusted) {
@@ -10,19 +11,9 @@ json_t *json_text(const char *untrusted) {
 json_t *json_finite(double number) { return isfinite(number) ? json_real(number) : json_null(); }
 
 json_t *tensor_json(const snug_tensor *tensor) {
-    json_t *shape = json_array();
-    for (int32_t axis = 0; axis < tensor->rank; axis++) json_array_append_new(shape, json_integer(tensor->dims[axis]));
-    json_t *object = json_pack("{so si ss so so so si}", "name", json_text(tensor->name), "index", tensor->index,
-                               "type", snug_type_name(tensor->type), "shape", shape, "bytes", json_count(tensor->bytes),
-                               "scale", json_finite(tensor->scale), "zero_point", tensor->zero_point);
-    if (tensor->channel_scales) {
-        json_t *scales = json_array();
-        for (int32_t channel = 0; channel < tensor->dims[tensor->channel_axis]; channel++)
-            json_array_append_new(scales, json_finite(tensor->channel_scales[channel]));
-        json_object_set_new(object, "channel_scales", scales);
-        json_object_set_new(object, "channel_axis", json_integer(tensor->channel_axis));
-    }
-    return object;
+    json_writer json = {0};
+    put_tensor(&json, tensor);
+    return json_loads(json.text.data, 0, NULL);
 }
 
 static int append_json(const char *data, size_t size, void *text) {
