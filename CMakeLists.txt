@@ -4,7 +4,7 @@ string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(snug VERSION ${version} LANGUAGES C
   DESCRIPTION "Runs .tflite models on microcontrollers in the least RAM")
 
-option(SNUG_COMMAND "Build the snug command, which needs Jansson, libcsv, libexif, libsndfile and stb" ${PROJECT_IS_TOP_LEVEL})
+option(SNUG_COMMAND "Build the snug command, which needs Jansson, libcsv, libexif, libsndfile, libsoxr and stb" ${PROJECT_IS_TOP_LEVEL})
 option(SNUG_INSTALL "Give Snug rules for `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 option(SNUG_WARNINGS "Build with strict warnings, as errors" ${PROJECT_IS_TOP_LEVEL})
 option(SNUG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -1,5 +1,6 @@
 # Short names for the CMake builds. Everything that they make goes under build/.
-BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-dev libcsv-dev libexif-dev libsndfile1-dev
+BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libjansson-dev libstb-dev libcsv-dev libexif-dev libsndfile1-dev \
+	libsoxr-dev
 HOST_TEST_PACKAGES := g++ libcmocka-dev python3-pytest python3-numpy python3-pil python3-flatbuffers
 BOARD_PACKAGES := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm \
 	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc gcc-xtensa-lx106 picolibc-xtensa-lx106-elf

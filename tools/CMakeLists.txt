@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson libexif sndfile stb)
+pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET jansson libexif sndfile soxr stb)
 
 include(emit/sources.cmake)
 embed_runtime_sources()

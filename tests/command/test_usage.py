@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from driver import CNN, ROOT, SNUG, refusal, snug, write
 
-COMMANDS = ["run", "plan", "compile", "inspect", "compare", "pack"]
+COMMANDS = ["run", "eval", "plan", "compile", "inspect", "compare", "pack"]
 
 
 def test_version_is_the_headers() -> None:
@@ -54,6 +54,9 @@ def test_the_docs_name_the_flags_that_exist() -> None:
         ("plan m --budget 4096m", "below 4096m"),
         ("plan m --loop-limit 0", "from 1 to 4294967295"),
         ("run m --pixels 1", "expected two numbers"),
+        ("run m --rate 16k", "--rate: expected a whole number from 100 to"),
+        ("eval m", "usage: snug eval MODEL FOLDER"),
+        ("eval m f --combine vote", "expected mean, max, last or each"),
         ("compare a b --tolerance nan", "not negative"),
         ("compile m --name n --out d", "needs --target"),
         ("compile m --target host --out d", "needs --name"),

@@ -103,6 +103,22 @@ static bool take_limit(const char *value, void *field) {
     return true;
 }
 
+static bool take_rate(const char *value, void *field) {
+    optional_size rate = {0};
+    if (!take_between(value, 100, 1000000, &rate)) return false;
+    *(uint32_t *)field = (uint32_t)rate.value;
+    return true;
+}
+
+static bool take_combination(const char *value, void *field) {
+    static const char *const names[] = COMBINATION_NAMES;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        *(combination *)field = (combination)i;
+        if (!strcmp(value, names[i])) return true;
+    }
+    return REFUSE("expected mean, max, last or each, but got '%s'", value);
+}
+
 /* Reads a finite number that ends at `stop`, and returns what follows that, or NULL. */
 static const char *read_real(const char *text, char stop, double *number) {
     char *end = NULL;
@@ -113,6 +129,12 @@ static const char *read_real(const char *text, char stop, double *number) {
 static bool take_tolerance(const char *value, void *field) {
     return (read_real(value, 0, field) && *(double *)field >= 0) ||
            REFUSE("expected a number that is not negative, but got '%s'", value);
+}
+
+static bool take_threshold(const char *value, void *field) {
+    judging_options *judging = field;
+    judging->has_threshold = read_real(value, 0, &judging->threshold);
+    return judging->has_threshold || REFUSE("expected a number, but got '%s'", value);
 }
 
 static bool take_megahertz(const char *value, void *field) {
@@ -137,35 +159,40 @@ typedef struct flag {
 } flag;
 
 #define FIELD(name) offsetof(arguments, name)
-enum { FOR_PLANNERS = FOR_RUN | FOR_PLAN | FOR_COMPILE };
+enum { FOR_PLANNERS = FOR_RUN | FOR_PLAN | FOR_COMPILE, FOR_READERS = FOR_RUN | FOR_EVAL };
 
 /* clang-format off */
 static const flag flags[] = {
     {"input", "FILE", FOR_RUN, take_word, FIELD(inputs), "one for each input: .bin, .npy, .csv, .tsv, .txt, .json, .wav, .png or .jpg"},
     {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .bin, .npy, .csv, .tsv, .txt or .json"},
-    {"labels", "FILE", FOR_RUN, take_text, FIELD(labels), "the names of the classes, one to a line"},
-    {"top", "N", FOR_RUN, take_count, FIELD(top), "how many classes to show (default 5)"},
-    {"pixels", "LOW,HIGH", FOR_RUN, take_range, FIELD(input.pixels), "the real values of black and white in an image"},
-    {"background", "COLOUR", FOR_RUN, take_background, FIELD(input.behind), "black or white, behind an image's transparent pixels"},
-    {"skip-columns", "N", FOR_RUN, take_skip, FIELD(input), "how many columns of a table come before its data"},
-    {"numbers", "real|stored", FOR_RUN, take_meaning, FIELD(input.numbers), "what a file's numbers are to a quantized input"},
-    {"frames", "N", FOR_RUN, take_count, FIELD(frames), "run N frames, repeating any input that has only one"},
+    {"labels", "FILE", FOR_READERS, take_text, FIELD(labels), "the names of the classes, one to a line"},
+    {"top", "N", FOR_READERS, take_count, FIELD(top), "how many classes run shows (default 5), or mistakes eval shows (default 10)"},
+    {"pixels", "LOW,HIGH", FOR_READERS, take_range, FIELD(input.pixels), "the real values of black and white in an image"},
+    {"background", "COLOUR", FOR_READERS, take_background, FIELD(input.behind), "black or white, behind an image's transparent pixels"},
+    {"skip-columns", "N", FOR_READERS, take_skip, FIELD(input), "how many columns of a table come before its data"},
+    {"numbers", "real|stored", FOR_READERS, take_meaning, FIELD(input.numbers), "what a file's numbers are to a quantized input"},
+    {"rate", "HZ", FOR_READERS, take_rate, FIELD(input.rate), "resample sound to this many samples a second"},
+    {"stride", "N", FOR_READERS, take_limit, FIELD(input.stride), "start a frame of sound every N samples, so that frames overlap"},
+    {"frontend", "MODEL", FOR_READERS, take_text, FIELD(frontend), "a model that turns the file into input 0, such as sound into features"},
+    {"combine", "HOW", FOR_EVAL, take_combination, FIELD(judging.combine), "mean (the default), max, last or each: how a file's frames are judged"},
+    {"threshold", "X", FOR_EVAL, take_threshold, FIELD(judging), "a model's only score means class 1 above this"},
+    {"frames", "N", FOR_READERS, take_count, FIELD(frames), "run N frames, repeating any input that has only one"},
     {"dump", "DIR", FOR_RUN, take_text, FIELD(dump), "write every tensor there as .npy, for snug compare"},
     {"arena", "BYTES", FOR_RUN, take_bytes, FIELD(arena), "load in exactly this many bytes (default: the least)"},
     {"name", "NAME", FOR_COMPILE, take_word, FIELD(names), "one for each model: the C identifier of its files and symbols"},
     {"out", "DIR", FOR_COMPILE, take_text, FIELD(out), "the folder to write; several models can share one"},
     {"section", "NAME", FOR_COMPILE, take_section, FIELD(section), "the linker section for the weights, apart from the steps"},
-    {"target", "T", FOR_PLANNERS | FOR_BENCH, take_target, FIELD(target), "host, portable, cortex-m0/m0plus/m3/m4/m7/m33/m55/m85, rv32, xtensa or esp32[c3|c6|s3|p4]"},
+    {"target", "T", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_target, FIELD(target), "host, portable, cortex-m0/m0plus/m3/m4/m7/m33/m55/m85, rv32, xtensa or esp32[c3|c6|s3|p4]"},
     {"mode", "load|compile", FOR_PLAN, take_mode, FIELD(compile), "for snug_load (the default) or for snug compile"},
     {"optimize", "ram|speed", FOR_PLANNERS | FOR_BENCH, take_goal, FIELD(options.optimize), "what to plan for (default ram)"},
     {"budget", "BYTES", FOR_PLANNERS | FOR_BENCH, take_bytes, FIELD(budget), "the fastest plan that fits in this, such as 32k"},
     {"keep-inputs", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_inputs), "inputs survive an invoke"},
     {"keep-tensors", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_tensors), "every tensor survives an invoke"},
     {"stream-input", NULL, FOR_PLANNERS, take_switch, FIELD(options.stream_input), "input 0 arrives row by row"},
-    {"integer-io", NULL, FOR_PLANNERS | FOR_BENCH, take_integer_io, FIELD(options.edges), "drop the QUANTIZE and DEQUANTIZE at the model's edges"},
+    {"integer-io", NULL, FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_integer_io, FIELD(options.edges), "drop the QUANTIZE and DEQUANTIZE at the model's edges"},
     {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
-    {"signature", "NAME", FOR_PLANNERS | FOR_BENCH | FOR_INSPECT, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
-    {"loop-limit", "N", FOR_PLANNERS, take_limit, FIELD(options.loop_limit), "the most rounds of all WHILEs in an invoke (default 1000000)"},
+    {"signature", "NAME", FOR_PLANNERS | FOR_BENCH | FOR_INSPECT | FOR_EVAL, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
+    {"loop-limit", "N", FOR_PLANNERS | FOR_EVAL, take_limit, FIELD(options.loop_limit), "the most rounds of all WHILEs in an invoke (default 1000000)"},
     {"custom", "NAME=SYMBOL", FOR_PLAN | FOR_COMPILE, take_custom, FIELD(options), "a custom operator; may add ,PERSISTENT,SCRATCH,TEMPORARY bytes"},
     {"shared", NULL, FOR_PLAN | FOR_COMPILE, take_switch, FIELD(shared), "for a shared arena, as several models and the next four imply"},
     {"external", "[M:]inN|outN", FOR_PLAN | FOR_COMPILE, take_word, FIELD(externals), "a tensor, of model M or of all, that a request will supply"},
@@ -178,7 +205,7 @@ static const flag flags[] = {
     {"effort", "N", FOR_PLAN | FOR_COMPILE | FOR_PACK, take_effort, FIELD(effort), "how long to search for a packing; 1 is about a second"},
     {"mhz", "N", FOR_BENCH, take_megahertz, FIELD(megahertz), "also give estimated milliseconds at this clock"},
     {"tolerance", "X", FOR_COMPARE, take_tolerance, FIELD(tolerance), "the error allowed in floats, over the largest (default 1e-5)"},
-    {"json", NULL, FOR_RUN | FOR_BENCH | FOR_PLAN | FOR_INSPECT | FOR_COMPARE, take_switch, FIELD(json), "print one JSON object"},
+    {"json", NULL, FOR_RUN | FOR_BENCH | FOR_PLAN | FOR_INSPECT | FOR_COMPARE | FOR_EVAL, take_switch, FIELD(json), "print one JSON object"},
     {"help", NULL, ~0u, take_switch, FIELD(help), "show this help"},
 };
 /* clang-format on */

@@ -2,6 +2,7 @@
 #ifndef SNUG_TOOLS_ARGUMENTS_H
 #define SNUG_TOOLS_ARGUMENTS_H
 
+#include "evaluating/judging.h"
 #include "planning/planned.h"
 #include "planning/targets.h"
 #include "running/input.h"
@@ -18,13 +19,23 @@ typedef struct arguments {
     snug_options options;
     optional_size arena, budget, capacity, effort, frames, top;
     input_options input;
+    judging_options judging;
     double tolerance, megahertz;
-    const char *shared_name, *out, *section, *dump, *labels, *html;
+    const char *shared_name, *out, *section, *dump, *labels, *frontend, *html;
     bool compile, shared, split, check, json, help;
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */
-enum { FOR_RUN = 1, FOR_PLAN = 2, FOR_COMPILE = 4, FOR_INSPECT = 8, FOR_PACK = 16, FOR_COMPARE = 32, FOR_BENCH = 64 };
+enum {
+    FOR_RUN = 1,
+    FOR_PLAN = 2,
+    FOR_COMPILE = 4,
+    FOR_INSPECT = 8,
+    FOR_PACK = 16,
+    FOR_COMPARE = 32,
+    FOR_BENCH = 64,
+    FOR_EVAL = 128
+};
 
 typedef struct command {
     const char *name;

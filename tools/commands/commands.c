@@ -8,6 +8,8 @@
 
 static const command commands[] = {
     {"run", FOR_RUN, "MODEL --input FILE... [--output FILE...]", 1, 1, "Run a model on this machine", run_command},
+    {"eval", FOR_EVAL, "MODEL FOLDER [--labels FILE]", 2, 2,
+     "Measure a classifier's accuracy on a folder with a subfolder for each class", eval_command},
     {"plan", FOR_PLAN, "MODEL... [--target T] [--mode load|compile]", 1, SIZE_MAX,
      "Show the exact arena that a model, or several together, will need on a target", plan_command},
     {"compile", FOR_COMPILE, "MODEL... --target T --name NAME... --out DIR", 1, SIZE_MAX,

@@ -11,6 +11,7 @@ int run_command_line(int count, char **words);
 
 /* Each prints to stdout and stages its files (support/files.h), which are committed only if it returns true. */
 bool run_command(const arguments *given);
+bool eval_command(const arguments *given);
 bool plan_command(const arguments *given);
 bool compile_command(const arguments *given);
 bool bench_command(const arguments *given);

@@ -1,5 +1,6 @@
 /* snug run: feeds files to a model on this machine. */
 #include "commands/commands.h"
+#include "commands/feeding.h"
 #include "commands/request.h"
 #include "formats/lines.h"
 #include "planning/describe.h"
@@ -34,6 +35,8 @@ static bool read_inputs(model_run *run) {
     const arguments *given = run->given;
     if (!check_file_count("input", run->recorded, run->input_count, given->inputs.count)) return false;
     run->inputs = allocate(run->input_count, sizeof *run->inputs);
+    const frontend *front;
+    if (!open_frontend(given, run->net, &front)) return false;
     input_options options = given->input;
     options.frame_count = given->frames.value;
     options.model = &run->surveyed;
@@ -43,7 +46,8 @@ static bool read_inputs(model_run *run) {
         const char *path = given->inputs.words[i];
         input_frames *input = &run->inputs[i];
         buffer contents;
-        if (!read_file(path, &contents) || !decode_input(path, &contents, &run->recorded[i].tensor, &options, input))
+        if (!read_file(path, &contents) ||
+            !decode_through(i ? NULL : front, path, &contents, &run->recorded[i].tensor, &options, input))
             return false;
         run->classes.expected = run->classes.expected || input->is_image;
         if (!input->count || (given->frames.given && input->count == 1)) continue;

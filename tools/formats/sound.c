@@ -1,9 +1,10 @@
 #include "formats/sound.h"
 
 #include <sndfile.h>
+#include <soxr.h>
 #include <string.h>
 
-enum { MAX_SAMPLE_BYTES = 1 << 30 };
+enum { MOST_RATE_RATIO = 4096 };
 
 /* libsndfile reads memory through these four. */
 typedef struct memory_file {
@@ -47,4 +48,23 @@ bool parse_sound(const void *bytes, size_t size, sound *decoded) {
     sf_close(file);
     if (decoded->samples.size > MAX_SAMPLE_BYTES) return REFUSE("expected at most 2^28 samples, but it has more");
     return decoded->samples.size || REFUSE("the WAV file has no samples");
+}
+
+bool resample_sound(sound *recording, int rate) {
+    size_t instant_bytes = (size_t)recording->channels * sizeof(float),
+           instants = recording->samples.size / instant_bytes;
+    double ratio = (double)rate / recording->rate, room = (double)instants * ratio + 1;
+    if (ratio > MOST_RATE_RATIO || 1 / ratio > MOST_RATE_RATIO || room * (double)instant_bytes > MAX_SAMPLE_BYTES)
+        return REFUSE("cannot resample %zu samples from %d Hz to %d Hz: the limits are a factor of %d and 2^28 samples",
+                      instants, recording->rate, rate, MOST_RATE_RATIO);
+    buffer resampled = {0};
+    size_t made = 0;
+    soxr_error_t error =
+        soxr_oneshot(recording->rate, rate, (unsigned)recording->channels, recording->samples.data, instants, NULL,
+                     extend(&resampled, (size_t)room * instant_bytes), (size_t)room, &made, NULL, NULL, NULL);
+    if (error) return REFUSE("cannot resample it: %s", error);
+    resampled.size = made * instant_bytes;
+    recording->samples = resampled;
+    recording->rate = rate;
+    return made || REFUSE("it is too short to have a sample at %d Hz", rate);
 }

@@ -28,6 +28,10 @@ typedef struct input_options {
     number_meaning numbers;
     bool skips_columns; /* of a table, the first `skipped_columns` and no others */
     size_t skipped_columns;
+    uint32_t rate;               /* to resample sound to, or 0 */
+    uint32_t stride;             /* from the start of one frame of sound to the next; 0 for a frame's length */
+    size_t frontend_group;       /* how many frames of a front end make one of the model's; 0 without one */
+    bool drops_short_end;        /* of sound, if that would fill less than half of a further frame of the model's */
     size_t frame_count;          /* that the user stated, or 0 */
     const surveyed_model *model; /* that the tensor belongs to, or NULL */
 } input_options;
@@ -36,6 +40,7 @@ typedef struct input_frames {
     buffer bytes;
     size_t count; /* 0 for a tensor of no bytes, whose file cannot tell */
     buffer note;  /* what was done to the data, for the user to check */
+    int rate;     /* of sound, after any resampling; otherwise 0 */
     bool is_image;
 } input_frames;
 

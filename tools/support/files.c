@@ -36,7 +36,7 @@ static bool refuse_path(const char *verb, const char *path) {
     return REFUSE("cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-static bool read_whole(const char *path, buffer *contents) {
+bool read_unguarded(const char *path, buffer *contents) {
     *contents = (buffer){0};
     FILE *file = fopen(path, "rb");
     if (!file) return refuse_path("read", path);
@@ -50,13 +50,13 @@ static bool read_whole(const char *path, buffer *contents) {
 
 bool read_file(const char *path, buffer *contents) {
     add_word(&inputs, path);
-    return read_whole(path, contents);
+    return read_unguarded(path, contents);
 }
 
 buffer present_contents(const char *path) {
     const char *place = resolved_path(path);
     buffer contents;
-    return kind_of_path(place) == PATH_FILE && read_whole(place, &contents) ? contents : (buffer){0};
+    return kind_of_path(place) == PATH_FILE && read_unguarded(place, &contents) ? contents : (buffer){0};
 }
 
 bool is_folder(const char *path) { return kind_of_path(path) == PATH_FOLDER; }
@@ -94,7 +94,7 @@ static bool check_replaceable(const char *path, const char *place) {
     if (!is_writable(place)) return refuse_path("write", path);
     if (is_source(path) || is_source(place)) {
         buffer text;
-        return read_whole(place, &text) &&
+        return read_unguarded(place, &text) &&
                (!text.size || author_of(&text) != AUTHOR_OTHER ||
                 REFUSE(
                     "will not overwrite %s: it is source that snug did not write; write somewhere else, or delete it",

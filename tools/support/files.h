@@ -10,6 +10,9 @@ enum { MAX_FILE_BYTES = 0x7fffffff };
 /* Reads one of the command's inputs, which nothing may replace from then on. Read them all before staging a file. */
 bool read_file(const char *path, buffer *contents);
 
+/* As read_file, but keeps no record of the file: for a command that writes none. */
+bool read_unguarded(const char *path, buffer *contents);
+
 /* Reads a file that is not an input. It is empty if the path leads to no file that can be read. */
 buffer present_contents(const char *path);
 

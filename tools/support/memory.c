@@ -46,3 +46,15 @@ void release_everything(void) {
     }
     LIST_INIT(&blocks);
 }
+
+void *mark_memory(void) { return allocate(0, 1); }
+
+/* The list runs from the newest block to the oldest. */
+void release_between(void *first_mark, void *second_mark) {
+    for (block_header *header = (block_header *)second_mark - 1, *next = NULL; header + 1 != first_mark;
+         header = next) {
+        next = LIST_NEXT(header, links);
+        release(header + 1);
+    }
+    release(first_mark);
+}

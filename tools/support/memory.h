@@ -15,4 +15,8 @@ void *reallocate(void *block, size_t bytes);
 void release(void *block); /* early, for a large one */
 void release_everything(void);
 
+/* For work that is repeated many times: releases two marks, and every block that was made or moved between them. */
+void *mark_memory(void);
+void release_between(void *first_mark, void *second_mark);
+
 #endif

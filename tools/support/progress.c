@@ -18,6 +18,13 @@ snug_search_limits limits_with_progress(uint64_t effort) {
     return (snug_search_limits){.effort = effort, .progress = is_terminal(stderr) ? show_progress : NULL};
 }
 
+void show_files_done(size_t done, size_t total) {
+    int percent = (int)(100.0 * (double)done / (double)total);
+    if (percent == shown_percent || !is_terminal(stderr)) return;
+    fprintf(stderr, "\rEvaluating: %zu of %zu files, %d%%\033[K", done, total, percent);
+    shown_percent = percent;
+}
+
 void clear_progress(void) {
     if (shown_percent >= 0) fputs("\r\033[K", stderr);
     shown_percent = -1;
