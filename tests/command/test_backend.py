@@ -12,6 +12,7 @@ from models import Operator, Tensor, write_model
 
 QUANTIZE = 114
 EVERY_BYTE = bytes(range(256))
+WITH_TABLES = ("--optimize", "speed")
 
 
 def copy_with_tiny_backend() -> None:
@@ -31,13 +32,13 @@ def build() -> None:
     subprocess.run(["cmake", "--build", "build", "--target", "snug_command"], check=True)
 
 
-def requantizer(output_scale: float) -> Path:
-    tensors = [Tensor([256], "uint8", 0.5, 130), Tensor([256], "int8", output_scale, 2)]
+def requantizer(count: int) -> Path:
+    tensors = [Tensor([count], "uint8", 0.5, 130), Tensor([count], "int8", 0.5, 2)]
     return write_model(tensors, [Operator(QUANTIZE, [0], [1])], [0], [1])
 
 
 def loaded_result(model: Path, target: str) -> bytes:
-    snug("run", model, "--target", target, "--input", write("in.bin", EVERY_BYTE), "--output", "out.bin")
+    snug("run", model, "--target", target, *WITH_TABLES, "--input", write("in.bin", EVERY_BYTE), "--output", "out.bin")
     return Path("out.bin").read_bytes()
 
 
@@ -45,15 +46,15 @@ def test_a_new_backend_is_a_folder_and_a_row(monkeypatch: pytest.MonkeyPatch) ->
     copy_with_tiny_backend()
     build()
     monkeypatch.setattr(driver, "SNUG", Path("build/snug").resolve())
-    assert "snug_tiny_shift_bytes" not in report("plan", requantizer(0.25), "--target", "tiny")["kernels"]
+    assert "snug_tiny_look_up_pairs" not in report("plan", requantizer(257), "--target", "tiny", *WITH_TABLES)["kernels"]
 
-    model, expected = requantizer(0.5), bytes(byte ^ 0x80 for byte in EVERY_BYTE)
-    assert report("plan", model, "--target", "tiny")["kernels"] == ["snug_tiny_shift_bytes"]
+    model, expected = requantizer(256), bytes(byte ^ 0x80 for byte in EVERY_BYTE)
+    assert report("plan", model, "--target", "tiny", *WITH_TABLES)["kernels"] == ["snug_tiny_look_up_pairs"]
     assert loaded_result(model, "host") == expected
 
     # A fault planted in the kernel shows that it is the one that runs, both loaded and compiled.
-    kernel = Path("snug/src/backends/tiny/kernels/requantize.c")
-    kernel.write_text(kernel.read_text().replace("x + INT8_MIN", "x"))
+    kernel = Path("snug/src/backends/tiny/kernels/look_up.c")
+    kernel.write_text(re.sub(r"table\[(in\[.\])\]", r"table[\1 ^ 0x80]", kernel.read_text()))
     build()
     assert loaded_result(model, "host") == EVERY_BYTE
     assert loaded_result(model, "portable") == expected

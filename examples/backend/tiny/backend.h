@@ -2,7 +2,7 @@
 #ifndef SNUG_BACKENDS_TINY_BACKEND_H
 #define SNUG_BACKENDS_TINY_BACKEND_H
 
-#include "backends/tiny/kernels/requantize.h"
+#include "backends/tiny/kernels/look_up.h"
 #include "backends/tiny/kernels/target.h"
 #include "builder/backend.h"
 
@@ -12,7 +12,7 @@ static const snug_backend snug_tiny_backend = {
     .pointer_bytes = sizeof(void *),
     .built = SNUG_HAVE_TINY,
 
-    .requantize_u8_to_s8 = {SNUG_KERNEL_INIT_IF(SNUG_HAVE_TINY, snug_tiny_shift_bytes), snug_tiny_keeps_scale},
+    .look_up_bytes = {SNUG_KERNEL_INIT_IF(SNUG_HAVE_TINY, snug_tiny_look_up_pairs), snug_tiny_has_even_rows},
 };
 
 #endif
