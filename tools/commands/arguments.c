@@ -41,6 +41,7 @@ static bool choose(const char *value, const char *first, const char *second, boo
 }
 
 static bool take_mode(const char *value, void *field) { return choose(value, "load", "compile", field); }
+static bool take_format(const char *value, void *field) { return choose(value, "c", "arduino", field); }
 
 static bool take_goal(const char *value, void *field) {
     bool speed = false;
@@ -181,6 +182,7 @@ static const flag flags[] = {
     {"arena", "BYTES", FOR_RUN, take_bytes, FIELD(arena), "load in exactly this many bytes (default: the least)"},
     {"name", "NAME", FOR_COMPILE, take_word, FIELD(names), "one for each model: the C identifier of its files and symbols"},
     {"out", "DIR", FOR_COMPILE, take_text, FIELD(out), "the folder to write; several models can share one"},
+    {"format", "c|arduino", FOR_COMPILE, take_format, FIELD(arduino), "plain C (the default), or a library for Arduino and PlatformIO"},
     {"section", "NAME", FOR_COMPILE, take_section, FIELD(section), "the linker section for the weights, apart from the steps"},
     {"target", "T", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_target, FIELD(target), "host, portable, cortex-m0/m0plus/m3/m4/m7/m33/m55/m85, rv32, xtensa or esp32[c3|c6|s3|p4]"},
     {"mode", "load|compile", FOR_PLAN, take_mode, FIELD(compile), "for snug_load (the default) or for snug compile"},

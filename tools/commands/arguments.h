@@ -22,7 +22,7 @@ typedef struct arguments {
     judging_options judging;
     double tolerance, megahertz;
     const char *shared_name, *out, *section, *dump, *labels, *frontend, *html;
-    bool compile, shared, split, check, json, help;
+    bool compile, arduino, shared, split, check, json, help;
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */

@@ -72,8 +72,12 @@ static void print_totals(const json_t *result, const char *unit) {
 
 static bool bench_compiled(const arguments *given, const snug_build_request *request, const planned_model *planned,
                            json_t **result) {
-    if (!measure_on_board(
-            &(compiled_model){"net", model_path(given), given->target, planned, &request->options, NULL, NULL}, result))
+    if (!measure_on_board(&(compiled_model){.name = "net",
+                                            .origin = model_path(given),
+                                            .target = given->target,
+                                            .planned = planned,
+                                            .options = &request->options},
+                          result))
         return false;
     json_object_set_new(*result, "ram_bytes",
                         json_count(count_in(*result, "arena_bytes") + count_in(*result, "stack_bytes")));

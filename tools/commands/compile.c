@@ -2,7 +2,7 @@
 #include "commands/commands.h"
 #include "commands/joint.h"
 #include "commands/request.h"
-#include "emit/emit.h"
+#include "emit/arduino.h"
 #include "emit/folder.h"
 #include "support/authorship.h"
 #include "support/files.h"
@@ -48,6 +48,24 @@ static buffer shared_header(const arguments *given, const joint_plan *joint) {
     return text;
 }
 
+static const char *source_folder(const arguments *given) {
+    return given->arduino ? format_text("%s/src", given->out) : given->out;
+}
+
+static bool stage_model(const arguments *given, size_t position, const planned_model *planned,
+                        const snug_build_request *request) {
+    compiled_model model = {.name = given->names.words[position],
+                            .origin = given->operands.words[position],
+                            .target = given->target,
+                            .planned = planned,
+                            .options = &request->options,
+                            .shared_name = wants_shared_arena(given) ? shared_name(given) : NULL,
+                            .section = given->section,
+                            .for_arduino = given->arduino};
+    return stage_compiled_model(&model, source_folder(given)) &&
+           (!given->arduino || stage_example_sketch(&model, given->out));
+}
+
 static bool compile_for_shared_arena(const arguments *given) {
     if (!check_model_name(shared_name(given))) return REFUSE_IN("--shared-name");
     joint_plan joint;
@@ -55,14 +73,12 @@ static bool compile_for_shared_arena(const arguments *given) {
     size_t table_bytes = 0;
     for (size_t i = 0; i < joint.model_count; i++) {
         const joint_model *member = &joint.models[i];
-        compiled_model model = {given->names.words[i],    member->path,       given->target, &member->planned,
-                                &member->request.options, shared_name(given), given->section};
-        if (!stage_compiled_model(&model, given->out)) return false;
+        if (!stage_model(given, i, &member->planned, &member->request)) return false;
         table_bytes += member->planned.built.table_bytes;
     }
     buffer header = shared_header(given, &joint);
-    if (!stage_file(format_text("%s/%s.h", given->out, shared_name(given)), &header) ||
-        !commit_compiled_folder(given->out))
+    if (!stage_file(format_text("%s/%s.h", source_folder(given), shared_name(given)), &header) ||
+        !commit_compiled_folder(source_folder(given)))
         return false;
     printf("Compiled %zu model%s for %s: a shared arena of %s bytes, and %s bytes of weights and steps\n",
            joint.model_count, plural(joint.model_count), given->target.name, with_commas(joint_arena_bytes(&joint)),
@@ -75,15 +91,14 @@ bool compile_command(const arguments *given) {
     if (!given->target.name || !given->names.count || !given->out)
         return REFUSE("compile needs %s; see snug compile --help", missing);
     if (!check_names(given)) return REFUSE_IN("--name");
+    if (given->arduino && !stage_library_manifests(given->out)) return false;
     if (wants_shared_arena(given)) return compile_for_shared_arena(given);
     snug_build_request request;
     planned_model planned;
     if (!make_request(given, true, &request)) return false;
     if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
-    compiled_model model = {given->names.words[0], model_path(given), given->target, &planned, &request.options, NULL,
-                            given->section};
-    if (!stage_compiled_model(&model, given->out) || !commit_compiled_folder(given->out)) return false;
-    printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", model.name,
+    if (!stage_model(given, 0, &planned, &request) || !commit_compiled_folder(source_folder(given))) return false;
+    printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", given->names.words[0],
            given->target.name, with_commas(planned.arena_bytes), with_commas(planned.built.table_bytes));
     if (given->options.edges) fputs(edges_text(planned.built.program), stdout);
     return true;

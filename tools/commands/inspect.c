@@ -30,7 +30,7 @@ static const char **narrowest_symbols(snug_build_request request, snug_model *mo
     const snug_operator *operators[] = {SNUG_OPERATORS(OPERATOR_ADDRESS)};
     request.operators = operators;
     request.skipped_passes = SNUG_ALL_PASSES & ~SNUG_PASS_PACK;
-    for (size_t n = 0; n < COUNT_OF(narrow); n++) {
+    for (size_t n = 0; n < COUNT_OF(narrow_symbols); n++) {
         size_t full = 0;
         while (operators[full]->code != narrow[n]->code) full++;
         operators[full] = narrow[n];

@@ -1,5 +1,6 @@
 #include "emit/emit.h"
 
+#include "emit/assembly.h"
 #include "emit/sources.h"
 #include "emit/weights.h"
 #include "planning/customs.h"
@@ -194,11 +195,25 @@ static buffer source_text(const compiled_model *model) {
     return text;
 }
 
+static void append_assembly_needs(buffer *text, const char *name, const word_list *backends) {
+    if (backends->count)
+        append_text(
+            text,
+            "\n/* With -flto, an archive's index lacks what assembly defines. This fetches it all the same. */\n");
+    for (size_t i = 0; i < backends->count; i++) {
+        const char *holder = assembly_holder(backends->words[i]);
+        append_text(text, "void %s(void);\n__attribute__((used)) static void (*const %s_needs_%s)(void) = %s;\n",
+                    holder, name, backends->words[i], holder);
+    }
+}
+
 bool stage_compiled_model(const compiled_model *model, const char *folder) {
     buffer header = header_text(model), source = source_text(model);
-    word_list kernels = runtime_kernels(model);
-    return stage_runtime_sources(folder, &kernels, snug_describe_backend(model->target.machine.backend),
-                                 model->shared_name != NULL) &&
-           stage_file(format_text("%s/%s.h", folder, model->name), &header) &&
+    word_list kernels = runtime_kernels(model), assembled = {0};
+    if (!stage_runtime_sources(folder, &kernels, snug_describe_backend(model->target.machine.backend),
+                               model->shared_name != NULL, model->for_arduino ? &assembled : NULL))
+        return false;
+    append_assembly_needs(&source, model->name, &assembled);
+    return stage_file(format_text("%s/%s.h", folder, model->name), &header) &&
            stage_file(format_text("%s/%s.c", folder, model->name), &source);
 }

@@ -13,6 +13,7 @@ typedef struct compiled_model {
     const snug_options *options; /* with which it was planned */
     const char *shared_name;     /* of the header of its shared arena's sizes, or NULL */
     const char *section;         /* for its weights, or NULL to leave them among its steps */
+    bool for_arduino;
 } compiled_model;
 
 /* A name must be a C identifier whose files and symbols cannot be taken for the runtime's or the C library's. */

@@ -1,12 +1,13 @@
 #include "emit/sources.h"
 
+#include "emit/assembly.h"
 #include "emit/folder.h"
 #include "support/files.h"
 #include <string.h>
 
 #define QUOTED_INCLUDE "#include \""
 
-static const source_file *find_source(const char *path) {
+const source_file *find_source(const char *path) {
     for (size_t i = 0; i < embedded_source_count; i++)
         if (!strcmp(embedded_sources[i].path, path)) return &embedded_sources[i];
     return NULL;
@@ -61,6 +62,7 @@ static bool is_core(const manifest *known, const source_file *source) {
 typedef struct shipment {
     const source_file **sources;
     size_t count;
+    word_list *assembled; /* see stage_runtime_sources */
 } shipment;
 
 static void ship(shipment *load, const source_file *source) {
@@ -87,17 +89,31 @@ static bool relocate_includes(shipment *load, const source_file *source, buffer 
     return true;
 }
 
+static bool stage_assembly(shipment *load, const source_file *source, const char *folder) {
+    const char *after = source->path + strlen("backends/"),
+               *name = format_text("%.*s", (int)strcspn(after, "/"), after);
+    if (has_word(load->assembled, name)) return true;
+    add_word(load->assembled, name);
+    ship(load, find_source(format_text("%starget.h", folder_of(source->path))));
+    buffer text = {0};
+    return assembly_as_c(name, &text) && stage_runtime_copy(format_text("%s/snug/%s_assembly.c", folder, name), &text);
+}
+
 static bool stage_source(shipment *load, const source_file *source, const char *folder) {
     for (const char *extension = "cS"; *extension && has_extension(source->path, ".h"); extension++)
         ship(load, find_source(format_text("%.*s%c", (int)strlen(source->path) - 1, source->path, *extension)));
+    if (load->assembled && has_extension(source->path, ".S")) return stage_assembly(load, source, folder);
+    /* Arduino's archive keeps only the last of two objects with one name. */
+    bool is_flat = load->assembled && has_extension(source->path, ".c");
+    const char *path = format_text("%s/snug/%s", folder, is_flat ? restricted_to(source->path, ".") : source->path);
     buffer text = {0};
-    const char *path = format_text("%s/snug/%s", folder, source->path);
     return relocate_includes(load, source, &text) && stage_runtime_copy(path, &text);
 }
 
-bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing) {
+bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing,
+                           word_list *assembled) {
     manifest known = read_manifests();
-    shipment load = {allocate(embedded_source_count, sizeof(source_file *)), 0};
+    shipment load = {allocate(embedded_source_count, sizeof(source_file *)), 0, assembled};
     for (size_t i = 0; i < embedded_source_count; i++)
         if (is_core(&known, &embedded_sources[i]) || (sharing && starts_with(embedded_sources[i].path, "sharing/")))
             ship(&load, &embedded_sources[i]);

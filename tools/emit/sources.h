@@ -13,6 +13,8 @@ typedef struct source_file {
 extern const source_file embedded_sources[];
 extern const size_t embedded_source_count;
 
+const source_file *find_source(const char *path); /* among these, or NULL */
+
 /* The board ports and the firmware of `snug bench`, by their paths in the repository. */
 extern const source_file bench_sources[];
 extern const size_t bench_source_count;
@@ -24,7 +26,10 @@ const char *target_header_of(const snug_backend *backend);
 bool is_tuned_kernel(const char *name);
 
 /* Stages in FOLDER/snug the public headers, the runtime's core, and these kernels with all that they include.
- * `backend` is NULL for the portable kernels. `sharing` adds the code behind sharing.h and buffers.h. */
-bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing);
+ * `backend` is NULL for the portable kernels. `sharing` adds the code behind sharing.h and buffers.h.
+ * If `assembled` is given, the sources suit Arduino: their assembly is C, and the list gets the back ends that have
+ * any. */
+bool stage_runtime_sources(const char *folder, const word_list *kernels, const snug_backend *backend, bool sharing,
+                           word_list *assembled);
 
 #endif

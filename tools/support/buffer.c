@@ -47,6 +47,12 @@ void add_word(word_list *list, const char *word) {
     list->words[list->count++] = word;
 }
 
+bool has_word(const word_list *list, const char *word) {
+    for (size_t i = 0; i < list->count; i++)
+        if (!strcmp(list->words[i], word)) return true;
+    return false;
+}
+
 bool starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
 const char *after_byte_order_mark(const char *text) { return text + (starts_with(text, "\xef\xbb\xbf") ? 3 : 0); }
 bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }

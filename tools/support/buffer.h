@@ -26,6 +26,7 @@ typedef struct word_list {
 } word_list;
 
 void add_word(word_list *list, const char *word);
+bool has_word(const word_list *list, const char *word);
 
 bool starts_with(const char *text, const char *start);
 const char *after_byte_order_mark(const char *text); /* the text itself if it has none */
