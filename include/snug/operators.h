@@ -99,6 +99,7 @@ extern "C" {
     X(reverse_v2) \
     X(round) \
     X(rsqrt) \
+    X(runtime_window) \
     X(scatter_nd) \
     X(select) \
     X(select_v2) \
@@ -129,11 +130,18 @@ extern "C" {
     X(square) \
     X(squared_difference) \
     X(squeeze) \
+    X(stablehlo_composite) \
+    X(stablehlo_pad) \
     X(strided_slice) \
     X(sub) \
     X(sum) \
     X(svdf) \
     X(tanh) \
+    X(tensor_list_from_tensor) \
+    X(tensor_list_get_item) \
+    X(tensor_list_reserve) \
+    X(tensor_list_set_item) \
+    X(tensor_list_stack) \
     X(tflm_decode) \
     X(tile) \
     X(topk_v2) \

@@ -25,7 +25,7 @@ typedef enum snug_list_id {
     SNUG_LIST_SHAPES,    /* snug_shape */
     SNUG_LIST_SHARED,    /* snug_shared_bytes */
     SNUG_LIST_RESOURCES, /* snug_resource */
-    SNUG_LIST_NOTES,     /* uint32_t: what rewrites tell the readers of deferred tensors */
+    SNUG_LIST_NOTES,     /* uint32_t: what rewrites tell the readers of deferred tensors, and tensor lists */
     SNUG_LIST_OPERANDS,  /* snug_ref, of the open step */
     SNUG_LIST_COUNT
 } snug_list_id;

@@ -37,6 +37,12 @@ snug_node snug_node_at(const snug_node *like, uint32_t position) {
     return node;
 }
 
+void snug_adopt_second_options(snug_node *node) {
+    snug_builder *builder = node->builder;
+    node->source.options = snug_read_second_options(&builder->model, &builder->frames[builder->depth].subgraph,
+                                                    node->index, node->op->options);
+}
+
 const snug_custom_operator *snug_find_custom(const snug_options *options, const char *name) {
     for (size_t i = 0; options->custom_operators && i < options->custom_operator_count; i++) {
         const snug_custom_operator *custom = options->custom_operators[i];

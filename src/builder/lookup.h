@@ -11,6 +11,9 @@ uint32_t snug_absorbed_at(const snug_operator *op, uint32_t position);
 snug_node snug_node_at(const snug_node *like, uint32_t position);
 void snug_move_node(snug_node *node, uint32_t position); /* the same in place */
 
+/* Fills in `source.options` for an operator that has them in the second union. Only such operators link this. */
+void snug_adopt_second_options(snug_node *node);
+
 const snug_operator *snug_find_operator(const snug_operator *const *operators, size_t count,
                                         const snug_model_operator *source);
 

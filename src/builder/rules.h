@@ -6,9 +6,10 @@
 #include "builder/node.h"
 
 /* Row X(name) stands for `snug_rule_name`. The first rule to match a node takes it: kept_slice must have the nodes
- * that it has narrowed, and layout the readers of its views. */
+ * that it has narrowed, layout the readers of its views, and splice its slices. */
 /* clang-format off */
 #define SNUG_RULES(X) \
+    X(carried_lists) \
     X(delay_line) \
     X(dequantized_weights) \
     X(dilation) \
@@ -20,6 +21,7 @@
     X(shared_weights) \
     X(sparse_weights) \
     X(splice) \
+    X(runtime_window) \
     X(transposed_reduction)
 /* clang-format on */
 

@@ -4,14 +4,16 @@
 #include <snug/kernel.h>
 #include <string.h>
 
-enum { MISSING_BUILTIN = 1, MISSING_CUSTOM = 2, MISSING_FLEX = 4, MISSING_ETHOS_U = 8 };
+enum { MISSING_BUILTIN = 1, MISSING_CUSTOM = 2, MISSING_FLEX = 4, MISSING_NPU = 8, MISSING_SHAPE = 16 };
 
 static uint32_t missing_kind(const snug_builder *builder, const snug_model_operator *op) {
     if (snug_find_operator(builder->operators, builder->operator_count, op)) return 0;
+    if (op->code == SNUG_CODE_WHERE || op->code == SNUG_CODE_UNIQUE) return MISSING_SHAPE;
     if (op->code != SNUG_CODE_CUSTOM) return MISSING_BUILTIN;
     if (snug_find_custom(builder->options, op->custom_name)) return 0;
     if (!strncmp(op->custom_name, "Flex", 4)) return MISSING_FLEX;
-    return strcmp(op->custom_name, "ethos-u") == 0 ? MISSING_ETHOS_U : MISSING_CUSTOM;
+    return !strcmp(op->custom_name, "ethos-u") || !strcmp(op->custom_name, "edgetpu-custom-op") ? MISSING_NPU
+                                                                                                : MISSING_CUSTOM;
 }
 
 static bool is_listed(const char *message, const char *name) {
@@ -39,7 +41,10 @@ snug_status snug_refuse_missing_operators(snug_builder *builder) {
         }
     }
     if (kinds & MISSING_FLEX) snug_append(error, "; Flex operators need TensorFlow, so convert without SELECT_TF_OPS");
-    if (kinds & MISSING_ETHOS_U) snug_append(error, "; ethos-u needs an NPU, so use the model from before Vela");
+    if (kinds & MISSING_NPU)
+        snug_append(error, "; it needs an NPU, so use the file from before Vela or the Edge TPU compiler");
+    if (kinds & MISSING_SHAPE)
+        snug_append(error, "; a shape depends on the data, so use tf.where(mask, a, b) or top_k instead");
     if (kinds & MISSING_CUSTOM) snug_append(error, "; register custom operators through snug/kernel.h");
     return status;
 }

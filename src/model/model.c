@@ -3,6 +3,9 @@
 #include "model/fields.h"
 #include <string.h>
 
+/* The type of a tensor list. It is read as a resource, since both are handles that are resolved at load. */
+enum { VARIANT_TYPE = 14 };
+
 /* Bytes that lie in a vector or, when the offset field is above 1, after the flatbuffer. */
 static snug_vector inline_or_trailing(const snug_table *table, uint32_t vector_slot, uint32_t offset_slot) {
     snug_vector bytes = snug_field_vector(table, vector_slot, 1);
@@ -55,6 +58,7 @@ static __attribute__((noinline)) void read_declaration(snug_model *model, const 
     tensor->table = snug_table_at(&model->file, subgraph->tensors, index);
     const snug_table *table = &tensor->table;
     tensor->type = (snug_type)snug_field_u8(table, TENSOR_TYPE, SNUG_FLOAT32);
+    if ((int)tensor->type == VARIANT_TYPE) tensor->type = SNUG_RESOURCE;
     snug_vector dims = snug_tensor_dims(tensor);
     for (uint32_t axis = 0; axis < dims.count && axis < SNUG_MAX_RANK; axis++)
         tensor->shape.dims[tensor->shape.rank++] = snug_int_at(dims, axis);
@@ -86,6 +90,12 @@ void snug_read_operator(snug_model *model, const snug_subgraph *subgraph, uint32
     if (op->code != SNUG_CODE_CUSTOM) return;
     op->custom_name = snug_field_string(&opcode, OPCODE_CUSTOM);
     op->custom_options = inline_or_trailing(&table, OPERATOR_CUSTOM_OPTIONS, OPERATOR_LARGE_OPTIONS_OFFSET);
+}
+
+snug_table snug_read_second_options(snug_model *model, const snug_subgraph *subgraph, uint32_t index, uint32_t type) {
+    snug_table table = snug_table_at(&model->file, subgraph->operators, index);
+    if (snug_field_u8(&table, OPERATOR_SECOND_OPTIONS_TYPE, 0) != type - SNUG_SECOND_OPTIONS) return (snug_table){0};
+    return snug_field_table(&table, OPERATOR_SECOND_OPTIONS);
 }
 
 snug_model_signature snug_read_signature(snug_model *model, uint32_t index) {

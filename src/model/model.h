@@ -70,6 +70,9 @@ void snug_read_tensor(snug_model *model, const snug_subgraph *subgraph, uint32_t
 void snug_read_operator(snug_model *model, const snug_subgraph *subgraph, uint32_t index, snug_model_operator *op);
 snug_model_signature snug_read_signature(snug_model *model, uint32_t index);
 
+/* An operator's builtin_options_2 if it is of this SNUG_OPTIONS_ type, and otherwise the absent table. */
+snug_table snug_read_second_options(snug_model *model, const snug_subgraph *subgraph, uint32_t index, uint32_t type);
+
 /* One of a signature's inputs or outputs: returns its name there, and stores its index in the subgraph. */
 const char *snug_signature_tensor(snug_model *model, snug_vector tensors, uint32_t position, uint32_t *tensor_index);
 

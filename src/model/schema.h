@@ -77,6 +77,13 @@ enum {
 };
 /* clang-format on */
 
+/* Newer operators have their options in a second union, builtin_options_2. Its tables are numbered here from 128. */
+enum {
+    SNUG_SECOND_OPTIONS = 128,
+    SNUG_OPTIONS_STABLEHLO_PAD = SNUG_SECOND_OPTIONS + 10,
+    SNUG_OPTIONS_STABLEHLO_COMPOSITE = SNUG_SECOND_OPTIONS + 21
+};
+
 #define SNUG_ENUMERATE_CODE(name) SNUG_CODE_##name,
 enum { SNUG_BUILTIN_CODES(SNUG_ENUMERATE_CODE) SNUG_CODE_COUNT };
 #undef SNUG_ENUMERATE_CODE

@@ -75,7 +75,8 @@ static bool reads_line_parts(const snug_node *read, const line_chain *chain, snu
 
 static bool may_reach_variable(const snug_node *read, uint32_t code, uint32_t position, const char *name) {
     if (code != SNUG_CODE_VAR_HANDLE)
-        return code == SNUG_CODE_IF || code == SNUG_CODE_WHILE || code == SNUG_CODE_CALL_ONCE;
+        return code == SNUG_CODE_IF || code == SNUG_CODE_WHILE || code == SNUG_CODE_CALL_ONCE ||
+               code == SNUG_CODE_STABLEHLO_COMPOSITE;
     snug_node handle = snug_node_at(read, position);
     return !strcmp(snug_field_string(&handle.source.options, SNUG_HANDLE_NAME_SLOT), name);
 }

@@ -12,7 +12,7 @@ enum { DRAFT_SHAPE, DRAFT_TYPE, DRAFT_BUFFER, DRAFT_NAME, DRAFT_QUANTIZATION, DR
 enum { DRAFT_SCALES = 2, DRAFT_ZERO_POINTS, DRAFT_CHANNEL_AXIS = 6 };
 enum { DRAFT_OLD_CODE, DRAFT_CUSTOM_NAME, DRAFT_CODE = 3 };
 enum { DRAFT_CODE_INDEX, DRAFT_INPUTS, DRAFT_OUTPUTS, DRAFT_OPTIONS_TYPE, DRAFT_OPTIONS, DRAFT_CUSTOM_OPTIONS };
-enum { DRAFT_INTERMEDIATES = 8 };
+enum { DRAFT_INTERMEDIATES = 8, DRAFT_SECOND_OPTIONS_TYPE = 11 };
 enum { DRAFT_SIGNATURE_INPUTS, DRAFT_SIGNATURE_OUTPUTS, DRAFT_SIGNATURE_NAME, DRAFT_SIGNATURE_SUBGRAPH = 4 };
 enum { DRAFT_ENTRY_NAME, DRAFT_ENTRY_INDEX }; /* of metadata, and of a signature's tensors */
 
@@ -121,16 +121,19 @@ static void draft_code(draft_writer *writer, const snug_draft_operator *draft) {
 }
 
 static void draft_operator(draft_writer *writer, uint32_t link, const snug_draft_operator *draft) {
-    uint32_t table = snug_flat_table(&writer->flat, link, DRAFT_INTERMEDIATES + 1);
+    uint32_t options_type = draft->op ? draft->op->options : draft->options_type;
+    bool is_second = options_type >= SNUG_SECOND_OPTIONS;
+    /* A union's value is in the slot after its type. */
+    uint32_t type_slot = is_second ? DRAFT_SECOND_OPTIONS_TYPE : DRAFT_OPTIONS_TYPE;
+    uint32_t table = snug_flat_table(&writer->flat, link, is_second ? type_slot + 2 : DRAFT_INTERMEDIATES + 1);
     snug_flat_set(&writer->flat, table, DRAFT_CODE_INDEX, writer->code_count);
     draft_code(writer, draft);
     draft_indices(writer, table, DRAFT_INPUTS, draft->inputs);
     draft_indices(writer, table, DRAFT_OUTPUTS, draft->outputs);
     if (draft->intermediates.count) draft_indices(writer, table, DRAFT_INTERMEDIATES, draft->intermediates);
-    uint8_t options_type = draft->op ? draft->op->options : draft->options_type;
     if (options_type && draft->options.count) {
-        snug_flat_set(&writer->flat, table, DRAFT_OPTIONS_TYPE, options_type);
-        draft_options(writer, snug_flat_link(&writer->flat, table, DRAFT_OPTIONS), draft->options);
+        snug_flat_set(&writer->flat, table, type_slot, options_type % SNUG_SECOND_OPTIONS);
+        draft_options(writer, snug_flat_link(&writer->flat, table, type_slot + 1), draft->options);
     }
     if (draft->custom_options)
         draft_vector(writer, table, DRAFT_CUSTOM_OPTIONS, draft->custom_options, draft->custom_options_bytes, 1);

@@ -17,12 +17,15 @@ static const char *described_elsewhere(const snug_operator *op) {
     case SNUG_CODE_IF:
     case SNUG_CODE_WHILE:
     case SNUG_CODE_CALL_ONCE:
+    case SNUG_CODE_STABLEHLO_COMPOSITE:
     case SNUG_CODE_VAR_HANDLE:
     case SNUG_CODE_READ_VARIABLE:
     case SNUG_CODE_ASSIGN_VARIABLE: return "[Control flow](#control-flow-and-variables)";
     case SNUG_CODE_DENSIFY: return "[Weights](#weights)";
     default:
         if (op == &snug_op_tflm_decode) return "[Compression](#compression)";
+        if (op == &snug_op_runtime_window) return "[Windows](#windows-at-a-run-time-position)";
+        if (op->custom_name && !strncmp(op->custom_name, "Flex", 4)) return "[Tensor lists](#tensor-lists)";
         return op->custom_name ? "[Custom](#tflms-custom-operators)" : NULL;
     }
 }
@@ -96,8 +99,12 @@ static findings load_node(const snug_operator *op, snug_test_tensors tensors, sn
 
 /* The options that may not be 0. */
 static size_t needed_options(uint32_t code, snug_test_field *fields) {
+    static const int64_t borders[] = {0, 1, 1, 0};
     size_t count = 0;
     switch (code) {
+    case SNUG_CODE_STABLEHLO_PAD:
+        for (uint32_t slot = 0; slot <= 2; slot++) fields[count++] = (snug_test_field){slot, 0, borders, 4, 8};
+        break;
     case SNUG_CODE_AVERAGE_POOL_2D:
     case SNUG_CODE_MAX_POOL_2D:
     case SNUG_CODE_L2_POOL_2D:
@@ -165,6 +172,7 @@ static findings probe(const snug_operator *op, snug_type type) {
     case SNUG_CODE_ADD_N: case SNUG_CODE_CONCATENATION: case SNUG_CODE_PACK: return NODE(x, x, y);
     case SNUG_CODE_SELECT: case SNUG_CODE_SELECT_V2: return NODE(DATA(SNUG_BOOL, 1, 4, 4, 4), x, x, y);
     case SNUG_CODE_PAD: case SNUG_CODE_MIRROR_PAD: return NODE(x, PAIRS(4, 0, 0, 1, 1, 1, 1, 0, 0), y);
+    case SNUG_CODE_STABLEHLO_PAD: return NODE(x, WEIGHTS(type, 1), y);
     case SNUG_CODE_PADV2: return NODE(x, PAIRS(4, 0, 0, 1, 1, 1, 1, 0, 0), WEIGHTS(type, 1), y);
     case SNUG_CODE_RESIZE_BILINEAR: case SNUG_CODE_RESIZE_NEAREST_NEIGHBOR: case SNUG_CODE_RESHAPE:
         return NODE(x, INTS(8, 8), y);

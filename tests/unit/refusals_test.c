@@ -251,7 +251,11 @@ static void missing_operators_are_named(void **state) {
     expect(SNUG_ERROR_MISSING_OPERATOR, "operators: FlexErf; Flex operators need TensorFlow");
     name_operator(0, "ethos-u");
     name_operator(1, "a\nb");
-    expect(SNUG_ERROR_MISSING_OPERATOR, "ethos-u, a?b; ethos-u needs an NPU");
+    expect(SNUG_ERROR_MISSING_OPERATOR, "ethos-u, a?b; it needs an NPU");
+    name_operator(0, "edgetpu-custom-op");
+    expect(SNUG_ERROR_MISSING_OPERATOR, "use the file from before Vela or the Edge TPU compiler");
+    set(item(model.codes, 0), OPCODE_BUILTIN, SNUG_CODE_WHERE);
+    expect(SNUG_ERROR_MISSING_OPERATOR, "WHERE; a shape depends on the data, so use tf.where(mask, a, b)");
 
     /* Both fields are signed, and the greater counts. */
     set(item(model.codes, 0), OPCODE_DEPRECATED_BUILTIN, 0x80);

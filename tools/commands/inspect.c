@@ -9,27 +9,46 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool loads_every_signature(snug_build_request request, snug_model *model) {
-    for (uint32_t i = 0; i <= model->signatures.count; i++) {
-        request.options.signature = i ? snug_read_signature(model, i - 1).name : NULL;
-        planned_model planned;
-        if (!plan_model(&request, &planned)) return false;
-        release(planned.memory);
-    }
+#define OPERATOR_ADDRESS(name) &snug_op_##name,
+
+/* Signature 0 is the main subgraph. */
+static bool loads_signature(snug_build_request request, snug_model *model, uint32_t signature) {
+    request.options.signature = signature ? snug_read_signature(model, signature - 1).name : NULL;
+    request.skipped_passes = SNUG_ALL_PASSES & ~SNUG_PASS_PACK;
+    planned_model planned;
+    if (!plan_model(&request, &planned)) return false;
+    release(planned.memory);
     return true;
+}
+
+static bool loads_every_signature(snug_build_request request, snug_model *model) {
+    for (uint32_t i = 0; i <= model->signatures.count; i++)
+        if (!loads_signature(request, model, i)) return false;
+    return true;
+}
+
+/* No node has this operator, so only a load without it shows the need. */
+static bool needs_runtime_window(snug_build_request request, snug_model *model) {
+    snug_build_request without = request;
+    const snug_operator *others[] = {SNUG_OPERATORS(OPERATOR_ADDRESS)};
+    without.operators = others;
+    without.operator_count = 0;
+    for (size_t i = 0; i < snug_all_operator_count; i++)
+        if (snug_all_operators[i] != &snug_op_runtime_window) others[without.operator_count++] = snug_all_operators[i];
+    for (uint32_t i = 0; i <= model->signatures.count; i++)
+        if (!loads_signature(without, model, i) && loads_signature(request, model, i)) return true;
+    return false;
 }
 
 /* A symbol for each of snug_all_operators. It is that of the narrow form if the model still loads with that. */
 static const char **narrowest_symbols(snug_build_request request, snug_model *model) {
 #define OPERATOR_SYMBOL(name) "snug_op_" #name,
-#define OPERATOR_ADDRESS(name) &snug_op_##name,
     static const char *const symbols[] = {SNUG_OPERATORS(OPERATOR_SYMBOL)};
     static const char *const narrow_symbols[] = {SNUG_INT8_OPERATORS(OPERATOR_SYMBOL)};
     static const snug_operator *const narrow[] = {SNUG_INT8_OPERATORS(OPERATOR_ADDRESS)};
     const char **chosen = memcpy(allocate(1, sizeof symbols), symbols, sizeof symbols);
     const snug_operator *operators[] = {SNUG_OPERATORS(OPERATOR_ADDRESS)};
     request.operators = operators;
-    request.skipped_passes = SNUG_ALL_PASSES & ~SNUG_PASS_PACK;
     for (size_t n = 0; n < COUNT_OF(narrow_symbols); n++) {
         size_t full = 0;
         while (operators[full]->code != narrow[n]->code) full++;
@@ -235,6 +254,9 @@ bool inspect_command(const arguments *given) {
     if (!plan_model(&request, &seen.planned)) seen.refusal = failure_message();
     seen.symbols = narrowest_symbols(request, seen.surveyed.model);
     count_operators(&seen);
+    if (needs_runtime_window(request, seen.surveyed.model))
+        kind_of(&seen,
+                &(snug_model_operator){.code = SNUG_CODE_CUSTOM, .custom_name = snug_op_runtime_window.custom_name});
     if (given->json)
         print_inspection_json(&seen);
     else

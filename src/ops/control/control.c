@@ -1,14 +1,18 @@
-/* IF, WHILE and CALL_ONCE. The subgraphs that they call are laid out in line, between jumps, so they share the arena
- * and the executor needs no stack. Each operator is prepared once before its first subgraph and again after each. */
+/* IF, WHILE, CALL_ONCE and STABLEHLO_COMPOSITE. The subgraphs that they call are laid out in line, between jumps, so
+ * they share the arena and the executor needs no stack. Each operator is prepared once before its first subgraph and
+ * again after each. Tensor lists are left to rewrite/carried_lists.c. */
 #include "builder/bindings.h"
 #include "builder/frames.h"
+#include "builder/lookup.h"
+#include "ops/control/list_storage.h"
+#include "ops/options.h"
 #include "runtime/flow.h"
 #include "weights/quantization.h"
 
 enum { DEFAULT_LOOP_LIMIT = 1000000 };
 enum { IF_THEN_SLOT, IF_ELSE_SLOT };
-enum { WHILE_CONDITION_SLOT, WHILE_BODY_SLOT };
 enum { CALL_ONCE_SUBGRAPH_SLOT };
+enum { COMPOSITE_NAME_SLOT, COMPOSITE_DECOMPOSITION_SLOT };
 
 static snug_frame *own_frame(const snug_node *node) { return &node->builder->frames[node->builder->depth]; }
 static uint32_t callee_depth(const snug_node *node) { return node->builder->depth + 1; }
@@ -133,6 +137,7 @@ static snug_status prepare_if(snug_node *node) {
     }
     for (uint32_t i = 0; i < snug_output_total(node); i++) {
         snug_arg result = callee_result(node, i);
+        if (snug_is_list_handle(result.ref)) continue;
         SNUG_TRY(frame->stage == 1 ? create_output(node, i, &result) : rewrite_output(node, i, &result));
     }
     if (frame->stage == 2) return land_jump(node, frame->exit_step);
@@ -149,11 +154,12 @@ static snug_status begin_loop(snug_node *node) {
     uint32_t count = snug_input_total(node), body_index;
     SNUG_REQUIRE(node, count == snug_output_total(node), "it has %u inputs but %u outputs", (unsigned)count,
                  (unsigned)snug_output_total(node));
-    SNUG_TRY(find_callee(node, WHILE_BODY_SLOT, count, count, &body_index));
+    SNUG_TRY(find_callee(node, SNUG_WHILE_BODY_SLOT, count, count, &body_index));
     snug_subgraph body = snug_read_subgraph(&node->builder->model, body_index);
     for (uint32_t i = 0; i < count; i++) {
         snug_arg first = snug_node_input(node, i), output = snug_node_output(node, i);
         SNUG_REQUIRE(node, first.present, "its input %u is omitted", (unsigned)i);
+        if (snug_is_list_handle(first.ref)) continue;
         if (snug_int_at(body.inputs, i) != snug_int_at(body.outputs, i)) {
             SNUG_TRY(create_output(node, i, &first));
             continue;
@@ -210,12 +216,12 @@ static snug_status end_loop(snug_node *node) {
 static snug_status prepare_while(snug_node *node) {
     if (own_frame(node)->stage == 0) {
         SNUG_TRY(begin_loop(node));
-        return enter_loop_part(node, WHILE_CONDITION_SLOT, 1);
+        return enter_loop_part(node, SNUG_WHILE_CONDITION_SLOT, 1);
     }
     if (own_frame(node)->stage == 2) return end_loop(node);
     snug_arg condition = callee_result(node, 0);
     SNUG_TRY(exit_unless(node, &condition));
-    return enter_loop_part(node, WHILE_BODY_SLOT, snug_output_total(node));
+    return enter_loop_part(node, SNUG_WHILE_BODY_SLOT, snug_output_total(node));
 }
 
 static snug_status prepare_call_once(snug_node *node) {
@@ -227,6 +233,37 @@ static snug_status prepare_call_once(snug_node *node) {
     snug_use(node, called);
     SNUG_TRY(end_jump(node, 0));
     return enter_callee(node, CALL_ONCE_SUBGRAPH_SLOT, 0, 0);
+}
+
+static SNUG_OWN_FRAME snug_status enter_decomposition(snug_node *node) {
+    snug_adopt_second_options(node);
+    SNUG_REQUIRE(node, node->source.options.file, "it names no decomposition");
+    SNUG_TRY(enter_callee(node, COMPOSITE_DECOMPOSITION_SLOT, snug_input_total(node), snug_output_total(node)));
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        snug_arg argument;
+        snug_fetch_input(node, i, &argument);
+        SNUG_TRY(pass_argument(node, i, &argument));
+    }
+    return SNUG_OK;
+}
+
+/* A decomposition always runs, so it needs no jump, and its results need no copy. */
+static SNUG_OWN_FRAME snug_status leave_decomposition(snug_node *node) {
+    for (uint32_t i = 0; i < snug_output_total(node); i++) {
+        snug_arg result, output;
+        snug_fetch_arg(node, callee_depth(node), snug_int_at(callee(node)->outputs, i), &result);
+        snug_fetch_output(node, i, &output);
+        SNUG_SUPPORT(node, !snug_is_list_handle(result.ref) && !result.tensor.is_sparse,
+                     "its result %u is a list or a sparse tensor", (unsigned)i);
+        SNUG_TRY(require_same_storage(node, &result, &output));
+        SNUG_TRY(snug_resolve_shape(node, &output, &result.tensor.shape));
+        SNUG_TRY(snug_forward(node, &result, &output));
+    }
+    return SNUG_OK;
+}
+
+static snug_status prepare_composite(snug_node *node) {
+    return own_frame(node)->stage ? leave_decomposition(node) : enter_decomposition(node);
 }
 
 const snug_operator snug_op_if = {.prepare = prepare_if,
@@ -244,3 +281,9 @@ const snug_operator snug_op_while = {.prepare = prepare_while,
                                      .stateful = true};
 const snug_operator snug_op_call_once = {
     .prepare = prepare_call_once, .code = SNUG_CODE_CALL_ONCE, .options = SNUG_OPTIONS_CALL_ONCE, .stateful = true};
+const snug_operator snug_op_stablehlo_composite = {.prepare = prepare_composite,
+                                                   .code = SNUG_CODE_STABLEHLO_COMPOSITE,
+                                                   .options = SNUG_OPTIONS_STABLEHLO_COMPOSITE,
+                                                   .max_inputs = SNUG_ANY_NUMBER,
+                                                   .outputs = SNUG_ANY_NUMBER,
+                                                   .stateful = true};

@@ -15,7 +15,7 @@ const char *snug_resource_name(const snug_node *node, uint32_t index) {
 snug_status snug_find_resource(snug_node *node, uint32_t *index) {
     snug_ref handle = snug_node_input(node, 0).ref;
     *index = (uint32_t)snug_ref_offset(handle) - 1;
-    SNUG_REQUIRE(node, snug_ref_region(handle) == SNUG_REGION_ABSENT && handle != SNUG_ABSENT,
+    SNUG_REQUIRE(node, snug_ref_region(handle) == SNUG_REGION_ABSENT && snug_ref_offset(handle) > 0,
                  "its first input does not come from a VAR_HANDLE");
     return snug_node_status(node);
 }

@@ -4,11 +4,10 @@
 #include "builder/backend.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/fit_sum.h"
-
-enum { ARITHMETIC_ACTIVATION_SLOT };
+#include "ops/options.h"
 
 static uint32_t arithmetic_activation(const snug_node *node) {
-    return snug_field_u8(&node->source.options, ARITHMETIC_ACTIVATION_SLOT, 0);
+    return snug_field_u8(&node->source.options, SNUG_ARITHMETIC_ACTIVATION_SLOT, 0);
 }
 
 static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {

@@ -55,14 +55,11 @@ static snug_status prepare_slice(snug_node *node) {
     return snug_emit_walk(node, &input, &walk, 0, &shape);
 }
 
-/* STRIDED_SLICE's masks, numbered as the slots of its options. Bit i of each is about entry i. */
-enum { OMITS_BEGIN, OMITS_END, IS_ELLIPSIS, IS_NEW_AXIS, SHRINKS_AXIS, END_IS_OFFSET_SLOT };
-
 /* The entries of a subscript such as x[1:, ..., ::-2]. */
 typedef struct slice_subscript {
     int32_t count;
     int32_t begin[SNUG_MAX_RANK], end[SNUG_MAX_RANK], step[SNUG_MAX_RANK];
-    uint32_t masks[END_IS_OFFSET_SLOT];
+    uint32_t masks[SNUG_END_IS_OFFSET_SLOT];
     bool end_is_offset;
 } slice_subscript;
 
@@ -80,9 +77,9 @@ static snug_status read_subscript(snug_node *node, slice_subscript *subscript) {
     subscript->count = count_subscript_entries(node);
     SNUG_SUPPORT(node, subscript->count <= SNUG_MAX_RANK, "%d entries are above the limit of %d", (int)subscript->count,
                  SNUG_MAX_RANK);
-    for (uint32_t slot = 0; slot < END_IS_OFFSET_SLOT; slot++)
+    for (uint32_t slot = 0; slot < SNUG_END_IS_OFFSET_SLOT; slot++)
         subscript->masks[slot] = (uint32_t)snug_field_i32(&node->source.options, slot, 0);
-    subscript->end_is_offset = snug_field_u8(&node->source.options, END_IS_OFFSET_SLOT, 0);
+    subscript->end_is_offset = snug_field_u8(&node->source.options, SNUG_END_IS_OFFSET_SLOT, 0);
     return snug_read_ints(node, 3, subscript->count, subscript->step);
 }
 
@@ -93,11 +90,13 @@ static bool only_picks_indices(const slice_subscript *subscript, const snug_shap
     *box = *from;
     *shape = (snug_shape){0};
     for (int32_t axis = 0; axis < from->rank; axis++) {
-        bool listed = axis < subscript->count, picks = listed && entry_is(subscript, axis, SHRINKS_AXIS);
+        bool listed = axis < subscript->count, picks = listed && entry_is(subscript, axis, SNUG_SHRINKS_AXIS);
         if (listed) {
-            bool whole = entry_is(subscript, axis, OMITS_BEGIN) && entry_is(subscript, axis, OMITS_END);
-            bool moves_axes = entry_is(subscript, axis, IS_ELLIPSIS) || entry_is(subscript, axis, IS_NEW_AXIS);
-            if (moves_axes || subscript->step[axis] != 1 || (picks ? entry_is(subscript, axis, OMITS_BEGIN) : !whole))
+            bool whole = entry_is(subscript, axis, SNUG_OMITS_BEGIN) && entry_is(subscript, axis, SNUG_OMITS_END);
+            bool moves_axes =
+                entry_is(subscript, axis, SNUG_IS_ELLIPSIS) || entry_is(subscript, axis, SNUG_IS_NEW_AXIS);
+            if (moves_axes || subscript->step[axis] != 1 ||
+                (picks ? entry_is(subscript, axis, SNUG_OMITS_BEGIN) : !whole))
                 return false;
         }
         if (picks)
@@ -121,16 +120,16 @@ static snug_status narrow_by_entry(snug_node *node, const slice_subscript *subsc
     SNUG_REQUIRE(node, step != 0, "the stride of axis %d is 0", (int)axis);
     bool backwards = step < 0;
     int64_t far_end = backwards ? INT32_MIN : INT32_MAX;
-    int32_t first = resolve_slice_bound(entry_is(subscript, entry, OMITS_BEGIN) ? -far_end : subscript->begin[entry],
-                                        extent, backwards);
-    if (entry_is(subscript, entry, SHRINKS_AXIS)) {
+    int32_t first = resolve_slice_bound(
+        entry_is(subscript, entry, SNUG_OMITS_BEGIN) ? -far_end : subscript->begin[entry], extent, backwards);
+    if (entry_is(subscript, entry, SNUG_SHRINKS_AXIS)) {
         SNUG_REQUIRE(node, first >= 0 && first < extent, "index %d is outside axis %d, of extent %d",
                      (int)subscript->begin[entry], (int)axis, (int)extent);
         snug_narrow_walk(walk, axis, first, 1, 1);
         return SNUG_OK;
     }
     int64_t end = (int64_t)subscript->end[entry] + (subscript->end_is_offset ? first : 0);
-    int32_t last = resolve_slice_bound(entry_is(subscript, entry, OMITS_END) ? far_end : end, extent, backwards) +
+    int32_t last = resolve_slice_bound(entry_is(subscript, entry, SNUG_OMITS_END) ? far_end : end, extent, backwards) +
                    (backwards ? 1 : -1);
     bool empty = backwards ? last > first : last < first;
     snug_narrow_walk(walk, axis, first, empty ? 0 : (last - first) / step + 1, step);
@@ -156,21 +155,23 @@ snug_status snug_walk_subscript(snug_node *node, const snug_shape *from, snug_wa
     SNUG_TRY(snug_read_ints(node, 2, subscript.count, subscript.end));
     int32_t unnamed_axes = walk->rank;
     for (int32_t entry = 0; entry < subscript.count; entry++)
-        unnamed_axes -= !entry_is(&subscript, entry, IS_ELLIPSIS) && !entry_is(&subscript, entry, IS_NEW_AXIS);
+        unnamed_axes -=
+            !entry_is(&subscript, entry, SNUG_IS_ELLIPSIS) && !entry_is(&subscript, entry, SNUG_IS_NEW_AXIS);
     SNUG_REQUIRE(node, unnamed_axes >= 0, "%d axes are sliced, but the input has %d", (int)(walk->rank - unnamed_axes),
                  (int)walk->rank);
 
     int32_t axis = 0;
     for (int32_t entry = 0; entry < subscript.count; entry++) {
-        if (entry_is(&subscript, entry, IS_ELLIPSIS)) {
+        if (entry_is(&subscript, entry, SNUG_IS_ELLIPSIS)) {
             SNUG_TRY(keep_walk_axes(node, walk, &axis, axis + unnamed_axes, shape));
             unnamed_axes = 0;
-        } else if (entry_is(&subscript, entry, IS_NEW_AXIS)) {
+        } else if (entry_is(&subscript, entry, SNUG_IS_NEW_AXIS)) {
             SNUG_TRY(snug_insert_axis(node, shape, shape->rank, 1));
         } else {
             SNUG_TRY(narrow_by_entry(node, &subscript, entry, walk, axis));
             int32_t next = axis + 1;
-            if (!entry_is(&subscript, entry, SHRINKS_AXIS)) SNUG_TRY(keep_walk_axes(node, walk, &axis, next, shape));
+            if (!entry_is(&subscript, entry, SNUG_SHRINKS_AXIS))
+                SNUG_TRY(keep_walk_axes(node, walk, &axis, next, shape));
             axis = next;
         }
     }
@@ -189,6 +190,30 @@ static snug_status prepare_strided_slice(snug_node *node) {
     snug_walk walk;
     SNUG_TRY(snug_walk_subscript(node, &input.tensor.shape, &walk, &shape));
     return snug_emit_walk(node, &input, &walk, 0, &shape);
+}
+
+static SNUG_OWN_FRAME bool declares_slice_shape(snug_node *node, int32_t rank) {
+    snug_arg output;
+    snug_fetch_output(node, 0, &output);
+    return output.tensor.shape.rank == rank && !snug_shape_is_open(&output.tensor);
+}
+
+bool snug_slice_has_open_size(snug_node *node) {
+    bool begins_vary = snug_is_computed(node, 1), ends_vary = snug_is_computed(node, 2);
+    if (!begins_vary && !ends_vary) return false;
+    snug_shape from = snug_node_input(node, 0).tensor.shape, box, shape = {.rank = from.rank};
+    if (!from.rank) return false;
+    if (node->source.code == SNUG_CODE_STRIDED_SLICE) {
+        slice_subscript subscript = {0};
+        return read_subscript(node, &subscript) == SNUG_OK && subscript.count &&
+               !(begins_vary && only_picks_indices(&subscript, &from, &box, &shape));
+    }
+    if (declares_slice_shape(node, from.rank)) return false;
+    if (ends_vary) return true;
+    if (snug_read_ints(node, 2, from.rank, shape.dims) != SNUG_OK) return false;
+    for (int32_t axis = 0; axis < from.rank; axis++)
+        if (shape.dims[axis] < 0) return true;
+    return false;
 }
 
 /* Makes an output of `extent` indices of an axis, from `first` on. */
