@@ -15,7 +15,7 @@ set(tools ${snug_SOURCE_DIR}/tools)
 file(GLOB tool_sources CONFIGURE_DEPENDS ${tools}/emit/*.c ${tools}/planning/*.c ${tools}/support/*.c
   ${tools}/commands/arguments.c ${tools}/commands/request.c ${tools}/formats/c_*.c ${tools}/formats/lines.c
   ${tools}/report/facts.c ${tools}/report/map.c)
-list(FILTER tool_sources EXCLUDE REGEX "/(checker|json|process|survey)[.]c$")
+list(FILTER tool_sources EXCLUDE REGEX "/(checker|json|process)[.]c$")
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.c)
 add_library(snugml MODULE ${native_sources} ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c)

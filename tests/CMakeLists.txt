@@ -36,6 +36,7 @@ endforeach()
 
 target_link_libraries(plan_test PRIVATE snug_tools) # for the plan checker
 add_custom_target(operator_table COMMAND operator_table_test write) # rewrites the table in docs/operators.md
+target_link_libraries(hop_test PRIVATE snug_tools)
 target_link_libraries(placement_test PRIVATE snug_tools)
 target_link_libraries(plan_effort_test PRIVATE snug_tools)
 

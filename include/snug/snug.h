@@ -62,6 +62,14 @@ typedef enum snug_optimize { SNUG_OPTIMIZE_RAM = 0, SNUG_OPTIMIZE_SPEED = 1 } sn
 typedef struct snug_edges snug_edges;
 extern const snug_edges snug_integer_io;
 
+/* A sliding window. Input 0 then holds only the newest `steps` of its outermost axis that is longer than 1. The net
+ * keeps the rest, which starts as real zeros, and each invoke gives what the model gives on the whole window. */
+typedef struct snug_hop {
+    const struct snug_hop_builder *builder; /* set by snug_make_hop, so that only its callers link the code */
+    uint32_t steps;
+} snug_hop;
+snug_hop snug_make_hop(uint32_t steps);
+
 typedef struct snug_options {
     snug_error *error; /* receives the detail of a failed load */
     snug_usage *usage; /* receives the arena's breakdown; asking for it costs no arena */
@@ -77,6 +85,7 @@ typedef struct snug_options {
     size_t custom_operator_count;
     void *external_context;  /* what custom operators get from snug_external_context */
     const snug_edges *edges; /* &snug_integer_io; by default the model's own inputs and outputs */
+    const snug_hop *hop;     /* from snug_make_hop, and read at load; by default input 0 is the whole window */
 } snug_options;
 
 /* Verifies and plans a .tflite file, which must be 4-aligned and outlive the net. `options` may be NULL.

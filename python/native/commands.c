@@ -14,6 +14,10 @@ static bool plan_as_given(const arguments *given, snug_build_request *request, p
     memory_map map;
     if (!make_request(given, given->compile, request) || !plan_and_map(request, planned, &map)) return false;
     *facts = facts_of_plan(target_name(given), given->compile, planned, &map);
+    if (!request->options.hop) return true;
+    hop_study study;
+    if (!study_hop(request, planned, &study)) return false;
+    add_hop_facts(facts, &study);
     return true;
 }
 

@@ -21,6 +21,7 @@ class PlanOptions(TypedDict, total=False):
     keep_tensors: bool
     stream_input: bool
     integer_io: bool
+    hop: int | None
     offline_plan: bool
     signature: str | None
     loop_limit: int | None

@@ -43,37 +43,29 @@ static uint8_t best_recomputations(const snug_build_request *request, void *memo
     }
     return best;
 }
-#endif
 
-static snug_status attempt_least_ram(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
-                                     snug_attempt_result *result) {
+snug_status snug_attempt_least_ram(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
+                                   snug_attempt_result *result) {
     SNUG_TRY(snug_attempt_build(request, (snug_attempt_choice){0}, memory, bytes, built, result));
-#ifdef SNUG_ALL_TARGETS
-    if (result->recomputable_bytes > built->program->layout->head_bytes / 2) {
-        snug_attempt_choice choice = {.recomputations = best_recomputations(request, memory, bytes, built, result)};
-        return snug_attempt_build(request, choice, memory, bytes, built, result);
-    }
-#endif
-    return SNUG_OK;
+    if (result->recomputable_bytes <= built->program->layout->head_bytes / 2) return SNUG_OK;
+    snug_attempt_choice choice = {.recomputations = best_recomputations(request, memory, bytes, built, result)};
+    return snug_attempt_build(request, choice, memory, bytes, built, result);
 }
+#endif
 
 /* From fastest to smallest: kernels that spend memory, kernels that don't, and the least RAM regardless. */
 static snug_status meet_budget(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
                                snug_attempt_result *result) {
     size_t budget = request->options.budget_bytes;
-    uint32_t bounded = budget < SNUG_MAX_BYTES ? (uint32_t)budget / SNUG_ALIGNMENT * SNUG_ALIGNMENT : SNUG_MAX_BYTES;
+    uint32_t bounded = snug_bounded_budget(budget);
     for (uint32_t attempt = 0; attempt < 3; attempt++) {
         snug_attempt_choice choice = {.for_speed = attempt == 0, .budget_bytes = bounded};
         snug_status status = attempt < 2 ? snug_attempt_build(request, choice, memory, bytes, built, result)
-                                         : attempt_least_ram(request, memory, bytes, built, result);
+                                         : snug_attempt_least_ram(request, memory, bytes, built, result);
         if (status == SNUG_OK && result->needed_bytes <= budget) return SNUG_OK;
         if (status != SNUG_OK && (status != SNUG_ERROR_ARENA || attempt == 2 || request->compile)) return status;
     }
-    snug_error *error = request->options.error;
-    snug_fail(error, SNUG_ERROR_BUDGET, "no plan fits the budget of %zu bytes; the least that can be met is %zu",
-              budget, result->needed_bytes);
-    if (error) error->needed_bytes = result->needed_bytes;
-    return SNUG_ERROR_BUDGET;
+    return snug_refuse_budget(request, result);
 }
 
 static snug_status check_arguments(const snug_build_request *request, const void *memory) {
@@ -109,12 +101,14 @@ snug_status snug_build(const snug_build_request *request, void *memory, size_t b
     SNUG_TRY(check_arguments(request, memory));
     snug_attempt_result result;
     snug_status status;
-    if (options->budget_bytes)
+    if (options->hop)
+        status = options->hop->builder->build(request, memory, bytes, built, &result);
+    else if (options->budget_bytes)
         status = meet_budget(request, memory, bytes, built, &result);
     else if (options->optimize == SNUG_OPTIMIZE_SPEED)
         status = snug_attempt_build(request, (snug_attempt_choice){.for_speed = true}, memory, bytes, built, &result);
     else
-        status = attempt_least_ram(request, memory, bytes, built, &result);
+        status = snug_attempt_least_ram(request, memory, bytes, built, &result);
     bool starts = !request->compile && !request->placer;
     if (status == SNUG_ERROR_ARENA || (status == SNUG_OK && starts && result.needed_bytes > result.capacity))
         return refuse_arena(options->error, memory, bytes, result.needed_bytes, status != SNUG_OK);

@@ -29,6 +29,33 @@ static inline void *snug_tail_record(const snug_builder *builder, int32_t at) { 
 snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_choice choice, void *memory,
                                size_t bytes, snug_built *built, snug_attempt_result *result);
 
+/* load.c: an attempt with lean kernels, and on a host with the tensors recomputed that are worth it. */
+#ifdef SNUG_ALL_TARGETS
+snug_status snug_attempt_least_ram(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
+                                   snug_attempt_result *result);
+#else
+#define snug_attempt_least_ram(request, ...) snug_attempt_build(request, (snug_attempt_choice){0}, __VA_ARGS__)
+#endif
+
+static inline uint32_t snug_bounded_budget(size_t budget) {
+    return budget < SNUG_MAX_BYTES ? (uint32_t)budget / SNUG_ALIGNMENT * SNUG_ALIGNMENT : SNUG_MAX_BYTES;
+}
+
+/* `least` is the attempt that took the least RAM. */
+static inline snug_status snug_refuse_budget(const snug_build_request *request, const snug_attempt_result *least) {
+    snug_error *error = request->options.error;
+    snug_fail(error, SNUG_ERROR_BUDGET, "no plan fits the budget of %zu bytes; the least that can be met is %zu",
+              request->options.budget_bytes, least->needed_bytes);
+    if (error) error->needed_bytes = least->needed_bytes;
+    return SNUG_ERROR_BUDGET;
+}
+
+/* hop.c: chooses between attempts in snug_build's place. */
+struct snug_hop_builder {
+    snug_status (*build)(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
+                         snug_attempt_result *result);
+};
+
 /* walk.c: prepares every operator of frames[0], and of the subgraphs that they call. `main` is a node of no operator
  * that carries the build's settings. To save stack it serves as each operator's node in turn, and is then restored. */
 snug_status snug_prepare_operators(snug_node *main);

@@ -153,7 +153,99 @@ static int32_t add_channels_last(graph_maker *maker, int32_t input) {
                         SNUG_SHAPE(in.dims[0], in.dims[2], in.dims[3], in.dims[1]));
 }
 
-typedef enum graph_family { IMAGE_GRAPH, SIGNAL_GRAPH, GATED_GRAPH, PLANAR_GRAPH } graph_family;
+/* A constant that is repeated along some axes. Unless time is one of them, every moment is treated differently. */
+static int32_t add_constant_sum(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input), shape = in;
+    for (int32_t axis = 0; axis < shape.rank; axis++)
+        if (pick(maker, 0, 3) < (axis == HEIGHT ? 3 : 2)) shape.dims[axis] = 1;
+    return add_operator(maker, &snug_op_add, SNUG_INDICES(input, add_weights(maker, shape, 1)), NO_OPTIONS, in);
+}
+
+/* A layer whose rows are not the moments: it sees the signal flat, cut into a batch, or with moments in pairs. */
+static int32_t add_reshaped_layer(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input), shape = in;
+    int32_t form = pick(maker, 0, 2), parts = 2;
+    while (form && parts < in.dims[HEIGHT] && in.dims[HEIGHT] % parts) parts++;
+    if (!form || parts >= in.dims[HEIGHT]) {
+        int32_t flat = add_plain_reshape(maker, input, SNUG_SHAPE(1, (int32_t)count_of(in)));
+        return add_plain_reshape(maker, pick(maker, 0, 3) ? add_unary(maker, flat) : add_constant_sum(maker, flat), in);
+    }
+    if (form == 1 && pick(maker, 0, 1)) parts = in.dims[HEIGHT] / parts;
+    shape.dims[HEIGHT] /= parts;
+    shape.dims[form == 1 ? 0 : WIDTH] *= parts;
+    int32_t made = add_depthwise(maker, add_plain_reshape(maker, input, shape));
+    shape = shape_of(maker, made);
+    return add_plain_reshape(
+        maker, made, SNUG_SHAPE(1, shape.dims[0] * shape.dims[HEIGHT], shape.dims[WIDTH], shape.dims[CHANNELS]));
+}
+
+static int32_t add_dense_layer(graph_maker *maker, int32_t input) {
+    snug_test_shape shape = shape_of(maker, input);
+    int32_t depth = shape.dims[CHANNELS], units = shape.dims[CHANNELS] = pick(maker, 1, 12);
+    return add_operator(maker, &snug_op_fully_connected,
+                        SNUG_INDICES(input, add_weights(maker, SNUG_SHAPE(units, depth), (size_t)depth)),
+                        SNUG_OPTIONS(OPTION(2, 1)), shape);
+}
+
+/* Takes the mean of each pixel or each moment from it, as layer normalization does. */
+static int32_t add_centring(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input), shape = in;
+    int32_t axes = pick(maker, 1, 2);
+    shape.dims[CHANNELS] = 1;
+    if (axes == 2) shape.dims[WIDTH] = 1;
+    int32_t mean = add_operator(maker, &snug_op_mean,
+                                SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(axes), (int32_t[]){CHANNELS, WIDTH})),
+                                SNUG_OPTIONS(OPTION(0, 1)), shape);
+    return add_operator(maker, &snug_op_sub, SNUG_INDICES(input, mean), NO_OPTIONS, in);
+}
+
+/* Half of the time all the padding comes first, as a causal layer's does. */
+static int32_t add_padded_layer(graph_maker *maker, int32_t input) {
+    snug_test_shape shape = shape_of(maker, input);
+    int32_t pads[4][2] = {{0}, {pick(maker, 0, 4), pick(maker, 0, 1) * pick(maker, 1, 3)}, {0}, {0}};
+    pads[CHANNELS][1] = pick(maker, 0, 3) ? 0 : 2;
+    for (int32_t axis = 0; axis < 4; axis++) shape.dims[axis] += pads[axis][0] + pads[axis][1];
+    int32_t padded = add_operator(
+        maker, &snug_op_pad, SNUG_INDICES(input, add_ints(maker, SNUG_SHAPE(4, 2), &pads[0][0])), NO_OPTIONS, shape);
+    return (pick(maker, 0, 2) ? add_conv : add_pool)(maker, padded);
+}
+
+static int32_t add_upsampling(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input), shape = in;
+    int32_t stride = in.dims[HEIGHT] > 60 ? 1 : pick(maker, 2, 3), size = pick(maker, 1, 5), same = pick(maker, 0, 1);
+    shape.dims[HEIGHT] = same ? in.dims[HEIGHT] * stride : (in.dims[HEIGHT] - 1) * stride + size;
+    int32_t filter = add_weights(maker, SNUG_SHAPE(in.dims[CHANNELS], size, 1, in.dims[CHANNELS]), 4);
+    return add_operator(
+        maker, &snug_op_transpose_conv, SNUG_INDICES(add_ints(maker, SNUG_SHAPE(4), shape.dims), filter, input),
+        SNUG_OPTIONS(OPTION(0, same ? SNUG_PADDING_SAME : SNUG_PADDING_VALID), OPTION(1, 1), OPTION(2, stride)), shape);
+}
+
+/* Every second moment, or just the last few; the latter is an output that nothing else reads. */
+static int32_t add_moments(graph_maker *maker, int32_t input) {
+    snug_test_shape in = shape_of(maker, input), shape = in;
+    int32_t stride = pick(maker, 1, 2), last = in.dims[HEIGHT] - 1;
+    int32_t first = stride == 2 ? pick(maker, 0, last > 0) : last - pick(maker, 0, last > 0);
+    shape.dims[HEIGHT] = (last - first) / stride + 1;
+    int32_t begins = add_ints(maker, SNUG_SHAPE(4), (int32_t[]){0, first, 0, 0});
+    int32_t ends = add_ints(maker, SNUG_SHAPE(4), in.dims);
+    int32_t strides = add_ints(maker, SNUG_SHAPE(4), (int32_t[]){1, stride, 1, 1});
+    int32_t made =
+        add_operator(maker, &snug_op_strided_slice, SNUG_INDICES(input, begins, ends, strides), NO_OPTIONS, shape);
+    return stride == 2 ? made : input;
+}
+
+static int32_t add_exchange(graph_maker *maker, int32_t input) {
+    return add_permuted(maker, input, pick(maker, 0, 5) ? (int32_t[]){0, 1, 3, 2} : (int32_t[]){0, 2, 1, 3});
+}
+
+static int32_t add_sliding_layer(graph_maker *maker, int32_t input) {
+    static int32_t (*const kinds[])(graph_maker *, int32_t) = {
+        add_constant_sum, add_reshaped_layer, add_reshaped_layer, add_dense_layer, add_centring,   add_padded_layer,
+        add_padded_layer, add_upsampling,     add_moments,        add_moments,     add_dense_tail, add_exchange};
+    return kinds[pick(maker, 0, sizeof kinds / sizeof *kinds - 1)](maker, input);
+}
+
+typedef enum graph_family { IMAGE_GRAPH, SIGNAL_GRAPH, GATED_GRAPH, PLANAR_GRAPH, SLIDING_GRAPH } graph_family;
 
 static void grow_graph(graph_maker *maker, graph_family family) {
     static int32_t (*const kinds[])(graph_maker *, int32_t) = {
@@ -165,7 +257,9 @@ static void grow_graph(graph_maker *maker, graph_family family) {
                        ? 0
                        : pick(maker, 0, maker->image_count < RECENT ? (int32_t)maker->image_count - 1 : RECENT - 1);
     int32_t input = maker->images[(int32_t)maker->image_count - 1 - back];
-    int32_t made = kinds[pick(maker, 0, (family == SIGNAL_GRAPH ? SIGNAL_KINDS : KINDS) - 1)](maker, input);
+    int32_t kind_count = family == SIGNAL_GRAPH || family == SLIDING_GRAPH ? SIGNAL_KINDS : KINDS;
+    int32_t made = family == SLIDING_GRAPH && !pick(maker, 0, 2) ? add_sliding_layer(maker, input)
+                                                                 : kinds[pick(maker, 0, kind_count - 1)](maker, input);
     if (family == GATED_GRAPH && made != input && maker->image_count % 2) made = add_squeeze(maker, made);
     if (made != input) maker->images[maker->image_count++] = made;
 }
@@ -183,13 +277,14 @@ static snug_draft_indices pick_outputs(graph_maker *maker) {
 }
 
 static block make_graph(uint64_t seed, uint32_t operators, graph_family family) {
-    graph_maker maker = open_maker(seed, operators + 4);
+    graph_maker maker = open_maker(seed, operators + 8);
     int32_t batch = pick(&maker, 0, 9) ? 1 : 2, height = pick(&maker, 0, 7) ? pick(&maker, 6, MOST_EXTENT) : 1;
     int32_t width = pick(&maker, 2, MOST_EXTENT);
     snug_test_shape shape = SNUG_SHAPE(batch, height, width, pick(&maker, 1, 8));
     if (family == SIGNAL_GRAPH) shape = SNUG_SHAPE(batch, 1, pick(&maker, 100, 700), pick(&maker, 1, 12));
     if (family == GATED_GRAPH) shape = SNUG_SHAPE(1, MOST_EXTENT, MOST_EXTENT, 1);
     if (family == PLANAR_GRAPH) shape = SNUG_SHAPE(1, pick(&maker, 2, 5), pick(&maker, 8, 40), pick(&maker, 16, 23));
+    if (family == SLIDING_GRAPH) shape = SNUG_SHAPE(1, pick(&maker, 24, 90), width % 4 + 1, pick(&maker, 1, 12));
     size_t input_count = pick(&maker, 0, 4) ? 1 : 2;
     int32_t inputs[2];
     while (maker.image_count < input_count) {
@@ -208,3 +303,5 @@ block random_signal_graph(uint64_t seed, uint32_t operators) { return make_graph
 block random_gated_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, GATED_GRAPH); }
 
 block random_planar_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, PLANAR_GRAPH); }
+
+block random_sliding_graph(uint64_t seed, uint32_t operators) { return make_graph(seed, operators, SLIDING_GRAPH); }

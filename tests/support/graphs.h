@@ -16,4 +16,7 @@ block random_gated_graph(uint64_t seed, uint32_t operators);
 /* The same with inputs of planes, which are transposed first. */
 block random_planar_graph(uint64_t seed, uint32_t operators);
 
+/* The same over some dozens of moments, with layers that a sliding window must follow, or must see that it cannot. */
+block random_sliding_graph(uint64_t seed, uint32_t operators);
+
 #endif

@@ -120,6 +120,15 @@ static bool take_combination(const char *value, void *field) {
     return REFUSE("expected mean, max, last or each, but got '%s'", value);
 }
 
+static bool take_hop(const char *value, void *field) {
+    uint32_t steps = 0;
+    if (!take_limit(value, &steps)) return false;
+    snug_hop *hop = allocate(1, sizeof *hop);
+    *hop = snug_make_hop(steps);
+    *(const snug_hop **)field = hop;
+    return true;
+}
+
 /* Reads a finite number that ends at `stop`, and returns what follows that, or NULL. */
 static const char *read_real(const char *text, char stop, double *number) {
     char *end = NULL;
@@ -192,6 +201,7 @@ static const flag flags[] = {
     {"keep-tensors", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_tensors), "every tensor survives an invoke"},
     {"stream-input", NULL, FOR_PLANNERS, take_switch, FIELD(options.stream_input), "input 0 arrives row by row"},
     {"integer-io", NULL, FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_integer_io, FIELD(options.edges), "drop the QUANTIZE and DEQUANTIZE at the model's edges"},
+    {"hop", "N", FOR_PLANNERS | FOR_BENCH, take_hop, FIELD(options.hop), "input 0 is the newest N steps of a window that the net keeps"},
     {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
     {"signature", "NAME", FOR_PLANNERS | FOR_BENCH | FOR_INSPECT | FOR_EVAL, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
     {"loop-limit", "N", FOR_PLANNERS | FOR_EVAL, take_limit, FIELD(options.loop_limit), "the most rounds of all WHILEs in an invoke (default 1000000)"},

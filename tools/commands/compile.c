@@ -4,6 +4,7 @@
 #include "commands/request.h"
 #include "emit/arduino.h"
 #include "emit/folder.h"
+#include "planning/hops.h"
 #include "support/authorship.h"
 #include "support/files.h"
 #include <stdio.h>
@@ -96,10 +97,13 @@ bool compile_command(const arguments *given) {
     snug_build_request request;
     planned_model planned;
     if (!make_request(given, true, &request)) return false;
-    if (!plan_model(&request, &planned)) return REFUSE_IN(model_path(given));
+    hop_study study = {0};
+    if (!plan_model(&request, &planned) || (given->options.hop && !study_hop(&request, &planned, &study)))
+        return REFUSE_IN(model_path(given));
     if (!stage_model(given, 0, &planned, &request) || !commit_compiled_folder(source_folder(given))) return false;
     printf("Compiled %s for %s: an arena of %s bytes, and %s bytes of weights and steps\n", given->names.words[0],
            given->target.name, with_commas(planned.arena_bytes), with_commas(planned.built.table_bytes));
     if (given->options.edges) fputs(edges_text(planned.built.program), stdout);
+    if (given->options.hop) fputs(reuse_text(&study), stdout);
     return true;
 }

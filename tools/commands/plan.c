@@ -32,8 +32,10 @@ static void put_facts(json_writer *json, const plan_facts *plan, const char *lef
     close_value(json);
 }
 
-static void print_plan_json(const arguments *given, const planned_model *planned, const memory_map *map) {
+static void print_plan_json(const arguments *given, const planned_model *planned, const memory_map *map,
+                            const hop_study *study) {
     plan_facts plan = facts_of_plan(target_name(given), given->compile, planned, map);
+    if (given->options.hop) add_hop_facts(&plan, study);
     json_writer json = {0};
     open_object(&json, NULL);
     put_facts(&json, &plan, "");
@@ -159,10 +161,13 @@ bool plan_command(const arguments *given) {
     if (!make_request(given, given->compile, &request)) return false;
     if (!plan_and_map(&request, &planned, &map) || (given->check && !check_plan(&request)))
         return REFUSE_IN(model_path(given));
+    hop_study study = {0};
+    if (given->options.hop && !study_hop(&request, &planned, &study)) return REFUSE_IN(model_path(given));
     if (given->html && !write_page(given, &request, planned.arena_bytes, &map)) return false;
     if (given->json)
-        print_plan_json(given, &planned, &map);
+        print_plan_json(given, &planned, &map, &study);
     else
         print_plan(given, &planned, &map);
+    if (given->options.hop && !given->json) printf("\n%s%s", reuse_text(&study), hop_table(&study));
     return true;
 }

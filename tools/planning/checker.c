@@ -1,13 +1,16 @@
 #include "planning/checker.h"
 
 #include "builder/lists.h"
+#include "planning/hops.h"
 #include "runtime/externals.h"
+#include "runtime/flow.h"
+#include "runtime/hop.h"
 #include "runtime/net.h"
 #include "testing/reached.h"
 #include <stdlib.h>
 #include <string.h>
 
-enum { NUMBER_BYTES = 4, SCRIBBLE = 0x5a };
+enum { NUMBER_BYTES = 4, SCRIBBLE = 0x5a, MOST_HOPS = 100 };
 
 typedef struct recorded_step {
     int32_t record_at;
@@ -19,7 +22,19 @@ struct declared_model {
     recorded_step *by_record; /* every step, sorted */
     uint8_t *tables;          /* their end, while operands still name values */
     uint32_t **numbers;       /* for each value, each byte's; NULL for a value that nothing uses */
+    /* With a hop, what the operators declared for the whole window. Its own `hop` says how each value slides. */
+    declared_model *whole_window;
+    const struct sliding_model *hop;
 };
+
+typedef struct sliding_model {
+    hop_watcher watcher;
+    const snug_hop *hop;
+    declared_model declared;
+    snug_hop_tensor *values; /* only `shift` and `steady` are used */
+    uint32_t window;
+    const char *const *kernel_names;
+} sliding_model;
 
 typedef struct check_pass {
     const declared_model *declared;
@@ -30,6 +45,7 @@ typedef struct check_pass {
     uint32_t *rows_done;  /* for each step */
     const snug_call *call;
     const snug_graph_step *step;
+    const void *whole_step; /* its record, while a part of it is being called */
 } check_pass;
 
 static void *copy_of(const void *data, size_t bytes) {
@@ -86,14 +102,49 @@ static void inherit_numbers(const declared_model *declared, const snug_graph_ste
     }
 }
 
+static void inherit_all_numbers(const declared_model *declared) {
+    const snug_graph *graph = &declared->graph;
+    for (const snug_graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++)
+        SNUG_EACH_USE (use, graph, step)
+            if (use->writes && graph->values[use->value].bytes) inherit_numbers(declared, step, use->value);
+}
+
 static void number_values(declared_model *declared) {
     const snug_graph *graph = &declared->graph;
     uint32_t next = 0;
     declared->numbers = allocate(graph->value_count + 1, sizeof *declared->numbers);
     for (uint32_t i = 0; i < graph->value_count; i++) number_value(declared, i, &next);
-    for (const snug_graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++)
-        SNUG_EACH_USE (use, graph, step)
-            if (use->writes && graph->values[use->value].bytes) inherit_numbers(declared, step, use->value);
+    inherit_all_numbers(declared);
+}
+
+static uint32_t scrambled(uint64_t bits) {
+    bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15u;
+    return (uint32_t)((bits ^ bits >> 29) * 0xbf58476d1ce4e5b9u >> 32);
+}
+
+/* A steady byte is numbered by its place in the endless signal, so it keeps its number as it slides. Until the first
+ * hop the signal is constant, and those numbers repeat. Any other byte has a new number at every hop. */
+static void number_hop(const declared_model *declared, uint32_t hop) {
+    for (uint32_t value = 0; value < declared->graph.value_count; value++) {
+        const snug_hop_tensor *tensor = &declared->hop->values[value];
+        for (uint32_t at = 0; at < declared->graph.values[value].bytes; at++) {
+            bool is_steady = tensor->shift && at >= tensor->steady.first && at < tensor->steady.end;
+            uint64_t place = is_steady ? at + (uint64_t)hop * tensor->shift : at + ((uint64_t)(hop + 1) << 40);
+            if (is_steady && place < tensor->steady.end) place %= tensor->shift;
+            declared->numbers[value][at] = scrambled(place << 16 | value);
+        }
+    }
+    inherit_all_numbers(declared);
+}
+
+static void note_whole_window(hop_watcher *watcher, const snug_hops *hops, snug_time_axis time) {
+    sliding_model *sliding = (sliding_model *)watcher;
+    note_declarations(&sliding->declared, hops->main->builder);
+    snug_follow_time(hops, sliding->hop->steps * time.step_bytes);
+    sliding->window = hops->tensors->value;
+    sliding->values = allocate(hops->graph.value_count, sizeof *sliding->values);
+    for (const snug_hop_tensor *tensor = hops->tensors; tensor <= hops->tensors + hops->step_count; tensor++)
+        if (tensor->shift) sliding->values[tensor->value] = *tensor;
 }
 
 bool plan_for_checking(const snug_build_request *request, planned_model *planned, declared_model **declared) {
@@ -101,8 +152,15 @@ bool plan_for_checking(const snug_build_request *request, planned_model *planned
     watched.user = *declared = allocate(1, sizeof **declared);
     watched.observe_steps = note_declarations;
     watched.observe = NULL;
+    sliding_model *sliding = allocate(1, sizeof *sliding);
+    sliding->hop = request->options.hop;
+    if (sliding->hop) watch_hops(&watched, &sliding->watcher, note_whole_window);
     if (!plan_model(&watched, planned)) return false;
     number_values(*declared);
+    if (!sliding->hop) return true;
+    sliding->kernel_names = copy_of(planned->kernel_names, sizeof planned->kernel_names);
+    sliding->declared.hop = sliding;
+    number_values((*declared)->whole_window = &sliding->declared);
     return true;
 }
 
@@ -218,6 +276,7 @@ static bool check_call(const check_pass *pass) {
     const snug_call *call = pass->call;
     const void *output = NULL;
     uint32_t output_bytes = 0, *done = &pass->rows_done[pass->step - pass->declared->graph.steps];
+    if (pass->declared->hop) *done = call->first_row; /* parts leave gaps, and their own order is checked apart */
     if (call->first_row != *done || call->end_row <= *done || call->end_row > pass->step->rows)
         return REFUSE("its rows are out of order");
     *done = call->end_row;
@@ -234,15 +293,34 @@ static bool check_call(const check_pass *pass) {
 static const snug_graph_step *step_with_record(const declared_model *declared, int32_t record_at) {
     const recorded_step *found = bsearch(&(recorded_step){.record_at = record_at}, declared->by_record,
                                          declared->graph.step_count, sizeof *found, compare_records);
-    return &declared->graph.steps[found->step];
+    return found ? &declared->graph.steps[found->step] : NULL;
+}
+
+/* A step that is recomputed has a record of its own, which differs from the first only in its operands. */
+static const snug_graph_step *step_copied_by(const declared_model *declared, const snug_step *copy) {
+    const snug_graph *graph = &declared->graph;
+    for (const snug_graph_step *step = graph->steps; step < graph->steps + graph->step_count; step++) {
+        const snug_step *record = (const void *)(declared->tables + step->record_at);
+        if (step->record_bytes && !memcmp(record, copy, sizeof *copy) &&
+            !memcmp(snug_step_params(record), snug_step_params(copy),
+                    step->record_bytes - sizeof *record - record->operand_count * sizeof(snug_ref)))
+            return step;
+    }
+    return NULL;
+}
+
+static bool record_is_copy(const check_pass *pass, const snug_step *record) {
+    return !strcmp(pass->declared->hop->kernel_names[record->kernel], "snug_copy_rows");
 }
 
 /* No jump is taken, so both branches of an IF and one round of a WHILE are checked. */
 static snug_status checking_kernel(const snug_call *call) {
     check_pass *pass = ((const snug_net *)call->net)->external_context;
-    const uint8_t *record = (const uint8_t *)call->operands - sizeof(snug_step);
+    const uint8_t *record = pass->whole_step ? pass->whole_step : (const uint8_t *)call->operands - sizeof(snug_step);
     pass->call = call;
     pass->step = step_with_record(pass->declared, (int32_t)(record - pass->program->tables));
+    if (!pass->step && record_is_copy(pass, (const void *)record)) return snug_copy_rows(call);
+    if (!pass->step) pass->step = step_copied_by(pass->declared, (const void *)record);
     if (check_call(pass)) return SNUG_OK;
     (void)REFUSE_IN(format_text("operator %u, rows %u to %u", declared_record(pass)->operator_index, call->first_row,
                                 call->end_row));
@@ -259,8 +337,11 @@ static bool visit_boundary(const check_pass *pass, bool before) {
         uint32_t index = (uint32_t)snug_ref_offset(declared[i].data);
         const snug_value *value = &pass->declared->graph.values[index];
         bool is_kept = (value->flags & SNUG_VALUE_KEPT) || snug_is_external(layout, snug_extras_of(layout), i);
+        uint32_t first = pass->declared->hop && i == 0 ? value->bytes - linked->bytes : 0;
+        if (pass->declared->hop && (before ? i >= layout->input_count : i == 0)) continue;
         if ((before ? value->flags & SNUG_VALUE_INPUT : is_kept) &&
-            !stamp_or_expect(pass, snug_locate(pass->bases, linked[i].data), index, 0, value->bytes, before))
+            !stamp_or_expect(pass, snug_locate(pass->bases, linked[i].data), index, first, value->bytes - first,
+                             before))
             return REFUSE_IN(format_text("tensor %u", declared[i].index));
     }
     return true;
@@ -282,19 +363,63 @@ static void lay_out_bases(check_pass *pass, snug_net *net) {
     pass->base_bytes[SNUG_REGION_HEAD] = layout->head_bytes;
     net->head = allocate(layout->head_bytes + 1, 1);
     snug_net_bases(net, pass->bases);
+    if (!pass->declared->hop) return;
+    /* Kept rows lie in the state, whose place after another target's smaller net would be inside this one. */
+    pass->base_bytes[SNUG_REGION_STATE] = layout->state_bytes;
+    pass->bases[SNUG_REGION_STATE] = allocate(layout->state_bytes + 1, 1);
 }
 
-static bool execute_checked(const check_pass *pass, snug_net *net, uint32_t rows) {
-    const snug_layout *layout = pass->program->layout;
-    if (!layout->extra_bases && rows == SNUG_ALL_ROWS) return snug_execute(net, 0, layout->entry_count) == SNUG_OK;
+static bool execute_checked(const check_pass *pass, snug_net *net, uint32_t first, uint32_t end, uint32_t rows) {
+    if (!pass->program->layout->extra_bases && !pass->declared->hop && rows == SNUG_ALL_ROWS)
+        return snug_execute(net, first, end) == SNUG_OK;
     snug_status status = SNUG_PAUSED;
-    while (status == SNUG_PAUSED) status = snug_execute_rows(net, pass->bases, 0, layout->entry_count, rows);
+    while (status == SNUG_PAUSED) status = snug_execute_rows(net, pass->bases, first, end, rows);
     return status == SNUG_OK;
 }
 
-bool check_paused_program(const declared_model *declared, const snug_program *program, uint32_t rows) {
+static snug_status checking_part(const snug_call *call) {
+    check_pass *pass = ((const snug_net *)call->net)->external_context;
+    pass->whole_step = snug_table_data(pass->program, ((const snug_part_params *)call->params)->step_at);
+    snug_status status = snug_run_part(call);
+    pass->whole_step = NULL;
+    return status;
+}
+
+/* The kernels that hops add are the real ones, so that what is proved is how they move the numbers. */
+static snug_kernel *kernel_for_hops(const char *name) {
+    if (name && !strcmp(name, "snug_run_part")) return checking_part;
+    if (name && !strcmp(name, "snug_shift_kept")) return snug_shift_kept;
+    return name && !strcmp(name, "snug_repeat_kept") ? snug_repeat_kept : checking_kernel;
+}
+
+/* The window is the program's last state, and ends where that does. */
+static bool check_hops(check_pass *pass, snug_net *net, uint32_t rows) {
+    const snug_layout *layout = pass->program->layout;
+    const sliding_model *sliding = pass->declared->hop;
+    uint32_t bytes = pass->declared->graph.values[sliding->window].bytes,
+             shift = sliding->values[sliding->window].shift;
+    if (shift == bytes) return true;
+    const snug_state_record *states = snug_table_data(pass->program, layout->states_at);
+    const snug_state_record *window = &states[layout->state_count - 1];
+    number_hop(pass->declared, 0);
+    if (!stamp_or_expect(pass, pass->bases[SNUG_REGION_STATE] + window->offset, sliding->window, bytes - window->bytes,
+                         window->bytes, true) ||
+        !execute_checked(pass, net, 0, layout->invoke_entry, SNUG_ALL_ROWS))
+        return REFUSE_IN("at a reset");
+    for (uint32_t hop = 1; hop <= bytes / shift + 2 && hop <= MOST_HOPS; hop++) {
+        number_hop(pass->declared, hop);
+        if (!visit_boundary(pass, true) ||
+            !execute_checked(pass, net, layout->invoke_entry, layout->entry_count, rows) ||
+            !visit_boundary(pass, false))
+            return REFUSE_IN(format_text("hop %u", hop));
+    }
+    return true;
+}
+
+static bool check_against(const declared_model *declared, const snug_program *program, uint32_t rows) {
     snug_kernel *kernels[SNUG_MAX_KERNELS];
-    for (size_t i = 0; i < COUNT_OF(kernels); i++) kernels[i] = checking_kernel;
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        kernels[i] = declared->hop ? kernel_for_hops(declared->hop->kernel_names[i]) : checking_kernel;
     snug_program checked = *program;
     checked.kernels = kernels;
     const snug_layout *layout = program->layout;
@@ -308,10 +433,18 @@ bool check_paused_program(const declared_model *declared, const snug_program *pr
         pass.rows_done = allocate(declared->graph.step_count + 1, sizeof *pass.rows_done);
         for (uint32_t base = 0; base < base_count(&pass); base++)
             if (pass.base_bytes[base]) memset(pass.bases[base], 0, pass.base_bytes[base]);
-        intact = visit_boundary(&pass, true) && execute_checked(&pass, net, rows) && visit_boundary(&pass, false);
+        intact = declared->hop
+                     ? check_hops(&pass, net, rows)
+                     : visit_boundary(&pass, true) && execute_checked(&pass, net, 0, layout->entry_count, rows) &&
+                           visit_boundary(&pass, false);
     }
     release(net->head);
     return intact || REFUSE_IN("the plan is wrong");
+}
+
+bool check_paused_program(const declared_model *declared, const snug_program *program, uint32_t rows) {
+    return check_against(declared, program, rows) &&
+           (!declared->whole_window || check_against(declared->whole_window, program, rows));
 }
 
 bool check_program(const declared_model *declared, const snug_program *program) {

@@ -30,3 +30,27 @@ plan_facts facts_of_plan(const char *target, bool compiled, const planned_model 
     for (uint32_t i = 0; i < planned->built.kernel_count; i++) add_word(&facts.kernels, planned->kernel_names[i]);
     return facts;
 }
+
+static void add_hop_choice(buffer *all, const char *group, const char *name, hop_choice choice) {
+    const plan_fact facts[] = {{{group, name, "macs"}, .number = choice.macs},
+                               {{group, name, "arena_bytes"}, .number = choice.arena_bytes}};
+    if (choice.arena_bytes) append(all, facts, sizeof facts);
+}
+
+void add_hop_facts(plan_facts *plan, const hop_study *study) {
+    const plan_fact chosen[] = {{{"hop", "steps"}, .number = study->planned.steps},
+                                {{"hop", "window_steps"}, .number = study->whole_window.steps},
+                                {{"hop", "macs"}, .number = study->planned.macs},
+                                {{"hop", "reused_macs"}, .number = study->whole_window.macs - study->planned.macs},
+                                {{"hop", "kept_bytes"}, .number = study->kept_bytes}};
+    buffer all = {0};
+    append(&all, plan->facts, plan->count * sizeof *plan->facts);
+    append(&all, chosen, sizeof chosen);
+    add_hop_choice(&all, "hop", "whole_window", study->whole_window);
+    add_hop_choice(&all, "hop", "for_ram", study->for_ram);
+    add_hop_choice(&all, "hop", "for_speed", study->for_speed);
+    for (const hop_choice *better = study->better; better < study->better + study->better_count; better++)
+        add_hop_choice(&all, "better_hops", format_text("%u", better->steps), *better);
+    plan->facts = (const void *)all.data;
+    plan->count = all.size / sizeof(plan_fact);
+}

@@ -2,6 +2,7 @@
 #ifndef SNUG_TOOLS_FACTS_H
 #define SNUG_TOOLS_FACTS_H
 
+#include "planning/hops.h"
 #include "report/map.h"
 
 /* python/snugml/_native.py mirrors these two. */
@@ -18,6 +19,8 @@ typedef struct plan_facts {
 } plan_facts;
 
 plan_facts facts_of_plan(const char *target, bool compiled, const planned_model *planned, const memory_map *map);
+
+void add_hop_facts(plan_facts *plan, const hop_study *study);
 
 static inline const char *mode_name(bool compiled) { return compiled ? "compile" : "load"; }
 
