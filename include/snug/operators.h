@@ -28,8 +28,10 @@ extern "C" {
     X(cast) \
     X(ceil) \
     X(circular_buffer) \
+    X(complex_abs) \
     X(concatenation) \
     X(conv_2d) \
+    X(conv_3d) \
     X(cos) \
     X(cumsum) \
     X(densify) \
@@ -56,6 +58,7 @@ extern "C" {
     X(greater_equal) \
     X(hard_swish) \
     X(if) \
+    X(imag) \
     X(l2_normalization) \
     X(l2_pool_2d) \
     X(leaky_relu) \
@@ -74,6 +77,8 @@ extern "C" {
     X(mirror_pad) \
     X(mul) \
     X(neg) \
+    X(non_max_suppression_v4) \
+    X(non_max_suppression_v5) \
     X(not_equal) \
     X(one_hot) \
     X(pack) \
@@ -84,6 +89,7 @@ extern "C" {
     X(quantize) \
     X(range) \
     X(read_variable) \
+    X(real) \
     X(reduce_all) \
     X(reduce_any) \
     X(reduce_max) \
@@ -97,6 +103,7 @@ extern "C" {
     X(resize_bilinear) \
     X(resize_nearest_neighbor) \
     X(reverse_v2) \
+    X(rfft2d) \
     X(round) \
     X(rsqrt) \
     X(runtime_window) \
@@ -147,6 +154,7 @@ extern "C" {
     X(topk_v2) \
     X(transpose) \
     X(transpose_conv) \
+    X(transpose_conv_bias) \
     X(unidirectional_sequence_lstm) \
     X(unpack) \
     X(var_handle) \

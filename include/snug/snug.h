@@ -32,13 +32,15 @@ typedef enum snug_type {
     SNUG_INT64 = 4,
     SNUG_BOOL = 6,
     SNUG_INT16 = 7,
+    SNUG_COMPLEX64 = 8, /* two floats: the real part, then the imaginary */
     SNUG_INT8 = 9,
     SNUG_FLOAT64 = 10,
     SNUG_UINT64 = 12,
     SNUG_RESOURCE = 13,
     SNUG_UINT32 = 15,
     SNUG_UINT16 = 16,
-    SNUG_INT4 = 17 /* constants only, two to a byte, low half first */
+    SNUG_INT4 = 17, /* constants only, two to a byte, low half first */
+    SNUG_INT2 = 19  /* constants only, four to a byte, lowest bits first */
 } snug_type;
 
 /* A view of one tensor. Its pointers stay valid as long as the net. A failed look-up gives one that is all zero. */

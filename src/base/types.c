@@ -16,6 +16,7 @@ uint32_t snug_type_bytes(snug_type type) {
     case SNUG_RESOURCE: return 4;
     case SNUG_INT64:
     case SNUG_UINT64:
+    case SNUG_COMPLEX64:
     case SNUG_FLOAT64: return 8;
     default: return 0;
     }
@@ -56,6 +57,6 @@ bool snug_measure(snug_type type, const snug_shape *shape, uint32_t *count, uint
     }
     if (saturating_multiply(extent, element_bytes ? element_bytes : 1) > SNUG_MAX_BYTES) return false;
     *count = empty ? 0 : extent;
-    *bytes = type == SNUG_INT4 ? (*count + 1) / 2 : *count * element_bytes;
+    *bytes = snug_is_packed_type(type) ? snug_packed_bytes(type, *count) : *count * element_bytes;
     return true;
 }

@@ -13,8 +13,15 @@ typedef struct snug_shape {
     int32_t dims[SNUG_MAX_RANK];
 } snug_shape;
 
-/* Bytes in one element: 0 for SNUG_INT4 and for types that Snug does not know. */
+/* Bytes in one element: 0 for a packed type and for types that Snug does not know. */
 uint32_t snug_type_bytes(snug_type type);
+
+/* True if several elements share a byte. Only constants can be of such a type. */
+static inline bool snug_is_packed_type(snug_type type) { return type == SNUG_INT4 || type == SNUG_INT2; }
+static inline uint32_t snug_packed_bits(snug_type type) { return type == SNUG_INT4 ? 4 : 2; }
+static inline uint32_t snug_packed_bytes(snug_type type, uint32_t count) {
+    return (count * snug_packed_bits(type) + 7) / 8;
+}
 
 /* The product of dims [first, end), saturating at UINT32_MAX. Negative dims count as huge. */
 uint32_t snug_shape_span(const snug_shape *shape, int32_t first, int32_t end);

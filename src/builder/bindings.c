@@ -55,7 +55,7 @@ void snug_describe_arg(snug_node *node, uint32_t depth, int32_t tensor, snug_arg
     arg->rows = natural_rows(&arg->tensor);
     if (binding->shape) adopt_shape(arg, snug_list_item(builder, SNUG_LIST_SHAPES, binding->shape - 1u));
     arg->absorbed = ~binding->demands & SNUG_ABSORBS_ALL;
-    if (!snug_type_bytes(arg->tensor.type) && arg->tensor.type != SNUG_INT4) snug_refuse_type(node, arg);
+    if (!snug_type_bytes(arg->tensor.type) && !snug_is_packed_type(arg->tensor.type)) snug_refuse_type(node, arg);
 }
 
 snug_arg snug_frame_tensor(snug_node *node, uint32_t depth, int32_t tensor) {

@@ -157,7 +157,8 @@ static snug_ref output_ref(snug_node *node, const snug_arg *output) {
         return ref;
     }
     if (output->index < 0) return ref;
-    if (output->tensor.type == SNUG_INT4 || output->tensor.type == SNUG_RESOURCE) snug_refuse_type(node, output);
+    if (snug_is_packed_type(output->tensor.type) || output->tensor.type == SNUG_RESOURCE)
+        snug_refuse_type(node, output);
     if (snug_binding_of(builder, builder->depth, output->index)->demands & SNUG_NEEDED) builder->step_needed = true;
     if (builder->folding)
         snug_new_table(node, output->tensor.bytes, &ref);

@@ -3,20 +3,22 @@
 #include "kernels/elements.h"
 #include <math.h>
 
-/* Rounded once, as in the reference kernels wherever a processor fuses multiplication and addition. The sum is exact in
- * a double; some C libraries' fmaf rounds twice. */
-static float lut16_position(uint32_t entry, float gap, float first) { return (float)((double)entry * gap + first); }
+/* The fused sum is exact in a double; some C libraries' fmaf rounds twice. */
+SNUG_SPECIALIZED float lut16_position(bool fused, uint32_t entry, float gap, float first) {
+    return fused ? (float)((double)entry * gap + first) : (float)entry * gap + first;
+}
 
 /* The last bit of an entry depends on this order and precision. */
-int16_t snug_lut16_entry(const snug_curve *curve, snug_real_function *function, uint32_t entry) {
+SNUG_SPECIALIZED int16_t place_lut16_entry(bool fused, const snug_curve *curve, snug_real_function *function,
+                                           uint32_t entry) {
     float first = curve->input_scale * (float)(INT16_MIN - curve->input_zero_point);
     float last = curve->input_scale * (float)(INT16_MAX - curve->input_zero_point);
     float lowest = curve->output_scale * (float)(INT16_MIN - curve->output_zero_point);
     float gain = 65536 / (curve->output_scale * (float)(INT16_MAX - curve->output_zero_point) - lowest);
     float gap = (last - first) / (SNUG_LUT16_ENTRIES - 1),
-          here = entry == SNUG_LUT16_ENTRIES - 1 ? last : lut16_position(entry, gap, first);
+          here = entry == SNUG_LUT16_ENTRIES - 1 ? last : lut16_position(fused, entry, gap, first);
 
-    float samples[3] = {here, here + gap / 2, lut16_position(entry + 1, gap, first)};
+    float samples[3] = {here, here + gap / 2, lut16_position(fused, entry + 1, gap, first)};
     for (int i = 0; i < 3; i++) {
         float value = function(samples[i]);
         samples[i] = (value > -INFINITY ? value : lowest) * gain;
@@ -24,6 +26,14 @@ int16_t snug_lut16_entry(const snug_curve *curve, snug_real_function *function, 
     float value = roundf(samples[0]), error = roundf((value + samples[2]) / 2) - roundf(samples[1]);
     if (entry < SNUG_LUT16_ENTRIES - 1 && isfinite(error)) value -= roundf(error / 2);
     return (int16_t)snug_round_within(value, INT16_MIN, INT16_MAX);
+}
+
+int16_t snug_lut16_entry(const snug_curve *curve, snug_real_function *function, uint32_t entry) {
+    return place_lut16_entry(true, curve, function, entry);
+}
+
+int16_t snug_unfused_lut16_entry(const snug_curve *curve, snug_real_function *function, uint32_t entry) {
+    return place_lut16_entry(false, curve, function, entry);
 }
 
 const int16_t snug_exp_lut16[SNUG_LUT16_ENTRIES] = {

@@ -17,7 +17,10 @@ typedef struct snug_curve {
 
 /* An entry: the function's value, moved by half of the error that the line to the next entry has at its middle. Values
  * that are NaN or minus infinity count as the output's lowest. */
-int16_t snug_lut16_entry(const snug_curve *curve, snug_real_function *function, uint32_t entry);
+typedef int16_t snug_lut16_placer(const snug_curve *curve, snug_real_function *function, uint32_t entry);
+
+/* As in reference kernels that were built to fuse multiplication and addition, and as in those that were not. */
+snug_lut16_placer snug_lut16_entry, snug_unfused_lut16_entry;
 
 /* snug_lut16_entry's results for e^x over [-10, 0] and for 1 / (1 + x) over [0, 1], with a scale of 2 / 65535. They are
  * stored so that softmax needs neither RAM nor a particular libm. */

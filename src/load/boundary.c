@@ -45,7 +45,8 @@ snug_status snug_bind_inputs(snug_node *main) {
     uint32_t flags = SNUG_VALUE_INPUT | (options->keep_inputs ? SNUG_VALUE_KEPT : 0u);
     for (uint32_t i = 0; i < inputs.count; i++) {
         snug_arg input = snug_frame_tensor(main, 0, snug_int_at(inputs, i));
-        if (input.tensor.type == SNUG_INT4 || input.tensor.type == SNUG_RESOURCE) return snug_refuse_type(main, &input);
+        if (snug_is_packed_type(input.tensor.type) || input.tensor.type == SNUG_RESOURCE)
+            return snug_refuse_type(main, &input);
         if (is_streamed(main, i)) {
             SNUG_TRY(stream_input(main, &input));
             continue;

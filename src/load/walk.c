@@ -5,6 +5,7 @@
 #include "builder/lookup.h"
 #include "load/requantize.h"
 #include "load/stages.h"
+#include "model/options.h"
 #include "rewrite/rewrite.h"
 
 /* A result that is computed at load stays in the tables for good: in RAM when loaded, in flash when compiled. */
@@ -22,6 +23,16 @@ static snug_status check_arity(snug_node *node) {
     for (uint32_t i = 0; i < op->min_inputs; i++)
         SNUG_REQUIRE(node, snug_int_at(node->source.inputs, i) >= 0, "its input %u is omitted but required",
                      (unsigned)i);
+    return SNUG_OK;
+}
+
+/* The operator is read again, since a node has no options if Snug reads none of them. */
+static SNUG_OWN_FRAME snug_status check_options(snug_node *node) {
+    snug_builder *builder = node->builder;
+    snug_model_operator source;
+    snug_read_operator(&builder->model, &builder->frames[builder->depth].subgraph, node->index, &source);
+    int32_t slot = snug_unknown_option(&source);
+    SNUG_SUPPORT(node, slot < 0, "its option %d is newer than this release", (int)slot);
     return SNUG_OK;
 }
 
@@ -62,6 +73,7 @@ static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
         status = snug_prepare_custom(node, custom);
     } else {
         SNUG_TRY(check_arity(node));
+        SNUG_TRY(check_options(node));
         status = snug_prepare_requantized(node, rules, prepare_builtin);
     }
     if (status != SNUG_OK || builder->model.file.damaged) snug_refuse(node, status, "%s", snug_status_text(status));

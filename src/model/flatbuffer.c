@@ -58,6 +58,12 @@ static inline uint32_t locate(const snug_table *table, uint32_t slot, uint32_t b
     return table->at + offset;
 }
 
+int32_t snug_next_field(const snug_table *table, uint32_t slot) {
+    for (; table->file && VTABLE_HEADER_BYTES + 2 * slot < half_at(table->file, table->vtable_at); slot++)
+        if (locate(table, slot, 1)) return (int32_t)slot;
+    return -1;
+}
+
 uint8_t snug_field_u8(const snug_table *table, uint32_t slot, uint8_t fallback) {
     uint32_t at = locate(table, slot, 1);
     return at ? table->file->bytes[at] : fallback;

@@ -38,6 +38,9 @@ snug_table snug_field_table(const snug_table *table, uint32_t slot);
 snug_vector snug_field_vector(const snug_table *table, uint32_t slot, uint32_t element_bytes);
 const char *snug_field_string(const snug_table *table, uint32_t slot); /* terminated; "" when absent */
 
+/* The first slot from `slot` on that holds a field, or -1. */
+int32_t snug_next_field(const snug_table *table, uint32_t slot);
+
 /* An element of a vector of tables, which is read with an `element_bytes` of 4. Out of range is damage. */
 snug_table snug_table_at(snug_file *file, snug_vector tables, uint32_t index);
 

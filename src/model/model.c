@@ -132,6 +132,12 @@ snug_table snug_tensor_sparsity(const snug_model_tensor *tensor) {
     return snug_field_table(&tensor->table, TENSOR_SPARSITY);
 }
 
+snug_table snug_tensor_blocks(const snug_model_tensor *tensor) {
+    snug_table table = snug_field_table(&tensor->table, TENSOR_QUANTIZATION);
+    if (snug_field_u8(&table, QUANTIZATION_DETAILS_TYPE, 0) != DETAILS_BLOCKWISE) return (snug_table){0};
+    return snug_field_table(&table, QUANTIZATION_DETAILS);
+}
+
 snug_vector snug_shape_signature(const snug_model_tensor *tensor) {
     return snug_field_vector(&tensor->table, TENSOR_SHAPE_SIGNATURE, 4);
 }

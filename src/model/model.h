@@ -84,6 +84,9 @@ snug_vector snug_tensor_dims(const snug_model_tensor *tensor);    /* the declare
 snug_vector snug_tensor_zero_points(const snug_model_tensor *tensor);
 snug_table snug_tensor_sparsity(const snug_model_tensor *tensor);
 
+/* The schema's BlockwiseQuantization, or the absent table. A tensor that has one is packed, and has no `scales`. */
+snug_table snug_tensor_blocks(const snug_model_tensor *tensor);
+
 /* The shape with -1 for each dimension that the converter left unknown; often empty. */
 snug_vector snug_shape_signature(const snug_model_tensor *tensor);
 

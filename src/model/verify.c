@@ -58,6 +58,7 @@ static snug_status refuse_tensor(const model_verifier *verifier, uint32_t index,
 static bool zero_point_fits(snug_type type, int32_t low, int32_t high) {
     if (high != low >> 31) return false;
     switch (type) {
+    case SNUG_INT2:
     case SNUG_INT4:
     case SNUG_INT8: return low >= INT8_MIN && low <= INT8_MAX;
     case SNUG_UINT8: return low >= 0 && low <= UINT8_MAX;
@@ -69,9 +70,10 @@ static bool zero_point_fits(snug_type type, int32_t low, int32_t high) {
 
 static snug_status verify_quantization(model_verifier *verifier, uint32_t index, const snug_model_tensor *tensor) {
     snug_table table = snug_field_table(&tensor->table, TENSOR_QUANTIZATION);
-    if (snug_field_u8(&table, QUANTIZATION_DETAILS_TYPE, 0))
+    uint32_t details = snug_field_u8(&table, QUANTIZATION_DETAILS_TYPE, DETAILS_NONE);
+    if (details && (details != DETAILS_BLOCKWISE || !snug_is_packed_type(tensor->type) || tensor->scales.count))
         return refuse_tensor(verifier, index, SNUG_ERROR_UNSUPPORTED,
-                             "uses custom, blockwise or multi-axis quantization");
+                             "is custom, multi-axis, or blockwise but not int4 or int2");
     snug_vector zeros = snug_tensor_zero_points(tensor);
     uint32_t scales = tensor->scales.count, zero_points = zeros.count;
     SNUG_TRY(visit_list(verifier, scales, SNUG_MAX_BYTES, "scales"));

@@ -106,7 +106,7 @@ static void describe_declared_input(snug_node *node, uint32_t position, snug_arg
 
 static bool is_plain_part_of(const snug_model_tensor *part, const snug_model_tensor *window) {
     return part->count && !part->data && !part->is_variable && !snug_shape_is_open(part) &&
-           part->type == window->type && part->type != SNUG_INT4 && snug_same_quantization(part, window);
+           part->type == window->type && !snug_is_packed_type(part->type) && snug_same_quantization(part, window);
 }
 
 /* True if the concatenation only puts its second input's bytes after its first's. */

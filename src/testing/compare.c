@@ -7,7 +7,7 @@
 #include <string.h>
 
 static bool is_real_type(snug_type type) {
-    return type == SNUG_FLOAT16 || type == SNUG_FLOAT32 || type == SNUG_FLOAT64;
+    return type == SNUG_FLOAT16 || type == SNUG_FLOAT32 || type == SNUG_FLOAT64 || type == SNUG_COMPLEX64;
 }
 
 /* Exact, except for 64-bit integers past 2^53. */
@@ -90,12 +90,14 @@ bool snug_test_compare(const snug_test_tensor *expected, const snug_tensor *actu
         snug_fail(error, SNUG_ERROR_ARGUMENT, "the values of output %zu cannot be stored in its type", position);
         return false;
     }
-    size_t width = snug_type_bytes(actual->type);
+    snug_type type = actual->type == SNUG_COMPLEX64 ? SNUG_FLOAT32 : actual->type; /* each part by itself */
+    size_t width = snug_type_bytes(type);
     for (size_t at = 0; width && at < actual->bytes; at += width) {
         const uint8_t *wanted = (const uint8_t *)room + at, *given = (const uint8_t *)actual->data + at;
-        double wanted_value = compared_value(actual->type, wanted), given_value = compared_value(actual->type, given);
+        double wanted_value = compared_value(type, wanted), given_value = compared_value(type, given);
         if (!memcmp(wanted, given, width) || is_tolerated(expected, wanted_value, given_value)) continue;
-        snug_fail(error, SNUG_ERROR_KERNEL, "output %zu, element %zu is ", position, at / width);
+        snug_fail(error, SNUG_ERROR_KERNEL, "output %zu, element %zu is ", position,
+                  at / snug_type_bytes(actual->type));
         append_compared_value(error, given_value);
         snug_append(error, ", expected ");
         append_compared_value(error, wanted_value);

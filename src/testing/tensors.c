@@ -65,7 +65,7 @@ snug_status snug_test_store(const snug_test_tensor *tensor, void *stored) {
         return snug_quantize(&view, tensor->real, count);
     }
     int64_t zero = tensor->zero_point;
-    uint32_t width = tensor->type == SNUG_INT4 ? 1 : snug_type_bytes(tensor->type);
+    uint32_t width = snug_is_packed_type(tensor->type) ? 1 : snug_type_bytes(tensor->type);
     for (uint32_t at = 0; at < bytes; at += width) memcpy((uint8_t *)stored + at, &zero, width);
     return SNUG_OK;
 }

@@ -4,6 +4,7 @@
 #include "builder/lookup.h"
 #include "kernels/fixed.h"
 #include "kernels/portable/decode.h"
+#include "weights/blocks.h"
 #include <string.h>
 
 enum { SPARSITY_ORDER, SPARSITY_BLOCK_MAP, SPARSITY_LEVELS };
@@ -75,6 +76,7 @@ static SNUG_OWN_FRAME snug_status open_sparse(snug_node *node, snug_encoding *fo
     const snug_arg *arg = &encoded->stored;
     const snug_model_tensor *tensor = &arg->tensor;
     snug_table level = {0};
+    SNUG_SUPPORT(node, !format->zero_point_words, "sparse tensor %d has several zero points", (int)arg->index);
     format->block_rows = format->block_columns = 1;
     format->columns = snug_shape_span(&tensor->shape, snug_max(tensor->shape.rank - 1, 0), tensor->shape.rank);
     format->middle = snug_shape_span(&tensor->shape, 1, tensor->shape.rank - 1);
@@ -89,7 +91,8 @@ static SNUG_OWN_FRAME snug_status open_sparse(snug_node *node, snug_encoding *fo
                  "the indices of sparse tensor %d are out of order or out of range", (int)arg->index);
 
     uint64_t values = (uint64_t)indices.count * format->block_rows * format->block_columns;
-    uint64_t bytes = tensor->type == SNUG_INT4 ? (values + 1) / 2 : values * snug_type_bytes(tensor->type);
+    uint64_t bytes = snug_is_packed_type(tensor->type) ? snug_packed_bytes(tensor->type, (uint32_t)values)
+                                                       : values * snug_type_bytes(tensor->type);
     SNUG_REQUIRE(node, values <= tensor->count && bytes <= tensor->data_bytes,
                  "sparse tensor %d lists %u blocks, more than its shape or its %u bytes hold", (int)arg->index,
                  (unsigned)indices.count, (unsigned)tensor->data_bytes);
@@ -100,37 +103,38 @@ static SNUG_OWN_FRAME snug_status open_sparse(snug_node *node, snug_encoding *fo
     return SNUG_OK;
 }
 
-static snug_status open_dequantization(snug_node *node, const snug_arg *quantized, snug_encoding *format,
-                                       snug_ref *scales) {
-    const snug_model_tensor *tensor = &quantized->tensor;
-    SNUG_REQUIRE(node, tensor->scales.count, "%s tensor %d needs a scale", snug_type_name(tensor->type),
-                 (int)quantized->index);
+static snug_status open_dequantization(snug_node *node, snug_encoding *format, snug_encoded *encoded) {
+    const snug_model_tensor *tensor = &encoded->stored.tensor;
+    if (!tensor->scales.count)
+        return snug_open_block_scales(node, &encoded->stored, format, &encoded->scales, &encoded->segments);
     snug_vector zero_points = snug_tensor_zero_points(tensor);
-    const int32_t *zero_point_words = zero_points.data;
-    for (size_t i = 1; i < zero_points.count; i++)
-        SNUG_SUPPORT(node, zero_point_words[2 * i] == tensor->zero_point,
-                     "the channels of tensor %d have different zero points", (int)quantized->index);
-    format->zero_point = tensor->zero_point;
+    for (uint32_t i = 1; i < zero_points.count; i++)
+        if (snug_int_at(zero_points, 2 * i) != tensor->zero_point) format->zero_point_words = 2;
+    if (format->zero_point_words)
+        encoded->segments = snug_model_bytes(node, zero_points.data, zero_points.count * (uint32_t)sizeof(int64_t));
+    format->zero_point = (int16_t)tensor->zero_point;
     format->scale_count = tensor->scales.count;
     format->scale_span = tensor->scales.count == 1
                              ? tensor->count
                              : snug_shape_span(&tensor->shape, tensor->channel_axis + 1, tensor->shape.rank);
-    *scales = snug_model_bytes(node, tensor->scales.data, tensor->scales.count * (uint32_t)sizeof(float));
+    encoded->scales = snug_model_bytes(node, tensor->scales.data, tensor->scales.count * (uint32_t)sizeof(float));
     return SNUG_OK;
 }
 
 static bool choose_conversion(snug_type stored, snug_type expanded, uint8_t *conversion) {
-    *conversion = stored == SNUG_INT4 ? SNUG_DECODE_INT4_TO_INT8 : SNUG_DECODE_COPY;
+    *conversion = SNUG_DECODE_COPY;
     if (stored == expanded) return snug_type_bytes(stored) != 0;
-    if (expanded != SNUG_FLOAT32) return stored == SNUG_INT4 && expanded == SNUG_INT8;
+    bool to_real = expanded == SNUG_FLOAT32;
     switch (stored) {
-    case SNUG_FLOAT16: *conversion = SNUG_DECODE_HALF; return true;
-    case SNUG_INT4: *conversion = SNUG_DECODE_INT4; return true;
-    case SNUG_INT8: *conversion = SNUG_DECODE_INT8; return true;
-    case SNUG_UINT8: *conversion = SNUG_DECODE_UINT8; return true;
-    case SNUG_INT16: *conversion = SNUG_DECODE_INT16; return true;
+    case SNUG_INT4: *conversion = to_real ? SNUG_DECODE_INT4 : SNUG_DECODE_INT4_TO_INT8; break;
+    case SNUG_INT2: *conversion = to_real ? SNUG_DECODE_INT2 : SNUG_DECODE_INT2_TO_INT8; break;
+    case SNUG_FLOAT16: *conversion = SNUG_DECODE_HALF; break;
+    case SNUG_INT8: *conversion = SNUG_DECODE_INT8; break;
+    case SNUG_UINT8: *conversion = SNUG_DECODE_UINT8; break;
+    case SNUG_INT16: *conversion = SNUG_DECODE_INT16; break;
     default: return false;
     }
+    return to_real || (expanded == SNUG_INT8 && snug_is_packed_type(stored));
 }
 
 void snug_look_through(const snug_node *node, uint32_t code, snug_arg *arg) {
@@ -147,7 +151,7 @@ snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type 
     snug_encoding format = {.element_bytes = (uint8_t)snug_type_bytes(type)};
     snug_look_through(node, SNUG_CODE_DEQUANTIZE, stored);
     if (!choose_conversion(stored->tensor.type, type, &format.conversion)) return snug_refuse_type(node, stored);
-    if (format.conversion >= SNUG_DECODE_INT4) SNUG_TRY(open_dequantization(node, stored, &format, &encoded->scales));
+    if (format.conversion >= SNUG_DECODE_INT4) SNUG_TRY(open_dequantization(node, &format, encoded));
     snug_look_through(node, SNUG_CODE_DENSIFY, stored);
     SNUG_REQUIRE(node, stored->deferred == stored->compressed && stored->tensor.count == input->tensor.count,
                  "tensor %d is not the expansion of a constant", (int)input->index);

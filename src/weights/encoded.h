@@ -13,8 +13,8 @@ typedef struct snug_encoded {
 /* Replaces a deferred input by its producer's input, if the producer is an operator with this code. */
 void snug_look_through(const snug_node *node, uint32_t code, snug_arg *arg);
 
-/* Validates an input, which may be deferred, and readies its expansion to `type`: its own, int8 from int4, or float32
- * from anything that DEQUANTIZE takes. Call it before snug_begin_step. */
+/* Validates an input, which may be deferred, and readies its expansion to `type`: its own, int8 from a packed one, or
+ * float32 from anything that DEQUANTIZE takes. Call it before snug_begin_step. */
 snug_status snug_open_encoded(snug_node *node, const snug_arg *input, snug_type type, snug_encoded *encoded);
 
 /* Adds its operands to the current step. */

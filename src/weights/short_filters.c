@@ -71,7 +71,7 @@ bool snug_emit_if_short(snug_node *node, const snug_layer *layer, snug_layer_emi
 
 static SNUG_OWN_FRAME bool has_lowest_weight(snug_node *node, const snug_arg *filter) {
     int8_t some[64];
-    for (uint32_t at = 0; filter->tensor.type != SNUG_INT4 && at < filter->tensor.count; at += sizeof some) {
+    for (uint32_t at = 0; !snug_is_packed_type(filter->tensor.type) && at < filter->tensor.count; at += sizeof some) {
         uint32_t count = (uint32_t)snug_min((int32_t)(filter->tensor.count - at), sizeof some);
         if (snug_decode_now(node, filter, SNUG_INT8, at, count, some) != SNUG_OK || memchr(some, INT8_MIN, count))
             return true;

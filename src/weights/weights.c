@@ -11,6 +11,8 @@ void snug_read_layer(snug_node *node, uint32_t input_position, uint32_t bias_pos
     snug_fetch_output(node, 0, &layer->output);
 }
 
+static bool is_small_signed(snug_type type) { return type == SNUG_INT8 || snug_is_packed_type(type); }
+
 snug_status snug_apply_dynamic_range_to_columns(snug_node *node, snug_layer *layer, uint32_t matrices, uint32_t columns,
                                                 bool asymmetric) {
     const snug_arg *input = &layer->input;
@@ -21,7 +23,8 @@ snug_status snug_apply_dynamic_range_to_columns(snug_node *node, snug_layer *lay
         filter->type = SNUG_INT8;
         filter->zero_point = 0;
     }
-    if (filter->type != SNUG_INT8 && filter->type != SNUG_INT4) return SNUG_OK;
+    if (!is_small_signed(filter->type)) return SNUG_OK;
+    if (!filter->scales.count) asymmetric = true; /* it is quantized in blocks */
 
     snug_arg rounded = snug_new_temporary(node, SNUG_FLOAT32, &input->tensor.shape);
     rounded.rows = snug_common_rows(input->rows, matrices);
@@ -39,7 +42,7 @@ snug_status snug_apply_dynamic_range_to_columns(snug_node *node, snug_layer *lay
 
 /* As in TFLM, convolutions and filters with several scales take signed bytes to be symmetric. */
 static bool counts_filter_zero(const snug_layer_kernels kernels, const snug_model_tensor *filter) {
-    if (filter->type != SNUG_INT8 && filter->type != SNUG_INT4) return true;
+    if (!is_small_signed(filter->type)) return true;
     return filter->zero_point && filter->scales.count == 1 && kernels[SNUG_LAYER_S8_ASYMMETRIC].run;
 }
 
@@ -47,7 +50,7 @@ static bool counts_filter_zero(const snug_layer_kernels kernels, const snug_mode
 static snug_layer_types classify_layer(const snug_layer_kernels kernels, const snug_layer *layer) {
     const snug_model_tensor *filter = &layer->filter.tensor;
     bool as_stored = !layer->filter.deferred && !filter->is_sparse;
-    bool small_signed = filter->type == SNUG_INT8 || filter->type == SNUG_INT4;
+    bool small_signed = is_small_signed(filter->type);
     bool is_plain_bytes = as_stored && filter->type == SNUG_INT8;
     switch (layer->input.tensor.type) {
     case SNUG_FLOAT32: return as_stored && filter->type == SNUG_FLOAT32 ? SNUG_LAYER_F32 : SNUG_LAYER_F32_ENCODED;

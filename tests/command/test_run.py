@@ -121,3 +121,13 @@ def test_an_output_is_written_through_a_link_and_keeps_its_mode() -> None:
     snug(*RUN_CNN)
     assert Path("real.bin").read_bytes() == (CNN / "out0.bin").read_bytes()
     assert Path("real.bin").stat().st_mode & 0o777 == 0o600
+
+
+def test_complex_values_are_pairs_of_floats(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setitem(models.TYPES, "complex64", 8)
+    model = models.identity([2], "complex64")
+    np.array([1 + 2j, 3 - 4j], "complex64").tofile("x.bin")
+    assert "1 2 3 -4" in snug("run", model, "--input", "x.bin")
+    snug("run", model, "--input", "x.bin", "--output", "y.npy")
+    assert np.load("y.npy").tolist() == [[1, 2], [3, -4]]
+    assert "as a .bin" in refusal("run", model, "--input", write("x.csv", "1,2"))

@@ -44,7 +44,12 @@ class Snug:
         with tempfile.TemporaryDirectory() as name:
             run_command(Path(name), model, inputs, outputs, [*flags, "--dump", f"{name}/dump"])
             listed = json.loads(Path(name, "dump/tensors.json").read_text())["tensors"]
-            return {tensor["index"]: np.load(Path(name, "dump", tensor["file"])) for tensor in listed}
+            return {tensor["index"]: read_dumped(Path(name, "dump"), tensor) for tensor in listed}
+
+
+def read_dumped(folder: Path, tensor: dict[str, Any]) -> Array:
+    values: Array = np.load(folder / tensor["file"])
+    return values.view(np.complex64)[..., 0] if tensor["type"] == "complex64" else values
 
 
 def run_command(folder: Path, model: bytes, inputs: list[Array], outputs: int, flags: list[str]) -> list[bytes]:

@@ -111,6 +111,58 @@ def convolve_transposed(random: Random, x: Tensor) -> Tensor:
 
 
 @recipe
+def convolve_volume(random: Random, x: Tensor) -> Tensor:
+    x = with_rank(random, x, 5)
+    extents, moves = [random.randint(1, 3) for _ in range(3)], [1, *(random.choice([1, 1, 2]) for _ in range(3)), 1]
+    strides, dilations = random.sample([moves, [1] * 5], 2)
+    fits = all((extents[i] - 1) * dilations[1 + i] < x.shape[1 + i] for i in range(3))
+    padding = random.choice(["SAME", "VALID"]) if fits else "SAME"
+    kernel = weights(random, *extents, x.shape[4], random.randint(1, 9), fan_in=math.prod(extents) * x.shape[4])
+    return biased(random, tf.nn.conv3d(x, kernel, strides, padding, dilations=dilations))
+
+
+@recipe
+def convolve_with_rounded_weights(random: Random, x: Tensor) -> Tensor:
+    """As quantization-aware training leaves a layer."""
+    x, channels = with_rank(random, x, 4), random.randint(2, 6)
+    limits = tf.abs(weights(random, channels)) + 0.1
+    kernel = tf.quantization.fake_quant_with_min_max_vars_per_channel(
+        weights(random, 2, 2, x.shape[3], channels), -limits, limits, random.choice([4, 8, 8]), narrow_range=True
+    )
+    y = tf.nn.conv2d(tf.quantization.fake_quant_with_min_max_args(x), kernel, 1, "SAME")
+    return tf.quantization.fake_quant_with_min_max_args(y)
+
+
+@recipe
+def take_spectrum(random: Random, x: Tensor) -> Tensor:
+    """LiteRT's lengths are powers of two."""
+    x = with_rank(random, x, random.randint(2, 3))
+    lengths, frame = [2 ** random.randint(1, 5) for _ in range(2)], random.randint(2, 6)
+    bins = one_of(
+        random,
+        lambda: tf.signal.rfft(x, lengths[1:]),
+        lambda: tf.signal.rfft2d(x, lengths),
+        lambda: tf.signal.stft(tf.reshape(x, [1, -1]), frame, random.randint(1, frame)),
+    )
+    return random.choice([tf.abs, tf.math.real, tf.math.imag])(bins)
+
+
+@recipe
+def suppress_boxes(random: Random, x: Tensor) -> Tensor:
+    """No two scores are equal and no box is empty, since LiteRT's results are then not defined."""
+    count = min(math.prod(x.shape) // 2, 30)
+    corners = tf.reshape(tf.reshape(x, [-1])[: 2 * count], [count, 2])
+    boxes = tf.concat([corners, corners + tf.abs(weights(random, count, 2)) + 2], 1)
+    scores = [rank / count for rank in random.sample(range(count), count)]
+    arguments = {"boxes": boxes, "scores": scores, "max_output_size": random.randint(1, 12), "score_threshold": 0.11}
+    arguments |= {"iou_threshold": random.uniform(0.2, 0.8), "pad_to_max_output_size": True}
+    if random.random() < 0.5:
+        return tf.gather(boxes, tf.raw_ops.NonMaxSuppressionV4(**arguments)[0])
+    places, kept, _ = tf.raw_ops.NonMaxSuppressionV5(**arguments, soft_nms_sigma=random.choice([0.0, 0.5]))
+    return tf.gather(boxes, places) * kept[:, None]
+
+
+@recipe
 def pool(random: Random, x: Tensor) -> Tensor:
     x = with_rank(random, x, 4)
     extents, padding = window(random, x, [1, 1])

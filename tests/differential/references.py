@@ -109,9 +109,17 @@ def subtract(part: Part, precision: Callable[[float], Any]) -> Array:
     return np.asarray((result + zero_point_of(part.result)).clip(*stored(limits, part.result)))
 
 
+def curve_of(part: Part) -> Callable[[Array], Array]:
+    if part.kind.startswith("GELU"):
+        if part.node.builtinOptions and part.node.builtinOptions.approximate:
+            return lambda x: x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
+        return lambda x: x / 2 * np.vectorize(math.erfc)(-x / math.sqrt(2))
+    return np.exp if part.kind.startswith("EXP") else np.log
+
+
 def interpolate(part: Part, precision: Callable[[Any], Any]) -> Array:
-    """int16 EXP or LOG, with the products that place the table's samples kept in this precision."""
-    function = np.exp if part.kind.startswith("EXP") else np.log
+    """int16 EXP, LOG or GELU, with the products that place the table's samples kept in this precision."""
+    function = curve_of(part)
     (first, last), (lowest, highest) = (
         Single(scale_of(tensor)) * np.array([-32768, 32767], Single) for tensor in (part.operands[0], part.result)
     )
@@ -184,6 +192,8 @@ def listed_reference(part: Part) -> Reference | None:
         return corrected(part, subtract(part, Single), subtract(part, float))
     if kind in ("EXP int16", "LOG int16"):
         return corrected(part, interpolate(part, np.float64), interpolate(part, Single))
+    if kind == "GELU int16":  # neither peer has it
+        return Reference("NumPy", [interpolate(part, Single).astype(np.int16)], steps=1)
     if kind in ("RSQRT int8", "RSQRT int16"):
         return first_answer(with_single_precision_root(part), PEERS)
     if kind == "BATCH_MATMUL float32" and operands[1].type == schema.TensorType.INT8:

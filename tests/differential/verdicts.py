@@ -52,6 +52,8 @@ class Verdict:
 def difference(actual: bytes, expected: Array, steps: int = 0) -> str | None:
     if len(actual) != expected.nbytes:
         return f"{len(actual)} bytes, expected {expected.nbytes}"
+    if expected.dtype.kind == "c":
+        expected = np.stack([expected.real, expected.imag], -1)
     wanted = expected.reshape(len(expected), -1).astype(float)
     got = np.frombuffer(actual, expected.dtype).reshape(wanted.shape).astype(float)
     largest = np.abs(wanted).max(axis=1, keepdims=True, where=np.isfinite(wanted), initial=0.01)

@@ -92,7 +92,7 @@ def test_weights_have_their_values_and_a_scale_for_each_channel() -> None:
 
 @pytest.mark.parametrize(
     ("code", "dtype"),
-    [(5, np.bytes_), (8, np.complex64), (14, np.object_), (18, np.object_), (19, np.int8), (99, np.object_)],
+    [(5, np.bytes_), (11, np.complex128), (14, np.object_), (18, np.object_), (19, np.int8), (99, np.object_)],
 )
 def test_a_type_that_snug_refuses_still_has_details(code: int, dtype: type, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setitem(models.TYPES, "int8", code)

@@ -23,6 +23,7 @@ static const char *described_elsewhere(const snug_operator *op) {
     case SNUG_CODE_ASSIGN_VARIABLE: return "[Control flow](#control-flow-and-variables)";
     case SNUG_CODE_DENSIFY: return "[Weights](#weights)";
     default:
+        if (op == &snug_op_transpose_conv_bias) return "[Limits](#limits)";
         if (op == &snug_op_tflm_decode) return "[Compression](#compression)";
         if (op == &snug_op_runtime_window) return "[Windows](#windows-at-a-run-time-position)";
         if (op->custom_name && !strncmp(op->custom_name, "Flex", 4)) return "[Tensor lists](#tensor-lists)";
@@ -63,11 +64,12 @@ static void note_traits(void *user, const snug_builder *builder) {
     }
 }
 
-/* `tensors` ends with the node's output, or with both if it has two. */
+/* `tensors` ends with the node's output, or with all if it has a fixed number. */
 static findings load_node(const snug_operator *op, snug_test_tensors tensors, snug_test_fields options) {
     enum { MOST_TENSORS = 24, ARENA_BYTES = 1 << 16 };
-    int32_t operands[MOST_TENSORS], inputs[MOST_TENSORS], output = (int32_t)tensors.count - (op->outputs == 2 ? 2 : 1);
-    snug_draft_indices outputs = {(int32_t[]){output, output + 1}, tensors.count - (size_t)output};
+    int32_t operands[MOST_TENSORS], inputs[MOST_TENSORS],
+        output = (int32_t)tensors.count - (op->outputs == SNUG_ANY_NUMBER ? 1 : op->outputs);
+    snug_draft_indices outputs = {(int32_t[]){output, output + 1, output + 2}, tensors.count - (size_t)output};
     size_t input_count = 0;
     for (int32_t i = 0; i < output; i++) {
         operands[i] = tensors.at[i].kind == SNUG_TEST_OMITTED ? -1 : i;
@@ -114,6 +116,9 @@ static size_t needed_options(uint32_t code, snug_test_field *fields) {
     case SNUG_CODE_DEPTHWISE_CONV_2D:
     case SNUG_CODE_TRANSPOSE_CONV:
         for (uint32_t slot = 1; slot <= 2; slot++) fields[count++] = snug_test_option(slot, 1);
+        break;
+    case SNUG_CODE_CONV_3D:
+        for (uint32_t slot = 1; slot <= 3; slot++) fields[count++] = snug_test_option(slot, 1);
         break;
     case SNUG_CODE_DEPTH_TO_SPACE:
     case SNUG_CODE_SPACE_TO_DEPTH:
@@ -198,6 +203,11 @@ static findings probe(const snug_operator *op, snug_type type) {
         return NODE(WEIGHTS(type, 1), WEIGHTS(type, 1), snug_test_constant(snug_test_stored(type, SNUG_SHAPE(1), "nonzero")), y);
     case SNUG_CODE_SCATTER_ND: return NODE(DATA(SNUG_INT32, 1, 1), snug_test_scaled(x, 1, 0), INTS(2, 4, 4, 4), y);
     case SNUG_CODE_TOPK_V2: return NODE(x, INTS(2), y, index);
+    case SNUG_CODE_CONV_3D: return NODE(DATA(type, 1, 4, 2, 2, 1), WEIGHTS(type, 2, 2, 2, 1, 1), y);
+    case SNUG_CODE_RFFT2D: return NODE(x, INTS(1, 4), {.type = SNUG_COMPLEX64});
+    case SNUG_CODE_COMPLEX_ABS: case SNUG_CODE_REAL: case SNUG_CODE_IMAG: return NODE(x, {.type = SNUG_FLOAT32});
+    case SNUG_CODE_NON_MAX_SUPPRESSION_V4: return NODE(DATA(type, 4, 4), DATA(type, 4), INTS(2), y, y, index, index);
+    case SNUG_CODE_NON_MAX_SUPPRESSION_V5: return NODE(DATA(type, 4, 4), DATA(type, 4), INTS(2), y, y, y, index, y, index);
     case SNUG_CODE_SPLIT: return NODE(INTS(1), x, y);
     case SNUG_CODE_SPLIT_V: return NODE(x, INTS(4), INTS(1), y);
     case SNUG_CODE_SPACE_TO_BATCH_ND: case SNUG_CODE_BATCH_TO_SPACE_ND:
@@ -222,6 +232,10 @@ static void print_probed_columns(FILE *page, const snug_operator *op, const char
         findings found = probe(op, types[i]);
         list_if(page, found.loads, &separator, snug_type_name(types[i]));
         if (!first.loads) first = found;
+    }
+    if (!first.loads) {
+        first = probe(op, SNUG_COMPLEX64);
+        list_if(page, first.loads, &separator, "complex64");
     }
     if (!first.loads) fail_msg("snug_op_%s loads in no type; give it a case in probe()", name);
     fputs(" |", page);

@@ -113,8 +113,8 @@ static void tensors_must_be_sound(void **state) {
     expect(SNUG_ERROR_LIMIT, "larger than the limit");
     set(tensor(INPUT), TENSOR_TYPE, 5);
     expect(SNUG_ERROR_UNSUPPORTED, "type string of tensor 0");
-    set(tensor(WEIGHTS), TENSOR_TYPE, 19);
-    expect(SNUG_ERROR_UNSUPPORTED, "type int2 of tensor 1");
+    set(tensor(WEIGHTS), TENSOR_TYPE, 20);
+    expect(SNUG_ERROR_UNSUPPORTED, "type uint4 of tensor 1");
     set(tensor(WEIGHTS), TENSOR_TYPE, 22);
     expect(SNUG_ERROR_UNSUPPORTED, "type float8_e5m2 of tensor 1");
     set(tensor(WEIGHTS), TENSOR_TYPE, 0xff);

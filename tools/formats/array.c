@@ -52,6 +52,10 @@ array frames_as_array(const snug_tensor *tensor, const void *data, size_t frames
     array values = {.type = tensor->type, .count = frames * snug_element_count(tensor), .data = data};
     if (frames != 1) values.dims[values.rank++] = (int32_t)frames;
     for (int32_t axis = 0; axis < tensor->rank; axis++) values.dims[values.rank++] = tensor->dims[axis];
+    if (tensor->type != SNUG_COMPLEX64) return values;
+    values.type = SNUG_FLOAT32;
+    values.dims[values.rank++] = 2;
+    values.count *= 2;
     return values;
 }
 
@@ -77,6 +81,8 @@ bool store_values(const array *values, const snug_tensor *tensor, buffer *frames
         append(frames, values->data, values->count * snug_type_bytes(values->type));
         return true;
     }
+    if (tensor->type == SNUG_COMPLEX64)
+        return REFUSE("give a complex64 input as a .bin, with two floats for each value");
     if (tensor->type == SNUG_FLOAT16 || !snug_type_bytes(tensor->type))
         return REFUSE("cannot convert %s to %s; give a .bin, or a .npy of that type", snug_type_name(values->type),
                       snug_type_name(tensor->type));

@@ -5,7 +5,7 @@
 #include "base/types.h"
 #include "support/failure.h"
 
-enum { MAX_ARRAY_RANK = SNUG_MAX_RANK + 1 }; /* a tensor's axes, and one of frames */
+enum { MAX_ARRAY_RANK = SNUG_MAX_RANK + 2 }; /* a tensor's axes, one of frames, and one of complex parts */
 
 typedef struct array {
     snug_type type;
@@ -16,7 +16,7 @@ typedef struct array {
 } array;
 
 static inline bool is_float_type(snug_type type) {
-    return type == SNUG_FLOAT16 || type == SNUG_FLOAT32 || type == SNUG_FLOAT64;
+    return type == SNUG_FLOAT16 || type == SNUG_FLOAT32 || type == SNUG_FLOAT64 || type == SNUG_COMPLEX64;
 }
 
 static inline bool is_quantized(const snug_tensor *tensor) {
@@ -33,7 +33,7 @@ long double array_value(const array *values, size_t index);
 /* What a stored value stands for in `tensor`, of which `values` holds any number of frames. */
 double real_value(const snug_tensor *tensor, const array *values, size_t index);
 
-/* A tensor's frames, with an axis for them if there are several. */
+/* A tensor's frames, with an axis for them if there are several. Complex numbers become a last axis of two floats. */
 array frames_as_array(const snug_tensor *tensor, const void *data, size_t frames);
 
 /* Appends numbers as the tensor's type, refusing any that an integer type cannot hold exactly. */

@@ -1,5 +1,6 @@
 #include "planning/survey.h"
 
+#include <snug/operators.h>
 #include <string.h>
 
 bool survey_model(const snug_build_request *request, surveyed_model *surveyed) {
@@ -69,6 +70,9 @@ uint64_t count_macs(snug_model *model, const snug_subgraph *graph, const snug_mo
     case SNUG_CODE_DEPTHWISE_CONV_2D:
     case SNUG_CODE_FULLY_CONNECTED: return vector_count(&output) * weights.count;
     case SNUG_CODE_TRANSPOSE_CONV: return vector_count(&third) * weights.count;
+    case SNUG_CODE_CUSTOM:
+        return strcmp(op->custom_name, snug_op_transpose_conv_bias.custom_name) ? 0
+                                                                                : vector_count(&input) * weights.count;
     case SNUG_CODE_SVDF: return vector_count(&input) * (weights.count + third.count);
     case SNUG_CODE_BATCH_MATMUL:
         if (input.shape.rank < 2) return 0;

@@ -87,7 +87,7 @@ bool stage_tensor(const char *path, const recorded_tensor *recorded) {
 
 size_t class_count(const snug_tensor *tensor) {
     size_t count = snug_element_count(tensor);
-    for (int32_t axis = 0; axis < tensor->rank; axis++)
+    for (int32_t axis = 0; axis < tensor->rank && tensor->type != SNUG_COMPLEX64; axis++)
         if ((size_t)tensor->dims[axis] == count) return count;
     return 0;
 }

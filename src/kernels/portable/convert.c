@@ -39,6 +39,25 @@ SNUG_SPECIALIZED snug_status dequantize_channels(snug_type type, const snug_call
 snug_status snug_dequantize_channels_s8(const snug_call *call) { return dequantize_channels(SNUG_INT8, call); }
 snug_status snug_dequantize_channels_u8(const snug_call *call) { return dequantize_channels(SNUG_UINT8, call); }
 
+/* `lowest` is the lowest value of the output's type. */
+static snug_status quantize_channels(const snug_call *call, int32_t lowest) {
+    const snug_channel_params *params = call->params;
+    uint32_t row_elements = params->map.row_elements, first = call->first_row * row_elements;
+    uint8_t *out = snug_first_row(call, 0, row_elements);
+    const float *in = snug_first_row(call, 1, 4 * row_elements), *scales = snug_operand(call, 2);
+    const snug_words *zero_points = snug_operand(call, 3);
+    for (uint32_t i = 0; i < snug_row_count(call) * row_elements; i++) {
+        uint32_t channel = (first + i) / params->channel_elements % params->channels,
+                 at = channel * params->zero_point_step;
+        int32_t zero = zero_points ? (int32_t)zero_points[at].low : 0;
+        out[i] = (uint8_t)(snug_round_within(in[i] / scales[channel], lowest - zero, lowest + UINT8_MAX - zero) + zero);
+    }
+    return SNUG_OK;
+}
+
+snug_status snug_quantize_channels_s8(const snug_call *call) { return quantize_channels(call, INT8_MIN); }
+snug_status snug_quantize_channels_u8(const snug_call *call) { return quantize_channels(call, 0); }
+
 static inline int32_t requantize_stored(const snug_requantize_params *params, int32_t x) {
     int32_t centred = (int32_t)((uint32_t)x - (uint32_t)params->input_zero_point);
     return snug_wrapping_add(snug_rescale(centred, params->multiplier), params->output_zero_point);

@@ -22,6 +22,7 @@ typedef struct snug_channel_params {
 } snug_channel_params;
 
 snug_kernel snug_dequantize_channels_s8, snug_dequantize_channels_u8;
+snug_kernel snug_quantize_channels_s8, snug_quantize_channels_u8;
 
 typedef struct snug_requantize_params {
     snug_map map;

@@ -5,13 +5,19 @@
 
 typedef struct encoded_constant {
     const snug_encoding *format;
-    const void *values, *segments, *indices;
-    const float *scales;
+    const void *values, *scales, *segments, *indices;
 } encoded_constant;
 
-static int8_t stored_nibble(const void *values, uint32_t index) {
-    uint32_t nibble = (uint32_t)((const uint8_t *)values)[index >> 1] >> (index & 1) * 4 & 15;
-    return (int8_t)((int32_t)(nibble ^ 8) - 8);
+/* The signed number of `bits` that starts at bit `at`, and lies within one byte. */
+static int32_t packed_value(const void *values, uint32_t at, uint32_t bits) {
+    return (int32_t)((uint32_t)((const uint8_t *)values)[at / 8] << (32 - bits - at % 8)) >> (32 - bits);
+}
+
+_Static_assert(SNUG_DECODE_INT2_TO_INT8 % 2 && SNUG_DECODE_INT2 % 2, "an odd conversion is of two bits");
+
+/* Weights and scales share this one copy. */
+static __attribute__((noinline)) void widen_halves(const uint16_t *halves, uint32_t count, float *reals) {
+    for (uint32_t i = 0; i < count; i++) reals[i] = snug_half_to_float(halves[i]);
 }
 
 /* Quantized values come out as floats that are still to be scaled. */
@@ -19,16 +25,18 @@ static void convert_stored(const encoded_constant *constant, uint32_t first, uin
     const void *values = constant->values;
     size_t bytes = constant->format->element_bytes;
     float *real = out;
+    uint32_t bits = constant->format->conversion % 2 ? 2 : 4; /* if it is packed */
     switch (constant->format->conversion) {
     case SNUG_DECODE_COPY: memcpy(out, (const uint8_t *)values + first * bytes, count * bytes); break;
     case SNUG_DECODE_INT4_TO_INT8:
-        for (uint32_t i = 0; i < count; i++) ((int8_t *)out)[i] = stored_nibble(values, first + i);
+    case SNUG_DECODE_INT2_TO_INT8:
+        for (uint32_t i = 0; i < count; i++)
+            ((int8_t *)out)[i] = (int8_t)packed_value(values, (first + i) * bits, bits);
         break;
-    case SNUG_DECODE_HALF:
-        for (uint32_t i = 0; i < count; i++) real[i] = snug_half_to_float(((const uint16_t *)values)[first + i]);
-        break;
+    case SNUG_DECODE_HALF: widen_halves((const uint16_t *)values + first, count, real); break;
     case SNUG_DECODE_INT4:
-        for (uint32_t i = 0; i < count; i++) real[i] = stored_nibble(values, first + i);
+    case SNUG_DECODE_INT2:
+        for (uint32_t i = 0; i < count; i++) real[i] = (float)packed_value(values, (first + i) * bits, bits);
         break;
     case SNUG_DECODE_INT8:
         for (uint32_t i = 0; i < count; i++) real[i] = ((const int8_t *)values)[first + i];
@@ -102,9 +110,14 @@ static void look_up_stretch(const encoded_constant *constant, uint32_t first, ui
 
 static void scale_stretch(const encoded_constant *constant, uint32_t first, uint32_t count, float *values) {
     const snug_encoding *format = constant->format;
-    float zero_point = (float)format->zero_point;
+    const int32_t *zero_points = constant->segments;
     for (uint32_t done = 0; done < count;) {
-        float scale = constant->scales[(first + done) / format->scale_span % format->scale_count];
+        size_t group = (first + done) / format->scale_span % format->scale_count;
+        float widened;
+        if (format->half_scales) widen_halves((const uint16_t *)constant->scales + group, 1, &widened);
+        float scale = format->half_scales ? widened : ((const float *)constant->scales)[group];
+        float zero_point =
+            (float)(format->zero_point_words ? zero_points[group * format->zero_point_words] : format->zero_point);
         for (uint32_t end = done + left_in_span(first + done, count - done, format->scale_span); done < end; done++)
             values[done] = (values[done] - zero_point) * scale;
     }
@@ -113,9 +126,11 @@ static void scale_stretch(const encoded_constant *constant, uint32_t first, uint
 void snug_decode(const snug_call *call, uint32_t operand, uint32_t first, uint32_t step, uint32_t count, void *out) {
     encoded_constant constant = {.format = snug_operand(call, operand + SNUG_ENCODED_FORMAT),
                                  .values = snug_operand(call, operand + SNUG_ENCODED_VALUES),
-                                 .scales = snug_operand(call, operand + SNUG_ENCODED_SCALES),
-                                 .segments = snug_operand(call, operand + SNUG_ENCODED_SEGMENTS),
-                                 .indices = snug_operand(call, operand + SNUG_ENCODED_INDICES)};
+                                 .scales = snug_operand(call, operand + SNUG_ENCODED_SCALES)};
+    if (constant.format->index_bytes | constant.format->palette.index_bits | constant.format->zero_point_words) {
+        constant.segments = snug_operand(call, operand + SNUG_ENCODED_SEGMENTS);
+        constant.indices = snug_operand(call, operand + SNUG_ENCODED_INDICES);
+    }
     uint32_t length = step == 1 ? count : 1;
     for (uint32_t done = 0; done < count; done += length, first += step) {
         void *stretch = (uint8_t *)out + (size_t)done * constant.format->element_bytes;

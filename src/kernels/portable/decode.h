@@ -7,9 +7,11 @@
 /* What turns a stored element into an expanded one. */
 enum {
     SNUG_DECODE_COPY,
-    SNUG_DECODE_INT4_TO_INT8,
     SNUG_DECODE_HALF,
+    SNUG_DECODE_INT4_TO_INT8,
+    SNUG_DECODE_INT2_TO_INT8,
     SNUG_DECODE_INT4, /* this and the rest dequantize to float32 */
+    SNUG_DECODE_INT2,
     SNUG_DECODE_INT8,
     SNUG_DECODE_UINT8,
     SNUG_DECODE_INT16,
@@ -19,8 +21,10 @@ typedef struct snug_encoding {
     uint8_t conversion, element_bytes;  /* of an expanded element */
     uint8_t segment_bytes, index_bytes; /* 0 unless sparse */
 
-    /* Element i has scale number i / scale_span % scale_count. */
-    int32_t zero_point;
+    /* Element i has scale number i / scale_span % scale_count. The scales are float32 unless `half_scales`. */
+    int16_t zero_point;
+    uint8_t half_scales;
+    uint8_t zero_point_words; /* 0, or how many int32s apart SNUG_ENCODED_ZERO_POINTS has one for each scale */
     uint32_t scale_span, scale_count;
 
     union {
@@ -40,6 +44,7 @@ enum {
     SNUG_ENCODED_SCALES,
     SNUG_ENCODED_SEGMENTS,
     SNUG_ENCODED_INDICES,
+    SNUG_ENCODED_ZERO_POINTS = SNUG_ENCODED_SEGMENTS, /* a sparse constant has only one */
 };
 
 /* An entry of a sparse tensor's segments or indices. */

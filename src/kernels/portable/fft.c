@@ -207,6 +207,13 @@ SNUG_SPECIALIZED void fft_merge(snug_type type, const fft_frame *frame, uint32_t
     }
 }
 
+SNUG_SPECIALIZED void fft_merge_all(snug_type type, const fft_frame *frame) {
+    for (uint32_t span = 1, radix; span < frame->points; span *= radix) {
+        radix = fft_next_radix(frame->points / span);
+        fft_merge(type, frame, radix, span);
+    }
+}
+
 SNUG_SPECIALIZED void fft_place_samples(snug_type type, const fft_frame *frame) {
     uint32_t samples = frame->params->samples;
     for (uint32_t k = 0; k < frame->points; k++) {
@@ -264,10 +271,7 @@ SNUG_SPECIALIZED snug_status fft_frames(snug_type type, const snug_call *call, f
             fft_place_bins(type, &frame);
         else
             fft_place_samples(type, &frame);
-        for (uint32_t span = 1, radix; span < frame.points; span *= radix) {
-            radix = fft_next_radix(frame.points / span);
-            fft_merge(type, &frame, radix, span);
-        }
+        fft_merge_all(type, &frame);
         if (!p->inverse) fft_finish_bins(type, &frame);
         for (uint32_t i = 0; type == SNUG_FLOAT32 && p->inverse && i < p->length; i++)
             ((float *)frame.output)[i] /= (float)p->length;
@@ -292,3 +296,10 @@ static fft_point fft_twiddle_s32(const snug_fft_params *p, const void *table, ui
 snug_status snug_real_fft_f32(const snug_call *call) { return fft_frames(SNUG_FLOAT32, call, fft_twiddle_f32); }
 snug_status snug_real_fft_s16(const snug_call *call) { return fft_frames(SNUG_INT16, call, fft_twiddle_s16); }
 snug_status snug_real_fft_s32(const snug_call *call) { return fft_frames(SNUG_INT32, call, fft_twiddle_s32); }
+
+void snug_real_fft_frame_f32(const snug_fft_params *params, const float *table, const float *samples, float *bins) {
+    fft_frame frame = {params, table, samples, bins, fft_twiddle_f32, params->length / 2};
+    fft_place_samples(SNUG_FLOAT32, &frame);
+    fft_merge_all(SNUG_FLOAT32, &frame);
+    fft_finish_bins(SNUG_FLOAT32, &frame);
+}

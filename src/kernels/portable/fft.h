@@ -19,4 +19,7 @@ typedef struct snug_fft_params {
 /* Operands: output, input, table. */
 snug_kernel snug_real_fft_f32, snug_real_fft_s16, snug_real_fft_s32;
 
+/* One forward transform, for another kernel. */
+void snug_real_fft_frame_f32(const snug_fft_params *params, const float *table, const float *samples, float *bins);
+
 #endif

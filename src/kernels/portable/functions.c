@@ -14,10 +14,14 @@ static inline float real_gelu_by_tanh(float x, snug_real_function *tanh_of) {
 }
 
 /* Quantized kernels take no such function from the C library, so that their results are the same on every target. */
-static float gelu_curve(float x) { return real_gelu(x, snug_erfc); }
+float snug_gelu_curve(float x) { return real_gelu(x, snug_erfc); }
 static float gelu_by_tanh_curve(float x) { return real_gelu_by_tanh(x, snug_tanh); }
 static float logistic_curve(float x) { return 1 / (1 + snug_rounded_exp(-x)); }
 static float elu_curve(float x) { return x < 0 ? snug_rounded_exp(x) - 1 : x; } /* as in TFLM, without expm1 */
+
+/* Near 1, where 16 bits can tell, this is rounded better than snug_tanh. */
+static float fine_tanh(float x) { return x > 1 ? 1 - 2 / (snug_rounded_exp(2 * x) + 1) : snug_tanh(x); }
+float snug_fine_gelu_tanh_curve(float x) { return real_gelu_by_tanh(x, fine_tanh); }
 
 #define REAL_KERNEL(name, expression) SNUG_MAP_KERNEL(name, snug_map, float, float, *out = (expression))
 
@@ -69,26 +73,30 @@ snug_status snug_exp_s8(const snug_call *call) { return map_bytes_through(call, 
 snug_status snug_log_s8(const snug_call *call) { return map_bytes_through(call, snug_rounded_log, INT8_MIN); }
 snug_status snug_sqrt_s8(const snug_call *call) { return map_bytes_through(call, sqrtf, INT8_MIN); }
 snug_status snug_elu_s8(const snug_call *call) { return map_bytes_through(call, elu_curve, INT8_MIN); }
-snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, gelu_curve, INT8_MIN); }
+snug_status snug_gelu_s8(const snug_call *call) { return map_bytes_through(call, snug_gelu_curve, INT8_MIN); }
 snug_status snug_gelu_tanh_s8(const snug_call *call) { return map_bytes_through(call, gelu_by_tanh_curve, INT8_MIN); }
 snug_status snug_logistic_curve_s8(const snug_call *call) { return map_bytes_through(call, logistic_curve, INT8_MIN); }
 snug_status snug_tanh_curve_s8(const snug_call *call) { return map_bytes_through(call, snug_tanh, INT8_MIN); }
-snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, gelu_curve, 0); }
+snug_status snug_gelu_u8(const snug_call *call) { return map_bytes_through(call, snug_gelu_curve, 0); }
 snug_status snug_gelu_tanh_u8(const snug_call *call) { return map_bytes_through(call, gelu_by_tanh_curve, 0); }
 snug_status snug_logistic_u8(const snug_call *call) { return map_bytes_through(call, logistic_curve, 0); }
 snug_status snug_tanh_u8(const snug_call *call) { return map_bytes_through(call, snug_tanh, 0); }
 
 /* Places only the two entries that x lies between, for a program that has no room for them all. */
-static int16_t follow_curve(const snug_curve *curve, snug_real_function *function, int32_t x) {
+static int16_t follow_curve(snug_lut16_placer *place, const snug_curve *curve, snug_real_function *function,
+                            int32_t x) {
     uint32_t entry = snug_lut16_index(x);
-    return snug_lut16_interpolate(snug_lut16_entry(curve, function, entry),
-                                  snug_lut16_entry(curve, function, entry + 1), x);
+    return snug_lut16_interpolate(place(curve, function, entry), place(curve, function, entry + 1), x);
 }
 
 SNUG_MAP_KERNEL(snug_exp_s16, snug_curve_params, int16_t, int16_t,
-                *out = follow_curve(&params->curve, snug_rounded_exp, x));
+                *out = follow_curve(snug_lut16_entry, &params->curve, snug_rounded_exp, x));
 SNUG_MAP_KERNEL(snug_log_s16, snug_curve_params, int16_t, int16_t,
-                *out = follow_curve(&params->curve, snug_rounded_log, x));
+                *out = follow_curve(snug_lut16_entry, &params->curve, snug_rounded_log, x));
+SNUG_MAP_KERNEL(snug_gelu_s16, snug_curve_params, int16_t, int16_t,
+                *out = follow_curve(snug_unfused_lut16_entry, &params->curve, snug_gelu_curve, x));
+SNUG_MAP_KERNEL(snug_gelu_tanh_s16, snug_curve_params, int16_t, int16_t,
+                *out = follow_curve(snug_unfused_lut16_entry, &params->curve, snug_fine_gelu_tanh_curve, x));
 
 static int32_t rsqrt_stored(const snug_rsqrt_params *params, int32_t x) {
     if (x == 0) return INT32_MAX;

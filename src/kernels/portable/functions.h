@@ -21,7 +21,10 @@ typedef struct snug_curve_params {
 snug_kernel snug_exp_s8, snug_log_s8, snug_sqrt_s8, snug_elu_s8, snug_gelu_s8, snug_gelu_tanh_s8;
 snug_kernel snug_gelu_u8, snug_gelu_tanh_u8, snug_logistic_u8, snug_tanh_u8;
 snug_kernel snug_logistic_curve_s8, snug_tanh_curve_s8;
-snug_kernel snug_exp_s16, snug_log_s16;
+snug_kernel snug_exp_s16, snug_log_s16, snug_gelu_s16, snug_gelu_tanh_s16;
+
+/* What the last two pass their entries through. */
+snug_real_function snug_gelu_curve, snug_fine_gelu_tanh_curve;
 
 /* The multiplier applies to the inverse root in Q20. Zero gives the type's maximum; less is SNUG_ERROR_DOMAIN. */
 enum { SNUG_RSQRT_BITS = 20 };

@@ -53,6 +53,9 @@ typedef struct snug_look_up_params {
 
 snug_kernel snug_look_up_s8_f32;
 
+/* The same for an encoded table, which has its own scales. Operands: output, indices, and those of decode.h. */
+snug_kernel snug_look_up_encoded;
+
 /* The output is [outer, depth, inner]. The input is the value for a match, and operand 3 the value for the rest. */
 typedef struct snug_one_hot_params {
     snug_move move;

@@ -156,14 +156,14 @@ static snug_status prepare_hard_swish(snug_node *node) {
 
 static snug_status prepare_gelu(snug_node *node) {
     static const snug_typed_kernel exact[] = {SNUG_TYPED(FLOAT32, snug_gelu_f32), SNUG_TYPED(INT8, snug_gelu_s8),
-                                              SNUG_TYPED(UINT8, snug_gelu_u8), SNUG_NO_MORE_TYPES};
-    static const snug_typed_kernel approximate[] = {SNUG_TYPED(FLOAT32, snug_gelu_tanh_f32),
-                                                    SNUG_TYPED(INT8, snug_gelu_tanh_s8),
-                                                    SNUG_TYPED(UINT8, snug_gelu_tanh_u8), SNUG_NO_MORE_TYPES};
-    snug_unary unary;
-    SNUG_TRY(snug_open_same_type(
-        node, snug_field_u8(&node->source.options, GELU_APPROXIMATE_SLOT, 0) ? approximate : exact, &unary));
-    return snug_emit_function(node, &unary);
+                                              SNUG_TYPED(UINT8, snug_gelu_u8), SNUG_TYPED(INT16, snug_gelu_s16),
+                                              SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel approximate[] = {
+        SNUG_TYPED(FLOAT32, snug_gelu_tanh_f32), SNUG_TYPED(INT8, snug_gelu_tanh_s8),
+        SNUG_TYPED(UINT8, snug_gelu_tanh_u8), SNUG_TYPED(INT16, snug_gelu_tanh_s16), SNUG_NO_MORE_TYPES};
+    if (snug_field_u8(&node->source.options, GELU_APPROXIMATE_SLOT, 0))
+        return snug_prepare_with_lut16(node, approximate, snug_unfused_lut16_entry, snug_fine_gelu_tanh_curve);
+    return snug_prepare_with_lut16(node, exact, snug_unfused_lut16_entry, snug_gelu_curve);
 }
 
 const snug_operator snug_op_relu = {SNUG_TAKES(1, RELU, prepare_relu), .variant = RELU_ABOVE_0};

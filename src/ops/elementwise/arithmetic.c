@@ -2,6 +2,7 @@
 #include "kernels/portable/arithmetic.h"
 
 #include "builder/backend.h"
+#include "kernels/portable/complex.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/fit_sum.h"
 #include "ops/options.h"
@@ -22,9 +23,9 @@ static snug_status emit_plain_arithmetic(snug_node *node, snug_binary *binary) {
         if (node->op->code == SNUG_CODE_MUL) snug_override_multiply_f32(node, &limits, &binary->kernel);
         return snug_emit_binary(node, binary, type, &limits, sizeof limits);
     }
-    if (type == SNUG_INT64) {
-        SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "int64 takes no fused activation, but has %u",
-                     (unsigned)activation);
+    if (type == SNUG_INT64 || type == SNUG_COMPLEX64) {
+        SNUG_SUPPORT(node, activation == SNUG_ACTIVATION_NONE, "%s takes no fused activation, but has %u",
+                     snug_type_name(type), (unsigned)activation);
         return snug_emit_binary(node, binary, type, NULL, 0);
     }
     snug_int_limits limits = {real.min < (float)INT16_MIN ? INT32_MIN : (int32_t)real.min,
@@ -165,13 +166,11 @@ static snug_status prepare_sub(snug_node *node) {
 }
 
 static snug_status prepare_mul(snug_node *node) {
-    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_multiply_s8),
-                                                SNUG_TYPED(UINT8, snug_multiply_u8),
-                                                SNUG_TYPED(INT16, snug_multiply_s16),
-                                                SNUG_TYPED(FLOAT32, snug_multiply_f32),
-                                                SNUG_TYPED(INT32, snug_multiply_s32),
-                                                SNUG_TYPED(INT64, snug_multiply_s64),
-                                                SNUG_NO_MORE_TYPES};
+    static const snug_typed_kernel kernels[] = {
+        SNUG_TYPED(INT8, snug_multiply_s8),       SNUG_TYPED(UINT8, snug_multiply_u8),
+        SNUG_TYPED(INT16, snug_multiply_s16),     SNUG_TYPED(FLOAT32, snug_multiply_f32),
+        SNUG_TYPED(INT32, snug_multiply_s32),     SNUG_TYPED(INT64, snug_multiply_s64),
+        SNUG_TYPED(COMPLEX64, snug_multiply_c64), SNUG_NO_MORE_TYPES};
     return prepare_arithmetic(node, kernels, emit_quantized_product, false);
 }
 

@@ -5,6 +5,7 @@
 #include "builder/bindings.h"
 #include "builder/rules.h"
 #include "builder/storage.h"
+#include "kernels/portable/complex.h"
 #include "kernels/portable/convert.h"
 #include "weights/encoded.h"
 
@@ -50,6 +51,23 @@ static snug_status emit_requantize(snug_node *node, snug_unary *unary, snug_requ
     return snug_end_step(node, params, sizeof *params, SNUG_IN_PLACE);
 }
 
+/* `stored` is the quantized one of the two tensors. */
+static snug_status emit_by_channel(snug_node *node, const snug_unary *unary, const snug_model_tensor *stored) {
+    snug_vector zero_points = snug_tensor_zero_points(stored);
+    snug_channel_params params = {.map = {stored->count / unary->input.rows},
+                                  .channels = stored->scales.count,
+                                  .channel_elements =
+                                      snug_shape_span(&stored->shape, stored->channel_axis + 1, stored->shape.rank),
+                                  .zero_point_step = zero_points.count > 1};
+    snug_ref scales_ref = snug_model_bytes(node, stored->scales.data, 4 * stored->scales.count);
+    snug_ref zeros_ref =
+        zero_points.count ? snug_model_bytes(node, zero_points.data, 8 * zero_points.count) : SNUG_ABSENT;
+    snug_begin_unary(node, unary, unary->input.rows);
+    snug_use(node, scales_ref);
+    snug_use(node, zeros_ref);
+    return snug_end_step(node, &params, sizeof params, 0);
+}
+
 static snug_status prepare_quantize(snug_node *node) {
     snug_unary unary;
     SNUG_TRY(snug_open_unary(node, NULL, &unary));
@@ -58,6 +76,11 @@ static snug_status prepare_quantize(snug_node *node) {
     if (!kernels) return snug_refuse_type(node, &unary.input);
     SNUG_TRY(snug_kernel_for_type(node, &unary.output, kernels, &unary.kernel));
     SNUG_TRY(snug_require_scale(node, &unary.output));
+    if (output->scales.count > 1 && input->type == SNUG_FLOAT32 && output->type != SNUG_INT16) {
+        unary.kernel =
+            output->type == SNUG_INT8 ? SNUG_KERNEL(snug_quantize_channels_s8) : SNUG_KERNEL(snug_quantize_channels_u8);
+        return emit_by_channel(node, &unary, output);
+    }
     SNUG_SUPPORT(node, output->scales.count == 1, "the output needs 1 scale, but has %u",
                  (unsigned)output->scales.count);
     if (input->type == SNUG_FLOAT32) {
@@ -72,23 +95,6 @@ static snug_status prepare_quantize(snug_node *node) {
                                          .input_zero_point = input->zero_point,
                                          .output_zero_point = output->zero_point};
     return emit_requantize(node, &unary, &requantize);
-}
-
-static snug_status emit_channel_dequantize(snug_node *node, const snug_unary *unary) {
-    const snug_model_tensor *input = &unary->input.tensor;
-    snug_vector zero_points = snug_tensor_zero_points(input);
-    snug_channel_params params = {.map = {input->count / unary->input.rows},
-                                  .channels = input->scales.count,
-                                  .channel_elements =
-                                      snug_shape_span(&input->shape, input->channel_axis + 1, input->shape.rank),
-                                  .zero_point_step = zero_points.count > 1};
-    snug_ref scales_ref = snug_model_bytes(node, input->scales.data, 4 * input->scales.count);
-    snug_ref zeros_ref =
-        zero_points.count ? snug_model_bytes(node, zero_points.data, 8 * zero_points.count) : SNUG_ABSENT;
-    snug_begin_unary(node, unary, unary->input.rows);
-    snug_use(node, scales_ref);
-    snug_use(node, zeros_ref);
-    return snug_end_step(node, &params, sizeof params, 0);
 }
 
 static snug_status emit_starting_values(snug_node *node, snug_unary *unary, snug_quantize_params *params) {
@@ -107,10 +113,11 @@ static snug_status prepare_dequantize(snug_node *node) {
     const snug_model_tensor *input = &unary.input.tensor;
     bool has_channels = input->scales.count > 1;
     snug_quantize_params dequantize = {.scale = input->scale, .zero_point = input->zero_point};
+    if (snug_is_packed_type(input->type)) return snug_emit_expansion(node, &unary.input, &unary.output);
     if (snug_gives_starting_values(&unary)) return emit_starting_values(node, &unary, &dequantize);
     if (unary.input.deferred) unary.input = snug_expand_deferred(node, &unary.input);
     SNUG_TRY(snug_node_status(node));
-    if (has_channels) return emit_channel_dequantize(node, &unary);
+    if (has_channels) return emit_by_channel(node, &unary, input);
     return snug_emit_map(node, &unary, &dequantize.map,
                          input->type == SNUG_FLOAT16 ? sizeof dequantize.map : sizeof dequantize);
 }
@@ -126,7 +133,9 @@ static bool is_castable(snug_type type) {
 
 static snug_kernel_id cast_kernel(snug_type from, snug_type to) {
     if (from == SNUG_FLOAT16) return SNUG_KERNEL(snug_widen_f16);
+    if (from == SNUG_COMPLEX64) return SNUG_KERNEL(snug_real_part_c64);
     if (from == SNUG_FLOAT32) {
+        if (to == SNUG_COMPLEX64) return SNUG_KERNEL(snug_cast_f32_to_c64);
         if (to == SNUG_BOOL) return SNUG_KERNEL(snug_cast_f32_to_bool);
         return to == SNUG_INT64 ? SNUG_KERNEL(snug_cast_f32_to_s64) : SNUG_KERNEL(snug_cast_f32_to_integer);
     }
@@ -139,9 +148,10 @@ static snug_status prepare_cast(snug_node *node) {
     snug_unary unary;
     SNUG_TRY(snug_open_unary(node, NULL, &unary));
     snug_type from = unary.input.tensor.type, to = unary.output.tensor.type;
-    if (!is_castable(from) && !(from == SNUG_FLOAT16 && to == SNUG_FLOAT32))
+    if (!is_castable(from) && !((from == SNUG_FLOAT16 || from == SNUG_COMPLEX64) && to == SNUG_FLOAT32))
         return snug_refuse_type(node, &unary.input);
-    if (!is_castable(to)) return snug_refuse_type(node, &unary.output);
+    if (!is_castable(to) && !(from == SNUG_FLOAT32 && to == SNUG_COMPLEX64))
+        return snug_refuse_type(node, &unary.output);
     if (from == to) return snug_forward(node, &unary.input, &unary.output);
     unary.kernel = cast_kernel(from, to);
     snug_cast_params cast = {.input_bytes = (uint8_t)snug_type_bytes(from),

@@ -10,6 +10,7 @@ snug_status snug_open_dequantize(snug_node *node, snug_unary *unary) {
                                                    SNUG_TYPED(UINT8, snug_dequantize_channels_u8), SNUG_NO_MORE_TYPES};
     SNUG_TRY(snug_open_unary(node, NULL, unary));
     bool has_channels = unary->input.tensor.scales.count > 1;
-    SNUG_TRY(snug_kernel_for_type(node, &unary->input, has_channels ? by_channel : uniform, &unary->kernel));
+    if (!snug_is_packed_type(unary->input.tensor.type))
+        SNUG_TRY(snug_kernel_for_type(node, &unary->input, has_channels ? by_channel : uniform, &unary->kernel));
     return snug_require_type(node, &unary->output, SNUG_FLOAT32);
 }

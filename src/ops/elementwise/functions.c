@@ -20,8 +20,8 @@ snug_status snug_emit_function(snug_node *node, snug_unary *unary) {
     return snug_emit_map(node, unary, &params.map, sizeof params);
 }
 
-/* For a function whose int16 kernel places entries as it needs them, and is much faster given them all. */
-static snug_status prepare_with_lut16(snug_node *node, const snug_typed_kernel *kernels, snug_real_function *function) {
+snug_status snug_prepare_with_lut16(snug_node *node, const snug_typed_kernel *kernels, snug_lut16_placer *place,
+                                    snug_real_function *function) {
     enum { TABLE_BYTES = SNUG_LUT16_ENTRIES * sizeof(int16_t) };
     snug_unary unary;
     SNUG_TRY(snug_open_same_type(node, kernels, &unary));
@@ -33,7 +33,7 @@ static snug_status prepare_with_lut16(snug_node *node, const snug_typed_kernel *
     snug_ref table;
     int16_t *lut16 = snug_new_table(node, TABLE_BYTES, &table);
     if (!lut16) return snug_node_status(node);
-    for (uint32_t i = 0; i < SNUG_LUT16_ENTRIES; i++) lut16[i] = snug_lut16_entry(&curve, function, i);
+    for (uint32_t i = 0; i < SNUG_LUT16_ENTRIES; i++) lut16[i] = place(&curve, function, i);
     snug_map map = {unary.input.tensor.count / unary.input.rows};
     unary.kernel = SNUG_KERNEL(snug_look_up_lut16);
     snug_begin_unary(node, &unary, unary.input.rows);
@@ -44,13 +44,13 @@ static snug_status prepare_with_lut16(snug_node *node, const snug_typed_kernel *
 static snug_status prepare_exp(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_exp_f32), SNUG_TYPED(INT8, snug_exp_s8),
                                                 SNUG_TYPED(INT16, snug_exp_s16), SNUG_NO_MORE_TYPES};
-    return prepare_with_lut16(node, kernels, snug_rounded_exp);
+    return snug_prepare_with_lut16(node, kernels, snug_lut16_entry, snug_rounded_exp);
 }
 
 static snug_status prepare_log(snug_node *node) {
     static const snug_typed_kernel kernels[] = {SNUG_TYPED(FLOAT32, snug_log_f32), SNUG_TYPED(INT8, snug_log_s8),
                                                 SNUG_TYPED(INT16, snug_log_s16), SNUG_NO_MORE_TYPES};
-    return prepare_with_lut16(node, kernels, snug_rounded_log);
+    return snug_prepare_with_lut16(node, kernels, snug_lut16_entry, snug_rounded_log);
 }
 
 static snug_status prepare_rsqrt(snug_node *node) {

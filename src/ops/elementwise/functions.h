@@ -2,10 +2,15 @@
 #ifndef SNUG_OPS_ELEMENTWISE_FUNCTIONS_H
 #define SNUG_OPS_ELEMENTWISE_FUNCTIONS_H
 
+#include "kernels/lut16.h"
 #include "ops/elementwise/elementwise.h"
 
 /* Emits a kernel of kernels/portable/functions.h: with a snug_curve for a quantized type, otherwise with nothing. */
 snug_status snug_emit_function(snug_node *node, snug_unary *unary);
+
+/* Prepares a function whose int16 kernel places entries as it needs them, and is much faster given them all. */
+snug_status snug_prepare_with_lut16(snug_node *node, const snug_typed_kernel *kernels, snug_lut16_placer *place,
+                                    snug_real_function *function);
 
 /* Defines an operator that needs only snug_emit_function. The arguments after its code are its typed kernels. */
 #define SNUG_FUNCTION_OPERATOR(name, CODE, ...)                                       \

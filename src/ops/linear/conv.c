@@ -1,10 +1,12 @@
-/* CONV_2D, DEPTHWISE_CONV_2D and TRANSPOSE_CONV. */
+/* CONV_2D, DEPTHWISE_CONV_2D, TRANSPOSE_CONV, and MediaPipe's form of that. */
 #include "kernels/portable/conv.h"
 
 #include "builder/arguments.h"
 #include "builder/backend.h"
+#include "builder/flex_options.h"
 #include "builder/move.h"
 #include "builder/sliding.h"
+#include "kernels/elements.h"
 #include "ops/options.h"
 #include "weights/short_filters.h"
 #include "weights/weights.h"
@@ -20,7 +22,7 @@ static const snug_layer_kernels conv_kernels = {
     [SNUG_LAYER_F32_ENCODED] = SNUG_KERNEL_INIT(snug_conv_f32_encoded),
 };
 
-static snug_status resolve_conv_groups(snug_node *node, snug_layer *layer) {
+SNUG_SPECIALIZED snug_status resolve_conv_groups(snug_node *node, snug_layer *layer) {
     const int32_t *filter = layer->filter.tensor.shape.dims;
     uint32_t inputs = layer->window.in_channels, outputs = layer->window.out_channels, depth = (uint32_t)filter[3];
     if (node->op->variant == SNUG_CONV_DEPTHWISE) {
@@ -36,6 +38,16 @@ static snug_status resolve_conv_groups(snug_node *node, snug_layer *layer) {
 
 static bool is_offered(const snug_layer *layer) {
     return layer->output.tensor.count && !snug_has_extra_width(layer->extra);
+}
+
+SNUG_SPECIALIZED snug_status resolve_conv_window(snug_node *node, const snug_sliding *sliding, snug_layer *layer) {
+    snug_window_rows rows;
+    SNUG_TRY(snug_resolve_window(node, sliding, &layer->input, &layer->output, &layer->window, &rows));
+    layer->rows = rows.rows;
+    layer->input_rows = rows.input_rows;
+    layer->reach = rows.reach;
+    layer->extra = rows.extra;
+    return resolve_conv_groups(node, layer);
 }
 
 static SNUG_OWN_FRAME snug_status resolve_conv_geometry(snug_node *node, snug_layer *layer) {
@@ -55,13 +67,7 @@ static SNUG_OWN_FRAME snug_status resolve_conv_geometry(snug_node *node, snug_la
         sliding.x.dilation = snug_field_i32(options, CONV_DILATION_X + depthwise, 1);
         if (layer->input.deferred) snug_unfold_window(node, &layer->input, &sliding);
     }
-    snug_window_rows rows;
-    SNUG_TRY(snug_resolve_window(node, &sliding, &layer->input, &layer->output, &layer->window, &rows));
-    layer->rows = rows.rows;
-    layer->input_rows = rows.input_rows;
-    layer->reach = rows.reach;
-    layer->extra = rows.extra;
-    return resolve_conv_groups(node, layer);
+    return resolve_conv_window(node, &sliding, layer);
 }
 
 static uint32_t conv_activation(const snug_node *node) {
@@ -69,15 +75,19 @@ static uint32_t conv_activation(const snug_node *node) {
     return snug_field_u8(&node->source.options, CONV_ACTIVATION + depthwise, SNUG_ACTIVATION_NONE);
 }
 
-/* Validates a layer whose four arguments have been read. */
-static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
-    SNUG_TRY(resolve_conv_geometry(node, layer));
+SNUG_SPECIALIZED snug_status resolve_conv_weights(snug_node *node, snug_layer *layer) {
     bool asymmetric =
         node->op->variant != SNUG_CONV_ORDINARY || layer->groups > 1 || layer->filter.tensor.scales.count > 1;
     SNUG_TRY(snug_apply_dynamic_range(node, layer, (uint32_t)layer->input.tensor.shape.dims[0], asymmetric));
     SNUG_TRY(snug_resolve_weights(node, conv_kernels, layer->window.out_channels, conv_activation(node), layer));
     if (!is_offered(layer)) layer->plain = false;
     return SNUG_OK;
+}
+
+/* Validates a layer whose four arguments have been read. */
+static snug_status resolve_conv(snug_node *node, snug_layer *layer) {
+    SNUG_TRY(resolve_conv_geometry(node, layer));
+    return resolve_conv_weights(node, layer);
 }
 
 static snug_conv_params portable_conv_params(const snug_node *node, const snug_layer *layer) {
@@ -177,13 +187,64 @@ static snug_status resolve_transposed_ends(snug_node *node, snug_layer *layer) {
     return snug_require_rank(node, &layer->output, 4);
 }
 
+static snug_status emit_transposed_conv(snug_node *node, const snug_layer *layer) {
+    bool taken = layer->plain && layer->groups == 1 && snug_offer_transposed_conv(node, layer);
+    return taken ? snug_node_status(node) : emit_portable_conv(node, layer);
+}
+
 static snug_status prepare_transpose_conv(snug_node *node) {
     snug_layer layer;
     snug_read_layer(node, 2, 3, &layer);
     SNUG_TRY(resolve_transposed_ends(node, &layer));
     SNUG_TRY(resolve_conv(node, &layer));
-    bool taken = layer.plain && layer.groups == 1 && snug_offer_transposed_conv(node, &layer);
-    return taken ? snug_node_status(node) : emit_portable_conv(node, &layer);
+    return emit_transposed_conv(node, &layer);
+}
+
+/* MediaPipe's options are a C struct of int32s, in which the padding counts from 1. */
+enum { MEDIAPIPE_PADDING, MEDIAPIPE_STRIDE_X, MEDIAPIPE_STRIDE_Y, MEDIAPIPE_OPTIONS };
+
+/* Several extents give the input's when they are convolved. The declared one stands if it is among them. */
+static int32_t mediapipe_extent(int32_t in, int32_t declared, const snug_window_axis *axis, uint32_t padding) {
+    int64_t last = (int64_t)(in - 1) * axis->stride, least = last + (padding == SNUG_PADDING_SAME ? 1 : axis->filter);
+    if (declared >= least && declared < least + axis->stride) return declared;
+    int32_t beyond = padding == SNUG_PADDING_SAME ? snug_min(axis->filter, (in - 1) % axis->stride + 1) : axis->filter;
+    return snug_extent(last + beyond);
+}
+
+static SNUG_OWN_FRAME snug_status resolve_mediapipe_geometry(snug_node *node, snug_layer *layer) {
+    snug_vector options = node->source.custom_options;
+    SNUG_REQUIRE(node, options.count >= MEDIAPIPE_OPTIONS * sizeof(int32_t), "it has %u bytes of options; expected 12",
+                 (unsigned)options.count);
+    for (uint32_t at = MEDIAPIPE_OPTIONS * sizeof(int32_t); at < options.count; at++)
+        SNUG_SUPPORT(node, !((const uint8_t *)options.data)[at], "it sets an option other than padding and strides");
+    if (layer->input.tensor.type != SNUG_FLOAT32) return snug_refuse_type(node, &layer->input);
+    SNUG_TRY(snug_require_rank(node, &layer->input, 4));
+    SNUG_TRY(snug_require_rank(node, &layer->filter, 4));
+    const int32_t *in = layer->input.tensor.shape.dims, *filter = layer->filter.tensor.shape.dims;
+    snug_sliding sliding = {
+        .y = {.filter = filter[1], .stride = snug_int_at(options, MEDIAPIPE_STRIDE_Y), .dilation = 1},
+        .x = {.filter = filter[2], .stride = snug_int_at(options, MEDIAPIPE_STRIDE_X), .dilation = 1},
+        .padding = (uint32_t)snug_int_at(options, MEDIAPIPE_PADDING) - 1,
+        .transposed = true,
+        .out_channels = filter[0]};
+    SNUG_REQUIRE(node, sliding.y.stride > 0 && sliding.x.stride > 0, "its strides are %d and %d, and must be positive",
+                 (int)sliding.y.stride, (int)sliding.x.stride);
+    SNUG_REQUIRE(node, layer->input.tensor.count, "its input is empty");
+    const int32_t *declared = layer->output.tensor.shape.dims;
+    SNUG_TRY(snug_resolve_shape(
+        node, &layer->output,
+        &(snug_shape){4,
+                      {in[0], mediapipe_extent(in[1], declared[1], &sliding.y, sliding.padding),
+                       mediapipe_extent(in[2], declared[2], &sliding.x, sliding.padding), filter[0]}}));
+    return resolve_conv_window(node, &sliding, layer);
+}
+
+static snug_status prepare_transpose_conv_bias(snug_node *node) {
+    snug_layer layer;
+    snug_read_layer(node, 0, 2, &layer);
+    SNUG_TRY(resolve_mediapipe_geometry(node, &layer));
+    SNUG_TRY(resolve_conv_weights(node, &layer));
+    return emit_transposed_conv(node, &layer);
 }
 
 #define CONV_FIELDS(function, name, form)                                                                              \
@@ -204,3 +265,7 @@ const snug_operator snug_op_transpose_conv = {.prepare = prepare_transpose_conv,
                                               .outputs = 1,
                                               .absorbs = SNUG_ABSORBS_ENCODING,
                                               .variant = SNUG_CONV_TRANSPOSED};
+
+const snug_operator snug_op_transpose_conv_bias = {
+    SNUG_BY_NAME("Convolution2DTransposeBias", prepare_transpose_conv_bias, 3, 1), .absorbs = SNUG_ABSORBS_ENCODING,
+    .variant = SNUG_CONV_TRANSPOSED};

@@ -8,7 +8,14 @@
 #include "weights/weights.h"
 #include <snug/operators.h>
 
-enum { DENSE_ACTIVATION, DENSE_WEIGHTS_FORMAT, DENSE_KEEPS_RANK, DENSE_ASYMMETRIC_INPUT, DENSE_BIAS_TYPE };
+enum {
+    DENSE_ACTIVATION,
+    DENSE_WEIGHTS_FORMAT,
+    DENSE_KEEPS_RANK,
+    DENSE_ASYMMETRIC_INPUT,
+    DENSE_BIAS_TYPE,
+    DENSE_QUANT_SPEC
+};
 
 static const snug_layer_kernels dense_kernels = {
     [SNUG_LAYER_S8] = SNUG_KERNEL_INIT(snug_dense_s8),
@@ -58,6 +65,7 @@ static snug_status resolve_dense_shape(snug_node *node, snug_layer *layer) {
 static SNUG_OWN_FRAME snug_status resolve_dense_extents(snug_node *node, snug_layer *layer) {
     const snug_table *options = &node->source.options;
     SNUG_SUPPORT(node, !snug_field_u8(options, DENSE_WEIGHTS_FORMAT, 0), "shuffled weights are not taken");
+    SNUG_SUPPORT(node, !snug_field_vector(options, DENSE_QUANT_SPEC, 1).count, "a quant_spec is not taken");
     const snug_shape *filter = &layer->filter.tensor.shape;
     SNUG_REQUIRE(node, filter->rank >= 2 && snug_shape_span(filter, 0, filter->rank - 2) == 1,
                  "its filter, of rank %d, is not one matrix", (int)filter->rank);

@@ -2,6 +2,7 @@
 #include "kernels/portable/gather.h"
 #include "builder/move.h"
 #include "ops/options.h"
+#include "weights/encoded.h"
 #include "weights/quantization.h"
 
 #include <snug/operators.h>
@@ -123,10 +124,36 @@ static snug_status emit_dequantizing_look_up(snug_node *node, const snug_arg *ta
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
+static SNUG_OWN_FRAME snug_status emit_decoding_look_up(snug_node *node, const snug_arg *table, const snug_arg *indices,
+                                                        snug_arg *output) {
+    snug_shape shape;
+    SNUG_TRY(gathered_shape(node, table, indices, 0, 0, &shape));
+    shape = snug_shape_as_declared(node, 0, &shape);
+    SNUG_TRY(snug_resolve_shape(node, output, &shape));
+    if (table->tensor.type == SNUG_FLOAT32 || output->tensor.type != SNUG_FLOAT32)
+        SNUG_TRY(snug_require_type(node, output, table->tensor.type));
+    snug_encoded encoded;
+    SNUG_TRY(snug_open_encoded(node, table, output->tensor.type, &encoded));
+    if (!output->tensor.count) return snug_empty_output(node, output);
+
+    uint32_t rows = indices->tensor.count % output->rows ? 1 : output->rows;
+    snug_look_up_params params = {.picks_per_row = indices->tensor.count / rows,
+                                  .entries = (uint32_t)table->tensor.shape.dims[0],
+                                  .width = output->tensor.count / indices->tensor.count,
+                                  .index_bytes = (uint16_t)snug_element_bytes(indices)};
+    snug_begin_step(node, SNUG_KERNEL(snug_look_up_encoded), rows);
+    snug_write_rows(node, output);
+    snug_read_rows(node, indices);
+    snug_use_encoded(node, &encoded);
+    return snug_end_step(node, &params, sizeof params, 0);
+}
+
 static snug_status prepare_embedding_lookup(snug_node *node) {
     snug_arg indices = snug_node_input(node, 0), table = snug_node_input(node, 1), output = snug_node_output(node, 0);
     SNUG_REQUIRE(node, table.tensor.shape.rank >= 2, "the table has rank %d, expected at least 2",
                  (int)table.tensor.shape.rank);
+    if (table.deferred || table.tensor.is_sparse || snug_is_packed_type(table.tensor.type))
+        return emit_decoding_look_up(node, &table, &indices, &output);
     if (table.tensor.type == SNUG_INT8 && output.tensor.type == SNUG_FLOAT32)
         return emit_dequantizing_look_up(node, &table, &indices, &output);
     return emit_gather(node, &table, &indices, 0, 0);
@@ -188,7 +215,8 @@ const snug_operator snug_op_embedding_lookup = {.prepare = prepare_embedding_loo
                                                 .code = SNUG_CODE_EMBEDDING_LOOKUP,
                                                 .min_inputs = 2,
                                                 .max_inputs = 2,
-                                                .outputs = 1};
+                                                .outputs = 1,
+                                                .absorbs = SNUG_ABSORBS_ENCODING};
 const snug_operator snug_op_gather_nd = {
     .prepare = prepare_gather_nd, .code = SNUG_CODE_GATHER_ND, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
 const snug_operator snug_op_one_hot = {.prepare = prepare_one_hot,

@@ -1,5 +1,6 @@
 /* SignalRfft and SignalIrfft, along the last axis. */
-#include "kernels/portable/fft.h"
+#include "ops/signal/fft.h"
+
 #include "builder/flex_options.h"
 #include "builder/move.h"
 #include "kernels/elementary.h"
@@ -8,9 +9,6 @@
 #include <math.h>
 #include <snug/operators.h>
 
-enum { FFT_MIN_LENGTH = 4, FFT_MAX_LENGTH = 1 << 20 };
-#define FFT_PI 3.14159265358979323846
-
 static void put_twiddle(snug_type type, void *table, uint32_t index, double value) {
     if (type == SNUG_FLOAT32)
         ((float *)table)[index] = (float)value;
@@ -18,27 +16,33 @@ static void put_twiddle(snug_type type, void *table, uint32_t index, double valu
         snug_put_stored(type, table, index, (int32_t)floor(0.5 + snug_stored_max(type) * value));
 }
 
-static snug_ref make_twiddles(snug_node *node, snug_type type, const snug_fft_params *params) {
+snug_ref snug_make_twiddles(snug_node *node, snug_type type, const snug_fft_params *params) {
     uint32_t points = params->length / 2, count = params->quarter_wave ? points / 2 + 1 : points + points / 2;
     snug_ref ref = SNUG_ABSENT;
     void *table = snug_new_table(node, (uint64_t)count * snug_type_bytes(type) * (params->quarter_wave ? 1 : 2), &ref);
     for (uint32_t k = 0; table && k < count; k++) {
         if (params->quarter_wave) {
-            put_twiddle(type, table, k, snug_cosine(FFT_PI * k / points));
+            put_twiddle(type, table, k, snug_cosine(SNUG_FFT_PI * k / points));
             continue;
         }
-        double angle = k < points ? 2 * FFT_PI * k / points : FFT_PI * ((double)(k - points + 1) / points + 0.5);
+        double angle =
+            k < points ? 2 * SNUG_FFT_PI * k / points : SNUG_FFT_PI * ((double)(k - points + 1) / points + 0.5);
         put_twiddle(type, table, 2 * k, snug_cosine(angle));
         put_twiddle(type, table, 2 * k + 1, params->inverse ? snug_sine(angle) : -snug_sine(angle));
     }
     return ref;
 }
 
-static snug_status read_fft_length(snug_node *node, uint32_t *length) {
-    uint32_t rest = *length = (uint32_t)snug_flex_option_int(node, "fft_length", FFT_MIN_LENGTH, FFT_MAX_LENGTH);
+bool snug_is_quick_fft_length(uint32_t length) {
+    if (length < SNUG_FFT_MIN_LENGTH || length % 2) return false;
     for (uint32_t factor = 2; factor <= 5; factor++)
-        while (rest % factor == 0) rest /= factor;
-    SNUG_SUPPORT(node, *length % 2 == 0 && rest == 1,
+        while (length % factor == 0) length /= factor;
+    return length == 1;
+}
+
+static snug_status read_fft_length(snug_node *node, uint32_t *length) {
+    *length = (uint32_t)snug_flex_option_int(node, "fft_length", SNUG_FFT_MIN_LENGTH, SNUG_FFT_MAX_LENGTH);
+    SNUG_SUPPORT(node, snug_is_quick_fft_length(*length),
                  "its length is %u; expected an even one with no prime factor above 5", (unsigned)*length);
     return snug_node_status(node);
 }
@@ -60,7 +64,7 @@ static snug_status prepare_fft(snug_node *node) {
 
     /* A cosine of one half is a tie, which the last bit of the angle decides, so thirds of a turn lose the symmetry. */
     snug_fft_params params = {length, inverse ? length : given, inverse, length % 4 == 0 && length % 3 != 0};
-    snug_ref twiddles = make_twiddles(node, type, &params);
+    snug_ref twiddles = snug_make_twiddles(node, type, &params);
     snug_begin_step(node,
                     type == SNUG_INT16   ? SNUG_KERNEL(snug_real_fft_s16)
                     : type == SNUG_INT32 ? SNUG_KERNEL(snug_real_fft_s32)

@@ -44,7 +44,9 @@ inline TfLiteType TypeOf(snug_type type) {
     case SNUG_RESOURCE: return kTfLiteResource;
     case SNUG_UINT32: return kTfLiteUInt32;
     case SNUG_UINT16: return kTfLiteUInt16;
+    case SNUG_COMPLEX64: return kTfLiteComplex64;
     case SNUG_INT4: return kTfLiteInt4;
+    case SNUG_INT2: break;
     }
     return kTfLiteNoType;
 }

@@ -19,8 +19,10 @@
     X(CallOnce, CALL_ONCE, call_once, 129) \
     X(Cast, CAST, cast, 53) \
     X(Ceil, CEIL, ceil, 104) \
+    X(ComplexAbs, COMPLEX_ABS, complex_abs, 135) \
     X(Concatenation, CONCATENATION, concatenation, 2) \
     X(Conv2D, CONV_2D, conv_2d, 3) \
+    X(Conv3D, CONV_3D, conv_3d, 132) \
     X(Cos, COS, cos, 108) \
     X(CumSum, CUMSUM, cumsum, 128) \
     X(Densify, DENSIFY, densify, 124) \
@@ -46,6 +48,7 @@
     X(GreaterEqual, GREATER_EQUAL, greater_equal, 62) \
     X(HardSwish, HARD_SWISH, hard_swish, 117) \
     X(If, IF, if, 118) \
+    X(Imag, IMAG, imag, 133) \
     X(L2Normalization, L2_NORMALIZATION, l2_normalization, 11) \
     X(L2Pool2D, L2_POOL_2D, l2_pool_2d, 12) \
     X(LeakyRelu, LEAKY_RELU, leaky_relu, 98) \
@@ -64,6 +67,8 @@
     X(MirrorPad, MIRROR_PAD, mirror_pad, 100) \
     X(Mul, MUL, mul, 18) \
     X(Neg, NEG, neg, 59) \
+    X(NonMaxSuppressionV4, NON_MAX_SUPPRESSION_V4, non_max_suppression_v4, 120) \
+    X(NonMaxSuppressionV5, NON_MAX_SUPPRESSION_V5, non_max_suppression_v5, 121) \
     X(NotEqual, NOT_EQUAL, not_equal, 72) \
     X(OneHot, ONE_HOT, one_hot, 85) \
     X(Pack, PACK, pack, 83) \
@@ -74,6 +79,7 @@
     X(Quantize, QUANTIZE, quantize, 114) \
     X(Range, RANGE, range, 96) \
     X(ReadVariable, READ_VARIABLE, read_variable, 143) \
+    X(Real, REAL, real, 134) \
     X(ReduceAll, REDUCE_ALL, reduce_all, 140) \
     X(ReduceAny, REDUCE_ANY, reduce_any, 91) \
     X(ReduceMax, REDUCE_MAX, reduce_max, 82) \
@@ -87,6 +93,7 @@
     X(ResizeBilinear, RESIZE_BILINEAR, resize_bilinear, 23) \
     X(ResizeNearestNeighbor, RESIZE_NEAREST_NEIGHBOR, resize_nearest_neighbor, 97) \
     X(ReverseV2, REVERSE_V2, reverse_v2, 105) \
+    X(Rfft2D, RFFT2D, rfft2d, 131) \
     X(Round, ROUND, round, 116) \
     X(Rsqrt, RSQRT, rsqrt, 76) \
     X(ScatterNd, SCATTER_ND, scatter_nd, 122) \
@@ -123,6 +130,7 @@
 /* Those that models store by name, and so have no code. */
 #define SNUG_TFLM_NAMED(X) \
     X(CircularBuffer, CIRCULAR_BUFFER, circular_buffer) \
+    X(Convolution2DTransposeBias, CONVOLUTION_2D_TRANSPOSE_BIAS, transpose_conv_bias) \
     X(DetectionPostprocess, DETECTION_POSTPROCESS, detection_postprocess) \
     X(Delay, DELAY, signal_delay) \
     X(Energy, ENERGY, signal_energy) \
