@@ -97,7 +97,7 @@ bool snug_test_compare(const snug_test_tensor *expected, const snug_tensor *actu
         double wanted_value = compared_value(type, wanted), given_value = compared_value(type, given);
         if (!memcmp(wanted, given, width) || is_tolerated(expected, wanted_value, given_value)) continue;
         snug_fail(error, SNUG_ERROR_KERNEL, "output %zu, element %zu is ", position,
-                  at / snug_type_bytes(actual->type));
+                  at / (size_t)snug_type_bytes(actual->type));
         append_compared_value(error, given_value);
         snug_append(error, ", expected ");
         append_compared_value(error, wanted_value);
