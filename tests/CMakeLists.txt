@@ -6,6 +6,7 @@ if(SNUG_BOARD)
   add_subdirectory(board)
   if(SNUG_TARGET STREQUAL cortex-m4)
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/cascade cascade)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/camera camera)
   endif()
   if(DEFINED ENV{SNUG_CORPUS}) # as corpus/sharing sets it
     set(SNUG_CORPUS $ENV{SNUG_CORPUS})
@@ -38,6 +39,7 @@ target_link_libraries(plan_test PRIVATE snug_tools) # for the plan checker
 add_custom_target(operator_table COMMAND operator_table_test write) # rewrites the table in docs/operators.md
 target_link_libraries(hop_test PRIVATE snug_tools)
 target_link_libraries(placement_test PRIVATE snug_tools)
+target_link_libraries(camera_test PRIVATE snug_tools)
 target_link_libraries(plan_effort_test PRIVATE snug_tools)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/custom_operator custom_operator)

@@ -21,6 +21,7 @@ typedef struct snug_net snug_net;                         /* a model ready to ru
 typedef struct snug_program snug_program;                 /* a model as `snug compile` writes it */
 typedef struct snug_operator snug_operator;               /* a built-in operator: see operators.h */
 typedef struct snug_custom_operator snug_custom_operator; /* see kernel.h */
+typedef struct snug_camera snug_camera;                   /* see camera.h */
 typedef struct snug_usage snug_usage;                     /* see arena.h */
 
 /* Element types, numbered as in the .tflite schema. */
@@ -45,7 +46,7 @@ typedef enum snug_type {
 
 /* A view of one tensor. Its pointers stay valid as long as the net. A failed look-up gives one that is all zero. */
 typedef struct snug_tensor {
-    void *data; /* NULL for a streamed input; read-only for a constant */
+    void *data; /* NULL for a streamed tensor or a camera's frame; read-only for a constant */
     size_t bytes;
     snug_type type;
     int32_t rank;
@@ -72,6 +73,10 @@ typedef struct snug_hop {
 } snug_hop;
 snug_hop snug_make_hop(uint32_t steps);
 
+/* Hands output 0 to snug_hooks.write_rows as its rows are finished, so that it need not be whole in the arena. */
+typedef struct snug_output_stream snug_output_stream;
+extern const snug_output_stream snug_output_rows;
+
 typedef struct snug_options {
     snug_error *error; /* receives the detail of a failed load */
     snug_usage *usage; /* receives the arena's breakdown; asking for it costs no arena */
@@ -85,9 +90,11 @@ typedef struct snug_options {
     uint32_t loop_limit;   /* rounds that all WHILEs together may make in an invoke; by default 1,000,000 */
     const snug_custom_operator *const *custom_operators; /* the list is read at load; its entries outlive the net */
     size_t custom_operator_count;
-    void *external_context;  /* what custom operators get from snug_external_context */
-    const snug_edges *edges; /* &snug_integer_io; by default the model's own inputs and outputs */
-    const snug_hop *hop;     /* from snug_make_hop, and read at load; by default input 0 is the whole window */
+    void *external_context;    /* what custom operators get from snug_external_context */
+    const snug_edges *edges;   /* &snug_integer_io; by default the model's own inputs and outputs */
+    const snug_hop *hop;       /* from snug_make_hop, and read at load; by default input 0 is the whole window */
+    const snug_camera *camera; /* input 0 is this camera's frame */
+    const snug_output_stream *stream_output; /* &snug_output_rows */
 } snug_options;
 
 /* Verifies and plans a .tflite file, which must be 4-aligned and outlive the net. `options` may be NULL.
@@ -166,6 +173,13 @@ typedef struct snug_hooks {
      * Rows are asked for in order, each once. */
     bool (*read_rows)(void *user, uint32_t first_row, uint32_t row_count, void *rows, size_t bytes);
     snug_error *error; /* receives what a custom operator reports */
+    /* Takes `bytes` of the streamed output, which last only for the call; returns false to fail the invoke.
+     * Rows come in order, each once. */
+    bool (*write_rows)(void *user, uint32_t first_row, uint32_t row_count, const void *rows, size_t bytes);
+    const void *frame; /* a camera's frame, unless it is streamed: its rows end to end, at any alignment */
+    /* Asked before a row of a camera's frame is read. If it returns false, the invoke returns SNUG_PAUSED, and
+     * snug_invoke_rows goes on from there by asking again. */
+    bool (*row_is_ready)(void *user, uint32_t row);
 } snug_hooks;
 
 /* `hooks` is borrowed until it is replaced; NULL removes them. */

@@ -27,7 +27,7 @@ typedef enum snug_status {
     SNUG_ERROR_INDEX = 14,           /* an index supplied at run time is out of range */
     SNUG_ERROR_DOMAIN = 15,          /* a value that the operator is undefined for, such as an integer divisor of 0 */
     SNUG_ERROR_LOOP_LIMIT = 16,      /* a WHILE ran past its iteration limit */
-    SNUG_ERROR_STREAM = 17,          /* a streamed input has no source, or its source failed */
+    SNUG_ERROR_STREAM = 17,          /* a stream or a camera has no hook, or its hook failed */
     SNUG_ERROR_OVERRUN = 18,         /* a kernel under test wrote outside its buffers */
     SNUG_ERROR_NOT_READY = 19,       /* no fault: a CIRCULAR_BUFFER ended the invoke early, to wait for more input */
     SNUG_ERROR_PROCESSOR = 20,       /* the program was compiled for instructions that this processor lacks */

@@ -20,6 +20,10 @@ class PlanOptions(TypedDict, total=False):
     keep_inputs: bool
     keep_tensors: bool
     stream_input: bool
+    stream_output: bool
+    camera: str | None
+    fit: Literal["crop", "pad", "stretch"] | None
+    pixels: tuple[float, float] | str | None
     integer_io: bool
     hop: int | None
     offline_plan: bool
@@ -55,6 +59,8 @@ def _flags(options: Mapping[str, object]) -> Iterator[str]:
         flag = "--" + key.replace("_", "-")
         if value is True:
             yield flag
+        elif key == "pixels" and isinstance(value, tuple | list):
+            yield f"{flag}={','.join(map(str, value))}"
         elif isinstance(value, Sequence) and not isinstance(value, str):
             yield from (f"{flag}={each}" for each in value)
         elif value is not None and value is not False:

@@ -84,7 +84,7 @@ const char *snug_status_text(snug_status status) {
     case SNUG_ERROR_INDEX: return "an index is out of range";
     case SNUG_ERROR_DOMAIN: return "a value is outside the operator's domain";
     case SNUG_ERROR_LOOP_LIMIT: return "a WHILE ran past its iteration limit";
-    case SNUG_ERROR_STREAM: return "the streamed input was not supplied";
+    case SNUG_ERROR_STREAM: return "a stream's hook is missing or failed";
     case SNUG_ERROR_OVERRUN: return "a kernel wrote outside its buffers";
     case SNUG_ERROR_NOT_READY: return "the model needs more input before it has a result";
     case SNUG_ERROR_PROCESSOR:

@@ -1,6 +1,8 @@
 /* The tensors that the caller sees: inputs, outputs and kept ones. */
 #include "builder/bindings.h"
 #include "builder/storage.h"
+#include "load/camera.h"
+#include "load/output_stream.h"
 #include "load/stages.h"
 #include "runtime/flow.h"
 #include <string.h>
@@ -47,6 +49,10 @@ snug_status snug_bind_inputs(snug_node *main) {
         snug_arg input = snug_frame_tensor(main, 0, snug_int_at(inputs, i));
         if (snug_is_packed_type(input.tensor.type) || input.tensor.type == SNUG_RESOURCE)
             return snug_refuse_type(main, &input);
+        if (i == 0 && options->camera) {
+            SNUG_TRY(options->camera->format->feed(main, &input));
+            continue;
+        }
         if (is_streamed(main, i)) {
             SNUG_TRY(stream_input(main, &input));
             continue;
@@ -109,5 +115,7 @@ snug_status snug_record_boundary(snug_node *main, snug_layout *layout) {
         SNUG_TRY(record_visible(main, snug_int_at(subgraph->outputs, i), true, records++));
     for (int32_t i = 0; i < (int32_t)subgraph->tensors.count; i++)
         if (is_kept_between(builder, i)) SNUG_TRY(record_visible(main, i, true, records++));
-    return SNUG_OK;
+    const snug_options *options = builder->options;
+    if (options->camera) SNUG_TRY(options->camera->format->record(main, layout));
+    return options->stream_output ? options->stream_output->drain(main, layout) : SNUG_OK;
 }

@@ -42,10 +42,13 @@ snug_status snug_isolate_externals(snug_node *main, const snug_layout *layout, c
     SNUG_TRY(check_external_positions(builder, "input", extras->external_inputs, layout->input_count));
     SNUG_TRY(check_external_positions(builder, "output", extras->external_outputs, layout->output_count));
     snug_tensor_record *records = snug_tail_record(builder, layout->tensors_at);
+    if ((extras->external_outputs & 1) && builder->options->stream_output)
+        return snug_builder_fail(builder, SNUG_ERROR_ARGUMENT, "output 0 cannot be external: it is streamed");
     for (uint32_t i = 0; i < layout->input_count; i++)
         if (snug_is_external(layout, extras, i) && snug_ref_region(records[i].data) != SNUG_REGION_HEAD)
             return snug_builder_fail(builder, SNUG_ERROR_ARGUMENT,
-                                     "input %u cannot be external: it is streamed, or a variable", (unsigned)i);
+                                     "input %u cannot be external: it is streamed, a frame, or a variable",
+                                     (unsigned)i);
     for (uint32_t i = layout->input_count; i < (uint32_t)layout->input_count + layout->output_count; i++) {
         if (!output_needs_copy(layout, extras, records, i)) continue;
         snug_arg from = snug_frame_input(main, 0, records[i].index), to = from;

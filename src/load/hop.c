@@ -17,9 +17,11 @@ typedef struct hop_placer {
 
 static snug_status check_hop_options(snug_builder *builder) {
     const snug_options *options = builder->options;
-    const char *other = options->stream_input   ? "a streamed input"
-                        : options->offline_plan ? "the model's own plan"
-                                                : NULL;
+    const char *other = options->stream_input    ? "a streamed input"
+                        : options->camera        ? "a camera"
+                        : options->stream_output ? "a streamed output"
+                        : options->offline_plan  ? "the model's own plan"
+                                                 : NULL;
     if (other) return snug_builder_fail(builder, SNUG_ERROR_ARGUMENT, "a hop cannot be combined with %s", other);
     /* The window will lie outside the head too, so nothing may be a view of it or regroup it in place. */
     builder->has_external_tensors = true;

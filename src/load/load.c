@@ -1,6 +1,7 @@
 /* Chooses between attempts to meet the caller's options, and starts the net. */
 #include "load/stages.h"
 #include "runtime/net.h"
+#include <snug/camera.h>
 
 static snug_status refuse_arena(snug_error *error, const void *memory, size_t bytes, size_t needed,
                                 bool is_lower_bound) {
@@ -74,6 +75,7 @@ static snug_status check_arguments(const snug_build_request *request, const void
                         : options->optimize > SNUG_OPTIMIZE_SPEED ? "`optimize` is neither RAM nor speed"
                         : options->custom_operator_count && !options->custom_operators
                             ? "the list of custom operators is NULL"
+                        : options->camera && !options->camera->format    ? "the camera has no format"
                         : request->operator_count && !request->operators ? "the list of operators is NULL"
                                                                          : NULL;
     return fault ? snug_fail(options->error, SNUG_ERROR_ARGUMENT, "%s", fault) : SNUG_OK;

@@ -104,7 +104,7 @@ snug_status snug_reset_variable(snug_net *net, int32_t tensor_index) {
     return SNUG_ERROR_ARGUMENT;
 }
 
-int32_t snug_failed_operator(const snug_net *net) { return net ? net->failed_operator : -1; }
+int32_t snug_failed_operator(const snug_net *net) { return net && !net->paused_row ? net->failed_operator : -1; }
 
 size_t snug_arena_bytes(const snug_net *net) { return net ? net->program->layout->arena_bytes : 0; }
 

@@ -4,6 +4,7 @@
 #include "support/random.h"
 #include <malloc.h>
 #include <snug/buffers.h>
+#include <snug/camera.h>
 #include <snug/kernel.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +45,12 @@ static void fill_input(uint8_t *data, size_t bytes, snug_type type, uint64_t see
 static bool stream_rows(void *user, uint32_t first_row, uint32_t row_count, void *rows, size_t bytes) {
     (void)user;
     for (size_t i = 0; i < bytes; i++) ((uint8_t *)rows)[i] = (uint8_t)(first_row * (bytes / row_count) + i);
+    return true;
+}
+
+static bool take_rows(void *user, uint32_t first_row, uint32_t row_count, const void *rows, size_t bytes) {
+    (void)user, (void)first_row, (void)row_count;
+    for (size_t i = 0; i < bytes; i++) (void)((const volatile uint8_t *)rows)[i];
     return true;
 }
 
@@ -89,6 +96,8 @@ static uint32_t take_choice(uint32_t *choices, uint32_t count) {
 }
 
 static void choose_request(snug_build_request *request, uint32_t *choices) {
+    static const snug_camera cameras[] = {{.format = &snug_rgb565, .width = 23, .height = 30},
+                                          {.format = &snug_uyvy, .width = 6, .height = 3, .fit = SNUG_FIT_PAD}};
     snug_options *options = &request->options;
     options->optimize = take_choice(choices, 2) ? SNUG_OPTIMIZE_SPEED : SNUG_OPTIMIZE_RAM;
     request->compile = take_choice(choices, 2);
@@ -101,7 +110,9 @@ static void choose_request(snug_build_request *request, uint32_t *choices) {
     }
     uint32_t budget = take_choice(choices, 256);
     switch (take_choice(choices, 16)) {
-    case 8: options->edges = &snug_integer_io; break;
+    case 5: options->edges = &snug_integer_io; break;
+    case 6: options->stream_output = &snug_output_rows; break;
+    case 7: options->camera = &cameras[budget % 2], options->stream_input = true; break;
     case 9: options->custom_operators = probes, options->custom_operator_count = 1; break;
     case 10: options->keep_inputs = true; break;
     case 11: options->keep_tensors = true; break;
@@ -128,7 +139,7 @@ static snug_tensor located(snug_tensor tensor, const snug_argument *arguments, s
 
 /* With a request it pauses too. */
 static outcome invoke_net(snug_net *net, const snug_request *request, uint64_t seed) {
-    static const snug_hooks hooks = {.read_rows = stream_rows};
+    static const snug_hooks hooks = {.read_rows = stream_rows, .write_rows = take_rows};
     snug_set_hooks(net, &hooks);
     outcome result = {.invoked = true, .input_count = snug_input_count(net), .output_count = snug_output_count(net)};
     snug_request given = request ? *request : (snug_request){0};

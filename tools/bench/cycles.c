@@ -24,7 +24,7 @@ bool add_cycles(const char *folder, const char *core, json_t *result) {
     if (span_count != 1 + call_count)
         return REFUSE("the plugin timed %zu spans for one invoke and %zu calls", span_count, call_count);
 
-    uint64_t *totals = allocate(SNUG_MAX_COUNT, sizeof *totals);
+    uint64_t *totals = allocate(UINT16_MAX + 1, sizeof *totals);
     for (size_t call = 0; call < call_count; call++) totals[operators[call]] += spans[1 + call];
     json_t *layers = json_object_get(result, "layers");
     for (size_t i = 0; i < json_array_size(layers); i++) {

@@ -11,6 +11,7 @@ typedef struct layer_time {
 } layer_time;
 
 typedef struct layer_clock {
+    void *input; /* see bench_hooks */
     layer_time *layers;
     uint32_t layer_count;
     uint64_t started;
@@ -35,7 +36,7 @@ static void time_step(void *user, const snug_step_event *event) {
 
 static bool time_invoke(snug_net *net, const snug_hooks *hooks, uint64_t *least) {
     snug_set_hooks(net, hooks);
-    write_bench_inputs(net);
+    write_bench_inputs(net, hooks);
     uint64_t started = nanoseconds_now();
     snug_status status = snug_invoke(net);
     uint64_t spent = nanoseconds_now() - started;
@@ -47,15 +48,20 @@ static bool time_invoke(snug_net *net, const snug_hooks *hooks, uint64_t *least)
 
 bool measure_on_host(snug_net *net, json_t **result) {
     layer_clock clock = {.layers = allocate(LAYER_LIMIT, sizeof *clock.layers)};
-    snug_hooks hooks = {.user = &clock, .step = time_step};
+    snug_hooks plain = bench_hooks(net, &clock.input), hooks = plain;
+    hooks.step = time_step;
+    if (!clock.input) return REFUSE("there is no memory for input 0");
+    bool ran = true;
     uint64_t least = UINT64_MAX, hooked = UINT64_MAX, deadline = nanoseconds_now() + NANOSECONDS_TO_SPEND;
-    for (uint32_t round = 0; round < LEAST_ROUNDS || nanoseconds_now() < deadline; round++) {
+    for (uint32_t round = 0; ran && (round < LEAST_ROUNDS || nanoseconds_now() < deadline); round++) {
         for (uint32_t i = 0; i < clock.layer_count; i++) clock.layers[i] = (layer_time){.least = clock.layers[i].least};
         /* Reading the clock slows an invoke, so the total is timed without the hook. */
-        if (!time_invoke(net, NULL, &least) || !time_invoke(net, &hooks, &hooked)) return false;
+        ran = time_invoke(net, &plain, &least) && time_invoke(net, &hooks, &hooked);
         for (layer_time *layer = clock.layers; layer < clock.layers + clock.layer_count; layer++)
             if (layer->calls && (!layer->least || layer->spent < layer->least)) layer->least = layer->spent;
     }
+    free(clock.input);
+    if (!ran) return false;
     json_t *layers = json_array();
     for (uint32_t i = 0; i < clock.layer_count; i++)
         if (clock.layers[i].calls)

@@ -2,6 +2,7 @@
 
 #include "planning/customs.h"
 #include "support/numbers.h"
+#include <float.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -53,6 +54,20 @@ static bool take_goal(const char *value, void *field) {
 static bool take_integer_io(const char *value, void *field) {
     (void)value;
     *(const snug_edges **)field = &snug_integer_io;
+    return true;
+}
+
+static bool take_camera(const char *value, void *field) { return parse_camera(value, field); }
+
+static bool take_fit(const char *value, void *field) {
+    arguments *given = field;
+    given->has_fit = true;
+    return parse_fit(value, &given->camera.fit);
+}
+
+static bool take_stream_output(const char *value, void *field) {
+    (void)value;
+    *(const snug_output_stream **)field = &snug_output_rows;
     return true;
 }
 
@@ -177,7 +192,7 @@ static const flag flags[] = {
     {"output", "FILE", FOR_RUN, take_word, FIELD(outputs), "one for each output: .bin, .npy, .csv, .tsv, .txt or .json"},
     {"labels", "FILE", FOR_READERS, take_text, FIELD(labels), "the names of the classes, one to a line"},
     {"top", "N", FOR_READERS, take_count, FIELD(top), "how many classes run shows (default 5), or mistakes eval shows (default 10)"},
-    {"pixels", "LOW,HIGH", FOR_READERS, take_range, FIELD(input.pixels), "the real values of black and white in an image"},
+    {"pixels", "LOW,HIGH", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_range, FIELD(input.pixels), "the real values of black and white in an image or a camera's frame"},
     {"background", "COLOUR", FOR_READERS, take_background, FIELD(input.behind), "black or white, behind an image's transparent pixels"},
     {"skip-columns", "N", FOR_READERS, take_skip, FIELD(input), "how many columns of a table come before its data"},
     {"numbers", "real|stored", FOR_READERS, take_meaning, FIELD(input.numbers), "what a file's numbers are to a quantized input"},
@@ -199,7 +214,10 @@ static const flag flags[] = {
     {"budget", "BYTES", FOR_PLANNERS | FOR_BENCH, take_bytes, FIELD(budget), "the fastest plan that fits in this, such as 32k"},
     {"keep-inputs", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_inputs), "inputs survive an invoke"},
     {"keep-tensors", NULL, FOR_PLANNERS, take_switch, FIELD(options.keep_tensors), "every tensor survives an invoke"},
-    {"stream-input", NULL, FOR_PLANNERS, take_switch, FIELD(options.stream_input), "input 0 arrives row by row"},
+    {"stream-input", NULL, FOR_PLANNERS | FOR_BENCH, take_switch, FIELD(options.stream_input), "input 0 arrives row by row"},
+    {"stream-output", NULL, FOR_PLANNERS | FOR_BENCH, take_stream_output, FIELD(options.stream_output), "output 0 leaves row by row"},
+    {"camera", "WxH:FORMAT", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_camera, FIELD(camera), "input 0 is a frame of gray8, rgb888, rgb565, rgb565be, yuyv or uyvy"},
+    {"fit", "crop|pad|stretch", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_fit, 0, "how a camera's frame gets the model's aspect (default crop)"},
     {"integer-io", NULL, FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_integer_io, FIELD(options.edges), "drop the QUANTIZE and DEQUANTIZE at the model's edges"},
     {"hop", "N", FOR_PLANNERS | FOR_BENCH, take_hop, FIELD(options.hop), "input 0 is the newest N steps of a window that the net keeps"},
     {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
@@ -237,6 +255,24 @@ static bool check_operands(const command *chosen, const word_list *operands) {
                   chosen->usage);
 }
 
+/* Completes options.camera from the flags that describe it. */
+static bool settle_camera(const command *chosen, arguments *given) {
+    const real_range *pixels = &given->input.pixels;
+    if (!given->camera.format) {
+        if (given->has_fit) return REFUSE("--fit needs --camera");
+        return !pixels->given || (chosen->bit & FOR_READERS) ||
+               REFUSE("%s takes --pixels only with --camera", chosen->name);
+    }
+    if (given->frontend) return REFUSE("--camera and --frontend cannot both feed input 0");
+    if (fabs(pixels->low) > FLT_MAX || fabs(pixels->high) > FLT_MAX)
+        return REFUSE("--pixels: a camera's black and white must fit in float32");
+    given->camera.black = (float)pixels->low;
+    given->camera.white = (float)pixels->high;
+    given->options.camera = &given->camera;
+    return !pixels->given || given->camera.black != given->camera.white ||
+           REFUSE("--pixels: a camera's black and white must differ");
+}
+
 bool parse_arguments(const command *chosen, int count, char **words, arguments *given) {
     struct option known[COUNT_OF(flags) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
@@ -256,7 +292,7 @@ bool parse_arguments(const command *chosen, int count, char **words, arguments *
     }
     while (optind < count)
         if (!take_word(words[optind++], &given->operands)) return false;
-    return given->help || check_operands(chosen, &given->operands);
+    return given->help || (check_operands(chosen, &given->operands) && settle_camera(chosen, given));
 }
 
 void print_flags(unsigned bits) {

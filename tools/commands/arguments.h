@@ -3,6 +3,7 @@
 #define SNUG_TOOLS_ARGUMENTS_H
 
 #include "evaluating/judging.h"
+#include "planning/cameras.h"
 #include "planning/planned.h"
 #include "planning/targets.h"
 #include "running/input.h"
@@ -18,11 +19,12 @@ typedef struct arguments {
     named_target target;
     snug_options options;
     optional_size arena, budget, capacity, effort, frames, top;
+    snug_camera camera; /* without a format unless one was given */
     input_options input;
     judging_options judging;
     double tolerance, megahertz;
     const char *shared_name, *out, *section, *dump, *labels, *frontend, *html;
-    bool compile, arduino, shared, split, check, json, help;
+    bool has_fit, compile, arduino, shared, split, check, json, help;
 } arguments;
 
 /* Each command has a bit, by which a flag says who takes it. */

@@ -15,7 +15,10 @@ static void name_layers(const surveyed_model *surveyed, json_t *layers) {
         bool is_main = position < surveyed->graph.operators.count;
         snug_model_operator op = {0};
         if (is_main) snug_read_operator(surveyed->model, &surveyed->graph, position, &op);
-        json_object_set_new(layer, "name", json_text(is_main ? snug_operator_name(&op) : "in a subgraph"));
+        json_object_set_new(layer, "name",
+                            json_text(is_main                 ? snug_operator_name(&op)
+                                      : position == SNUG_NONE ? "camera and streams"
+                                                              : "in a subgraph"));
         json_object_set_new(layer, "macs",
                             json_count(is_main ? count_macs(surveyed->model, &surveyed->graph, &op) : 0));
     }
@@ -39,7 +42,8 @@ static void print_layers(const json_t *result, const char *unit) {
     for (size_t i = 0; i < json_array_size(layers); i++) {
         const json_t *layer = json_array_get(layers, i);
         double cost = (double)count_in(layer, unit), macs = (double)count_in(layer, "macs");
-        const char *position = with_commas(count_in(layer, "operator")), *name = printable(text_in(layer, "name"));
+        const char *position = count_in(layer, "operator") == SNUG_NONE ? "" : with_commas(count_in(layer, "operator"));
+        const char *name = printable(text_in(layer, "name"));
         printf("%8s  %-28s %6s %14s %5.1f%% %8s%s\n", position, name, with_commas(count_in(layer, "calls")),
                with_commas(count_in(layer, unit)), sum ? 100 * cost / (double)sum : 0,
                macs > 0 ? format_text("%.3f", cost / macs) : "", milliseconds_text(layer));

@@ -19,6 +19,7 @@ bool eval_command(const arguments *given) {
     surveyed_model surveyed;
     evaluation job = {.input = given->input, .judging = given->judging};
     job.input.model = &surveyed;
+    job.input.camera = given->options.camera;
     job.input.frame_count = given->frames.value;
     job.input.drops_short_end = true;
     if (!make_request(given, false, &request)) return false;

@@ -18,6 +18,7 @@ typedef struct model_run {
     input_frames *inputs;
     recorded_tensor *recorded; /* in the order of snug_tensor_at */
     size_t frame, frame_count;
+    char *streamed_output; /* where the rows of output 0 are gathered, if it is streamed */
     class_options classes;
 } model_run;
 
@@ -46,6 +47,7 @@ static bool read_inputs(model_run *run) {
         const char *path = given->inputs.words[i];
         input_frames *input = &run->inputs[i];
         buffer contents;
+        options.camera = i ? NULL : given->options.camera;
         if (!read_file(path, &contents) ||
             !decode_through(i ? NULL : front, path, &contents, &run->recorded[i].tensor, &options, input))
             return false;
@@ -86,9 +88,17 @@ static bool supply_rows(void *user, uint32_t first_row, uint32_t row_count, void
     return true;
 }
 
+static bool gather_rows(void *user, uint32_t first_row, uint32_t row_count, const void *rows, size_t bytes) {
+    memcpy(((model_run *)user)->streamed_output + bytes / row_count * first_row, rows, bytes);
+    return true;
+}
+
 static bool run_frames(model_run *run) {
     snug_error error = {0};
-    snug_hooks hooks = {.user = run, .read_rows = supply_rows, .error = &error};
+    snug_hooks hooks = {.user = run, .read_rows = supply_rows, .error = &error, .write_rows = gather_rows};
+    if (run->given->options.stream_output)
+        run->recorded[run->input_count].tensor.data = run->streamed_output =
+            allocate(output_of(run, 0)->tensor.bytes + 1, 1);
     snug_set_hooks(run->net, &hooks);
     for (run->frame = 0; run->frame < run->frame_count; run->frame++) {
         for (size_t i = 0; i < run->input_count; i++) {
@@ -96,6 +106,7 @@ static bool run_frames(model_run *run) {
             if (input.data) memcpy(input.data, current_input(run, i), input.bytes);
             if (run->given->dump) record_frame(&run->recorded[i], current_input(run, i));
         }
+        if (run->given->options.camera) hooks.frame = current_input(run, 0);
         snug_status status = snug_invoke(run->net);
         if (status != SNUG_OK)
             return REFUSE("frame %zu failed at operator %d: %s", run->frame, snug_failed_operator(run->net),

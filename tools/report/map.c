@@ -29,7 +29,7 @@ static void note_names(void *user, const snug_builder *builder) {
 static const char *step_title(const snug_program *program, const snug_graph_step *step) {
     if (!step->record_at) return "a step with nothing to do";
     const snug_step *record = snug_table_data(program, step->record_at);
-    if (record->operator_index == SNUG_NONE) return "a streamed input or a copied output";
+    if (record->operator_index == SNUG_NONE) return "a step at the model's edge";
     const char *name = snug_builtin_name(record->builtin_code);
     return format_text("operator %u (%s)", record->operator_index, name ? name : "unknown");
 }
@@ -165,13 +165,15 @@ void measure_savings(const snug_build_request *request, size_t arena_bytes, memo
     snug_build_request partial = *request;
     partial.skipped_passes = SNUG_ALL_PASSES;
     partial.options.stream_input = false;
+    partial.options.stream_output = NULL;
     partial.options.budget_bytes = 0;
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         partial.skipped_passes &= ~passes[i].flag;
         add_saving(map, passes[i].name, &partial);
     }
-    partial.options.stream_input = true;
-    if (request->options.stream_input) add_saving(map, "stream", &partial);
+    partial.options.stream_input = request->options.stream_input;
+    partial.options.stream_output = request->options.stream_output;
+    if (request->options.stream_input || request->options.stream_output) add_saving(map, "stream", &partial);
     if (request->options.budget_bytes) map->savings[map->saving_count++] = (map_saving){"budget", arena_bytes};
 }
 

@@ -1,4 +1,6 @@
 /* An image as one frame. */
+#include "formats/frame.h"
+#include "planning/cameras.h"
 #include "planning/describe.h"
 #include "running/decoding.h"
 
@@ -45,7 +47,17 @@ static bool read_picture(const decoding *job, const image_layout *layout, image 
     return resize_image(picture, layout->width, layout->height);
 }
 
+static bool decode_as_camera(const decoding *job, const snug_camera *camera) {
+    image picture;
+    if (!read_picture(job, &(image_layout){(int)camera->width, (int)camera->height, 3, false}, &picture)) return false;
+    add_note(job, "encoded as %s", pixel_format_name(camera->format));
+    encode_frame(&picture, camera->format, &job->frames->bytes);
+    job->frames->is_image = true;
+    return true;
+}
+
 bool decode_image(const decoding *job) {
+    if (job->options->camera) return decode_as_camera(job, job->options->camera);
     image_layout layout;
     image picture;
     if (!find_image_layout(job, &layout) || !read_picture(job, &layout, &picture)) return false;

@@ -23,8 +23,9 @@ typedef struct real_range {
 typedef enum number_meaning { NUMBERS_UNSTATED, NUMBERS_REAL, NUMBERS_STORED } number_meaning;
 
 typedef struct input_options {
-    real_range pixels; /* the real values of black and of white */
-    background behind; /* an image's transparent pixels */
+    real_range pixels;         /* the real values of black and of white */
+    background behind;         /* an image's transparent pixels */
+    const snug_camera *camera; /* whose frame the tensor is, or NULL */
     number_meaning numbers;
     bool skips_columns; /* of a table, the first `skipped_columns` and no others */
     size_t skipped_columns;
