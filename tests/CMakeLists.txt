@@ -7,6 +7,7 @@ if(SNUG_BOARD)
   if(SNUG_TARGET STREQUAL cortex-m4)
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/cascade cascade)
     add_subdirectory(${PROJECT_SOURCE_DIR}/examples/camera camera)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/examples/whistle whistle)
   endif()
   if(DEFINED ENV{SNUG_CORPUS}) # as corpus/sharing sets it
     set(SNUG_CORPUS $ENV{SNUG_CORPUS})

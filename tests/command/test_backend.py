@@ -46,7 +46,9 @@ def test_a_new_backend_is_a_folder_and_a_row(monkeypatch: pytest.MonkeyPatch) ->
     copy_with_tiny_backend()
     build()
     monkeypatch.setattr(driver, "SNUG", Path("build/snug").resolve())
-    assert "snug_tiny_look_up_pairs" not in report("plan", requantizer(257), "--target", "tiny", *WITH_TABLES)["kernels"]
+    assert (
+        "snug_tiny_look_up_pairs" not in report("plan", requantizer(257), "--target", "tiny", *WITH_TABLES)["kernels"]
+    )
 
     model, expected = requantizer(256), bytes(byte ^ 0x80 for byte in EVERY_BYTE)
     assert report("plan", model, "--target", "tiny", *WITH_TABLES)["kernels"] == ["snug_tiny_look_up_pairs"]

@@ -174,6 +174,12 @@ def test_state_is_reset_between_files_but_not_between_frames(is_frontend: bool) 
         assert scores == [last.max() if how == "last" else scores[0]] * 3
 
 
+def test_a_hops_window_is_emptied_between_files() -> None:
+    identity([3])
+    lay_out({"0/a.csv": "1\n0\n9\n5\n5", "2/a.csv": "1"})
+    assert evaluated("--hop", 1, "--combine", "last")["accuracy"] == 1
+
+
 def test_names_stay_text() -> None:
     identity([2])
     names = ['<b>"\x1b[2J\n', os.fsdecode(b"caf\xe9")]

@@ -53,6 +53,11 @@ def test_compiled_code_has_no_conversions() -> None:
     assert np.frombuffer(build_and_run(STORED.tobytes()), "int8").tolist() == DOUBLED
 
 
+def test_a_hop_slides_the_integers_from_real_zeros() -> None:
+    got = received(doubling(), write("x.bin", STORED.tobytes()), FLAG, "--hop", 2)
+    assert got == [2, 2, *DOUBLED[:2], *DOUBLED]
+
+
 def test_bench_keeps_the_operators_positions() -> None:
     assert [(layer["operator"], layer["name"]) for layer in report("bench", doubling(), FLAG)["layers"]] == [(1, "ADD")]
 

@@ -84,6 +84,11 @@ def test_a_front_end_keeps_its_state_within_a_file() -> None:
     assert got == pytest.approx(expected, abs=1e-4)
 
 
+def test_a_front_end_feeds_a_hop() -> None:
+    flags = ("--frontend", front([2], "int16"), "--hop", 1)
+    assert received(identity([2, 2], "int16"), save([1, 2, 3, 4]), *flags) == [0, 0, 1, 2, 1, 2, 3, 4]
+
+
 def test_a_front_end_that_does_not_fit() -> None:
     words = ("run", "model.tflite", "--frontend", front([2]), "--input", write("x.csv", "1,2"))
     identity([5])

@@ -219,7 +219,7 @@ static const flag flags[] = {
     {"camera", "WxH:FORMAT", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_camera, FIELD(camera), "input 0 is a frame of gray8, rgb888, rgb565, rgb565be, yuyv or uyvy"},
     {"fit", "crop|pad|stretch", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_fit, 0, "how a camera's frame gets the model's aspect (default crop)"},
     {"integer-io", NULL, FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_integer_io, FIELD(options.edges), "drop the QUANTIZE and DEQUANTIZE at the model's edges"},
-    {"hop", "N", FOR_PLANNERS | FOR_BENCH, take_hop, FIELD(options.hop), "input 0 is the newest N steps of a window that the net keeps"},
+    {"hop", "N", FOR_PLANNERS | FOR_BENCH | FOR_EVAL, take_hop, FIELD(options.hop), "input 0 is the newest N steps of a window that the net keeps"},
     {"offline-plan", NULL, FOR_PLANNERS, take_switch, FIELD(options.offline_plan), "follow the model's own memory plan"},
     {"signature", "NAME", FOR_PLANNERS | FOR_BENCH | FOR_INSPECT | FOR_EVAL, take_text, FIELD(options.signature), "use this signature, not subgraph 0"},
     {"loop-limit", "N", FOR_PLANNERS | FOR_EVAL, take_limit, FIELD(options.loop_limit), "the most rounds of all WHILEs in an invoke (default 1000000)"},
