@@ -88,7 +88,7 @@ def test_assembly_suits_branch_protection_and_execute_only_memory(source: Path, 
     """QEMU enforces neither, so this reads the code. The matrix runs it."""
     command = compiler(f"clang {M55} -mbranch-protection=bti")
     run(*command, f"-I{ROOT}/src", f"-I{ROOT}/include", "-c", source, "-o", tmp_path / "code.o")
-    code = run("arm-none-eabi-objdump", "-d", tmp_path / "code.o")
+    code = run("arm-none-eabi-objdump", "-d", "-marmv8.1-m.main", tmp_path / "code.o")
     assert set(re.findall(r">:\n\s+\w+:\t(.{9})", code)) <= {"f3af 800f"}
     assert not re.findall(r"\.word|\[pc", code)
     sections = run("arm-none-eabi-readelf", "-SW", tmp_path / "code.o")
