@@ -67,6 +67,7 @@ static void overrides_agree(void **state) {
     (void)state;
     assert_agrees("pool", make_pool, 90);
     assert_agrees("arithmetic", make_arithmetic, 150);
+    assert_int_equal(count_disagreements("mean", make_mean, SNUG_INT8, 90), 0);
     assert_int_equal(count_disagreements("softmax", make_softmax, SNUG_INT8, 40), 0);
 }
 

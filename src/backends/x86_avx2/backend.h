@@ -3,6 +3,7 @@
 #define SNUG_BACKENDS_X86_AVX2_BACKEND_H
 
 #include "backends/x86_avx2/kernels/arithmetic.h"
+#include "backends/x86_avx2/kernels/mean.h"
 #include "backends/x86_avx2/kernels/pool.h"
 #include "backends/x86_avx2/kernels/processor.h"
 #include "backends/x86_avx2/kernels/target.h"
@@ -11,6 +12,10 @@
 
 #define SNUG_X86_AVX2_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_X86_AVX2, function)
 #define SNUG_X86_AVX2_KERNEL(function) ((snug_kernel_id)SNUG_X86_AVX2_KERNEL_INIT(function))
+
+static inline bool snug_avx512_suits(const snug_node *node) {
+    return SNUG_HAVE_X86_AVX2 && !node->compiled && snug_processor_has_avx512();
+}
 
 snug_layer_emitter snug_x86_avx2_conv, snug_x86_avx2_depthwise, snug_x86_avx2_dense;
 snug_layer_emitter snug_x86_avx2_encoded_conv, snug_x86_avx2_encoded_dense, snug_x86_avx2_transposed_conv;
@@ -43,6 +48,8 @@ static const snug_backend snug_x86_avx2_backend = {
     .max_pool_s8 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_max_pool_s8)},
     .average_pool_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_average_pool_s8), snug_avx2_averages},
     .global_average_pool_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_average_pool_s8), snug_avx2_averages},
+    .sum_pixels_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_sum_pixels_s8), snug_avx2_takes_sum},
+    .squared_difference_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_squared_difference_s8), snug_avx2_takes_difference},
     .add_s8 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_add_s8)},
     .add_f32 = {.kernel = SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_add_f32)},
     .multiply_s8 = {SNUG_X86_AVX2_KERNEL_INIT(snug_avx2_multiply_s8), snug_avx2_takes_multiply},

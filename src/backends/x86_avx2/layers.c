@@ -83,18 +83,26 @@ static bool emit_avx2_dense_as_conv(snug_node *node, const snug_layer *layer) {
     return snug_avx2_emit_packed(node, &conv, avx2_coding(layer), false);
 }
 
-/* Makes a dense layer `narrow` where it may spend a table, and returns that; otherwise SNUG_ABSENT. */
-static snug_ref narrow_avx2_dense(snug_node *node, const snug_layer *layer, snug_avx2_dense_params *params) {
+/* Lets a dense layer multiply bytes where it may spend a table, and returns that; otherwise SNUG_ABSENT. */
+static snug_ref narrow_avx2_dense(snug_node *node, const snug_layer *layer, bool per_channel,
+                                  snug_avx2_dense_params *params) {
     snug_ref ref = SNUG_ABSENT;
     if (layer->input.tensor.type != SNUG_INT8 || layer->batches > 1 || !(node->for_speed || node->compiled)) return ref;
     const int8_t *weights = layer->filter.tensor.data;
-    bool symmetric = true;
+    bool symmetric = true, avx512 = snug_avx512_suits(node);
     for (uint32_t i = 0; i < layer->filter.tensor.count; i++) symmetric &= weights[i] != INT8_MIN;
-    int32_t *biases = symmetric ? snug_new_table(node, (uint64_t)layer->units * sizeof *biases, &ref) : NULL;
+    int32_t *biases =
+        symmetric ? snug_new_table(node, (uint64_t)layer->units * (per_channel ? 3 : 1) * sizeof *biases, &ref) : NULL;
     if (!biases) return SNUG_ABSENT;
-    for (uint32_t unit = 0; unit < layer->units; unit++) biases[unit] = snug_folded_bias(node, layer, unit);
-    params->direct.coding.input_zero_point = 0;
-    params->narrow = true;
+    params->products = avx512 ? SNUG_AVX512_NARROW : SNUG_AVX2_NARROW;
+    params->direct.coding.input_zero_point = avx512 ? INT8_MIN : 0;
+    for (uint32_t unit = 0; unit < layer->units; unit++)
+        biases[unit] = snug_avx2_folded_bias(node, layer, unit, params->direct.coding.input_zero_point);
+    for (uint32_t unit = 0; unit < layer->units && per_channel; unit++) {
+        snug_multiplier multiplier = snug_layer_multiplier(node, layer, unit);
+        biases[layer->units + unit] = multiplier.mantissa;
+        biases[2 * layer->units + unit] = multiplier.shift;
+    }
     return ref;
 }
 
@@ -105,7 +113,7 @@ bool snug_x86_avx2_dense(snug_node *node, const snug_layer *layer) {
         .depth = layer->depth, .units = layer->units, .row_values = layer->input.tensor.count / layer->rows};
     bool accumulates = params.row_values < layer->depth;
     snug_ref scales = resolve_avx2_direct(node, layer, &params.direct);
-    snug_ref folded = narrow_avx2_dense(node, layer, &params);
+    snug_ref folded = narrow_avx2_dense(node, layer, scales != SNUG_ABSENT, &params);
     snug_begin_step(node, AVX2_TYPED_KERNEL(layer, snug_avx2_dense_s8, snug_avx2_dense_f32), layer->rows);
     (accumulates ? snug_write : snug_write_rows)(node, &layer->output);
     snug_read_rows(node, &layer->input);

@@ -19,11 +19,10 @@ typedef struct avx2_packer {
     uint32_t band_bytes;
 } avx2_packer;
 
-/* The weights, by their place in a filter, that make one term. The second may be AVX2_NO_WEIGHT. */
+/* The weights, by their place in a filter, that make one term. */
 typedef struct avx2_term {
-    uint32_t first, second;
+    uint32_t first, count;
 } avx2_term;
-#define AVX2_NO_WEIGHT UINT32_MAX
 
 static bool is_plain_pointwise(const snug_window *window) {
     return (window->filter_height | window->filter_width | window->stride_y | window->stride_x) == 1 &&
@@ -92,11 +91,11 @@ static bool avx2_weight_counts(const avx2_packer *packer, uint32_t weight) {
 static bool next_avx2_term(const avx2_packer *packer, uint32_t *weight, avx2_term *term) {
     while (*weight && *weight < packer->weights && !avx2_weight_counts(packer, *weight)) ++*weight;
     if (*weight == packer->weights) return false;
-    *term = (avx2_term){(*weight)++, AVX2_NO_WEIGHT};
-    if (!packer->real && *weight < packer->weights &&
-        (packer->depthwise ||
-         avx2_weight_offset(packer, *weight) == avx2_weight_offset(packer, term->first) + packer->value_bytes))
-        term->second = (*weight)++;
+    *term = (avx2_term){(*weight)++, 1};
+    for (uint32_t at = packer->value_bytes; at < sizeof(uint32_t) && *weight < packer->weights;
+         at += packer->value_bytes, term->count++, ++*weight)
+        if (!packer->depthwise && avx2_weight_offset(packer, *weight) != avx2_weight_offset(packer, term->first) + at)
+            break;
     return true;
 }
 
@@ -118,8 +117,10 @@ static uint32_t avx2_term_word(const avx2_packer *packer, uint32_t channel, avx2
         memcpy(&word, reals + (weight - (const int8_t *)reals), sizeof word);
         return word;
     }
-    uint32_t second = term.second == AVX2_NO_WEIGHT ? 0 : (uint16_t)filter.weights[(size_t)term.second * filter.stride];
-    return second << 16 | (uint16_t)*weight;
+    uint32_t word = 0, bits = 8 * packer->value_bytes;
+    for (uint32_t i = 0; i < term.count; i++)
+        word |= ((uint32_t)weight[(size_t)i * filter.stride] & ((1u << bits) - 1)) << i * bits;
+    return word;
 }
 
 static void fill_avx2_headers(const avx2_packer *packer, uint32_t *blocks) {
@@ -130,6 +131,9 @@ static void fill_avx2_headers(const avx2_packer *packer, uint32_t *blocks) {
             memcpy(avx2_channel_word(packer, blocks, lane, SNUG_AVX2_BIASES),
                    (const uint32_t *)layer->bias.tensor.data + channel, sizeof *blocks);
         if (packer->real) continue;
+        if (packer->value_bytes == 1)
+            *avx2_channel_word(packer, blocks, lane, SNUG_AVX2_BIASES) =
+                (uint32_t)snug_avx2_folded_bias(packer->node, layer, channel, INT8_MIN);
         snug_multiplier multiplier = snug_layer_multiplier(packer->node, layer, channel);
         *avx2_channel_word(packer, blocks, lane, SNUG_AVX2_MANTISSAS) = (uint32_t)multiplier.mantissa;
         *avx2_channel_word(packer, blocks, lane, SNUG_AVX2_SHIFTS) = (uint32_t)multiplier.shift;
@@ -148,7 +152,7 @@ static void fill_avx2_terms(const avx2_packer *packer, uint32_t *blocks, uint32_
          line++) {
         *offsets++ = avx2_weight_offset(packer, term.first);
         if (packer->depthwise && !packer->real)
-            *offsets++ = term.second == AVX2_NO_WEIGHT ? 0 : avx2_weight_offset(packer, term.second);
+            *offsets++ = term.count == 1 ? 0 : avx2_weight_offset(packer, term.first + 1);
         for (uint32_t lane = 0; lane < params->channels; lane++)
             *avx2_channel_word(packer, blocks, lane, line) = avx2_term_word(packer, lane % window->out_channels, term);
     }
@@ -162,16 +166,24 @@ static snug_kernel_id avx2_packed_kernel(const avx2_packer *packer) {
                         : SNUG_X86_AVX2_KERNEL(snug_avx2_packed_conv_s8);
 }
 
+int32_t snug_avx2_folded_bias(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t zero_point) {
+    snug_layer shifted = *layer;
+    shifted.input.tensor.zero_point -= zero_point;
+    return snug_folded_bias(node, &shifted, channel);
+}
+
 bool snug_avx2_emit_packed(snug_node *node, const snug_layer *layer, snug_avx2_coding coding, bool depthwise) {
     bool real = layer->input.tensor.type == SNUG_FLOAT32;
-    avx2_packer packer = {.node = node,
-                          .layer = layer,
-                          .params = {.window = layer->window, .coding = coding},
-                          .real = real,
-                          .depthwise = depthwise,
-                          .weights = snug_filter_of(node, layer, 0).count,
-                          .value_bytes = real ? sizeof(float) : sizeof(int16_t)};
+    avx2_packer packer = {
+        .node = node,
+        .layer = layer,
+        .params = {.window = layer->window, .coding = coding, .avx512 = snug_avx512_suits(node)},
+        .real = real,
+        .depthwise = depthwise,
+        .weights = snug_filter_of(node, layer, 0).count,
+    };
     snug_avx2_packed_params *params = &packer.params;
+    packer.value_bytes = snug_avx2_staged_bytes(real, params->avx512 && !depthwise);
     if (!resolve_avx2_band(&packer)) return false;
     merge_avx2_pixels(&packer);
     avx2_term term;

@@ -9,4 +9,7 @@
  * whose band or tables would be unreasonably large. */
 bool snug_avx2_emit_packed(snug_node *node, const snug_layer *layer, snug_avx2_coding coding, bool depthwise);
 
+/* The bias for a kernel that takes `zero_point` from its inputs in place of their own. */
+int32_t snug_avx2_folded_bias(const snug_node *node, const snug_layer *layer, uint32_t channel, int32_t zero_point);
+
 #endif

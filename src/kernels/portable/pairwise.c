@@ -93,8 +93,8 @@ static int32_t common_difference(const snug_common_scale *scale, int32_t headroo
 }
 
 static inline int32_t square_difference(const snug_difference_params *params, int32_t headroom, int32_t a, int32_t b) {
-    enum { LARGEST_ROOT = 46340 };
-    int32_t difference = snug_clamp(common_difference(&params->inputs, headroom, a, b), -LARGEST_ROOT, LARGEST_ROOT);
+    int32_t difference =
+        snug_clamp(common_difference(&params->inputs, headroom, a, b), -SNUG_LARGEST_ROOT, SNUG_LARGEST_ROOT);
     return snug_wrapping_add(snug_rescale(difference * difference, params->to_output), params->output_zero_point);
 }
 

@@ -22,6 +22,7 @@ typedef struct snug_common_scale {
 } snug_common_scale;
 
 enum { SNUG_DIFFERENCE_HEADROOM_8 = 7, SNUG_COMPARISON_HEADROOM = 8 };
+enum { SNUG_LARGEST_ROOT = 46340 }; /* whose square is an int32 */
 
 typedef struct snug_difference_params {
     snug_common_scale inputs; /* after widening int8 by SNUG_DIFFERENCE_HEADROOM_8 bits */

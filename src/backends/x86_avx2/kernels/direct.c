@@ -1,9 +1,10 @@
 #include "backends/x86_avx2/kernels/direct.h"
 
+#include "backends/x86_avx2/kernels/avx512.h"
 #include "backends/x86_avx2/kernels/lanes.h"
 #if SNUG_HAVE_X86_AVX2
 
-enum { DIRECT_LANES = 8 };
+enum { DIRECT_LANES = SNUG_AVX512_DOTS };
 
 /* Up to eight output channels, and what turns their sums into outputs. */
 typedef struct direct_channels {
@@ -271,10 +272,25 @@ SNUG_AVX2_INLINE snug_status run_direct_windows(bool real, bool depthwise, const
  * saturate, because each is a magnitude of at most 128 times one of at most 127. */
 SNUG_AVX2_INLINE uint32_t run_narrow_dense(const snug_avx2_dense_params *params, direct_channels *channels,
                                            const uint8_t *input, uint8_t *out) {
+    enum { BATCH = 16 * DIRECT_LANES };
+    int32_t sums[BATCH];
+    const uint32_t *mantissas = channels->bias_words + params->units, *shifts = mantissas + params->units;
+    channels->count = DIRECT_LANES;
     uint32_t first = 0;
     for (; first + DIRECT_LANES <= params->units; first += DIRECT_LANES) {
-        choose_direct_channels(channels, first, first + DIRECT_LANES);
-        channels->count = DIRECT_LANES; /* as it already is, but now the compiler knows */
+        channels->biases = snug_avx2_load(channels->bias_words + first);
+        if (channels->scales)
+            channels->multipliers =
+                snug_avx2_make_multipliers(snug_avx2_load(mantissas + first), snug_avx2_load(shifts + first));
+        if (params->products == SNUG_AVX512_NARROW) {
+            if (first % BATCH == 0) {
+                size_t left = (params->units - first) / DIRECT_LANES * DIRECT_LANES;
+                snug_avx512_dots(input, channels->filter + (size_t)first * params->depth, params->depth,
+                                 left < BATCH ? left : BATCH, sums);
+            }
+            finish_direct_channels(false, channels, snug_avx2_load(sums + first % BATCH), out + first);
+            continue;
+        }
         direct_dots dots;
         aim_direct_dots(&dots, channels, first, params->units, params->depth);
         clear_direct_dots(&dots);
@@ -309,8 +325,8 @@ SNUG_AVX2_INLINE snug_status run_direct_dense(bool real, const snug_call *call) 
     uint32_t *carry = snug_operand(call, SNUG_AVX2_CARRY);
     direct_channels channels;
     open_direct_channels(call, &channels);
-    uint32_t first =
-        !real && params.narrow && values == params.depth ? run_narrow_dense(&params, &channels, input, out) : 0;
+    bool narrow = !real && params.products != SNUG_AVX2_WIDENED && values == params.depth;
+    uint32_t first = narrow ? run_narrow_dense(&params, &channels, input, out) : 0;
     for (; first < params.units; first += DIRECT_LANES) {
         choose_direct_channels(&channels, first, params.units);
         direct_dots dots;

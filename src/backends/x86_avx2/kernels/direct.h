@@ -21,13 +21,19 @@ typedef struct snug_avx2_window_params {
     uint32_t groups;
 } snug_avx2_window_params;
 
+/* How a dense layer of one int8 vector multiplies. Unless it widens, the input's zero point is folded into the bias,
+ * and any mantissas and shifts of the units follow their biases. */
+enum {
+    SNUG_AVX2_WIDENED,
+    SNUG_AVX2_NARROW,   /* no weight is -128, and the zero point is given as 0 */
+    SNUG_AVX512_NARROW, /* the zero point is given as -128 */
+};
+
 /* It accumulates if its input's rows are shorter than `depth`. */
 typedef struct snug_avx2_dense_params {
     snug_avx2_direct_params direct;
     uint32_t depth, units, row_values;
-    /* The input's zero point is folded into the bias and given as 0, and no weight is -128, so bytes need no widening.
-     */
-    uint32_t narrow;
+    uint32_t products;
 } snug_avx2_dense_params;
 
 snug_kernel snug_avx2_conv_s8, snug_avx2_conv_f32, snug_avx2_depthwise_s8, snug_avx2_depthwise_f32;

@@ -1,11 +1,12 @@
 #include "backends/x86_avx2/kernels/packed.h"
 
+#include "backends/x86_avx2/kernels/avx512.h"
 #include "backends/x86_avx2/kernels/lanes.h"
 #if SNUG_HAVE_X86_AVX2
 
 /* Constant in each kernel. */
 typedef struct packed_form {
-    bool real, depthwise;
+    bool real, depthwise, narrow; /* a narrow one stages bytes */
 } packed_form;
 
 /* One block of channels, over one band. */
@@ -33,11 +34,25 @@ SNUG_AVX2_INLINE void widen_to_band(int16_t *to, const int8_t *from, size_t coun
     }
 }
 
-SNUG_AVX2_INLINE void stage_values(bool real, const snug_avx2_packed_params *params, void *to, const void *from,
+SNUG_AVX2_INLINE void flip_to_band(uint8_t *to, const uint8_t *from, size_t count) {
+    if (count < 32) {
+        for (size_t i = 0; i < count; i++) to[i] = from[i] ^ 0x80;
+        return;
+    }
+    for (size_t next = 0; next < count; next += 32) {
+        size_t at = next < count - 32 ? next : count - 32;
+        snug_avx2_store(to + at, _mm256_xor_si256(snug_avx2_load(from + at), _mm256_set1_epi8(INT8_MIN)));
+    }
+}
+
+SNUG_AVX2_INLINE void stage_values(packed_form form, const snug_avx2_packed_params *params, void *to, const void *from,
                                    size_t count) {
+    bool real = form.real;
     size_t repeats = params->repeats;
     int16_t zero_point = params->coding.input_zero_point;
-    if (repeats > 1) {
+    if (form.narrow) {
+        flip_to_band(to, from, count);
+    } else if (repeats > 1) {
         for (size_t i = 0; i < count; i++)
             for (size_t at = i * repeats; at < (i + 1) * repeats; at++)
                 if (real)
@@ -52,12 +67,15 @@ SNUG_AVX2_INLINE void stage_values(bool real, const snug_avx2_packed_params *par
 }
 
 /* Stages what `rows` output rows of one image read, and nothing else. */
-SNUG_AVX2_INLINE void stage_band(bool real, const snug_call *call, uint32_t first_row, uint32_t rows, uint8_t *to) {
+SNUG_AVX2_INLINE void stage_band(packed_form form, const snug_call *call, uint32_t first_row, uint32_t rows,
+                                 uint8_t *to) {
     const snug_avx2_packed_params *params = call->params;
     const snug_window *window = &params->window;
     snug_rows input;
-    snug_operand_rows(call, SNUG_AVX2_PACKED_INPUT, (real ? 4u : 1u) * window->in_width * window->in_channels, &input);
-    size_t pixel_bytes = (size_t)(real ? 4 : 2) * window->in_channels * params->repeats;
+    snug_operand_rows(call, SNUG_AVX2_PACKED_INPUT, (form.real ? 4u : 1u) * window->in_width * window->in_channels,
+                      &input);
+    size_t pixel_bytes = (size_t)snug_avx2_staged_bytes(form.real, form.narrow) * window->in_channels * params->repeats;
+    int padding = form.narrow ? params->coding.input_zero_point - INT8_MIN : 0;
     size_t row_bytes = params->staged_width * pixel_bytes, before = window->pad_left * pixel_bytes;
     int32_t columns = snug_min(window->in_width, (int32_t)params->staged_width - window->pad_left);
     size_t after = before + (size_t)columns * pixel_bytes;
@@ -67,13 +85,13 @@ SNUG_AVX2_INLINE void stage_band(bool real, const snug_call *call, uint32_t firs
              tap++, to += row_bytes) {
             int32_t y = origin.top + (int32_t)tap * window->dilation_y;
             if (y < 0 || y >= window->in_height || columns <= 0) {
-                memset(to, 0, row_bytes);
+                memset(to, padding, row_bytes);
                 continue;
             }
-            if (before) memset(to, 0, before);
-            stage_values(real, params, to + before, snug_row(&input, origin.image_row + (uint32_t)y),
+            if (before) memset(to, padding, before);
+            stage_values(form, params, to + before, snug_row(&input, origin.image_row + (uint32_t)y),
                          (size_t)columns * window->in_channels);
-            if (after < row_bytes) memset(to + after, 0, row_bytes - after);
+            if (after < row_bytes) memset(to + after, padding, row_bytes - after);
         }
     }
 }
@@ -235,7 +253,11 @@ SNUG_AVX2_INLINE snug_status run_packed_rows(packed_form form, const snug_call *
     for (uint32_t row = call->first_row, rows; row < call->end_row; row += rows, out += (size_t)rows * row_bytes) {
         rows = (uint32_t)snug_min(snug_min((int32_t)params->band_rows, (int32_t)(call->end_row - row)),
                                   (int32_t)(window->out_height - row % window->out_height));
-        if (params->staged_width) stage_band(form.real, call, row, rows, band);
+        if (params->staged_width) stage_band(form, call, row, rows, band);
+        if (form.narrow || (form.depthwise && !form.real && params->avx512)) {
+            snug_avx512_run_band(call, form.depthwise, band, (size_t)rows * params->row_pixels, out);
+            continue;
+        }
         for (uint32_t done = 0; done < rows;) {
             packed_strip strip = find_packed_strip(form, params, row, done, rows);
             run_packed_strip(form, call, band, strip, out + (size_t)done * row_bytes);
@@ -247,6 +269,8 @@ SNUG_AVX2_INLINE snug_status run_packed_rows(packed_form form, const snug_call *
 }
 
 SNUG_AVX2 snug_status snug_avx2_packed_conv_s8(const snug_call *call) {
+    if (((const snug_avx2_packed_params *)call->params)->avx512)
+        return run_packed_rows((packed_form){.narrow = true}, call);
     return run_packed_rows((packed_form){.real = false}, call);
 }
 SNUG_AVX2 snug_status snug_avx2_packed_conv_f32(const snug_call *call) {

@@ -2,7 +2,9 @@
  *
  * A band of the input is first staged in scratch with its padding: floats as they are, and int8 values as halfwords
  * less their zero point. Every window then has one shape, so a list of offsets leads through it. Each term of a sum is
- * a 32-bit word of weights, which is one float or two halfwords, for each of a block's channels. */
+ * a 32-bit word of weights, which is one float or two halfwords, for each of a block's channels.
+ *
+ * With AVX-512, a convolution stages int8 values as bytes plus 128, and its terms are four bytes. */
 #ifndef SNUG_BACKENDS_X86_AVX2_KERNELS_PACKED_H
 #define SNUG_BACKENDS_X86_AVX2_KERNELS_PACKED_H
 
@@ -11,7 +13,7 @@
 #include "kernels/window.h"
 
 /* The offsets are bytes into the band, as uint32_ts: that of each pixel's window, then that of each term within a
- * window. An int8 convolution's term takes two adjacent values, and an int8 depthwise term has two offsets. */
+ * window. An int8 convolution's term takes adjacent values, and an int8 depthwise term has two offsets. */
 enum { SNUG_AVX2_PACKED_OUTPUT, SNUG_AVX2_PACKED_INPUT, SNUG_AVX2_BLOCKS, SNUG_AVX2_OFFSETS, SNUG_AVX2_BAND };
 
 enum {
@@ -26,6 +28,8 @@ enum { SNUG_AVX2_BIASES, SNUG_AVX2_MANTISSAS, SNUG_AVX2_SHIFTS, SNUG_AVX2_INT8_H
 
 static inline uint32_t snug_avx2_header_lines(bool real) { return real ? 1 : SNUG_AVX2_INT8_HEADER; }
 
+static inline uint32_t snug_avx2_staged_bytes(bool real, bool narrow) { return real ? 4 : narrow ? 1 : 2; }
+
 typedef struct snug_avx2_packed_params {
     snug_window window;
     snug_avx2_coding coding;
@@ -37,6 +41,7 @@ typedef struct snug_avx2_packed_params {
     uint32_t row_pixels, channels;
     uint32_t terms;
     uint32_t blocks_at; /* bytes into their table */
+    uint32_t avx512;    /* an int8 layer runs on the loops of avx512.h */
 } snug_avx2_packed_params;
 
 snug_kernel snug_avx2_packed_conv_s8, snug_avx2_packed_conv_f32;

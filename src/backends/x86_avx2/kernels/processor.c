@@ -8,6 +8,11 @@ bool snug_processor_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
+bool snug_processor_has_avx512(void) {
+    return snug_processor_has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512vnni");
+}
+
 snug_status snug_avx2_check_processor(const snug_call *call) {
     (void)call;
     return snug_processor_has_avx2() ? SNUG_OK : SNUG_ERROR_PROCESSOR;

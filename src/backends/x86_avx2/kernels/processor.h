@@ -4,7 +4,8 @@
 
 #include "kernels/call.h"
 
-bool snug_processor_has_avx2(void); /* and FMA */
+bool snug_processor_has_avx2(void);   /* and FMA */
+bool snug_processor_has_avx512(void); /* with BW, VL and VNNI */
 
 /* The first step of a compiled program. It has no operands, and fails with SNUG_ERROR_PROCESSOR. */
 snug_kernel snug_avx2_check_processor;
