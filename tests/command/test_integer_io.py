@@ -29,7 +29,9 @@ def edges(model: Path, *files: Path) -> list[tuple[int, str]]:
     return [(tensor["index"], tensor["type"]) for tensor in found["inputs"] + found["outputs"]]
 
 
-@pytest.mark.parametrize("flags", [(), ("--keep-tensors",), ("--stream-input",), ("--optimize", "speed")])
+@pytest.mark.parametrize(
+    "flags", [(), ("--keep-tensors",), ("--stream-input", "--stream-output"), ("--optimize", "speed")]
+)
 @pytest.mark.parametrize("edge", [Tensor([4]), Tensor([4], "uint8", 0.5, 130)])
 def test_the_integers_inside_go_in_and_come_out(edge: Tensor, flags: tuple[str, ...]) -> None:
     assert received(doubling(edge), write("x.bin", STORED.tobytes()), FLAG, *flags) == DOUBLED
