@@ -5,7 +5,7 @@ HOST_TEST_PACKAGES := g++ libcmocka-dev python3-pytest python3-numpy python3-pil
 BOARD_PACKAGES := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm \
 	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc gcc-xtensa-lx106 picolibc-xtensa-lx106-elf
 PACKAGING_PACKAGES := dpkg-dev file
-INTEGRATION_PACKAGES := git g++ clang python3-venv arduino-builder
+INTEGRATION_PACKAGES := git g++ clang python3-venv arduino-builder gcc-mingw-w64-x86-64-win32 wine wine64
 LINT_PACKAGES := git clang-format clang-tidy shellcheck python3-venv
 BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 

@@ -22,9 +22,9 @@ function(_snug_build_host_command source result)
     SOURCE_DIR "${source}"
     BINARY_DIR "${folder}"
     PREFIX "${folder}_steps"
-    CONFIGURE_COMMAND ${host_cmake} -S "${source}" -B "${folder}" -G "${CMAKE_GENERATOR}"
-      "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" -DCMAKE_C_FLAGS=-O1 -DSNUG_WARNINGS=OFF
-    BUILD_COMMAND ${host_cmake} --build "${folder}" --target snug_command --parallel ${cores}
+    CONFIGURE_COMMAND ${host_cmake} -S "${source}/tools/standalone" -B "${folder}" -G "${CMAKE_GENERATOR}"
+      "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" -DCMAKE_C_FLAGS=-O1
+    BUILD_COMMAND ${host_cmake} --build "${folder}" --parallel ${cores}
     BUILD_ALWAYS ON
     BUILD_BYPRODUCTS "${folder}/snug"
     INSTALL_COMMAND "")
@@ -49,20 +49,74 @@ function(_snug_check_command command)
   endif()
 endfunction()
 
+# Of the sources with which a compiled model's tables must agree. Line ends make no difference.
+function(_snug_runtime_digest result)
+  get_filename_component(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../src" ABSOLUTE)
+  file(GLOB_RECURSE files RELATIVE "${folder}" "${folder}/*.[chS]")
+  list(FILTER files INCLUDE REGEX "^(kernels|runtime|backends/[^/]+/kernels)/")
+  set(digest "")
+  foreach(file IN LISTS files)
+    file(READ "${folder}/${file}" text)
+    string(REPLACE "\r" "" text "${text}")
+    string(SHA1 digest "${digest}${text}")
+  endforeach()
+  set(${result} ${digest} PARENT_SCOPE)
+endfunction()
+
+# Looks on PATH, and then asks Python, since pip often installs where PATH does not lead. It takes only a command that
+# was built from these sources.
+function(_snug_find_matching_command result)
+  find_program(SNUG_ON_PATH snug NO_CMAKE_FIND_ROOT_PATH)
+  find_program(SNUG_PYTHON_ON_PATH NAMES python python3 py NO_CMAKE_FIND_ROOT_PATH)
+  set(candidates "${SNUG_ON_PATH}")
+  foreach(python IN ITEMS "${Python3_EXECUTABLE}" "${Python_EXECUTABLE}" "${PYTHON}" "${SNUG_PYTHON_ON_PATH}")
+    if(python)
+      execute_process(COMMAND "${python}" -X utf8 -c "from importlib.metadata import files
+print(*(f.locate().resolve().as_posix() for f in files('snugml') if f.name in ('snug', 'snug.exe')))"
+        OUTPUT_VARIABLE installed OUTPUT_STRIP_TRAILING_WHITESPACE ENCODING UTF8 ERROR_QUIET)
+      list(APPEND candidates "${installed}")
+    endif()
+  endforeach()
+  unset(SNUG_ON_PATH CACHE)
+  unset(SNUG_PYTHON_ON_PATH CACHE)
+  _snug_runtime_digest(wanted)
+  foreach(candidate IN LISTS candidates)
+    if(candidate)
+      execute_process(COMMAND "${candidate}" --runtime-digest
+        OUTPUT_VARIABLE found OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+      if(found STREQUAL wanted)
+        set(${result} "${candidate}" PARENT_SCOPE)
+        return()
+      endif()
+      message(STATUS "snug_add_model passes over ${candidate}, which was built from other sources")
+    endif()
+  endforeach()
+  set(${result} "" PARENT_SCOPE)
+endfunction()
+
 function(_snug_find_command result)
   get_property(command GLOBAL PROPERTY SNUG_INSTALLED_COMMAND)
+  get_filename_component(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
   if(SNUG_EXECUTABLE)
     get_filename_component(command "${SNUG_EXECUTABLE}" PROGRAM)
     if(NOT command)
       set(command "${SNUG_EXECUTABLE}")
     endif()
+  elseif(NOT EXISTS "${command}")
+    set(command "")
   endif()
   if(command)
     _snug_check_command("${command}")
   elseif(TARGET snug_command)
     set(command snug_command)
-  else()
-    get_filename_component(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
+  elseif(NOT TARGET snug_host_command)
+    _snug_find_matching_command(command)
+  endif()
+  if(NOT command)
+    if(CMAKE_HOST_WIN32 OR NOT EXISTS "${source}/tools")
+      message(FATAL_ERROR "snug_add_model finds no snug command that was built from the sources in ${source}. "
+        "Run `pip install .` in their checkout, or set SNUG_EXECUTABLE.")
+    endif()
     _snug_build_host_command("${source}" command)
   endif()
   set(${result} "${command}" PARENT_SCOPE)

@@ -27,8 +27,11 @@ function(snug_add_runtime include_folder)
   target_include_directories(snug_tflm PUBLIC "$<BUILD_INTERFACE:${snug_root}/tflm>")
   target_compile_options(snug_tflm PRIVATE ${snug_compile_options})
   target_link_libraries(snug_tflm PUBLIC snug_runtime)
+  snug_assemble_with_c_flags()
+endfunction()
 
-  # Assembly takes the C flags, so that both halves of a back end agree on the processor.
+# So both halves of a back end agree on the processor.
+function(snug_assemble_with_c_flags)
   list(FILTER snug_sources INCLUDE REGEX "[.]S$")
   set_source_files_properties(${snug_sources} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xassembler-with-cpp")
 endfunction()

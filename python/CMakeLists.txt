@@ -1,25 +1,26 @@
-# The shared library of the snugml package. It needs nothing but a C compiler.
+# The shared library of the snugml package, and the snug command that comes with it. They need nothing but a C compiler.
 cmake_minimum_required(VERSION 3.21)
+# MSVC cannot build Snug, and many who write firmware have no compiler for Windows itself. So pip fetches one.
+if(CMAKE_HOST_WIN32 AND SKBUILD)
+  set(CMAKE_TOOLCHAIN_FILE "${CMAKE_CURRENT_LIST_DIR}/../tools/standalone/zig.cmake")
+endif()
 project(snugml LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-add_subdirectory(.. snug EXCLUDE_FROM_ALL)
-include(../tools/emit/sources.cmake)
-embed_runtime_sources()
-
-# The parts of the command that use no other library.
-set(tools ${snug_SOURCE_DIR}/tools)
-file(GLOB tool_sources CONFIGURE_DEPENDS ${tools}/emit/*.c ${tools}/planning/*.c ${tools}/support/*.c
-  ${tools}/commands/arguments.c ${tools}/commands/request.c ${tools}/formats/c_*.c ${tools}/formats/lines.c
-  ${tools}/report/facts.c ${tools}/report/map.c)
-list(FILTER tool_sources EXCLUDE REGEX "/(checker|json|process)[.]c$")
+add_subdirectory(../tools/standalone standalone)
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.c)
-add_library(snugml MODULE ${native_sources} ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_sources.c)
-target_include_directories(snugml PRIVATE ${tools} ${snug_SOURCE_DIR}/src)
-target_compile_definitions(snugml PRIVATE SNUG_ALL_TARGETS _XOPEN_SOURCE=700)
-target_link_libraries(snugml PRIVATE snug_runtime)
-install(TARGETS snugml LIBRARY DESTINATION snugml)
+if(APPLE) # where zig cannot link a module
+  add_library(snugml SHARED ${native_sources})
+  set_target_properties(snugml PROPERTIES SUFFIX .so)
+else()
+  add_library(snugml MODULE ${native_sources})
+endif()
+target_link_libraries(snugml PRIVATE snug_tool_objects snug_runtime_objects)
+if(SKBUILD)
+  install(TARGETS snugml LIBRARY DESTINATION snugml)
+  install(TARGETS snug_standalone RUNTIME DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+endif()

@@ -8,7 +8,11 @@
 #include "model/model.h"
 #include "report/facts.h"
 
+#ifdef _WIN32
+#define SNUGML_EXPORT __declspec(dllexport)
+#else
 #define SNUGML_EXPORT __attribute__((visibility("default")))
+#endif
 
 SNUGML_EXPORT const char *snugml_version(void);
 SNUGML_EXPORT const char *snugml_failure(void);

@@ -1,6 +1,7 @@
 """The shared library, as native/exports.h declares it."""
 
 import ctypes
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -75,7 +76,7 @@ class Facts(ctypes.Structure):
     )
 
 
-_library = ctypes.CDLL(str(Path(__file__).with_name("libsnugml.so")))
+_library = ctypes.CDLL(str(Path(__file__).with_name("libsnugml.dll" if sys.platform == "win32" else "libsnugml.so")))
 
 
 def _declare(name: str, result: Any, *parameters: Any) -> Callable[..., Any]:

@@ -6,7 +6,7 @@
 #include <snug/status.h>
 #include <stdarg.h>
 
-#if defined(__GNUC__) && !defined(SNUG_NO_MESSAGES)
+#if defined(__GNUC__) && !defined(SNUG_NO_MESSAGES) && !defined(_WIN32) /* where GCC would check by older rules */
 #define SNUG_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define SNUG_PRINTF(format_at, first_at)

@@ -15,6 +15,9 @@ extern const size_t embedded_source_count;
 
 const source_file *find_source(const char *path); /* among these, or NULL */
 
+/* By this, snug_add_model tells whether a command that it finds belongs to its own sources. */
+extern const char runtime_digest[];
+
 /* The board ports and the firmware of `snug bench`, by their paths in the repository. */
 extern const source_file bench_sources[];
 extern const size_t bench_source_count;

@@ -2,6 +2,7 @@
 #include "builder/bindings.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct map_maker {
     memory_map *map;
@@ -80,7 +81,12 @@ static void add_buffer(void *user, const snug_buffer *stay) {
 static int compare_offsets(const void *a, const void *b) {
     const map_block *left = a, *right = b;
     if (left->offset != right->offset) return left->offset < right->offset ? -1 : 1;
-    return (left->first > right->first) - (left->first < right->first);
+    if (left->first != right->first) return left->first < right->first ? -1 : 1;
+    /* qsort leaves ties in an order that differs between systems. */
+    if (left->end != right->end) return left->end < right->end ? -1 : 1;
+    if (left->bytes != right->bytes) return left->bytes < right->bytes ? -1 : 1;
+    int by_name = strcmp(left->name, right->name);
+    return by_name ? by_name : strcmp(left->detail, right->detail);
 }
 
 /* Bytes that an input and the output that overwrites it share count once. */

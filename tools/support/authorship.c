@@ -1,7 +1,7 @@
 #include "support/authorship.h"
 
 #include "support/paths.h"
-#include <stdio.h>
+#include "support/system.h"
 #include <string.h>
 
 /* Version 0.1.0 copied the runtime's sources without a first line that says so. These are their checksums. */
@@ -58,7 +58,7 @@ bool has_tflite_identifier(const buffer *bytes) {
 }
 
 bool is_model_file(const char *path) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_file(path, "rb");
     if (!file) return false;
     char start[TFLITE_HEADER_BYTES];
     size_t size = fread(start, 1, sizeof start, file);

@@ -38,7 +38,7 @@ static bool refuse_path(const char *verb, const char *path) {
 
 bool read_unguarded(const char *path, buffer *contents) {
     *contents = (buffer){0};
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_file(path, "rb");
     if (!file) return refuse_path("read", path);
     char chunk[1 << 16];
     do append(contents, chunk, fread(chunk, 1, sizeof chunk, file));
@@ -66,10 +66,18 @@ static bool will_be_folder(const char *place) {
     return found ? found->kind == MAKE_FOLDER : is_folder(place);
 }
 
+/* Of the longest start of a path that is a folder already. A shorter one, such as a Windows server's name, may be none.
+ */
+static size_t existing_length(const char *path) {
+    size_t end = strlen(path);
+    while (end && !(is_separator(path[end]) && is_folder(format_text("%.*s", (int)end + 1, path)))) end--;
+    return end;
+}
+
 bool stage_folder(const char *path) {
     if (is_folder(path)) return true;
-    for (size_t end = 1; end <= strlen(path); end++) {
-        if (path[end] && path[end] != '/') continue;
+    for (size_t end = existing_length(path) + 1; end <= strlen(path); end++) {
+        if (path[end] && !is_separator(path[end])) continue;
         const char *parent = format_text("%.*s", (int)end, path), *place = resolved_path(parent);
         if (will_be_folder(place)) continue;
         /* Another process may have just made it, which the commit allows. */
@@ -156,7 +164,8 @@ static bool prepare(change *each) {
 
 static bool complete(change *each) {
     if (each->kind == WRITE_FILE && !replace_file(each->made, each->place)) return refuse_path("write", each->path);
-    if (each->kind == REMOVE_FILE && remove(each->place) && errno != ENOENT) return refuse_path("remove", each->path);
+    if (each->kind == REMOVE_FILE && !remove_file(each->place) && errno != ENOENT)
+        return refuse_path("remove", each->path);
     if (each->kind == REMOVE_FILE) remove_empty_folder(folder_of(each->place));
     each->made = NULL;
     return true;
@@ -164,7 +173,7 @@ static bool complete(change *each) {
 
 static void undo(const change *each) {
     if (each->made && each->kind == MAKE_FOLDER) remove_empty_folder(each->made);
-    if (each->made && each->kind == WRITE_FILE) remove(each->made);
+    if (each->made && each->kind == WRITE_FILE) remove_file(each->made);
 }
 
 static void sweep_folders(void) {
@@ -180,7 +189,7 @@ static void sweep_folders(void) {
 bool commit_files(void) {
     /* A pipe may wait for its reader without end, so streams are written while an interrupt has nothing to tidy. */
     for (size_t i = 0; i < change_count(); i++)
-        if (change_at(i)->kind == WRITE_STREAM && !write_and_close(fopen(change_at(i)->path, "ab"), change_at(i)))
+        if (change_at(i)->kind == WRITE_STREAM && !write_and_close(open_file(change_at(i)->path, "ab"), change_at(i)))
             return false;
     defer_interrupts();
     bool ok = true;

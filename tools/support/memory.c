@@ -3,27 +3,30 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
 typedef struct block_header {
-    _Alignas(16) LIST_ENTRY(block_header) links;
+    _Alignas(16) struct block_header *older;
+    struct block_header *newer;
 } block_header;
 
-static _Thread_local LIST_HEAD(block_list, block_header) blocks;
+static _Thread_local block_header *newest;
 
 static void *adopt(block_header *header, size_t bytes) {
     if (!header) {
         fprintf(stderr, "snug: out of memory: could not allocate %zu bytes\n", bytes);
         exit(EXIT_FAILURE);
     }
-    LIST_INSERT_HEAD(&blocks, header, links);
+    *header = (block_header){.older = newest};
+    if (newest) newest->newer = header;
+    newest = header;
     return header + 1;
 }
 
 static block_header *disown(void *block) {
     if (!block) return NULL;
     block_header *header = (block_header *)block - 1;
-    LIST_REMOVE(header, links);
+    if (header->older) header->older->newer = header->newer;
+    *(header->newer ? &header->newer->older : &newest) = header->older;
     return header;
 }
 
@@ -40,20 +43,18 @@ void *reallocate(void *block, size_t bytes) {
 void release(void *block) { free(disown(block)); }
 
 void release_everything(void) {
-    for (block_header *header = LIST_FIRST(&blocks), *next = NULL; header; header = next) {
-        next = LIST_NEXT(header, links);
-        free(header);
+    for (block_header *older = NULL; newest; newest = older) {
+        older = newest->older;
+        free(newest);
     }
-    LIST_INIT(&blocks);
 }
 
 void *mark_memory(void) { return allocate(0, 1); }
 
-/* The list runs from the newest block to the oldest. */
 void release_between(void *first_mark, void *second_mark) {
     for (block_header *header = (block_header *)second_mark - 1, *next = NULL; header + 1 != first_mark;
          header = next) {
-        next = LIST_NEXT(header, links);
+        next = header->older;
         release(header + 1);
     }
     release(first_mark);

@@ -4,9 +4,17 @@
 #include <string.h>
 #include <strings.h>
 
+bool is_separator(char c) {
+#ifdef _WIN32
+    if (c == '\\') return true;
+#endif
+    return c == '/';
+}
+
 const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1])) name--;
+    return name;
 }
 
 const char *folder_of(const char *path) { return format_text("%.*s", (int)(file_name_of(path) - path), path); }

@@ -1,4 +1,5 @@
-/* The operating system's files, folders and signals. A call that returns false or NULL leaves the reason in errno. */
+/* The operating system's files, folders and signals, for POSIX and for Windows, where paths are UTF-8.
+ * A call that returns false or NULL leaves the reason in errno. */
 #ifndef SNUG_TOOLS_SYSTEM_H
 #define SNUG_TOOLS_SYSTEM_H
 
@@ -19,6 +20,9 @@ bool names_open_stream(const char *path);
 /* The absolute path without links, "." or "..". Its last parts need not exist yet. */
 const char *resolved_path(const char *path);
 
+FILE *open_file(const char *path, const char *mode);
+bool remove_file(const char *path);
+
 bool is_writable(const char *path);
 bool is_link(const char *path);
 
@@ -28,7 +32,7 @@ bool list_folder(const char *folder, word_list *names);
 void list_files_below(const char *folder, word_list *paths);
 
 bool make_folder(const char *path);
-const char *make_temporary_folder(const char *prefix); /* in the system's place for them */
+const char *make_temporary_folder(const char *prefix); /* in the system's place for them; not on Windows */
 void remove_empty_folder(const char *path);
 void remove_folder_and_contents(const char *path);
 
@@ -47,7 +51,12 @@ bool is_interrupted(void); /* such a signal is waiting */
 
 bool is_terminal(FILE *stream);
 
-/* Makes a limit on the size of files a failed write, where it would have ended the process. */
-void survive_file_size_limit(void);
+/* For the command's own process. A limit on the size of files becomes a failed write, where it would have ended the
+ * process. On Windows the standard streams take UTF-8, and change no line ends. */
+void set_up_process(void);
+
+#ifdef _WIN32
+char **words_in_utf8(int count, wchar_t **words);
+#endif
 
 #endif
