@@ -161,23 +161,34 @@ extern "C" {
     X(while) \
     X(zeros_like)
 
-/* Narrower forms, which link much less code. They take only int8 tensors, and weights that are stored as plain int8.
- * On those they give exactly what the full operators do, in the same arena. List one form of an operator, not both. */
-#define SNUG_INT8_OPERATORS(X) \
+/* Narrower forms, which link much less code. On what they take they give exactly what the full operators do, in the
+ * same arena, and they refuse the rest. List one form of an operator. Each operator's are here from the narrowest on.
+ *
+ * _int8    takes int8 tensors, and weights that are stored as plain int8.
+ * _common  takes only the usual shapes and scales, so it needs few kernels. `snug inspect` tells if it will do.
+ * _mono    is _common, and also takes an input of one channel. */
+#define SNUG_NARROW_OPERATORS(X) \
     X(add_int8) \
+    X(average_pool_2d_common) \
     X(average_pool_2d_int8) \
+    X(conv_2d_common) \
     X(conv_2d_int8) \
+    X(depthwise_conv_2d_common) \
+    X(depthwise_conv_2d_mono) \
     X(depthwise_conv_2d_int8) \
+    X(fully_connected_common) \
     X(fully_connected_int8) \
     X(max_pool_2d_int8) \
     X(mean_int8) \
     X(mul_int8) \
+    X(reshape_common) \
+    X(softmax_common) \
     X(softmax_int8)
 /* clang-format on */
 
 #define SNUG_DECLARE_OPERATOR(name) extern const snug_operator snug_op_##name;
 SNUG_OPERATORS(SNUG_DECLARE_OPERATOR)
-SNUG_INT8_OPERATORS(SNUG_DECLARE_OPERATOR)
+SNUG_NARROW_OPERATORS(SNUG_DECLARE_OPERATOR)
 #undef SNUG_DECLARE_OPERATOR
 
 #ifdef __cplusplus

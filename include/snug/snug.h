@@ -112,6 +112,25 @@ snug_status snug_load_with(const snug_operator *const *operators, size_t operato
                            size_t model_bytes, const snug_options *options, void *arena, size_t arena_bytes,
                            snug_net **net);
 
+/* Not to be called by name. A call of snug_load_with becomes this when the compiler can see that its options have no
+ * usage, budget, offline plan, custom operators or hop, so that the code for those is not linked. */
+snug_status snug_load_with_basic_options(const snug_operator *const *operators, size_t operator_count,
+                                         const void *model, size_t model_bytes, const snug_options *options,
+                                         void *arena, size_t arena_bytes, snug_net **net);
+#define SNUG_OPTIONS_ARE_BASIC(options)                                                                              \
+    (!((options)->usage || (options)->budget_bytes || (options)->offline_plan || (options)->custom_operator_count || \
+       (options)->hop))
+#ifdef __GNUC__
+static inline __attribute__((always_inline)) snug_status
+snug_choose_loader(const snug_operator *const *operators, size_t operator_count, const void *model, size_t model_bytes,
+                   const snug_options *options, void *arena, size_t arena_bytes, snug_net **net) {
+    bool basic = !options || SNUG_OPTIONS_ARE_BASIC(options);
+    return (__builtin_constant_p(basic) && basic ? snug_load_with_basic_options : snug_load_with)(
+        operators, operator_count, model, model_bytes, options, arena, arena_bytes, net);
+}
+#define snug_load_with(...) snug_choose_loader(__VA_ARGS__)
+#endif
+
 /* Starts a compiled model in an arena of at least NAME_ARENA_BYTES. */
 snug_status snug_start(const snug_program *program, void *arena, size_t arena_bytes, snug_net **net);
 

@@ -25,19 +25,16 @@
         return false;                                                  \
     }
 
-/* An id is copied field by field: a copy of the whole struct would be made from the descriptor in memory. */
 #ifdef SNUG_ALL_TARGETS
 #define NAMES_KERNEL(kernel_id) ((kernel_id).name != NULL)
-#define COPY_OF(kernel_id) ((snug_kernel_id){(kernel_id).run, (kernel_id).name})
 #else
 #define NAMES_KERNEL(kernel_id) ((kernel_id).run != NULL)
-#define COPY_OF(kernel_id) ((snug_kernel_id){(kernel_id).run})
 #endif
 
 #define TRY_OVERRIDE(id, descriptor, fallback, name)                                                             \
     if (IS_CHOSEN(id, descriptor)) {                                                                             \
         if (NAMES_KERNEL(descriptor.name.kernel) && (!descriptor.name.takes || descriptor.name.takes(params))) { \
-            *kernel = COPY_OF(descriptor.name.kernel);                                                           \
+            *kernel = SNUG_COPY_OF_KERNEL(descriptor.name.kernel);                                               \
             return true;                                                                                         \
         }                                                                                                        \
         backend = fallback;                                                                                      \
@@ -76,7 +73,7 @@ snug_status snug_check_processor_at_start(snug_node *main) {
     snug_backend_id backend = main->backend;
     snug_kernel_id check = {.run = NULL};
 #define FIND_PROCESSOR_CHECK(id, descriptor, ...) \
-    if (IS_CHOSEN(id, descriptor)) check = COPY_OF((descriptor).check_processor);
+    if (IS_CHOSEN(id, descriptor)) check = SNUG_COPY_OF_KERNEL((descriptor).check_processor);
     SNUG_BACKENDS(FIND_PROCESSOR_CHECK, 0)
     if (!main->compiled || !NAMES_KERNEL(check)) return SNUG_OK;
     snug_begin_step(main, check, 1);

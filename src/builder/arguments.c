@@ -10,19 +10,20 @@ snug_status snug_read_ints(snug_node *node, uint32_t position, int32_t count, in
     return count ? snug_constant_ints(node, &arg, values, (uint32_t)count) : snug_node_status(node);
 }
 
-static snug_shape without_unit_axes(const snug_shape *shape) {
-    snug_shape kept = {0};
-    for (int32_t axis = 0; axis < shape->rank; axis++)
-        if (shape->dims[axis] != 1) kept.dims[kept.rank++] = shape->dims[axis];
-    return kept;
+static bool same_but_for_unit_axes(const snug_shape *a, const snug_shape *b) {
+    for (int32_t i = 0, k = 0;; i++, k++) {
+        while (i < a->rank && a->dims[i] == 1) i++;
+        while (k < b->rank && b->dims[k] == 1) k++;
+        if (i >= a->rank || k >= b->rank) return i >= a->rank && k >= b->rank;
+        if (a->dims[i] != b->dims[k]) return false;
+    }
 }
 
 snug_shape snug_shape_as_declared(snug_node *node, uint32_t position, const snug_shape *shape) {
     snug_arg output;
     snug_fetch_output(node, position, &output);
     if (output.tensor.shape.rank == shape->rank || snug_shape_is_open(&output.tensor)) return *shape;
-    snug_shape declared = without_unit_axes(&output.tensor.shape), implied = without_unit_axes(shape);
-    return snug_same_shape(&declared, &implied) ? output.tensor.shape : *shape;
+    return same_but_for_unit_axes(&output.tensor.shape, shape) ? output.tensor.shape : *shape;
 }
 
 snug_status snug_read_axis(snug_node *node, uint32_t position, int32_t rank, int32_t *axis) {

@@ -97,6 +97,15 @@ typedef struct snug_backend {
     SNUG_EMITTERS(SNUG_EMITTER_FIELD)
     SNUG_OVERRIDES(SNUG_OVERRIDE_FIELD)
 
+    /* For the _common operators, which link nothing else: the parts of the int8 emitters that most models need. Each
+     * emits just what its whole would for a loaded model, or declines. Give all of them or none. */
+    struct {
+        SNUG_EMITTER_FIELD(conv, snug_layer)
+        SNUG_EMITTER_FIELD(depthwise, snug_layer)
+        SNUG_EMITTER_FIELD(mono_depthwise, snug_layer) /* also takes an input of one channel */
+        SNUG_EMITTER_FIELD(dense, snug_layer)
+    } common;
+
     /* What these emitters decline goes straight to the portable kernels, so the next back end's are not linked. */
     struct {
         SNUG_EMITTERS(SNUG_EMITTER_FLAG)

@@ -1,8 +1,8 @@
 #include "builder/lookup.h"
 
+#include "base/text.h"
 #include "builder/builder.h"
 #include <snug/kernel.h>
-#include <string.h>
 
 uint32_t snug_absorbed_at(const snug_operator *op, uint32_t position) {
     if (!op) return 0;
@@ -16,7 +16,7 @@ const snug_operator *snug_find_operator(const snug_operator *const *operators, s
                                         const snug_model_operator *source) {
     for (size_t i = 0; i < count; i++) {
         const snug_operator *op = operators[i];
-        if (source->code == SNUG_CODE_CUSTOM ? op->custom_name && !strcmp(op->custom_name, source->custom_name)
+        if (source->code == SNUG_CODE_CUSTOM ? op->custom_name && snug_same_text(op->custom_name, source->custom_name)
                                              : op->code == source->code)
             return op;
     }
@@ -46,7 +46,7 @@ void snug_adopt_second_options(snug_node *node) {
 const snug_custom_operator *snug_find_custom(const snug_options *options, const char *name) {
     for (size_t i = 0; options->custom_operators && i < options->custom_operator_count; i++) {
         const snug_custom_operator *custom = options->custom_operators[i];
-        if (custom && custom->name && !strcmp(custom->name, name)) return custom;
+        if (custom && custom->name && snug_same_text(custom->name, name)) return custom;
     }
     return NULL;
 }

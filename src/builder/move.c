@@ -122,16 +122,26 @@ static snug_byte_span survey_runs(const void *context, snug_byte_span output) {
     return read;
 }
 
-void snug_begin_move(snug_node *node, snug_kernel_id kernel, const snug_arg *input, const snug_arg *output,
-                     snug_move *params, snug_run_finder *find) {
-    enum { SURVEYED_RUNS = 1 << 19 };
-    uint32_t rows = find ? snug_moved_rows(input, output) : output->rows;
+static void begin_moved_rows(snug_node *node, snug_kernel_id kernel, const snug_arg *input, const snug_arg *output,
+                             snug_move *params, uint32_t rows) {
     *params = (snug_move){output->tensor.bytes / rows, input->tensor.bytes / input->rows};
     snug_begin_step(node, kernel, rows);
     snug_write_rows(node, output);
+}
+
+static void read_found_runs(snug_node *node, const snug_arg *input, const snug_move *params, uint32_t rows,
+                            snug_run_finder *find) {
+    enum { SURVEYED_RUNS = 1 << 19 };
+    snug_read_spans(node, input, params, rows, survey_runs,
+                    &(run_survey){params, find, SURVEYED_RUNS / rows, input->tensor.bytes});
+}
+
+void snug_begin_move(snug_node *node, snug_kernel_id kernel, const snug_arg *input, const snug_arg *output,
+                     snug_move *params, snug_run_finder *find) {
+    uint32_t rows = find ? snug_moved_rows(input, output) : output->rows;
+    begin_moved_rows(node, kernel, input, output, params, rows);
     if (find)
-        snug_read_spans(node, input, params, rows, survey_runs,
-                        &(run_survey){params, find, SURVEYED_RUNS / rows, input->tensor.bytes});
+        read_found_runs(node, input, params, rows, find);
     else
         snug_read(node, input);
 }
@@ -183,33 +193,54 @@ static uint32_t merge_walk_axes(const snug_walk *walk, uint32_t element_bytes, s
     return rank;
 }
 
-static SNUG_OWN_FRAME snug_status open_walked_output(snug_node *node, const snug_arg *input, uint32_t position,
-                                                     const snug_shape *shape, snug_arg *output) {
-    snug_shape declared = snug_shape_as_declared(node, position, shape);
-    return snug_moved_output(node, position, input, &declared, output);
-}
-
-static SNUG_OWN_FRAME snug_status make_walked_output(snug_node *node, const snug_arg *input, const snug_walk *walk,
-                                                     uint32_t position, const snug_shape *shape) {
+/* Begins the step that copies an output, and returns its rows; or makes the output without one, and returns 0. */
+static SNUG_OWN_FRAME uint32_t begin_strided_copy(snug_node *node, const snug_arg *input, uint32_t position,
+                                                  snug_strided_params *params, uint32_t rank) {
     snug_arg output;
-    SNUG_TRY(open_walked_output(node, input, position, shape, &output));
-    if (!output.tensor.count) return snug_empty_output(node, &output);
-    snug_strided_params params;
-    uint32_t rank = merge_walk_axes(walk, snug_element_bytes(input), &params);
-    if (!rank && output.tensor.bytes == input->tensor.bytes) return snug_forward(node, input, &output);
-    if (!rank && snug_forward_slice(node, input, &output, (uint32_t)params.start)) return snug_node_status(node);
+    snug_fetch_output(node, position, &output);
+    if (!rank && output.tensor.bytes == input->tensor.bytes) {
+        snug_forward(node, input, &output);
+        return 0;
+    }
+    if (!rank && snug_forward_slice(node, input, &output, (uint32_t)params->start)) return 0;
 #ifdef SNUG_ALL_TARGETS
-    if (rank == 2 && snug_split_heads_in_place(node, input, &output, &params)) return snug_node_status(node);
+    if (rank == 2 && snug_split_heads_in_place(node, input, &output, params)) return 0;
 #endif
-
     snug_kernel_id kernel = SNUG_KERNEL(snug_copy_strided);
     snug_override_copy_strided(node, NULL, &kernel);
-    snug_begin_move(node, kernel, input, &output, &params.move, snug_find_strided_run);
+    uint32_t rows = snug_moved_rows(input, &output);
+    begin_moved_rows(node, kernel, input, &output, &params->move, rows);
+    return rows;
+}
+
+static SNUG_OWN_FRAME snug_status copy_by_walk(snug_node *node, const snug_arg *input, const snug_walk *walk,
+                                               uint32_t position) {
+    snug_strided_params params;
+    uint32_t rank = merge_walk_axes(walk, snug_element_bytes(input), &params);
+    uint32_t rows = begin_strided_copy(node, input, position, &params, rank);
+    if (!rows) return snug_node_status(node);
+    read_found_runs(node, input, &params.move, rows, snug_find_strided_run);
     if (!rank && !input->tensor.data && !input->tensor.is_variable) snug_declare_slice(node, (uint32_t)params.start);
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes, rank ? rank : 1), SNUG_FINDS_EACH_ROW);
 }
 
-snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_walk *walk, uint32_t position,
+SNUG_OWN_FRAME bool snug_open_walked_output(snug_node *node, const snug_arg *input, uint32_t position,
+                                            const snug_shape *shape) {
+    snug_arg output;
+    if (snug_moved_output(node, position, input, shape, &output) != SNUG_OK) return false;
+    if (!output.tensor.count) snug_empty_output(node, &output);
+    return output.tensor.count != 0;
+}
+
+static SNUG_OWN_FRAME bool open_as_declared(snug_node *node, const snug_arg *input, uint32_t position,
+                                            const snug_shape *shape) {
+    snug_shape declared = snug_shape_as_declared(node, position, shape);
+    return snug_open_walked_output(node, input, position, &declared);
+}
+
+snug_status snug_emit_walk(snug_node *node, const snug_arg *input, snug_walk *walk, uint32_t position,
                            const snug_shape *shape) {
-    return (node->take_walk ? node->take_walk : make_walked_output)(node, input, walk, position, shape);
+    if (node->take_walk) return node->take_walk(node, input, walk, position, shape);
+    return open_as_declared(node, input, position, shape) ? copy_by_walk(node, input, walk, position)
+                                                          : snug_node_status(node);
 }

@@ -60,9 +60,12 @@ snug_walk snug_plain_walk(const snug_shape *shape);
 /* Keeps `extent` indices of an axis, `step` apart from `first` on. They must all exist. */
 void snug_narrow_walk(snug_walk *walk, int32_t axis, int32_t first, int32_t extent, int32_t step);
 
+/* As snug_moved_output. False if nothing is left to make, because the output is empty or the load has failed. */
+bool snug_open_walked_output(snug_node *node, const snug_arg *input, uint32_t position, const snug_shape *shape);
+
 /* Makes the output at `position`, of a shape with as many elements as the walk visits: as the input itself if the walk
- * changes nothing, and otherwise by a strided copy. */
-snug_status snug_emit_walk(snug_node *node, const snug_arg *input, const snug_walk *walk, uint32_t position,
+ * changes nothing, and otherwise by a strided copy. It may overwrite `walk`. */
+snug_status snug_emit_walk(snug_node *node, const snug_arg *input, snug_walk *walk, uint32_t position,
                            const snug_shape *shape);
 
 #endif

@@ -34,8 +34,20 @@ enum {
 /* For a function with large locals, which would stay on the stack under its caller's other calls if it were inlined. */
 #define SNUG_OWN_FRAME __attribute__((noinline))
 
+/* For a function that is copied into each caller, so that what the caller's constants rule out is not linked. */
+#define SNUG_SPECIALIZED static inline __attribute__((always_inline))
+
+/* For operators that pass quantized values on as they are stored. Each calls `prepare`, and adds steps that convert
+ * values whose quantization differs from that of the other side. weights/requantize.c has them. */
+struct snug_rule_set;
+typedef snug_status snug_preparer(snug_node *node, const struct snug_rule_set *rules);
+typedef snug_status snug_converter(snug_node *node, const struct snug_rule_set *rules, snug_preparer *prepare);
+snug_converter snug_convert_inputs;  /* if it mixes several inputs, adds values of its own, or makes more of the same */
+snug_converter snug_convert_outputs; /* if it gives values in the quantization of one input */
+
 struct snug_operator {
     snug_status (*prepare)(snug_node *node);
+    snug_converter *convert;       /* NULL, or one of those two */
     const char *custom_name;       /* for operators that models store by name */
     const snug_rule *const *rules; /* NULL, or the rewrites that are linked with it; see builder/rules.h */
     uint8_t code;                  /* a SNUG_CODE_ */
@@ -47,13 +59,13 @@ struct snug_operator {
     uint8_t variant; /* the operator's own, so that one prepare can serve a family */
     bool stateful;   /* it keeps state or has effects, so it is neither folded nor dropped */
     bool shape_only; /* it reads its inputs' shapes but never their values */
-    bool int8_only;  /* it is one of SNUG_INT8_OPERATORS */
+    bool is_narrow;  /* it is one of SNUG_NARROW_OPERATORS */
 };
 
 /* Takes the place of snug_emit_walk (move.h). */
 struct snug_arg;
 struct snug_walk;
-typedef snug_status snug_walk_taker(snug_node *node, const struct snug_arg *input, const struct snug_walk *walk,
+typedef snug_status snug_walk_taker(snug_node *node, const struct snug_arg *input, struct snug_walk *walk,
                                     uint32_t position, const snug_shape *shape);
 
 struct snug_node {
@@ -64,7 +76,8 @@ struct snug_node {
     bool compiled;
     bool for_speed;     /* spend scratch and tables for speed; otherwise use as little RAM as will do */
     bool shares_filter; /* a rewrite has found other layers with the same weights, which repacking would store again */
-    bool right_is_swapped; /* a rewrite has exchanged the last two axes of a BATCH_MATMUL's second input */
+    bool right_is_swapped;   /* a rewrite has exchanged the last two axes of a BATCH_MATMUL's second input */
+    uint16_t walked_outputs; /* those that `take_walk` took in an earlier call of `prepare` */
     uint32_t index;
     snug_builder *builder;
     snug_walk_taker *take_walk; /* NULL unless a rewrite is composing the node's walk with earlier ones */
@@ -103,6 +116,7 @@ snug_status snug_refuse(snug_node *node, snug_status status, const char *format,
 #define snug_refuse(node, status, ...) snug_refuse(node, status, SNUG_UNSAID(__VA_ARGS__))
 #endif
 snug_status snug_refuse_type(snug_node *node, const snug_arg *arg); /* names the tensor and its type */
+snug_status snug_refuse_form(snug_node *node); /* for what a narrow operator leaves to a wider one */
 snug_status snug_node_status(const snug_node *node);
 
 /* For what no valid model does, and for what is valid but not taken. Both return from the calling function. */

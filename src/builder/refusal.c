@@ -28,7 +28,12 @@ snug_status(snug_refuse)(snug_node *node, snug_status status, const char *format
 snug_status snug_refuse_type(snug_node *node, const snug_arg *arg) {
     return snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "type %s of tensor %d is not supported%s",
                        snug_type_name(arg->tensor.type), (int)arg->index,
-                       node->op && node->op->int8_only ? " in this form by the _int8 operator; list the full one" : "");
+                       node->op && node->op->is_narrow ? " in this form by the narrow operator; list the full one"
+                                                       : "");
+}
+
+snug_status snug_refuse_form(snug_node *node) {
+    return snug_refuse(node, SNUG_ERROR_UNSUPPORTED, "the narrow operator does not take this form; list the full one");
 }
 
 snug_status snug_require_type(snug_node *node, const snug_arg *arg, snug_type type) {

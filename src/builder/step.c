@@ -94,8 +94,7 @@ static uint32_t span_for_reach(snug_builder *builder, uint32_t value_bytes, uint
     if (!rows || rows > SNUG_MAX_ROWS || !value_bytes || value_bytes % rows || !reach.divisor) return SNUG_SPAN_WHOLE;
     uint32_t common = snug_common_rows(reach.stride, reach.divisor), listed = snug_list_count(builder, SNUG_LIST_SPANS);
     uint32_t stride = reach.stride / common, divisor = reach.divisor / common;
-    int32_t start = reach.start;
-    if (common > 1) start = (int32_t)((start < 0 ? (int64_t)start - (common - 1) : start) / common);
+    int32_t start = snug_divide_down(reach.start, common);
     if (rows == builder->step.rows && stride == 1 && divisor == 1 && start == 0 && reach.extent == 1)
         return SNUG_SPAN_ROW_FOR_ROW;
     if (stride > UINT16_MAX || divisor > UINT8_MAX || start < INT16_MIN || start > INT16_MAX ||
@@ -209,7 +208,7 @@ void snug_declare_slice(snug_node *node, uint32_t byte_offset) {
     node->builder->step.slice_offset = byte_offset;
 }
 
-static snug_status run_step_now(snug_node *node, const void *params) {
+static SNUG_OWN_FRAME snug_status run_step_now(snug_node *node, const void *params) {
     snug_builder *builder = node->builder;
     size_t mark = snug_arena_mark(builder->arena);
     uint8_t *scratch = snug_arena_push(builder->arena, builder->step.scratch_bytes);

@@ -1,11 +1,11 @@
 /* The tensors that the caller sees: inputs, outputs and kept ones. */
+#include "base/text.h"
 #include "builder/bindings.h"
 #include "builder/storage.h"
 #include "load/camera.h"
 #include "load/output_stream.h"
 #include "load/stages.h"
 #include "runtime/flow.h"
-#include <string.h>
 
 snug_status snug_choose_subgraph(snug_builder *builder, uint32_t *subgraph) {
     const char *wanted = builder->options->signature;
@@ -15,7 +15,7 @@ snug_status snug_choose_subgraph(snug_builder *builder, uint32_t *subgraph) {
     for (uint32_t i = 0; i < model->signatures.count; i++) {
         snug_model_signature signature = snug_read_signature(model, i);
         *subgraph = signature.subgraph;
-        if (!strcmp(signature.name, wanted)) return SNUG_OK;
+        if (snug_same_text(signature.name, wanted)) return SNUG_OK;
     }
     snug_builder_fail(builder, SNUG_ERROR_ARGUMENT, "the model has no signature \"%s\"; it has%s", wanted,
                       model->signatures.count ? "" : " none");

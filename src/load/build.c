@@ -1,4 +1,5 @@
 /* One attempt at a program: verify, prepare, plan, link, and account for every byte. */
+#include "builder/custom.h"
 #include "builder/frames.h"
 #include "builder/lists.h"
 #include "builder/storage.h"
@@ -17,9 +18,16 @@ typedef struct build_attempt {
     snug_frame only_frame;
     snug_layout *layout;
     snug_built *built;
-    snug_attempt_choice choice;
+    const snug_attempt_choice *choice;
     snug_attempt_result *result;
 } build_attempt;
+
+struct snug_load_extras {
+    snug_custom_preparer *prepare_custom;
+    snug_budget_fitter *fit_budget;
+    snug_status (*check_offline_plan)(snug_builder *builder, const snug_graph *graph);
+    void (*record_usage)(const build_attempt *attempt, const snug_graph *graph);
+};
 
 static snug_status show_placer(build_attempt *attempt, snug_build_stage stage, void *subject) {
     snug_placer *placer = attempt->request->placer;
@@ -55,7 +63,7 @@ static snug_status make_room_for_frames(snug_builder *builder, snug_frame *only_
     return SNUG_OK;
 }
 
-static SNUG_OWN_FRAME snug_status prepare_model(build_attempt *attempt) {
+static snug_status prepare_model(build_attempt *attempt) {
     snug_builder *builder = &attempt->builder;
     const snug_build_request *request = attempt->request;
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_OPENED, NULL));
@@ -67,12 +75,12 @@ static SNUG_OWN_FRAME snug_status prepare_model(build_attempt *attempt) {
     SNUG_TRY(snug_open_frame(builder, 0, subgraph));
 
     snug_node main;
-    snug_make_main_node(&main, builder, request->target.backend, attempt->choice.for_speed);
+    snug_make_main_node(&main, builder, request->target.backend, attempt->choice->for_speed);
     if (request->options.edges) SNUG_TRY(request->options.edges->choose(&main));
     snug_trace_demands(&main);
     SNUG_TRY(snug_check_processor_at_start(&main));
     SNUG_TRY(snug_bind_inputs(&main));
-    SNUG_TRY(snug_prepare_operators(&main));
+    SNUG_TRY(snug_prepare_operators(&main, attempt->choice->extras ? attempt->choice->extras->prepare_custom : NULL));
     SNUG_TRY(snug_record_boundary(&main, attempt->layout));
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_PREPARED, &main));
     SNUG_TRY(snug_read_offline_plan(&main));
@@ -84,7 +92,7 @@ static uint32_t chosen_passes(const build_attempt *attempt) {
     uint32_t passes = SNUG_ALL_PASSES & ~request->skipped_passes;
     if (request->guard_bytes) return 0;
     if (request->options.offline_plan) return passes & SNUG_PASS_PACK;
-    return attempt->choice.for_speed && !attempt->choice.budget_bytes
+    return attempt->choice->for_speed && !attempt->choice->budget_bytes
                ? passes & ~(uint32_t)(SNUG_PASS_OVERLAP | SNUG_PASS_FUSE)
                : passes;
 }
@@ -101,7 +109,7 @@ static uint32_t budget_for_plan(const build_attempt *attempt) {
     if (!attempt->request->compile)
         taken += snug_align((uint32_t)attempt->arena.tail_bytes + pointer_table_bytes(attempt) +
                             attempt->builder.pointer_bytes);
-    return attempt->choice.budget_bytes > taken ? attempt->choice.budget_bytes - taken : 1;
+    return attempt->choice->budget_bytes > taken ? attempt->choice->budget_bytes - taken : 1;
 }
 
 static uint32_t count_operators(const snug_builder *builder, const snug_graph *graph) {
@@ -120,7 +128,7 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     const snug_build_request *request = attempt->request;
 #ifdef SNUG_ALL_TARGETS
     if (request->compile && (chosen_passes(attempt) & SNUG_PASS_FUSE))
-        attempt->result->recomputable_bytes = snug_recompute_tensors(builder, attempt->choice.recomputations);
+        attempt->result->recomputable_bytes = snug_recompute_tensors(builder, attempt->choice->recomputations);
     SNUG_TRY(builder->status);
 #endif
     if (request->observe_steps) request->observe_steps(request->user, builder);
@@ -129,16 +137,19 @@ static snug_status plan_program(build_attempt *attempt, snug_graph *graph) {
     graph->guard_bytes = request->guard_bytes;
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_DECLARED, graph));
     snug_plan_request plan = {.passes = chosen_passes(attempt),
-                              .budget_bytes = attempt->choice.budget_bytes ? budget_for_plan(attempt) : 0,
                               .on_device = !request->compile,
                               .operator_count = count_operators(builder, graph),
                               .later_bytes = attempt->layout->net_bytes + attempt->layout->state_bytes,
                               .search = request->compile ? request->search : NULL};
+    if (attempt->choice->budget_bytes) {
+        plan.budget_bytes = budget_for_plan(attempt);
+        plan.fit_budget = attempt->choice->extras->fit_budget;
+    }
     snug_status status = snug_plan(graph, &attempt->arena, &plan);
     if (status == SNUG_ERROR_ARENA) return snug_out_of_arena(builder);
     if (status != SNUG_OK)
         return snug_builder_fail(builder, status, "the model's activations pass the limit of %u bytes", SNUG_MAX_BYTES);
-    if (request->options.offline_plan) SNUG_TRY(snug_check_offline_plan(builder, graph));
+    if (request->options.offline_plan) SNUG_TRY(attempt->choice->extras->check_offline_plan(builder, graph));
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_PLANNED, graph));
     SNUG_TRY(snug_link_program(builder, graph, attempt->layout));
     return show_placer(attempt, SNUG_BUILD_LINKED, graph);
@@ -195,17 +206,23 @@ static void record_head(snug_usage *usage, const snug_graph *graph) {
 }
 
 /* The net and its state take the planner's place, so they are counted here rather than allocated. */
-static void resolve_sizes(build_attempt *attempt, const snug_graph *graph) {
+static uint32_t lasting_tail_bytes(const build_attempt *attempt) {
+    uint32_t program_bytes = attempt->request->compile ? 0 : (uint32_t)attempt->arena.tail_bytes;
+    return snug_align(program_bytes) + attempt->layout->net_bytes + attempt->layout->state_bytes;
+}
+
+static void resolve_arena_bytes(build_attempt *attempt) {
     snug_layout *layout = attempt->layout;
+    layout->arena_bytes = layout->head_bytes + lasting_tail_bytes(attempt);
+    if (!attempt->request->compile && attempt->arena.peak_bytes > layout->arena_bytes)
+        layout->arena_bytes = (uint32_t)attempt->arena.peak_bytes;
+}
+
+static void record_usage(const build_attempt *attempt, const snug_graph *graph) {
+    const snug_layout *layout = attempt->layout;
     bool compiled = attempt->request->compile;
     uint32_t program_bytes = compiled ? 0 : (uint32_t)attempt->arena.tail_bytes;
-    uint32_t tail_bytes = snug_align(program_bytes) + layout->net_bytes + layout->state_bytes;
-    layout->arena_bytes = layout->head_bytes + tail_bytes;
-    if (!compiled && attempt->arena.peak_bytes > layout->arena_bytes)
-        layout->arena_bytes = (uint32_t)attempt->arena.peak_bytes;
-
     snug_usage *usage = attempt->request->options.usage;
-    if (!usage) return;
     if (compiled) memset(usage, 0, sizeof *usage);
     record_head(usage, graph);
     tally_request(&usage->categories[SNUG_CATEGORY_RUNTIME], layout->net_bytes);
@@ -221,9 +238,12 @@ static void resolve_sizes(build_attempt *attempt, const snug_graph *graph) {
     tally_request(&usage->categories[SNUG_CATEGORY_PERSISTENT], lasting_bytes);
     usage->categories[SNUG_CATEGORY_PERSISTENT].used_bytes += lasting_bytes;
     usage->head_bytes = layout->head_bytes;
-    usage->tail_bytes = tail_bytes;
+    usage->tail_bytes = lasting_tail_bytes(attempt);
     usage->peak_bytes = layout->arena_bytes;
 }
+
+const snug_load_extras snug_all_load_extras = {snug_prepare_custom, snug_fit_budget, snug_check_offline_plan,
+                                               record_usage};
 
 /* Out of line, so that the graph is not on the stack while operators are prepared. */
 static SNUG_OWN_FRAME snug_status finish_program(build_attempt *attempt) {
@@ -232,7 +252,8 @@ static SNUG_OWN_FRAME snug_status finish_program(build_attempt *attempt) {
     snug_graph graph;
     SNUG_TRY(plan_program(attempt, &graph));
     SNUG_TRY(attach_program(attempt));
-    resolve_sizes(attempt, &graph);
+    resolve_arena_bytes(attempt);
+    if (request->options.usage) attempt->choice->extras->record_usage(attempt, &graph);
     if (attempt->layout->arena_bytes > SNUG_MAX_BYTES)
         return snug_builder_fail(&attempt->builder, SNUG_ERROR_LIMIT,
                                  "the model needs an arena of %u bytes; the limit is %u",
@@ -241,7 +262,7 @@ static SNUG_OWN_FRAME snug_status finish_program(build_attempt *attempt) {
     return SNUG_OK;
 }
 
-snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_choice choice, void *memory,
+snug_status snug_attempt_build(const snug_build_request *request, const snug_attempt_choice *choice, void *memory,
                                size_t bytes, snug_built *built, snug_attempt_result *result) {
     build_attempt attempt = {.request = request, .built = built, .choice = choice, .result = result};
     const snug_options *options = &request->options;

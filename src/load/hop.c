@@ -99,7 +99,8 @@ typedef struct hop_build {
 } hop_build;
 
 static snug_status attempt_hop(hop_build *build, snug_attempt_choice choice) {
-    return snug_attempt_build(&build->request, choice, build->memory, build->bytes, build->built, build->result);
+    choice.extras = &snug_all_load_extras;
+    return snug_attempt_build(&build->request, &choice, build->memory, build->bytes, build->built, build->result);
 }
 
 static snug_status attempt_smallest_hop(hop_build *build, bool reuses) {

@@ -32,9 +32,8 @@ static uint8_t best_recomputations(const snug_build_request *request, void *memo
     uint8_t best = 0;
     uint64_t best_cost = UINT64_MAX;
     for (uint32_t count = 0; count <= MOST_RECOMPUTATIONS; count++) {
-        if (snug_attempt_build(&trial, (snug_attempt_choice){.recomputations = (uint8_t)count}, memory, bytes, built,
-                               result))
-            break;
+        snug_attempt_choice choice = {.recomputations = (uint8_t)count, .extras = &snug_all_load_extras};
+        if (snug_attempt_build(&trial, &choice, memory, bytes, built, result)) break;
         uint64_t cost = (uint64_t)result->needed_bytes * (RECOMPUTATION_SHARE + count);
         if (cost < best_cost) {
             best = (uint8_t)count;
@@ -47,20 +46,22 @@ static uint8_t best_recomputations(const snug_build_request *request, void *memo
 
 snug_status snug_attempt_least_ram(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
                                    snug_attempt_result *result) {
-    SNUG_TRY(snug_attempt_build(request, (snug_attempt_choice){0}, memory, bytes, built, result));
+    snug_attempt_choice choice = {.extras = &snug_all_load_extras};
+    SNUG_TRY(snug_attempt_build(request, &choice, memory, bytes, built, result));
     if (result->recomputable_bytes <= built->program->layout->head_bytes / 2) return SNUG_OK;
-    snug_attempt_choice choice = {.recomputations = best_recomputations(request, memory, bytes, built, result)};
-    return snug_attempt_build(request, choice, memory, bytes, built, result);
+    choice.recomputations = best_recomputations(request, memory, bytes, built, result);
+    return snug_attempt_build(request, &choice, memory, bytes, built, result);
 }
 #endif
 
 /* From fastest to smallest: kernels that spend memory, kernels that don't, and the least RAM regardless. */
-static snug_status meet_budget(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
-                               snug_attempt_result *result) {
+SNUG_SPECIALIZED snug_status meet_budget(const snug_build_request *request, snug_attempt_choice *choice, void *memory,
+                                         size_t bytes, snug_built *built, snug_attempt_result *result) {
     size_t budget = request->options.budget_bytes;
     uint32_t bounded = snug_bounded_budget(budget);
     for (uint32_t attempt = 0; attempt < 3; attempt++) {
-        snug_attempt_choice choice = {.for_speed = attempt == 0, .budget_bytes = bounded};
+        choice->for_speed = attempt == 0;
+        choice->budget_bytes = bounded;
         snug_status status = attempt < 2 ? snug_attempt_build(request, choice, memory, bytes, built, result)
                                          : snug_attempt_least_ram(request, memory, bytes, built, result);
         if (status == SNUG_OK && result->needed_bytes <= budget) return SNUG_OK;
@@ -97,20 +98,25 @@ static SNUG_OWN_FRAME snug_status start_net(const snug_options *options, const s
     return status;
 }
 
-snug_status snug_build(const snug_build_request *request, void *memory, size_t bytes, snug_built *built) {
+/* Each way into a build holds all of this in its own frame, which saves stack. A device links only one of them. */
+SNUG_SPECIALIZED snug_status build_with(const snug_load_extras *extras, const snug_build_request *request, void *memory,
+                                        size_t bytes, snug_built *built) {
     const snug_options *options = &request->options;
     *built = (snug_built){0};
     SNUG_TRY(check_arguments(request, memory));
+    if (!extras && !SNUG_OPTIONS_ARE_BASIC(options))
+        return snug_fail(options->error, SNUG_ERROR_ARGUMENT, "these options need snug_load_with");
+    snug_attempt_choice choice = {.for_speed = options->optimize == SNUG_OPTIMIZE_SPEED, .extras = extras};
     snug_attempt_result result;
     snug_status status;
-    if (options->hop)
+    if (extras && options->hop)
         status = options->hop->builder->build(request, memory, bytes, built, &result);
-    else if (options->budget_bytes)
-        status = meet_budget(request, memory, bytes, built, &result);
-    else if (options->optimize == SNUG_OPTIMIZE_SPEED)
-        status = snug_attempt_build(request, (snug_attempt_choice){.for_speed = true}, memory, bytes, built, &result);
-    else
+    else if (extras && options->budget_bytes)
+        status = meet_budget(request, &choice, memory, bytes, built, &result);
+    else if (extras && request->compile && !choice.for_speed)
         status = snug_attempt_least_ram(request, memory, bytes, built, &result);
+    else
+        status = snug_attempt_build(request, &choice, memory, bytes, built, &result);
     bool starts = !request->compile && !request->placer;
     if (status == SNUG_ERROR_ARENA || (status == SNUG_OK && starts && result.needed_bytes > result.capacity))
         return refuse_arena(options->error, memory, bytes, result.needed_bytes, status != SNUG_OK);
@@ -119,9 +125,14 @@ snug_status snug_build(const snug_build_request *request, void *memory, size_t b
     return starts && result.net ? start_net(options, &result, built) : SNUG_OK;
 }
 
-snug_status snug_load_with(const snug_operator *const *operators, size_t operator_count, const void *model,
-                           size_t model_bytes, const snug_options *options, void *arena, size_t arena_bytes,
-                           snug_net **net) {
+snug_status snug_build(const snug_build_request *request, void *memory, size_t bytes, snug_built *built) {
+    return build_with(&snug_all_load_extras, request, memory, bytes, built);
+}
+
+SNUG_SPECIALIZED snug_status load_natively(const snug_load_extras *extras, const snug_operator *const *operators,
+                                           size_t operator_count, const void *model, size_t model_bytes,
+                                           const snug_options *options, void *arena, size_t arena_bytes,
+                                           snug_net **net) {
     snug_build_request request = {.model = model,
                                   .model_bytes = model_bytes,
                                   .operators = operators,
@@ -130,7 +141,20 @@ snug_status snug_load_with(const snug_operator *const *operators, size_t operato
     if (options) request.options = *options;
     if (!net) return snug_fail(request.options.error, SNUG_ERROR_ARGUMENT, "`net` is NULL");
     snug_built built;
-    snug_status status = snug_build(&request, arena, arena_bytes, &built);
+    snug_status status = build_with(extras, &request, arena, arena_bytes, &built);
     *net = built.net;
     return status;
+}
+
+snug_status(snug_load_with)(const snug_operator *const *operators, size_t operator_count, const void *model,
+                            size_t model_bytes, const snug_options *options, void *arena, size_t arena_bytes,
+                            snug_net **net) {
+    return load_natively(&snug_all_load_extras, operators, operator_count, model, model_bytes, options, arena,
+                         arena_bytes, net);
+}
+
+snug_status snug_load_with_basic_options(const snug_operator *const *operators, size_t operator_count,
+                                         const void *model, size_t model_bytes, const snug_options *options,
+                                         void *arena, size_t arena_bytes, snug_net **net) {
+    return load_natively(NULL, operators, operator_count, model, model_bytes, options, arena, arena_bytes, net);
 }

@@ -4,11 +4,17 @@
 
 #include "load/load.h"
 
+/* What serves the options that snug_load_with_basic_options lacks. It is reached only through this table, so that such
+ * a loader links none of it. */
+typedef struct snug_load_extras snug_load_extras;
+extern const snug_load_extras snug_all_load_extras;
+
 /* One way to build what is requested. */
 typedef struct snug_attempt_choice {
-    bool for_speed;         /* kernels may spend memory */
-    uint8_t recomputations; /* see recompute.h */
-    uint32_t budget_bytes;  /* or 0 */
+    bool for_speed;                 /* kernels may spend memory */
+    uint8_t recomputations;         /* see recompute.h */
+    uint32_t budget_bytes;          /* or 0 */
+    const snug_load_extras *extras; /* NULL if the options are basic */
 } snug_attempt_choice;
 
 typedef struct snug_attempt_result {
@@ -26,7 +32,7 @@ static inline void *snug_tail_record(const snug_builder *builder, int32_t at) { 
 
 /* build.c: builds a program in one way. It may succeed with one that is too large to run in `memory`,
  * or over the budget. SNUG_ERROR_ARENA comes without a message. */
-snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_choice choice, void *memory,
+snug_status snug_attempt_build(const snug_build_request *request, const snug_attempt_choice *choice, void *memory,
                                size_t bytes, snug_built *built, snug_attempt_result *result);
 
 /* load.c: an attempt with lean kernels, and on a host with the tensors recomputed that are worth it. */
@@ -34,7 +40,8 @@ snug_status snug_attempt_build(const snug_build_request *request, snug_attempt_c
 snug_status snug_attempt_least_ram(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,
                                    snug_attempt_result *result);
 #else
-#define snug_attempt_least_ram(request, ...) snug_attempt_build(request, (snug_attempt_choice){0}, __VA_ARGS__)
+#define snug_attempt_least_ram(request, ...) \
+    snug_attempt_build(request, &(snug_attempt_choice){.extras = &snug_all_load_extras}, __VA_ARGS__)
 #endif
 
 static inline uint32_t snug_bounded_budget(size_t budget) {
@@ -58,7 +65,8 @@ struct snug_hop_builder {
 
 /* walk.c: prepares every operator of frames[0], and of the subgraphs that they call. `main` is a node of no operator
  * that carries the build's settings. To save stack it serves as each operator's node in turn, and is then restored. */
-snug_status snug_prepare_operators(snug_node *main);
+typedef snug_status snug_custom_preparer(snug_node *node, const snug_custom_operator *custom);
+snug_status snug_prepare_operators(snug_node *main, snug_custom_preparer *prepare_custom);
 void snug_make_main_node(snug_node *node, snug_builder *builder, snug_backend_id backend, bool for_speed);
 
 /* missing.c: fails the build, naming every operator in the model that it lacks. */

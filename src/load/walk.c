@@ -1,9 +1,7 @@
 /* Prepares operators in the model's order, following calls into subgraphs without recursion. */
 #include "builder/bindings.h"
-#include "builder/custom.h"
 #include "builder/frames.h"
 #include "builder/lookup.h"
-#include "load/requantize.h"
 #include "load/stages.h"
 #include "model/options.h"
 #include "rewrite/rewrite.h"
@@ -63,18 +61,18 @@ static snug_status prepare_builtin(snug_node *node, const snug_rule_set *rules) 
     return status;
 }
 
-static snug_status prepare_node(snug_node *node, const snug_rule_set *rules) {
+static snug_status prepare_node(snug_node *node, const snug_rule_set *rules, snug_custom_preparer *prepare_custom) {
     snug_builder *builder = node->builder;
-    const snug_custom_operator *custom = snug_node_custom(node);
+    const snug_custom_operator *custom = prepare_custom ? snug_node_custom(node) : NULL;
     if (!snug_node_is_needed(node)) return SNUG_OK;
     if (!custom && !node->op) return snug_refuse_missing_operators(builder);
     snug_status status;
     if (custom) {
-        status = snug_prepare_custom(node, custom);
+        status = prepare_custom(node, custom);
     } else {
         SNUG_TRY(check_arity(node));
         SNUG_TRY(check_options(node));
-        status = snug_prepare_requantized(node, rules, prepare_builtin);
+        status = node->op->convert ? node->op->convert(node, rules, prepare_builtin) : prepare_builtin(node, rules);
     }
     if (status != SNUG_OK || builder->model.file.damaged) snug_refuse(node, status, "%s", snug_status_text(status));
     return builder->status;
@@ -99,7 +97,7 @@ void snug_make_main_node(snug_node *node, snug_builder *builder, snug_backend_id
                         .builder = builder};
 }
 
-snug_status snug_prepare_operators(snug_node *main) {
+snug_status snug_prepare_operators(snug_node *main, snug_custom_preparer *prepare_custom) {
     snug_builder *builder = main->builder;
     snug_backend_id backend = main->backend;
     bool for_speed = main->for_speed;
@@ -114,7 +112,7 @@ snug_status snug_prepare_operators(snug_node *main) {
             continue;
         }
         snug_move_node(main, frame->position);
-        SNUG_TRY(prepare_node(main, &rules));
+        SNUG_TRY(prepare_node(main, &rules, prepare_custom));
         snug_make_main_node(main, builder, backend, for_speed);
         if (builder->entering) {
             builder->entering = false;

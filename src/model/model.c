@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "base/text.h"
 #include "model/fields.h"
 #include <string.h>
 
@@ -152,7 +153,7 @@ bool snug_shape_is_open(const snug_model_tensor *tensor) {
 snug_vector snug_find_metadata(snug_model *model, const char *name) {
     for (uint32_t i = 0; i < model->metadata.count; i++) {
         snug_table entry = snug_table_at(&model->file, model->metadata, i);
-        if (!strcmp(snug_field_string(&entry, METADATA_NAME), name))
+        if (snug_same_text(snug_field_string(&entry, METADATA_NAME), name))
             return snug_read_buffer(model, (uint32_t)snug_field_i32(&entry, METADATA_BUFFER, 0));
     }
     return (snug_vector){0};

@@ -25,7 +25,7 @@ typedef struct plan_variant {
     uint32_t alias_kinds;
 } plan_variant;
 
-typedef struct plan_attempt {
+typedef struct snug_plan_attempt {
     snug_planner planner;
     const snug_plan_request *request;
     uint64_t effort_start; /* what had been spent when the present allowance began */
@@ -177,7 +177,7 @@ static uint32_t schedule_bytes(const snug_graph *graph) {
 }
 
 /* Lowers the limit by each plan's excess until one fits, or there is none lower. Each round has effort of its own. */
-static snug_status fit_budget(plan_attempt *attempt, uint32_t least) {
+snug_status snug_fit_budget(plan_attempt *attempt, uint32_t least) {
     const snug_graph *graph = attempt->planner.graph;
     uint32_t budget = attempt->request->budget_bytes, limit = budget;
     for (uint32_t round = 0; round < BUDGET_ROUNDS && limit > least; round++) {
@@ -215,5 +215,5 @@ snug_status snug_plan(snug_graph *graph, snug_arena *arena, const snug_plan_requ
         }
     }
     if (attempt.planner.passes == request->passes) SNUG_TRY(find_best_variant(&attempt, enough, UINT32_MAX, &least));
-    return request->budget_bytes ? fit_budget(&attempt, least) : fit_limit(&attempt, least);
+    return request->budget_bytes ? request->fit_budget(&attempt, least) : fit_limit(&attempt, least);
 }

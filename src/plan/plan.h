@@ -5,10 +5,16 @@
 #include "plan/pack.h"
 #include "plan/result.h"
 
+/* Only a request with a budget names it, so that other builds do not link it. */
+struct snug_plan_attempt;
+typedef snug_status snug_budget_fitter(struct snug_plan_attempt *attempt, uint32_t least);
+snug_budget_fitter snug_fit_budget;
+
 typedef struct snug_plan_request {
     uint32_t passes;
     /* If not 0, the fastest plan within this many bytes is wanted rather than the smallest. */
     uint32_t budget_bytes;
+    snug_budget_fitter *fit_budget; /* snug_fit_budget, if there is one */
     /* The planner's memory and the plan's own tables come out of the same arena as the head, and effort is short. */
     bool on_device;
     uint32_t operator_count; /* that made the steps; effort is in proportion to it */

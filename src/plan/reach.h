@@ -2,6 +2,7 @@
 #ifndef SNUG_PLAN_REACH_H
 #define SNUG_PLAN_REACH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A step's row r reads at most `extent` input rows, starting at floor((r * stride + start) / divisor). Rows outside
@@ -23,5 +24,9 @@ typedef void snug_rows_read(const void *context, uint32_t row, int32_t *first, i
 /* The tightest reach with slope stride / divisor that covers what rows [0, rows) read. It serves mappings that are
  * only roughly linear, such as resizing or a batch of images. */
 snug_reach snug_fit_reach(uint32_t stride, uint32_t divisor, uint32_t rows, snug_rows_read *read, const void *context);
+
+static inline int32_t snug_divide_down(int32_t dividend, uint32_t divisor) {
+    return dividend < 0 ? ~(int32_t)((uint32_t)~dividend / divisor) : (int32_t)((uint32_t)dividend / divisor);
+}
 
 #endif

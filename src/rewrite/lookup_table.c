@@ -7,6 +7,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "rewrite/pattern.h"
 #include "rewrite/tabulate.h"
+#include <string.h>
 
 /* A chain as far as it has been traced. tensors[0] is its input, and tensors[k + 1] the output of its operator k. */
 typedef struct traced_chain {
@@ -95,7 +96,9 @@ static bool match_lookup_table(snug_node *node, snug_match *match) {
 }
 
 static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_match *match, const snug_arg *input,
-                                                   const uint8_t *table) {
+                                                   const uint8_t *results) {
+    uint8_t table[SNUG_BYTE_VALUES];
+    memcpy(table, results, sizeof table);
     snug_unary unary = {.input = *input};
     snug_node last = snug_node_at(node, match->positions[match->count - 1]);
     snug_fetch_output(&last, 0, &unary.output);
@@ -106,11 +109,10 @@ static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_m
 }
 
 static snug_status emit_lookup_table(snug_node *node, const snug_match *match) {
-    uint8_t table[SNUG_BYTE_VALUES];
     snug_arg input;
     find_chain_input(node, &input);
-    return snug_tabulate_chain(node, match, &input, table) ? emit_chain_table(node, match, &input, table)
-                                                           : node->op->prepare(node);
+    const uint8_t *results = snug_tabulate_chain(node, match, &input);
+    return results ? emit_chain_table(node, match, &input, results) : node->op->prepare(node);
 }
 
 const snug_rule snug_rule_lookup_table = {

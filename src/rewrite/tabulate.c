@@ -2,7 +2,6 @@
 
 #include "builder/bindings.h"
 #include "builder/lookup.h"
-#include <string.h>
 
 /* What a trial may change, apart from its tensors' bindings. */
 typedef struct build_checkpoint {
@@ -50,8 +49,7 @@ static SNUG_OWN_FRAME const void *link_results(snug_node *link) {
     return output.tensor.data;
 }
 
-bool snug_tabulate_chain(const snug_node *first, const snug_match *chain, const snug_arg *input,
-                         uint8_t table[SNUG_BYTE_VALUES]) {
+const uint8_t *snug_tabulate_chain(const snug_node *first, const snug_match *chain, const snug_arg *input) {
     snug_builder *builder = first->builder;
     snug_node link = *first;
     link.backend = SNUG_PORTABLE;
@@ -70,7 +68,6 @@ bool snug_tabulate_chain(const snug_node *first, const snug_match *chain, const 
         bool prepared = link.op->prepare(&link) == SNUG_OK && builder->status == SNUG_OK;
         results = prepared ? link_results(&link) : NULL;
     }
-    if (results) memcpy(table, results, SNUG_BYTE_VALUES);
 
     while (tried--) {
         snug_move_node(&link, chain->positions[tried]);
@@ -81,5 +78,5 @@ bool snug_tabulate_chain(const snug_node *first, const snug_match *chain, const 
     }
     *snug_own_binding(first, input->index) = input_binding;
     end_trial(builder, &before);
-    return results != NULL;
+    return results;
 }

@@ -16,28 +16,24 @@ void snug_simplify_walk(snug_walk *walk) {
 }
 
 /* A position in a walk is a number with one digit for each of its axes. Another walk composes with it if each of its
- * own axes counts in whole digits, and if no digit ever carries. */
-typedef struct walk_digits {
-    snug_walk walk;
-    uint32_t units[SNUG_MAX_STRIDED_AXES];   /* the positions that one count of each digit stands for */
-    uint32_t highest[SNUG_MAX_STRIDED_AXES]; /* that each digit reaches, by the axes composed so far */
-} walk_digits;
-
-/* Puts the axes that one of the outer walk's becomes before those that `composed` has. */
-static bool compose_axis(walk_digits *digits, snug_strided_axis axis, snug_walk *composed) {
+ * own axes counts in whole digits, and if no digit ever carries. `highest` is what each digit reaches, by the axes
+ * composed so far.
+ *
+ * This puts the axes that one of the outer walk's becomes before those that `composed` has. */
+static bool compose_axis(const snug_walk *digits, uint32_t *highest, snug_strided_axis axis, snug_walk *composed) {
     if (axis.stride <= 0) return false;
-    uint32_t stride = (uint32_t)axis.stride;
-    for (int32_t at = digits->walk.rank - 1; at >= 0 && axis.extent > 1; at--) {
-        snug_strided_axis digit = digits->walk.axes[at];
-        if (stride >= digits->units[at] * digit.extent) continue;
-        uint32_t step = stride / digits->units[at], extent = axis.extent;
-        if (stride % digits->units[at] || composed->rank == SNUG_MAX_STRIDED_AXES) return false;
+    uint32_t stride = (uint32_t)axis.stride, unit = 1;
+    for (int32_t at = digits->rank; at-- && axis.extent > 1; unit *= digits->axes[at].extent) {
+        snug_strided_axis digit = digits->axes[at];
+        if (stride >= unit * digit.extent) continue;
+        uint32_t step = stride / unit, extent = axis.extent;
+        if (stride % unit || composed->rank == SNUG_MAX_STRIDED_AXES) return false;
         if ((extent - 1) * step >= digit.extent) {
             extent = digit.extent / step;
             if (digit.extent % step || axis.extent % extent) return false;
         }
-        digits->highest[at] += (extent - 1) * step;
-        if (digits->highest[at] >= digit.extent) return false;
+        highest[at] += (extent - 1) * step;
+        if (highest[at] >= digit.extent) return false;
         for (int32_t moved = composed->rank++; moved; moved--) composed->axes[moved] = composed->axes[moved - 1];
         composed->axes[0] = (snug_strided_axis){extent, (int32_t)step * digit.stride};
         axis.extent /= extent;
@@ -46,21 +42,19 @@ static bool compose_axis(walk_digits *digits, snug_strided_axis axis, snug_walk 
     return axis.extent == 1;
 }
 
-bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_walk *composed) {
-    walk_digits digits = {.walk = *inner};
-    snug_simplify_walk(&digits.walk);
-    *composed = (snug_walk){.start = inner->start};
-    uint32_t unit = 1;
-    for (int32_t at = digits.walk.rank; at--; unit *= digits.walk.axes[at].extent) {
-        digits.units[at] = unit;
-        digits.highest[at] = (uint32_t)outer->start / unit % digits.walk.axes[at].extent;
-        composed->start += (int32_t)digits.highest[at] * digits.walk.axes[at].stride;
+SNUG_OWN_FRAME bool snug_compose_walks(snug_walk *inner, snug_walk *outer) {
+    snug_simplify_walk(inner);
+    snug_simplify_walk(outer);
+    snug_walk composed = {.start = inner->start};
+    uint32_t highest[SNUG_MAX_STRIDED_AXES], unit = 1;
+    for (int32_t at = inner->rank; at--; unit *= inner->axes[at].extent) {
+        highest[at] = (uint32_t)outer->start / unit % inner->axes[at].extent;
+        composed.start += (int32_t)highest[at] * inner->axes[at].stride;
     }
-    snug_walk simple = *outer;
-    snug_simplify_walk(&simple);
-    while (simple.rank--)
-        if (!compose_axis(&digits, simple.axes[simple.rank], composed)) return false;
-    snug_simplify_walk(composed);
+    for (int32_t axis = outer->rank; axis--;)
+        if (!compose_axis(inner, highest, outer->axes[axis], &composed)) return false;
+    *outer = composed;
+    snug_simplify_walk(outer);
     return true;
 }
 

@@ -4,9 +4,10 @@
 
 #include "builder/move.h"
 
-/* `outer` walks over the elements that `inner` visits, in the order that it visits them. Stores the one walk over
- * `inner`'s tensor that comes to the same, or returns false if it finds none. Neither may be empty. */
-bool snug_compose_walks(const snug_walk *inner, const snug_walk *outer, snug_walk *composed);
+/* `outer` walks over the elements that `inner` visits, in the order that it visits them. Makes it the one walk over
+ * `inner`'s tensor that comes to the same, or returns false if it finds none. Neither may be empty, and both may be
+ * simplified. */
+bool snug_compose_walks(snug_walk *inner, snug_walk *outer);
 
 /* The same walk in the fewest axes, of which none has an extent of 1. */
 void snug_simplify_walk(snug_walk *walk);

@@ -5,8 +5,7 @@ snug_multiplier snug_layer_multiplier(const snug_node *node, const snug_layer *l
     const float *filter_scales = layer->filter.tensor.scales.data;
     if (layer->scales.source != SNUG_SCALES_TABLE)
         return snug_channel_multiplier(&layer->scales, filter_scales, channel);
-    return snug_make_multiplier((double)layer->input.tensor.scale * (double)filter_scales[channel] /
-                                (double)layer->output.tensor.scale);
+    return snug_ratio_multiplier(layer->input.tensor.scale, filter_scales[channel], layer->output.tensor.scale);
 }
 
 snug_ref snug_layer_scales(snug_node *node, const snug_layer *layer, snug_scales *scales) {

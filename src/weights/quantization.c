@@ -5,6 +5,16 @@
 #include <math.h>
 #include <string.h>
 
+/* `mantissa` has been rounded, and may have reached 2^31. */
+static snug_multiplier bounded_multiplier(uint32_t mantissa, int32_t shift) {
+    if (mantissa >> 31) {
+        mantissa >>= 1;
+        shift++;
+    }
+    if (shift < -31) return (snug_multiplier){0, 0};
+    return shift > 30 ? (snug_multiplier){INT32_MAX, 30} : (snug_multiplier){(int32_t)mantissa, shift};
+}
+
 /* Works on the double's bits, which spares a device without double-precision hardware frexp and round. */
 snug_multiplier snug_make_multiplier(double real) {
     enum { FRACTION_BITS = 52, DROPPED_BITS = FRACTION_BITS - 30, EXPONENT_MASK = 0x7ff, EXPONENT_OF_HALF = 1022 };
@@ -15,17 +25,40 @@ snug_multiplier snug_make_multiplier(double real) {
     if (exponent == EXPONENT_MASK && fraction) return (snug_multiplier){0, 0};
 
     uint32_t mantissa = (uint32_t)((fraction + (1ull << FRACTION_BITS) + (1u << (DROPPED_BITS - 1))) >> DROPPED_BITS);
-    int32_t shift = exponent - EXPONENT_OF_HALF;
-    if (mantissa >> 31) {
-        mantissa >>= 1;
-        shift++;
+    snug_multiplier multiplier = bounded_multiplier(mantissa, exponent - EXPONENT_OF_HALF);
+    if (bits >> 63) multiplier.mantissa = -multiplier.mantissa;
+    return multiplier;
+}
+
+enum { SIGNIFICAND_BITS = 24, SIGNIFICAND_BIAS = 150 };
+
+/* Returns a positive finite float's significand, in [2^23, 2^24), and stores the power of two that scales it. */
+static uint32_t split_scale(float scale, int32_t *exponent) {
+    const uint32_t leading = 1u << (SIGNIFICAND_BITS - 1);
+    uint32_t bits;
+    memcpy(&bits, &scale, sizeof bits);
+    uint32_t biased = bits / leading, significand = biased ? bits % leading + leading : bits * 2;
+    for (*exponent = (int32_t)biased - SIGNIFICAND_BIAS; significand < leading; --*exponent) significand *= 2;
+    return significand;
+}
+
+snug_multiplier snug_ratio_multiplier(float a, float b, float c) {
+    if (!(a > 0 && b > 0 && c <= FLT_MAX)) return (snug_multiplier){0, 0};
+    if (a > FLT_MAX || b > FLT_MAX || c == 0) return (snug_multiplier){INT32_MAX, 30};
+    int32_t of_a, of_b, of_c;
+    uint64_t remainder = (uint64_t)split_scale(a, &of_a) * split_scale(b, &of_b);
+    uint64_t divisor = (uint64_t)split_scale(c, &of_c) << SIGNIFICAND_BITS, quotient = 0;
+    /* Long division, to one bit more than a double has. The first bit found stands for 1. */
+    int32_t shift = of_a + of_b - of_c + SIGNIFICAND_BITS + DBL_MANT_DIG + 2;
+    for (; !(quotient >> DBL_MANT_DIG); shift--, remainder *= 2) {
+        quotient *= 2;
+        if (remainder < divisor) continue;
+        remainder -= divisor;
+        quotient++;
     }
-    if (shift < -31) return (snug_multiplier){0, 0};
-    if (shift > 30) {
-        mantissa = INT32_MAX;
-        shift = 30;
-    }
-    return (snug_multiplier){bits >> 63 ? -(int32_t)mantissa : (int32_t)mantissa, shift};
+    /* It is rounded to a double and then to 31 bits. A tie in the first matters only if it goes up. */
+    enum { DROPPED_BITS = DBL_MANT_DIG + 1 - 31 };
+    return bounded_multiplier((uint32_t)((quotient + 1 + (1u << (DROPPED_BITS - 1))) >> DROPPED_BITS), shift);
 }
 
 snug_range snug_type_range(snug_type type) {

@@ -16,6 +16,10 @@ typedef struct snug_real_range {
 /* The nearest multiplier to `real`, with its sign. Too small gives zero and too large saturates; NaN gives zero. */
 snug_multiplier snug_make_multiplier(double real);
 
+/* Exactly snug_make_multiplier((double)a * b / c), for floats that are not negative. It works in integers, which spares
+ * a device 2 KB of double-precision routines. */
+snug_multiplier snug_ratio_multiplier(float a, float b, float c);
+
 /* What an integer type holds; int32's range for any other. */
 snug_range snug_type_range(snug_type type);
 

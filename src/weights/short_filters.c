@@ -31,18 +31,44 @@ static void expand_arg_to(snug_node *node, snug_arg *arg, snug_type type, void *
     arg->tensor.is_sparse = false;
 }
 
+static SNUG_OWN_FRAME void exchange_args(snug_arg *a, snug_arg *b) {
+    snug_arg first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* A copy of a layer would take too much stack, so `emit` is lent the operator's own, with a plain filter in it. */
+static bool emit_with_filter(snug_node *node, const snug_layer *layer, snug_arg *filter, snug_layer_emitter *emit) {
+    if (snug_node_status(node) != SNUG_OK) return true;
+    snug_layer *lent = (snug_layer *)layer;
+    exchange_args(&lent->filter, filter);
+    lent->plain = true;
+    bool taken = emit(node, lent);
+    lent->plain = false;
+    exchange_args(&lent->filter, filter);
+    return taken;
+}
+
+static SNUG_OWN_FRAME bool emit_with_widened_bias(snug_node *node, const snug_layer *layer, snug_arg *filter,
+                                                  snug_layer_emitter *emit) {
+    snug_arg *lent = (snug_arg *)&layer->bias, halves = *lent;
+    snug_ref ref = SNUG_ABSENT;
+    void *room = snug_new_table(node, (uint64_t)halves.tensor.count * sizeof(float), &ref);
+    if (room) expand_arg_to(node, lent, SNUG_FLOAT32, room, ref);
+    bool taken = emit_with_filter(node, layer, filter, emit);
+    *lent = halves;
+    return taken;
+}
+
 /* The filter goes to `room`, or to a table if that is NULL. */
 static bool emit_with_plain_filter(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit, void *room) {
-    snug_layer expanded = *layer;
-    snug_ref filter = SNUG_ABSENT, bias = SNUG_ABSENT;
-    if (!room) room = snug_new_table(node, plain_filter_bytes(layer), &filter);
-    if (room) expand_arg_to(node, &expanded.filter, plain_weight_type(layer), room, filter);
-    if (layer->bias.present && layer->bias.tensor.type == SNUG_FLOAT16) {
-        room = snug_new_table(node, (uint64_t)layer->bias.tensor.count * sizeof(float), &bias);
-        if (room) expand_arg_to(node, &expanded.bias, SNUG_FLOAT32, room, bias);
-    }
-    expanded.plain = true;
-    return snug_node_status(node) != SNUG_OK || emit(node, &expanded);
+    snug_arg filter = layer->filter;
+    snug_ref ref = SNUG_ABSENT;
+    if (!room) room = snug_new_table(node, plain_filter_bytes(layer), &ref);
+    if (room) expand_arg_to(node, &filter, plain_weight_type(layer), room, ref);
+    return layer->bias.present && layer->bias.tensor.type == SNUG_FLOAT16
+               ? emit_with_widened_bias(node, layer, &filter, emit)
+               : emit_with_filter(node, layer, &filter, emit);
 }
 
 /* A compiled filter is mostly packed, and a table of it would lie unused in flash. This is not inlined, so that loading
@@ -89,13 +115,11 @@ static bool suits_late_expansion(snug_node *node, const snug_layer *layer) {
 }
 
 static SNUG_OWN_FRAME bool emit_late_depthwise(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
-    snug_layer expanded = *layer;
-    expanded.filter = snug_new_temporary(node, SNUG_INT8, &layer->filter.tensor.shape);
-    expanded.filter.rows = 1;
-    expanded.filter.tensor.scales = layer->filter.tensor.scales;
-    expanded.plain = true;
-    return snug_node_status(node) != SNUG_OK ||
-           snug_emit_expansion(node, &layer->filter, &expanded.filter) != SNUG_OK || emit(node, &expanded);
+    snug_arg filter = snug_new_temporary(node, SNUG_INT8, &layer->filter.tensor.shape);
+    filter.rows = 1;
+    filter.tensor.scales = layer->filter.tensor.scales;
+    return snug_node_status(node) != SNUG_OK || snug_emit_expansion(node, &layer->filter, &filter) != SNUG_OK ||
+           emit_with_filter(node, layer, &filter, emit);
 }
 
 bool snug_emit_expanded_depthwise(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {

@@ -105,8 +105,8 @@ static snug_status resolve_layer_scales(snug_node *node, uint32_t channels, snug
     /* TFLM and LiteRT multiply the scales in single precision, except for their int8 and int16 convolutions. */
     bool single = input->type == SNUG_UINT8 || node->op->code == SNUG_CODE_FULLY_CONNECTED ||
                   node->op->code == SNUG_CODE_BATCH_MATMUL;
-    double product = single ? (double)(input->scale * filter->scale) : (double)input->scale * (double)filter->scale;
-    layer->scales = snug_uniform_scales(snug_make_multiplier(product / (double)output->scale));
+    layer->scales = snug_uniform_scales(snug_ratio_multiplier(single ? input->scale * filter->scale : input->scale,
+                                                              single ? 1 : filter->scale, output->scale));
     return SNUG_OK;
 }
 
@@ -127,8 +127,9 @@ static bool layer_is_plain(const snug_layer *layer, snug_layer_types types) {
     return types == SNUG_LAYER_S8 || types == SNUG_LAYER_F32;
 }
 
-static snug_status resolve_weights_and_stored_bias(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                                   uint32_t activation, snug_layer *layer) {
+snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
+                                 uint32_t activation, snug_layer *layer) {
+    if (layer->bias.deferred && layer->bias.tensor.count) resolve_deferred_bias(node, &layer->bias);
     snug_type type = layer->input.tensor.type;
     if (type != SNUG_FLOAT32 && type != SNUG_INT8 && type != SNUG_UINT8 && type != SNUG_INT16)
         return snug_refuse_type(node, &layer->input);
@@ -147,17 +148,17 @@ static snug_status resolve_weights_and_stored_bias(snug_node *node, const snug_l
     return snug_quantized_activation(node, activation, &layer->output, &layer->clamp);
 }
 
-snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                 uint32_t activation, snug_layer *layer) {
-    if (layer->bias.deferred && layer->bias.tensor.count) resolve_deferred_bias(node, &layer->bias);
-    return resolve_weights_and_stored_bias(node, kernels, channels, activation, layer);
-}
-
-snug_status snug_resolve_int8_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                      uint32_t activation, snug_layer *layer) {
+snug_status snug_resolve_int8_weights(snug_node *node, uint32_t channels, uint32_t activation, snug_layer *layer) {
+    const snug_model_tensor *filter = &layer->filter.tensor;
     if (layer->input.tensor.type != SNUG_INT8) return snug_refuse_type(node, &layer->input);
-    SNUG_TRY(resolve_weights_and_stored_bias(node, kernels, channels, activation, layer));
-    return layer->plain && !layer->filter.tensor.zero_point ? SNUG_OK : snug_refuse_type(node, &layer->filter);
+    if (filter->type != SNUG_INT8 || filter->is_sparse || filter->zero_point)
+        return snug_refuse_type(node, &layer->filter);
+    SNUG_TRY(snug_require_type(node, &layer->output, SNUG_INT8));
+    SNUG_TRY(resolve_bias(node, channels, layer));
+    layer->plain = layer_is_plain(layer, SNUG_LAYER_S8);
+    if (!layer->plain) return snug_refuse_form(node);
+    SNUG_TRY(resolve_layer_scales(node, channels, layer));
+    return snug_quantized_activation(node, activation, &layer->output, &layer->clamp);
 }
 
 static snug_type expanded_weight_type(const snug_layer *layer) {

@@ -47,8 +47,7 @@ snug_status snug_resolve_weights(snug_node *node, const snug_layer_kernels kerne
                                  uint32_t activation, snug_layer *layer);
 
 /* The same for a narrow operator. It refuses all but plain int8 layers, so it links nothing that expands a constant. */
-snug_status snug_resolve_int8_weights(snug_node *node, const snug_layer_kernels kernels, uint32_t channels,
-                                      uint32_t activation, snug_layer *layer);
+snug_status snug_resolve_int8_weights(snug_node *node, uint32_t channels, uint32_t activation, snug_layer *layer);
 
 /* Fills the parameters of a resolved layer, with its scales as `layer->scales` has them. */
 void snug_describe_products(const snug_layer *layer, snug_product_params *params);

@@ -28,6 +28,19 @@ def test_inspect_describes_a_model() -> None:
 
 
 @pytest.mark.parametrize(
+    ("case", "symbol"),
+    [
+        ("keyword_dscnn_int8", "snug_op_conv_2d_common"),
+        ("average_pool_2d_int8_global", "snug_op_average_pool_2d_int8"),  # only the Cortex-M55 needs this
+        ("fully_connected_int8_batch_relu", "snug_op_fully_connected_int8"),  # only the Cortex-M4 needs this
+        ("conv_2d_int8_int4", "snug_op_conv_2d"),
+    ],
+)
+def test_inspect_names_the_narrowest_operator_for_every_target(case: str, symbol: str) -> None:
+    assert symbol in [op["symbol"] for op in report("inspect", CASES / case / "model.tflite")["operators"]]
+
+
+@pytest.mark.parametrize(
     ("case", "nodes"), [("compressed_listed_layers_int8", 0), ("compressed_decode_layers_int8", 3)]
 )
 def test_inspect_lists_the_operator_that_compression_needs(case: str, nodes: int) -> None:

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/kit.h"
 #include <math.h>
+#include <snug/arena.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,6 +75,26 @@ static void only_listed_operators_are_used(void **state) {
     assert_null(net);
     assert_int_equal(snug_load_with(operators, 3, model.data, model.bytes, &options, arena, sizeof arena, &net),
                      SNUG_OK);
+    expect_chain_result(net);
+    free(model.data);
+}
+
+static void the_basic_loader_refuses_the_options_that_it_lacks(void **state) {
+    (void)state;
+    block model = chain_model(NULL, 0);
+    const snug_operator *const operators[] = {&snug_op_add, &snug_op_neg, &snug_op_mul};
+    snug_usage usage;
+    const snug_options rich[] = {{.usage = &usage}, {.budget_bytes = sizeof arena}, {.offline_plan = true}};
+    snug_net *net;
+    for (size_t i = 0; i < sizeof rich / sizeof *rich; i++)
+        assert_int_equal(
+            snug_load_with_basic_options(operators, 3, model.data, model.bytes, &rich[i], arena, sizeof arena, &net),
+            SNUG_ERROR_ARGUMENT);
+    assert_int_equal(snug_load_with(operators, 3, model.data, model.bytes, &rich[0], arena, sizeof arena, &net),
+                     SNUG_OK);
+    assert_int_equal(
+        snug_load_with_basic_options(operators, 3, model.data, model.bytes, NULL, arena, sizeof arena, &net), SNUG_OK);
+    assert_int_equal(snug_arena_bytes(net), usage.peak_bytes);
     expect_chain_result(net);
     free(model.data);
 }
@@ -296,6 +317,7 @@ static void a_subgraph_may_not_call_itself_or_a_missing_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(kept_tensors_are_found_by_name_and_position),
                                        cmocka_unit_test(only_listed_operators_are_used),
+                                       cmocka_unit_test(the_basic_loader_refuses_the_options_that_it_lacks),
                                        cmocka_unit_test(foreign_operators_are_named_with_a_remedy),
                                        cmocka_unit_test(a_budget_that_cannot_be_met_names_the_least),
                                        cmocka_unit_test(signatures_choose_the_subgraph),

@@ -7,7 +7,16 @@
 #include <float.h>
 #include <math.h>
 
+static void assert_divides(float a, float b, float c) {
+    snug_multiplier actual = snug_ratio_multiplier(a, b, c);
+    snug_multiplier expected = snug_make_multiplier((double)a * (double)b / (double)c);
+    if (actual.mantissa != expected.mantissa || actual.shift != expected.shift)
+        fail_msg("dividing %a * %a by %a gives %d << %d, not %d << %d", (double)a, (double)b, (double)c,
+                 actual.mantissa, actual.shift, expected.mantissa, expected.shift);
+}
+
 static void assert_derives(float input, float filter, float output) {
+    assert_divides(input, filter, output);
     snug_scales ratio = snug_scale_ratio(input, output);
     assert_true(snug_scales_are_derived(&ratio));
     snug_multiplier actual = snug_channel_multiplier(&ratio, &filter, 0);
@@ -64,6 +73,16 @@ static void saturates_at_extreme_filter_scales(void **state) {
     }
 }
 
+static void divides_abnormal_floats_as_doubles_do(void **state) {
+    (void)state;
+    const float values[] = {0,    FLT_TRUE_MIN,   0x1.234p-135f, 0x1.fffffcp-127f, FLT_MIN, 0x1p-32f, 0.3f,
+                            1.0f, 0x1.fffffep29f, 0x1p30f,       0x1.7p120f,       FLT_MAX, INFINITY};
+    const size_t count = sizeof values / sizeof *values;
+    for (size_t i = 0; i < count * count * count; i++)
+        assert_divides(values[i % count], values[i / count % count], values[i / count / count]);
+    assert_divides(NAN, 1, 1);
+}
+
 static void leaves_abnormal_ratios_to_a_table(void **state) {
     (void)state;
     assert_int_equal(snug_scale_ratio(0, 1).source, SNUG_SCALES_TABLE);
@@ -73,9 +92,8 @@ static void leaves_abnormal_ratios_to_a_table(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(matches_doubles_on_random_scales),
-        cmocka_unit_test(matches_doubles_where_they_round_twice),
-        cmocka_unit_test(saturates_at_extreme_filter_scales),
+        cmocka_unit_test(matches_doubles_on_random_scales),   cmocka_unit_test(matches_doubles_where_they_round_twice),
+        cmocka_unit_test(saturates_at_extreme_filter_scales), cmocka_unit_test(divides_abnormal_floats_as_doubles_do),
         cmocka_unit_test(leaves_abnormal_ratios_to_a_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

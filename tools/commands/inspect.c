@@ -1,4 +1,5 @@
 /* snug inspect: what a model holds, and whether Snug can run it. */
+#include "backends/dispatch.h"
 #include "builder/lookup.h"
 #include "commands/commands.h"
 #include "commands/request.h"
@@ -40,20 +41,46 @@ static bool needs_runtime_window(snug_build_request request, snug_model *model) 
     return false;
 }
 
-/* A symbol for each of snug_all_operators. It is that of the narrow form if the model still loads with that. */
+/* What a narrow operator takes depends on the back end, and one list must serve every target and both plans. */
+static bool loads_everywhere(snug_build_request request, snug_model *model) {
+    for (snug_backend_id backend = SNUG_PORTABLE; backend < SNUG_BACKEND_COUNT; backend++) {
+        if (backend != SNUG_PORTABLE && !snug_describe_backend(backend)->common.conv) continue;
+        request.target = (snug_target){backend, sizeof(uint32_t)};
+        for (uint32_t goal = SNUG_OPTIMIZE_RAM; goal <= SNUG_OPTIMIZE_SPEED; goal++) {
+            request.options.optimize = (snug_optimize)goal;
+            if (!loads_every_signature(request, model)) return false;
+        }
+    }
+    return true;
+}
+
+static bool has_operator(snug_model *model, uint32_t code) {
+    for (uint32_t subgraph = 0; subgraph < model->subgraphs.count; subgraph++) {
+        snug_subgraph graph = snug_read_subgraph(model, subgraph);
+        for (uint32_t i = 0; i < graph.operators.count; i++) {
+            snug_model_operator op;
+            snug_read_operator(model, &graph, i, &op);
+            if (op.code == code) return true;
+        }
+    }
+    return false;
+}
+
+/* A symbol for each of snug_all_operators: that of the narrowest form with which the model still loads. */
 static const char **narrowest_symbols(snug_build_request request, snug_model *model) {
 #define OPERATOR_SYMBOL(name) "snug_op_" #name,
     static const char *const symbols[] = {SNUG_OPERATORS(OPERATOR_SYMBOL)};
-    static const char *const narrow_symbols[] = {SNUG_INT8_OPERATORS(OPERATOR_SYMBOL)};
-    static const snug_operator *const narrow[] = {SNUG_INT8_OPERATORS(OPERATOR_ADDRESS)};
+    static const char *const narrow_symbols[] = {SNUG_NARROW_OPERATORS(OPERATOR_SYMBOL)};
+    static const snug_operator *const narrow[] = {SNUG_NARROW_OPERATORS(OPERATOR_ADDRESS)};
     const char **chosen = memcpy(allocate(1, sizeof symbols), symbols, sizeof symbols);
     const snug_operator *operators[] = {SNUG_OPERATORS(OPERATOR_ADDRESS)};
     request.operators = operators;
     for (size_t n = 0; n < COUNT_OF(narrow_symbols); n++) {
         size_t full = 0;
         while (operators[full]->code != narrow[n]->code) full++;
+        if (operators[full]->is_narrow || !has_operator(model, narrow[n]->code)) continue;
         operators[full] = narrow[n];
-        if (loads_every_signature(request, model))
+        if (loads_everywhere(request, model))
             chosen[full] = narrow_symbols[n];
         else
             operators[full] = snug_all_operators[full];

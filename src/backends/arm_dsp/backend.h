@@ -17,6 +17,8 @@
 #define SNUG_ARM_DSP_KERNEL_INIT(function) SNUG_KERNEL_INIT_IF(SNUG_HAVE_ARM_DSP, function)
 #define SNUG_ARM_DSP_KERNEL(function) ((snug_kernel_id)SNUG_ARM_DSP_KERNEL_INIT(function))
 
+snug_layer_emitter snug_arm_dsp_common_conv, snug_arm_dsp_common_depthwise, snug_arm_dsp_common_dense;
+snug_layer_emitter snug_arm_dsp_mono_conv, snug_arm_dsp_mono_depthwise;
 snug_layer_emitter snug_arm_dsp_conv, snug_arm_dsp_depthwise, snug_arm_dsp_dense;
 snug_layer_emitter snug_arm_dsp_encoded_conv, snug_arm_dsp_encoded_dense, snug_arm_dsp_transposed_conv;
 bool snug_arm_dsp_matmul(snug_node *node, const struct snug_matmul_layer *matmul);
@@ -43,6 +45,8 @@ static const snug_backend snug_arm_dsp_backend = {
     .transposed_conv = snug_arm_dsp_transposed_conv,
     .matmul = snug_arm_dsp_matmul,
     .lstm = snug_arm_dsp_lstm,
+    .common = {snug_arm_dsp_common_conv, snug_arm_dsp_common_depthwise, snug_arm_dsp_mono_depthwise,
+               snug_arm_dsp_common_dense},
 
     .conv_s8 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_conv_s8)},
     .conv_s16 = {.kernel = SNUG_ARM_DSP_KERNEL_INIT(snug_arm_dsp_conv_s16)},

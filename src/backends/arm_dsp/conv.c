@@ -7,6 +7,7 @@
 #include "backends/arm_dsp/kernels/pointwise.h"
 #include "backends/arm_dsp/kernels/signals.h"
 #include "backends/arm_dsp/packing.h"
+#include "weights/filters.h"
 
 /* Bytes of scratch. Widening saves a packed kernel a sixth of its work and a plain one a third, so plain ones get more.
  */
@@ -112,8 +113,8 @@ static __attribute__((noinline)) bool emit_dsp_sparse(snug_node *node, const snu
     return true;
 }
 
-static snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, snug_dsp_form form,
-                                                 uint32_t depth) {
+SNUG_SPECIALIZED snug_dsp_constants make_product_constants(snug_node *node, const snug_layer *layer, snug_dsp_form form,
+                                                           uint32_t depth) {
     snug_dsp_selection all = {snug_layer_channels(layer), depth, NULL, NULL};
     return form != SNUG_DSP_PLAIN ? snug_dsp_packed_constants(snug_dsp_pack_products(node, layer, &all, form))
                                   : snug_dsp_plain_constants(node, layer);
@@ -147,7 +148,8 @@ static bool is_signal(const snug_window *w) {
            w->in_channels >= SNUG_DSP_LANES;
 }
 
-static inline snug_kernel_id choose_gathered_kernel(const snug_node *node, snug_dsp_form form, bool signal, bool lean) {
+SNUG_SPECIALIZED snug_kernel_id choose_gathered_kernel(const snug_node *node, snug_dsp_form form, bool signal,
+                                                       bool lean) {
     if (form == SNUG_DSP_PLAIN) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8);
     if (!SNUG_PACKS(node)) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
     if (form == SNUG_DSP_RAISED) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8);
@@ -158,7 +160,7 @@ static inline snug_kernel_id choose_gathered_kernel(const snug_node *node, snug_
 }
 
 /* Packed filters are filled out to whole groups, so that every gathered vector is aligned. */
-static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+SNUG_SPECIALIZED void emit_gathered_form(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     uint32_t depth = snug_dsp_filter_depth(layer), whole = snug_dsp_groups(depth) * SNUG_DSP_LANES;
     if (form != SNUG_DSP_PLAIN && whole <= UINT16_MAX) depth = whole;
     snug_dsp_conv_params params = {.shape = snug_dsp_shape_of(layer, depth), .window = layer->window, .batch = 1};
@@ -178,6 +180,14 @@ static void emit_dsp_gathered(snug_node *node, const snug_layer *layer, snug_dsp
     snug_dsp_begin_layer(node, layer, choose_gathered_kernel(node, form, pairs && is_signal(&layer->window), lean),
                          false, &constants, snug_dsp_conv_scratch_bytes(&params));
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
+}
+
+static SNUG_OWN_FRAME void emit_plain_gathered(snug_node *node, const snug_layer *layer) {
+    emit_gathered_form(node, layer, SNUG_DSP_PLAIN);
+}
+
+static SNUG_OWN_FRAME void emit_packed_gathered(snug_node *node, const snug_layer *layer, snug_dsp_form form) {
+    emit_gathered_form(node, layer, SNUG_PACKS(node) ? form : SNUG_DSP_PACKED);
 }
 
 static void emit_dsp_grouped(snug_node *node, const snug_layer *layer) {
@@ -228,22 +238,52 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
     snug_end_step(node, &params, sizeof params, 0);
 }
 
-/* Also takes a depthwise layer with one input channel, if it can be packed. */
+static bool is_gathered(const snug_window *window) {
+    return !snug_dsp_is_pointwise(window) || window->in_channels < SNUG_DSP_LANES;
+}
+
+static bool emit_plain_conv(snug_node *node, const snug_layer *layer) {
+    if (is_gathered(&layer->window))
+        emit_plain_gathered(node, layer);
+    else if (layer->output.tensor.count == layer->window.out_channels)
+        emit_dsp_plain_vector(node, layer, true);
+    else
+        return emit_dsp_pointwise(node, layer, SNUG_DSP_PLAIN);
+    return true;
+}
+
 bool snug_arm_dsp_conv(snug_node *node, const snug_layer *layer) {
     if (!snug_dsp_takes_layer(node, layer)) return false;
     if (layer->groups != 1) {
-        if (!SNUG_PACKS(node) || node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
-        emit_dsp_grouped(node, layer);
-        return true;
+        if (SNUG_PACKS(node)) emit_dsp_grouped(node, layer);
+        return SNUG_PACKS(node);
     }
     snug_dsp_form form = choose_product_form(node, layer);
-    if (form == SNUG_DSP_PLAIN && node->op->code == SNUG_CODE_DEPTHWISE_CONV_2D) return false;
-    if (!snug_dsp_is_pointwise(&layer->window) || layer->window.in_channels < SNUG_DSP_LANES)
-        emit_dsp_gathered(node, layer, form);
-    else if (form == SNUG_DSP_PLAIN && layer->output.tensor.count == layer->window.out_channels)
-        emit_dsp_plain_vector(node, layer, true);
-    else
-        return emit_dsp_pointwise(node, layer, form);
+    if (form == SNUG_DSP_PLAIN) return emit_plain_conv(node, layer);
+    if (!is_gathered(&layer->window)) return emit_dsp_pointwise(node, layer, form);
+    emit_packed_gathered(node, layer, form);
+    return true;
+}
+
+/* A loaded convolution packs only filters that are shorter than a word. */
+bool snug_arm_dsp_common_conv(snug_node *node, const snug_layer *layer) {
+    return snug_dsp_takes_layer(node, layer) && layer->groups == 1 && snug_dsp_filter_depth(layer) >= SNUG_DSP_LANES &&
+           emit_plain_conv(node, layer);
+}
+
+/* A depthwise layer with one input channel is a convolution, once its filter is packed. */
+bool snug_arm_dsp_mono_conv(snug_node *node, const snug_layer *layer) {
+    if (!snug_dsp_takes_layer(node, layer) || layer->groups != 1) return false;
+    snug_dsp_form form = choose_product_form(node, layer);
+    if (form != SNUG_DSP_PLAIN) emit_packed_gathered(node, layer, form);
+    return form != SNUG_DSP_PLAIN;
+}
+
+bool snug_arm_dsp_common_dense(snug_node *node, const snug_layer *layer) {
+    if (!snug_dsp_fits_shape(layer) || layer->batches > 1) return false;
+    bool has_multipliers =
+        snug_dsp_step_rows(layer) == 1 && layer->depth >= SNUG_DSP_LANES && snug_layer_shrinks(node, layer);
+    emit_dsp_plain_vector(node, layer, has_multipliers);
     return true;
 }
 

@@ -30,20 +30,18 @@ static snug_kernel_id choose_packed_depthwise(const snug_node *node, uint32_t pa
     return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_depthwise_packed_s8);
 }
 
-bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
+SNUG_SPECIALIZED bool emit_dsp_depthwise(snug_node *node, const snug_layer *layer, bool packed) {
     const snug_window *window = &layer->window;
-    if (window->in_channels < SNUG_DSP_LANES) return snug_arm_dsp_conv(node, layer);
     uint32_t taps = (uint32_t)window->filter_height * window->filter_width;
     uint32_t passes = window->out_channels / window->in_channels;
     uint64_t pass_bytes = snug_dsp_tap_pass_bytes(window);
-    bool packed = SNUG_PACKS(node) || passes > 1;
     if (!snug_dsp_takes_layer(node, layer) || (packed && !snug_dsp_affords_table(node, passes * pass_bytes)))
         return false;
 
     snug_dsp_depthwise_params params = {
         .shape = snug_dsp_shape_of(layer, window->in_channels), .window = *window, .pass_bytes = (uint32_t)pass_bytes};
     snug_dsp_inner_columns(window, &params.inner_first, &params.inner_end);
-    bool two_pixels = SNUG_PACKS(node) && suits_two_pixels(window);
+    bool two_pixels = packed && SNUG_PACKS(node) && suits_two_pixels(window);
     uint32_t scratch = snug_dsp_tap_list_bytes(packed, two_pixels ? taps + window->filter_height : taps);
     if (packed && window_has_padding(window, &params)) {
         params.padding_at = scratch;
@@ -58,4 +56,25 @@ bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
     snug_dsp_begin_layer(node, layer, kernel, false, &constants, scratch);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
     return true;
+}
+
+SNUG_OWN_FRAME bool snug_arm_dsp_common_depthwise(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    return window->in_channels >= SNUG_DSP_LANES && window->out_channels == window->in_channels &&
+           emit_dsp_depthwise(node, layer, false);
+}
+
+bool snug_arm_dsp_mono_depthwise(snug_node *node, const snug_layer *layer) {
+    return (layer->window.in_channels == 1 ? snug_arm_dsp_mono_conv : snug_arm_dsp_common_depthwise)(node, layer);
+}
+
+static SNUG_OWN_FRAME bool emit_packed_dsp_depthwise(snug_node *node, const snug_layer *layer) {
+    return emit_dsp_depthwise(node, layer, true);
+}
+
+bool snug_arm_dsp_depthwise(snug_node *node, const snug_layer *layer) {
+    const snug_window *window = &layer->window;
+    bool packed =
+        window->in_channels >= SNUG_DSP_LANES && (SNUG_PACKS(node) || window->out_channels > window->in_channels);
+    return (packed ? emit_packed_dsp_depthwise : snug_arm_dsp_mono_depthwise)(node, layer);
 }

@@ -49,6 +49,7 @@ static const snug_backend snug_helium_backend = {
     .transposed_conv = snug_helium_transposed_conv,
     .matmul = snug_helium_matmul,
     .lstm = snug_helium_lstm,
+    .common = {snug_helium_conv, snug_helium_depthwise, snug_helium_depthwise, snug_helium_dense},
     .is_last = {.encoded_conv = true, .encoded_dense = true, .transposed_conv = true, .matmul = true, .lstm = true},
 
     .max_pool_s8 = {.kernel = SNUG_HELIUM_KERNEL_INIT(snug_helium_max_pool_s8)},

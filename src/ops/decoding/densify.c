@@ -15,4 +15,5 @@ const snug_operator snug_op_densify = {.prepare = prepare_densify,
                                        .code = SNUG_CODE_DENSIFY,
                                        .min_inputs = 1,
                                        .max_inputs = 1,
-                                       .outputs = 1};
+                                       .outputs = 1,
+                                       .convert = snug_convert_outputs};

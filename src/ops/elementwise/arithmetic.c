@@ -40,8 +40,8 @@ static snug_status resolve_arithmetic_clamp(snug_node *node, const snug_binary *
 }
 
 /* TFLM's SUB divides scales in single precision, and its ADD in double. */
-static snug_multiplier sum_scale_ratio(float above, float below, bool single, double power_of_two) {
-    return snug_make_multiplier((single ? (double)(above / below) : (double)above / (double)below) * power_of_two);
+static snug_multiplier sum_scale_ratio(float above, float below, bool single, float power_of_two) {
+    return snug_ratio_multiplier(single ? above / below : above, power_of_two, single ? 1 : below);
 }
 
 /* `*magnifies` tells that the output's shift is to the left, which needs a kernel of its own. */
@@ -57,8 +57,8 @@ static snug_status resolve_sum(snug_node *node, snug_binary *binary, bool subtra
     const snug_model_tensor *output = &binary->output.tensor;
     bool wide = output->type == SNUG_INT16, single = subtract && output->type != SNUG_UINT8;
     int32_t headroom = wide ? SNUG_ADD_HEADROOM_16 : SNUG_ADD_HEADROOM_8, max_shift = wide ? 31 : SNUG_ADD_MAX_SHIFT_8;
-    snug_multiplier to_common = sum_scale_ratio(minor->scale, major->scale, single, 0.5);
-    snug_multiplier to_output = sum_scale_ratio(major->scale, output->scale, single, 2.0 / (1 << headroom));
+    snug_multiplier to_common = sum_scale_ratio(minor->scale, major->scale, single, 0.5f);
+    snug_multiplier to_output = sum_scale_ratio(major->scale, output->scale, single, 2 / (float)(1 << headroom));
     add->minor_mantissa = to_common.mantissa;
     add->minor_shift = (uint8_t)snug_min(-to_common.shift, max_shift);
     add->output_mantissa = to_output.mantissa;
@@ -113,10 +113,11 @@ static snug_status resolve_product(snug_node *node, const snug_binary *binary, b
     const snug_model_tensor *a = &binary->inputs[0].tensor, *b = &binary->inputs[1].tensor,
                             *output = &binary->output.tensor;
     /* TFLM's MUL works in double precision; its DIV, and LiteRT's MUL for uint8, in single. */
-    double real = divide                       ? (double)(a->scale / (b->scale * output->scale))
-                  : output->type == SNUG_UINT8 ? (double)(a->scale * b->scale / output->scale)
-                                               : (double)a->scale * (double)b->scale / (double)output->scale;
-    *product = (snug_multiply_params){.multiplier = snug_make_multiplier(real),
+    snug_multiplier multiplier = divide ? snug_ratio_multiplier(a->scale / (b->scale * output->scale), 1, 1)
+                                 : output->type == SNUG_UINT8
+                                     ? snug_ratio_multiplier(a->scale * b->scale / output->scale, 1, 1)
+                                     : snug_ratio_multiplier(a->scale, b->scale, output->scale);
+    *product = (snug_multiply_params){.multiplier = multiplier,
                                       .zero_points = {(int16_t)a->zero_point, (int16_t)b->zero_point},
                                       .output_zero_point = (int16_t)output->zero_point,
                                       .min = (int16_t)clamp.min,
@@ -203,6 +204,6 @@ const snug_operator snug_op_sub = {SNUG_TAKES(2, SUB, prepare_sub), .options = S
 const snug_operator snug_op_mul = {SNUG_TAKES(2, MUL, prepare_mul), .options = SNUG_OPTIONS_MUL};
 const snug_operator snug_op_div = {SNUG_TAKES(2, DIV, prepare_div), .options = SNUG_OPTIONS_DIV};
 const snug_operator snug_op_add_int8 = {SNUG_TAKES(2, ADD, prepare_add_int8), .options = SNUG_OPTIONS_ADD,
-                                        .int8_only = true};
+                                        .is_narrow = true};
 const snug_operator snug_op_mul_int8 = {SNUG_TAKES(2, MUL, prepare_mul_int8), .options = SNUG_OPTIONS_MUL,
-                                        .int8_only = true};
+                                        .is_narrow = true};

@@ -77,12 +77,19 @@ snug_status snug_emit_look_up(snug_node *node, snug_unary *unary, const uint8_t 
     return snug_end_step(node, &map, sizeof map, SNUG_IN_PLACE);
 }
 
-snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uint32_t params_bytes) {
+/* False if the kernel fails for some byte. */
+static SNUG_OWN_FRAME bool emit_as_table(snug_node *node, snug_unary *unary, snug_map *map) {
     uint8_t table[SNUG_BYTE_VALUES];
+    if (!tabulate_bytes(unary->kernel.run, map, table)) return false;
+    snug_emit_look_up(node, unary, table);
+    return true;
+}
+
+snug_status snug_emit_map(snug_node *node, snug_unary *unary, snug_map *map, uint32_t params_bytes) {
     snug_type from = unary->input.tensor.type;
     if ((from == SNUG_INT8 || from == SNUG_UINT8) && snug_type_bytes(unary->output.tensor.type) == 1 &&
-        snug_wants_table(node, unary, sizeof table) && tabulate_bytes(unary->kernel.run, map, table))
-        return snug_emit_look_up(node, unary, table);
+        snug_wants_table(node, unary, SNUG_BYTE_VALUES) && emit_as_table(node, unary, map))
+        return snug_node_status(node);
     map->row_elements = unary->input.tensor.count / unary->input.rows;
     snug_begin_unary(node, unary, unary->input.rows);
     return snug_end_step(node, map, params_bytes, SNUG_IN_PLACE);

@@ -13,29 +13,31 @@ static snug_status emit_plain_pair(snug_node *node, snug_binary *binary) {
 }
 
 /* Defines an operator without parameters. The arguments after its code are its typed kernels. */
-#define PLAIN_PAIR_OPERATOR(name, CODE, ...)                                          \
+#define PLAIN_PAIR_OPERATOR(name, CODE, converter, ...)                               \
     static snug_status prepare_##name(snug_node *node) {                              \
         static const snug_typed_kernel kernels[] = {__VA_ARGS__, SNUG_NO_MORE_TYPES}; \
         snug_binary binary;                                                           \
         SNUG_TRY(snug_open_binary(node, 0, kernels, &binary));                        \
         return emit_plain_pair(node, &binary);                                        \
     }                                                                                 \
-    const snug_operator snug_op_##name = {SNUG_TAKES(2, CODE, prepare_##name)}
+    const snug_operator snug_op_##name = {SNUG_TAKES(2, CODE, prepare_##name), .convert = (converter)}
 
 /* MAXIMUM and MINIMUM compare stored values, which the loader has given one quantization. */
-PLAIN_PAIR_OPERATOR(maximum, MAXIMUM, SNUG_TYPED(FLOAT32, snug_maximum_f32), SNUG_TYPED(INT8, snug_maximum_s8),
-                    SNUG_TYPED(UINT8, snug_maximum_u8), SNUG_TYPED(INT16, snug_maximum_s16),
-                    SNUG_TYPED(INT32, snug_maximum_s32), SNUG_TYPED(INT64, snug_maximum_s64));
-PLAIN_PAIR_OPERATOR(minimum, MINIMUM, SNUG_TYPED(FLOAT32, snug_minimum_f32), SNUG_TYPED(INT8, snug_minimum_s8),
-                    SNUG_TYPED(UINT8, snug_minimum_u8), SNUG_TYPED(INT16, snug_minimum_s16),
-                    SNUG_TYPED(INT32, snug_minimum_s32), SNUG_TYPED(INT64, snug_minimum_s64));
-PLAIN_PAIR_OPERATOR(floor_div, FLOOR_DIV, SNUG_TYPED(FLOAT32, snug_floor_divide_f32),
+PLAIN_PAIR_OPERATOR(maximum, MAXIMUM, snug_convert_inputs, SNUG_TYPED(FLOAT32, snug_maximum_f32),
+                    SNUG_TYPED(INT8, snug_maximum_s8), SNUG_TYPED(UINT8, snug_maximum_u8),
+                    SNUG_TYPED(INT16, snug_maximum_s16), SNUG_TYPED(INT32, snug_maximum_s32),
+                    SNUG_TYPED(INT64, snug_maximum_s64));
+PLAIN_PAIR_OPERATOR(minimum, MINIMUM, snug_convert_inputs, SNUG_TYPED(FLOAT32, snug_minimum_f32),
+                    SNUG_TYPED(INT8, snug_minimum_s8), SNUG_TYPED(UINT8, snug_minimum_u8),
+                    SNUG_TYPED(INT16, snug_minimum_s16), SNUG_TYPED(INT32, snug_minimum_s32),
+                    SNUG_TYPED(INT64, snug_minimum_s64));
+PLAIN_PAIR_OPERATOR(floor_div, FLOOR_DIV, NULL, SNUG_TYPED(FLOAT32, snug_floor_divide_f32),
                     SNUG_TYPED(INT32, snug_floor_divide_s32));
-PLAIN_PAIR_OPERATOR(floor_mod, FLOOR_MOD, SNUG_TYPED(FLOAT32, snug_floor_modulo_f32),
+PLAIN_PAIR_OPERATOR(floor_mod, FLOOR_MOD, NULL, SNUG_TYPED(FLOAT32, snug_floor_modulo_f32),
                     SNUG_TYPED(INT32, snug_floor_modulo_s32), SNUG_TYPED(INT64, snug_floor_modulo_s64));
-PLAIN_PAIR_OPERATOR(pow, POW, SNUG_TYPED(FLOAT32, snug_power_f32), SNUG_TYPED(INT32, snug_power_s32));
-PLAIN_PAIR_OPERATOR(logical_and, LOGICAL_AND, SNUG_TYPED(BOOL, snug_logical_and));
-PLAIN_PAIR_OPERATOR(logical_or, LOGICAL_OR, SNUG_TYPED(BOOL, snug_logical_or));
+PLAIN_PAIR_OPERATOR(pow, POW, NULL, SNUG_TYPED(FLOAT32, snug_power_f32), SNUG_TYPED(INT32, snug_power_s32));
+PLAIN_PAIR_OPERATOR(logical_and, LOGICAL_AND, NULL, SNUG_TYPED(BOOL, snug_logical_and));
+PLAIN_PAIR_OPERATOR(logical_or, LOGICAL_OR, NULL, SNUG_TYPED(BOOL, snug_logical_or));
 
 static double larger_input_scale(const snug_binary *binary) {
     float a = binary->inputs[0].tensor.scale, b = binary->inputs[1].tensor.scale;
@@ -131,8 +133,8 @@ static snug_status prepare_select(snug_node *node) {
 
 const snug_operator snug_op_squared_difference = {SNUG_TAKES(2, SQUARED_DIFFERENCE, prepare_squared_difference)};
 const snug_operator snug_op_prelu = {SNUG_TAKES(2, PRELU, prepare_prelu)};
-const snug_operator snug_op_select = {SNUG_TAKES(3, SELECT, prepare_select)};
-const snug_operator snug_op_select_v2 = {SNUG_TAKES(3, SELECT_V2, prepare_select)};
+const snug_operator snug_op_select = {SNUG_TAKES(3, SELECT, prepare_select), .convert = snug_convert_inputs};
+const snug_operator snug_op_select_v2 = {SNUG_TAKES(3, SELECT_V2, prepare_select), .convert = snug_convert_inputs};
 
 #define COMPARISON(CODE, outcomes) \
     { SNUG_TAKES(2, CODE, prepare_comparison), .variant = (outcomes) }

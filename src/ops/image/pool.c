@@ -4,16 +4,15 @@
 #include "builder/backend.h"
 #include "builder/move.h"
 #include "builder/sliding.h"
+#include "ops/int8_layers.h"
 #include "ops/options.h"
 #include "weights/quantization.h"
 #include <snug/operators.h>
 
-typedef bool pool_override(const snug_node *node, const snug_pool_params *params, snug_kernel_id *kernel);
-
-/* Zero for a type that is not taken. */
+/* Zero for a type that is not taken. With an override alone, only what that takes is taken. */
 typedef struct pool_kernels {
     snug_kernel_id f32, s8, u8, s16;
-    pool_override *override_s8, *override_f32; /* or NULL */
+    snug_pool_override *override_s8, *override_f32; /* or NULL */
 } pool_kernels;
 
 static snug_kernel_id choose_pool_kernel(const pool_kernels *kernels, snug_type type) {
@@ -50,9 +49,11 @@ static bool override_average_pool(const snug_node *node, const snug_pool_params 
 
 static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     const snug_table *options = &node->source.options;
-    snug_arg input = snug_node_input(node, 0), output = snug_node_output(node, 0);
+    snug_arg input, output;
+    snug_fetch_input(node, 0, &input);
+    snug_fetch_output(node, 0, &output);
     snug_kernel_id kernel = choose_pool_kernel(kernels, input.tensor.type);
-    if (!kernel.run) return snug_refuse_type(node, &input);
+    if (!kernel.run && !(input.tensor.type == SNUG_INT8 && kernels->override_s8)) return snug_refuse_type(node, &input);
     SNUG_TRY(snug_require_type(node, &output, input.tensor.type));
     SNUG_TRY(snug_require_rank(node, &input, 4));
     snug_sliding sliding = {.y = {.filter = snug_field_i32(options, POOL_FILTER_Y, 0),
@@ -67,16 +68,18 @@ static snug_status prepare_pool(snug_node *node, const pool_kernels *kernels) {
     snug_pool_params params = {.accumulates = false};
     snug_window_rows rows;
     SNUG_TRY(snug_resolve_window(node, &sliding, &input, &output, &params.window, &rows));
-    SNUG_TRY(
-        resolve_pool_clamp(node, snug_quantizations_differ(&input.tensor, &output.tensor) ? &input : &output, &params));
+    bool requantizes = snug_quantizations_differ(&input.tensor, &output.tensor);
+    if (requantizes && node->op->is_narrow && !node->op->convert) return snug_refuse_form(node);
+    SNUG_TRY(resolve_pool_clamp(node, requantizes ? &input : &output, &params));
     if (!output.tensor.count) return snug_empty_output(node, &output);
 
     params.extra = rows.extra;
     params.accumulates = output.tensor.count == params.window.out_channels && rows.input_rows > 1;
-    pool_override *override = input.tensor.type == SNUG_INT8      ? kernels->override_s8
-                              : input.tensor.type == SNUG_FLOAT32 ? kernels->override_f32
-                                                                  : NULL;
-    if (override && !snug_has_extra_width(rows.extra)) override(node, &params, &kernel);
+    snug_pool_override *override = input.tensor.type == SNUG_INT8      ? kernels->override_s8
+                                   : input.tensor.type == SNUG_FLOAT32 ? kernels->override_f32
+                                                                       : NULL;
+    bool is_tuned = override && !snug_has_extra_width(rows.extra) && override(node, &params, &kernel);
+    if (!is_tuned && !kernel.run) return snug_refuse_form(node);
     snug_begin_step(node, kernel, params.accumulates ? rows.input_rows : rows.rows);
     if (params.accumulates) {
         snug_write(node, &output);
@@ -118,18 +121,21 @@ static snug_status prepare_max_pool_int8(snug_node *node) {
     return prepare_pool(node, &kernels);
 }
 
+snug_status snug_prepare_tuned_pool(snug_node *node, snug_pool_override *choose) {
+    return prepare_pool(node, &(pool_kernels){.override_s8 = choose});
+}
+
 static snug_status prepare_l2_pool(snug_node *node) {
     static const pool_kernels kernels = {.f32 = SNUG_KERNEL_INIT(snug_l2_pool_f32)};
     return prepare_pool(node, &kernels);
 }
 
-#define POOL_FIELDS(function, name)                                                                    \
-    .prepare = (function), .code = SNUG_CODE_##name, .options = SNUG_OPTIONS_POOL_2D, .min_inputs = 1, \
-    .max_inputs = 1, .outputs = 1
-
-const snug_operator snug_op_average_pool_2d = {POOL_FIELDS(prepare_average_pool, AVERAGE_POOL_2D)};
-const snug_operator snug_op_average_pool_2d_int8 = {POOL_FIELDS(prepare_average_pool_int8, AVERAGE_POOL_2D),
-                                                    .int8_only = true};
-const snug_operator snug_op_max_pool_2d = {POOL_FIELDS(prepare_max_pool, MAX_POOL_2D)};
-const snug_operator snug_op_max_pool_2d_int8 = {POOL_FIELDS(prepare_max_pool_int8, MAX_POOL_2D), .int8_only = true};
-const snug_operator snug_op_l2_pool_2d = {POOL_FIELDS(prepare_l2_pool, L2_POOL_2D)};
+const snug_operator snug_op_average_pool_2d = {SNUG_POOL_FIELDS(prepare_average_pool, AVERAGE_POOL_2D),
+                                               .convert = snug_convert_outputs};
+const snug_operator snug_op_average_pool_2d_int8 = {SNUG_POOL_FIELDS(prepare_average_pool_int8, AVERAGE_POOL_2D),
+                                                    .is_narrow = true, .convert = snug_convert_outputs};
+const snug_operator snug_op_max_pool_2d = {SNUG_POOL_FIELDS(prepare_max_pool, MAX_POOL_2D),
+                                           .convert = snug_convert_outputs};
+const snug_operator snug_op_max_pool_2d_int8 = {SNUG_POOL_FIELDS(prepare_max_pool_int8, MAX_POOL_2D), .is_narrow = true,
+                                                .convert = snug_convert_outputs};
+const snug_operator snug_op_l2_pool_2d = {SNUG_POOL_FIELDS(prepare_l2_pool, L2_POOL_2D)};

@@ -104,10 +104,12 @@ const snug_operator snug_op_resize_nearest_neighbor = {.prepare = prepare_resize
                                                        .options = SNUG_OPTIONS_RESIZE_NEAREST_NEIGHBOR,
                                                        .min_inputs = 2,
                                                        .max_inputs = 2,
-                                                       .outputs = 1};
+                                                       .outputs = 1,
+                                                       .convert = snug_convert_outputs};
 const snug_operator snug_op_resize_bilinear = {.prepare = prepare_resize_bilinear,
                                                .code = SNUG_CODE_RESIZE_BILINEAR,
                                                .options = SNUG_OPTIONS_RESIZE_BILINEAR,
                                                .min_inputs = 2,
                                                .max_inputs = 2,
-                                               .outputs = 1};
+                                               .outputs = 1,
+                                               .convert = snug_convert_outputs};

@@ -7,6 +7,7 @@
 #include "builder/move.h"
 #include "builder/sliding.h"
 #include "kernels/elements.h"
+#include "ops/int8_layers.h"
 #include "ops/options.h"
 #include "weights/short_filters.h"
 #include "weights/weights.h"
@@ -129,12 +130,15 @@ static SNUG_OWN_FRAME snug_status emit_portable_int8_conv(snug_node *node, const
     return emit_conv_step(node, layer, &params, &step);
 }
 
+snug_status snug_open_int8_convolution(snug_node *node, snug_layer *layer) {
+    snug_read_layer(node, 0, 2, layer);
+    SNUG_TRY(resolve_conv_geometry(node, layer));
+    return snug_resolve_int8_weights(node, layer->window.out_channels, conv_activation(node), layer);
+}
+
 static snug_status prepare_int8_convolution(snug_node *node, snug_layer_emitter *offer) {
     snug_layer layer;
-    snug_read_layer(node, 0, 2, &layer);
-    SNUG_TRY(resolve_conv_geometry(node, &layer));
-    SNUG_TRY(
-        snug_resolve_int8_weights(node, int8_conv_kernels, layer.window.out_channels, conv_activation(node), &layer));
+    SNUG_TRY(snug_open_int8_convolution(node, &layer));
     if (!layer.output.tensor.count) return snug_empty_output(node, &layer.output);
     if (is_offered(&layer) && offer(node, &layer)) return snug_node_status(node);
     return emit_portable_int8_conv(node, &layer);
@@ -247,15 +251,13 @@ static snug_status prepare_transpose_conv_bias(snug_node *node) {
     return emit_transposed_conv(node, &layer);
 }
 
-#define CONV_FIELDS(function, name, form)                                                                              \
-    .prepare = (function), .code = SNUG_CODE_##name, .options = SNUG_OPTIONS_##name, .min_inputs = 2, .max_inputs = 3, \
-    .outputs = 1, .absorbs = SNUG_ABSORBS_PADDING | SNUG_ABSORBS_ENCODING, .variant = SNUG_CONV_##form
-
-const snug_operator snug_op_conv_2d = {CONV_FIELDS(prepare_conv_2d, CONV_2D, ORDINARY)};
-const snug_operator snug_op_conv_2d_int8 = {CONV_FIELDS(prepare_conv_2d_int8, CONV_2D, ORDINARY), .int8_only = true};
-const snug_operator snug_op_depthwise_conv_2d = {CONV_FIELDS(prepare_depthwise_conv_2d, DEPTHWISE_CONV_2D, DEPTHWISE)};
+const snug_operator snug_op_conv_2d = {SNUG_CONV_FIELDS(prepare_conv_2d, CONV_2D, ORDINARY)};
+const snug_operator snug_op_conv_2d_int8 = {SNUG_CONV_FIELDS(prepare_conv_2d_int8, CONV_2D, ORDINARY),
+                                            .is_narrow = true};
+const snug_operator snug_op_depthwise_conv_2d = {
+    SNUG_CONV_FIELDS(prepare_depthwise_conv_2d, DEPTHWISE_CONV_2D, DEPTHWISE)};
 const snug_operator snug_op_depthwise_conv_2d_int8 = {
-    CONV_FIELDS(prepare_depthwise_conv_2d_int8, DEPTHWISE_CONV_2D, DEPTHWISE), .int8_only = true};
+    SNUG_CONV_FIELDS(prepare_depthwise_conv_2d_int8, DEPTHWISE_CONV_2D, DEPTHWISE), .is_narrow = true};
 
 const snug_operator snug_op_transpose_conv = {.prepare = prepare_transpose_conv,
                                               .code = SNUG_CODE_TRANSPOSE_CONV,

@@ -3,6 +3,7 @@
 
 #include "builder/backend.h"
 #include "builder/move.h"
+#include "ops/int8_layers.h"
 #include "ops/options.h"
 #include "weights/panels.h"
 #include "weights/weights.h"
@@ -134,13 +135,17 @@ static SNUG_OWN_FRAME snug_status emit_portable_int8_dense(snug_node *node, cons
     return emit_dense_step(node, layer, &params, &step);
 }
 
+snug_status snug_open_int8_dense(snug_node *node, snug_layer *layer) {
+    snug_read_layer(node, 0, 2, layer);
+    SNUG_TRY(resolve_dense_extents(node, layer));
+    choose_dense_rows(layer);
+    return snug_resolve_int8_weights(node, layer->units, snug_field_u8(&node->source.options, DENSE_ACTIVATION, 0),
+                                     layer);
+}
+
 static snug_status prepare_fully_connected_int8(snug_node *node) {
     snug_layer layer;
-    snug_read_layer(node, 0, 2, &layer);
-    SNUG_TRY(resolve_dense_extents(node, &layer));
-    choose_dense_rows(&layer);
-    uint32_t activation = snug_field_u8(&node->source.options, DENSE_ACTIVATION, 0);
-    SNUG_TRY(snug_resolve_int8_weights(node, int8_dense_kernels, layer.units, activation, &layer));
+    SNUG_TRY(snug_open_int8_dense(node, &layer));
     if (snug_offer_dense_int8(node, &layer)) return snug_node_status(node);
     return emit_portable_int8_dense(node, &layer);
 }
@@ -225,12 +230,8 @@ static snug_status prepare_batch_matmul(snug_node *node) {
     return snug_offer_matmul(node, &matmul) ? snug_node_status(node) : emit_portable_matmul(node, layer, matrices);
 }
 
-#define DENSE_FIELDS(function)                                                                         \
-    .prepare = (function), .code = SNUG_CODE_FULLY_CONNECTED, .options = SNUG_OPTIONS_FULLY_CONNECTED, \
-    .min_inputs = 2, .max_inputs = 3, .outputs = 1, .absorbs = SNUG_ABSORBS_ENCODING
-
-const snug_operator snug_op_fully_connected = {DENSE_FIELDS(prepare_fully_connected)};
-const snug_operator snug_op_fully_connected_int8 = {DENSE_FIELDS(prepare_fully_connected_int8), .int8_only = true};
+const snug_operator snug_op_fully_connected = {SNUG_DENSE_FIELDS(prepare_fully_connected)};
+const snug_operator snug_op_fully_connected_int8 = {SNUG_DENSE_FIELDS(prepare_fully_connected_int8), .is_narrow = true};
 
 const snug_operator snug_op_batch_matmul = {.prepare = prepare_batch_matmul,
                                             .code = SNUG_CODE_BATCH_MATMUL,

@@ -137,10 +137,12 @@ const snug_operator snug_op_concatenation = {.prepare = prepare_concatenation,
                                              .min_inputs = 1,
                                              .max_inputs = SNUG_ANY_NUMBER,
                                              .outputs = 1,
-                                             .absorbs = SNUG_ABSORBS_SLICING};
+                                             .absorbs = SNUG_ABSORBS_SLICING,
+                                             .convert = snug_convert_inputs};
 const snug_operator snug_op_pack = {.prepare = prepare_pack,
                                     .code = SNUG_CODE_PACK,
                                     .options = SNUG_OPTIONS_PACK,
                                     .min_inputs = 1,
                                     .max_inputs = SNUG_ANY_NUMBER,
-                                    .outputs = 1};
+                                    .outputs = 1,
+                                    .convert = snug_convert_inputs};

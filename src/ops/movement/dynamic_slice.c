@@ -56,4 +56,5 @@ const snug_operator snug_op_dynamic_update_slice = {.prepare = prepare_dynamic_u
                                                     .code = SNUG_CODE_DYNAMIC_UPDATE_SLICE,
                                                     .min_inputs = 3,
                                                     .max_inputs = 3,
-                                                    .outputs = 1};
+                                                    .outputs = 1,
+                                                    .convert = snug_convert_inputs};

@@ -210,18 +210,25 @@ const snug_operator snug_op_gather = {.prepare = prepare_gather,
                                       .options = SNUG_OPTIONS_GATHER,
                                       .min_inputs = 2,
                                       .max_inputs = 2,
-                                      .outputs = 1};
+                                      .outputs = 1,
+                                      .convert = snug_convert_outputs};
 const snug_operator snug_op_embedding_lookup = {.prepare = prepare_embedding_lookup,
                                                 .code = SNUG_CODE_EMBEDDING_LOOKUP,
                                                 .min_inputs = 2,
                                                 .max_inputs = 2,
                                                 .outputs = 1,
-                                                .absorbs = SNUG_ABSORBS_ENCODING};
-const snug_operator snug_op_gather_nd = {
-    .prepare = prepare_gather_nd, .code = SNUG_CODE_GATHER_ND, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
+                                                .absorbs = SNUG_ABSORBS_ENCODING,
+                                                .convert = snug_convert_outputs};
+const snug_operator snug_op_gather_nd = {.prepare = prepare_gather_nd,
+                                         .code = SNUG_CODE_GATHER_ND,
+                                         .min_inputs = 2,
+                                         .max_inputs = 2,
+                                         .outputs = 1,
+                                         .convert = snug_convert_outputs};
 const snug_operator snug_op_one_hot = {.prepare = prepare_one_hot,
                                        .code = SNUG_CODE_ONE_HOT,
                                        .options = SNUG_OPTIONS_ONE_HOT,
                                        .min_inputs = 4,
                                        .max_inputs = 4,
-                                       .outputs = 1};
+                                       .outputs = 1,
+                                       .convert = snug_convert_inputs};

@@ -202,27 +202,32 @@ const snug_operator snug_op_pad = {.prepare = prepare_pad,
                                    .code = SNUG_CODE_PAD,
                                    .min_inputs = 2,
                                    .max_inputs = 3,
-                                   .outputs = 1};
+                                   .outputs = 1,
+                                   .convert = snug_convert_inputs};
 const snug_operator snug_op_padv2 = {.prepare = prepare_pad,
                                      .rules = SNUG_BRINGS(&snug_rule_padding),
                                      .code = SNUG_CODE_PADV2,
                                      .min_inputs = 2,
                                      .max_inputs = 3,
-                                     .outputs = 1};
+                                     .outputs = 1,
+                                     .convert = snug_convert_inputs};
 const snug_operator snug_op_mirror_pad = {.prepare = prepare_mirror_pad,
                                           .code = SNUG_CODE_MIRROR_PAD,
                                           .options = SNUG_OPTIONS_MIRROR_PAD,
                                           .min_inputs = 2,
                                           .max_inputs = 2,
-                                          .outputs = 1};
+                                          .outputs = 1,
+                                          .convert = snug_convert_inputs};
 const snug_operator snug_op_space_to_batch_nd = {.prepare = prepare_batch_space,
                                                  .rules = SNUG_BRINGS(&snug_rule_dilation),
                                                  .code = SNUG_CODE_SPACE_TO_BATCH_ND,
                                                  .min_inputs = 3,
                                                  .max_inputs = 3,
-                                                 .outputs = 1};
+                                                 .outputs = 1,
+                                                 .convert = snug_convert_inputs};
 const snug_operator snug_op_batch_to_space_nd = {.prepare = prepare_batch_space,
                                                  .code = SNUG_CODE_BATCH_TO_SPACE_ND,
                                                  .min_inputs = 3,
                                                  .max_inputs = 3,
-                                                 .outputs = 1};
+                                                 .outputs = 1,
+                                                 .convert = snug_convert_outputs};

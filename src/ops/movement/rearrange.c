@@ -133,27 +133,46 @@ const snug_operator snug_op_transpose = {
     .code = SNUG_CODE_TRANSPOSE,
     .min_inputs = 2,
     .max_inputs = 2,
-    .outputs = 1};
-const snug_operator snug_op_reverse_v2 = {
-    .prepare = prepare_reverse, .code = SNUG_CODE_REVERSE_V2, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
-const snug_operator snug_op_tile = {
-    .prepare = prepare_tile, .code = SNUG_CODE_TILE, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
-const snug_operator snug_op_broadcast_to = {
-    .prepare = prepare_broadcast_to, .code = SNUG_CODE_BROADCAST_TO, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
+    .outputs = 1,
+    .convert = snug_convert_outputs};
+const snug_operator snug_op_reverse_v2 = {.prepare = prepare_reverse,
+                                          .code = SNUG_CODE_REVERSE_V2,
+                                          .min_inputs = 2,
+                                          .max_inputs = 2,
+                                          .outputs = 1,
+                                          .convert = snug_convert_outputs};
+const snug_operator snug_op_tile = {.prepare = prepare_tile,
+                                    .code = SNUG_CODE_TILE,
+                                    .min_inputs = 2,
+                                    .max_inputs = 2,
+                                    .outputs = 1,
+                                    .convert = snug_convert_inputs};
+const snug_operator snug_op_broadcast_to = {.prepare = prepare_broadcast_to,
+                                            .code = SNUG_CODE_BROADCAST_TO,
+                                            .min_inputs = 2,
+                                            .max_inputs = 2,
+                                            .outputs = 1,
+                                            .convert = snug_convert_inputs};
 const snug_operator snug_op_depth_to_space = {.prepare = prepare_depth_space,
                                               .code = SNUG_CODE_DEPTH_TO_SPACE,
                                               .options = SNUG_OPTIONS_DEPTH_TO_SPACE,
                                               .min_inputs = 1,
                                               .max_inputs = 1,
-                                              .outputs = 1};
+                                              .outputs = 1,
+                                              .convert = snug_convert_outputs};
 const snug_operator snug_op_space_to_depth = {.prepare = prepare_depth_space,
                                               .code = SNUG_CODE_SPACE_TO_DEPTH,
                                               .options = SNUG_OPTIONS_SPACE_TO_DEPTH,
                                               .min_inputs = 1,
                                               .max_inputs = 1,
-                                              .outputs = 1};
-const snug_operator snug_op_fill = {
-    .prepare = prepare_fill, .code = SNUG_CODE_FILL, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
+                                              .outputs = 1,
+                                              .convert = snug_convert_outputs};
+const snug_operator snug_op_fill = {.prepare = prepare_fill,
+                                    .code = SNUG_CODE_FILL,
+                                    .min_inputs = 2,
+                                    .max_inputs = 2,
+                                    .outputs = 1,
+                                    .convert = snug_convert_inputs};
 const snug_operator snug_op_zeros_like = {.prepare = prepare_zeros_like,
                                           .code = SNUG_CODE_ZEROS_LIKE,
                                           .min_inputs = 1,

@@ -43,4 +43,4 @@ static snug_status prepare_scatter(snug_node *node) {
     return snug_end_step(node, &params, SNUG_BYTES_UP_TO(params, axes.extents, indexed), 0);
 }
 
-const snug_operator snug_op_scatter_nd = {SNUG_TAKES(3, SCATTER_ND, prepare_scatter)};
+const snug_operator snug_op_scatter_nd = {SNUG_TAKES(3, SCATTER_ND, prepare_scatter), .convert = snug_convert_outputs};

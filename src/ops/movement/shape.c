@@ -2,6 +2,7 @@
 #include "builder/arguments.h"
 #include "builder/step.h"
 #include "kernels/portable/broadcast_shapes.h"
+#include "weights/quantization.h"
 
 #include <snug/operators.h>
 #include <string.h>
@@ -64,6 +65,18 @@ static snug_status prepare_reshape(snug_node *node) {
     SNUG_REQUIRE(node, snug_shape_count(&shape) == input.tensor.count, "the new shape has %u elements, expected %u",
                  (unsigned)snug_shape_count(&shape), (unsigned)input.tensor.count);
     return forward_with_shape(node, &input, &shape);
+}
+
+/* Takes a declared shape that fits, with no change of quantization. */
+static snug_status prepare_common_reshape(snug_node *node) {
+    snug_arg input, output;
+    snug_fetch_input(node, 0, &input);
+    snug_fetch_output(node, 0, &output);
+    if (!output.tensor.shape.rank || output.tensor.count != input.tensor.count ||
+        snug_quantizations_differ(&input.tensor, &output.tensor))
+        return snug_refuse_form(node);
+    SNUG_TRY(snug_require_type(node, &output, input.tensor.type));
+    return snug_forward(node, &input, &output);
 }
 
 static snug_status prepare_squeeze(snug_node *node) {
@@ -133,15 +146,28 @@ const snug_operator snug_op_reshape = {.prepare = prepare_reshape,
                                        .options = SNUG_OPTIONS_RESHAPE,
                                        .min_inputs = 1,
                                        .max_inputs = 2,
-                                       .outputs = 1};
+                                       .outputs = 1,
+                                       .convert = snug_convert_outputs};
+const snug_operator snug_op_reshape_common = {.prepare = prepare_common_reshape,
+                                              .code = SNUG_CODE_RESHAPE,
+                                              .options = SNUG_OPTIONS_RESHAPE,
+                                              .min_inputs = 1,
+                                              .max_inputs = 2,
+                                              .outputs = 1,
+                                              .is_narrow = true};
 const snug_operator snug_op_squeeze = {.prepare = prepare_squeeze,
                                        .code = SNUG_CODE_SQUEEZE,
                                        .options = SNUG_OPTIONS_SQUEEZE,
                                        .min_inputs = 1,
                                        .max_inputs = 1,
-                                       .outputs = 1};
-const snug_operator snug_op_expand_dims = {
-    .prepare = prepare_expand_dims, .code = SNUG_CODE_EXPAND_DIMS, .min_inputs = 2, .max_inputs = 2, .outputs = 1};
+                                       .outputs = 1,
+                                       .convert = snug_convert_outputs};
+const snug_operator snug_op_expand_dims = {.prepare = prepare_expand_dims,
+                                           .code = SNUG_CODE_EXPAND_DIMS,
+                                           .min_inputs = 2,
+                                           .max_inputs = 2,
+                                           .outputs = 1,
+                                           .convert = snug_convert_outputs};
 const snug_operator snug_op_shape = {.prepare = prepare_shape,
                                      .code = SNUG_CODE_SHAPE,
                                      .min_inputs = 1,

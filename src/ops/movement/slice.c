@@ -294,23 +294,31 @@ const snug_operator snug_op_slice = {.prepare = prepare_slice,
                                      .code = SNUG_CODE_SLICE,
                                      .min_inputs = 3,
                                      .max_inputs = 3,
-                                     .outputs = 1};
+                                     .outputs = 1,
+                                     .convert = snug_convert_outputs};
 const snug_operator snug_op_strided_slice = {.prepare = prepare_strided_slice,
                                              .code = SNUG_CODE_STRIDED_SLICE,
                                              .options = SNUG_OPTIONS_STRIDED_SLICE,
                                              .min_inputs = 4,
                                              .max_inputs = 4,
-                                             .outputs = 1};
+                                             .outputs = 1,
+                                             .convert = snug_convert_outputs};
 const snug_operator snug_op_unpack = {.prepare = prepare_unpack,
                                       .code = SNUG_CODE_UNPACK,
                                       .options = SNUG_OPTIONS_UNPACK,
                                       .min_inputs = 1,
                                       .max_inputs = 1,
-                                      .outputs = SNUG_ANY_NUMBER};
-const snug_operator snug_op_split = {
-    .prepare = prepare_split, .code = SNUG_CODE_SPLIT, .min_inputs = 2, .max_inputs = 2, .outputs = SNUG_ANY_NUMBER};
+                                      .outputs = SNUG_ANY_NUMBER,
+                                      .convert = snug_convert_outputs};
+const snug_operator snug_op_split = {.prepare = prepare_split,
+                                     .code = SNUG_CODE_SPLIT,
+                                     .min_inputs = 2,
+                                     .max_inputs = 2,
+                                     .outputs = SNUG_ANY_NUMBER,
+                                     .convert = snug_convert_outputs};
 const snug_operator snug_op_split_v = {.prepare = prepare_split_v,
                                        .code = SNUG_CODE_SPLIT_V,
                                        .min_inputs = 3,
                                        .max_inputs = 3,
-                                       .outputs = SNUG_ANY_NUMBER};
+                                       .outputs = SNUG_ANY_NUMBER,
+                                       .convert = snug_convert_outputs};

@@ -68,4 +68,5 @@ const snug_operator snug_op_stablehlo_pad = {.prepare = prepare_stablehlo_pad,
                                              .options = SNUG_OPTIONS_STABLEHLO_PAD,
                                              .min_inputs = 2,
                                              .max_inputs = 2,
-                                             .outputs = 1};
+                                             .outputs = 1,
+                                             .convert = snug_convert_inputs};

@@ -46,7 +46,8 @@ static float read_lstm_clip(const snug_node *node, uint32_t slot) {
 }
 
 static SNUG_OWN_FRAME snug_status resolve_lstm_shape(snug_node *node, snug_lstm_layer *lstm) {
-    snug_arg weights = snug_node_input(node, SNUG_LSTM_WEIGHTS_AT + SNUG_FORGET_GATE);
+    snug_arg weights;
+    snug_fetch_input(node, SNUG_LSTM_WEIGHTS_AT + SNUG_FORGET_GATE, &weights);
     SNUG_TRY(snug_require_rank(node, &lstm->input, 3));
     SNUG_TRY(snug_require_rank(node, &weights, 2));
     snug_shape shape = lstm->input.tensor.shape;
@@ -253,4 +254,5 @@ const snug_operator snug_op_unidirectional_sequence_lstm = {.prepare = prepare_l
                                                             .max_inputs = LSTM_INPUTS,
                                                             .outputs = 1,
                                                             .absorbs = SNUG_ABSORBS_HALVES,
-                                                            .stateful = true};
+                                                            .stateful = true,
+                                                            .convert = snug_convert_outputs};

@@ -32,5 +32,9 @@ static snug_status prepare_top(snug_node *node) {
     return snug_end_step(node, &params, sizeof params, 0);
 }
 
-const snug_operator snug_op_topk_v2 = {
-    .prepare = prepare_top, .code = SNUG_CODE_TOPK_V2, .min_inputs = 2, .max_inputs = 2, .outputs = 2};
+const snug_operator snug_op_topk_v2 = {.prepare = prepare_top,
+                                       .code = SNUG_CODE_TOPK_V2,
+                                       .min_inputs = 2,
+                                       .max_inputs = 2,
+                                       .outputs = 2,
+                                       .convert = snug_convert_outputs};

@@ -20,7 +20,9 @@ typedef struct reduction_node {
 typedef enum accumulation { NEVER_ACCUMULATES, ACCUMULATES_IN_OUTPUT, ACCUMULATES_IN_CARRY } accumulation;
 
 static snug_status open_reduction(snug_node *node, const snug_typed_kernel *kernels, reduction_node *reduction) {
-    *reduction = (reduction_node){.input = snug_node_input(node, 0), .output = snug_node_output(node, 0), .count = 1};
+    *reduction = (reduction_node){.count = 1};
+    snug_fetch_input(node, 0, &reduction->input);
+    snug_fetch_output(node, 0, &reduction->output);
     return snug_kernel_for_type(node, &reduction->input, kernels, &reduction->kernel);
 }
 
@@ -182,10 +184,10 @@ static snug_status emit_quantized_total(snug_node *node, reduction_node *reducti
     const snug_model_tensor *input = &reduction->input.tensor, *output = &reduction->output.tensor;
     SNUG_TRY(snug_require_input_scale(node, &reduction->input));
     SNUG_TRY(snug_require_scale(node, &reduction->output));
-    snug_sum_params sum = {
-        .multiplier = divide_multiplier(snug_make_multiplier((double)input->scale / (double)output->scale), divisor),
-        .start = (int32_t)(0 - (uint32_t)input->zero_point * reduction->count),
-        .output_zero_point = output->zero_point};
+    snug_sum_params sum = {.multiplier =
+                               divide_multiplier(snug_ratio_multiplier(input->scale, 1, output->scale), divisor),
+                           .start = (int32_t)(0 - (uint32_t)input->zero_point * reduction->count),
+                           .output_zero_point = output->zero_point};
     uint32_t extents[SNUG_MAX_RANK + 1];
     if (input->count && merge_reduced_axes(reduction, extents) <= 3) {
         if (input->type == SNUG_INT8) snug_override_sum_pixels_s8(node, &sum, &reduction->kernel);
@@ -280,34 +282,35 @@ static snug_status prepare_position(snug_node *node, const snug_typed_kernel *ke
 }
 
 /* The arguments after the function that prepares the operator are its typed kernels. */
-#define REDUCTION_OPERATOR(name, CODE, prepare_with, ...)                             \
-    static snug_status prepare_##name(snug_node *node) {                              \
-        static const snug_typed_kernel kernels[] = {__VA_ARGS__, SNUG_NO_MORE_TYPES}; \
-        return prepare_with(node, kernels);                                           \
-    }                                                                                 \
-    const snug_operator snug_op_##name = {SNUG_TAKES(2, CODE, prepare_##name), .options = SNUG_OPTIONS_REDUCER}
+#define REDUCTION_OPERATOR(name, CODE, converter, prepare_with, ...)                                            \
+    static snug_status prepare_##name(snug_node *node) {                                                        \
+        static const snug_typed_kernel kernels[] = {__VA_ARGS__, SNUG_NO_MORE_TYPES};                           \
+        return prepare_with(node, kernels);                                                                     \
+    }                                                                                                           \
+    const snug_operator snug_op_##name = {SNUG_TAKES(2, CODE, prepare_##name), .options = SNUG_OPTIONS_REDUCER, \
+                                          .convert = (converter)}
 
 const snug_operator snug_op_mean = {SNUG_TAKES(2, MEAN, prepare_mean), .options = SNUG_OPTIONS_REDUCER};
 const snug_operator snug_op_mean_int8 = {SNUG_TAKES(2, MEAN, prepare_mean_int8), .options = SNUG_OPTIONS_REDUCER,
-                                         .int8_only = true};
+                                         .is_narrow = true};
 const snug_operator snug_op_sum = {SNUG_TAKES(2, SUM, prepare_sum), .options = SNUG_OPTIONS_REDUCER};
 const snug_operator snug_op_reduce_prod = {SNUG_TAKES(2, REDUCE_PROD, prepare_product),
                                            .options = SNUG_OPTIONS_REDUCER};
-REDUCTION_OPERATOR(reduce_max, REDUCE_MAX, prepare_plain_reduction, SNUG_TYPED(FLOAT32, snug_reduce_max_f32),
-                   SNUG_TYPED(INT8, snug_reduce_max_s8), SNUG_TYPED(UINT8, snug_reduce_max_u8),
-                   SNUG_TYPED(INT16, snug_reduce_max_s16), SNUG_TYPED(INT32, snug_reduce_max_s32),
-                   SNUG_TYPED(INT64, snug_reduce_max_s64));
-REDUCTION_OPERATOR(reduce_min, REDUCE_MIN, prepare_plain_reduction, SNUG_TYPED(FLOAT32, snug_reduce_min_f32),
-                   SNUG_TYPED(INT8, snug_reduce_min_s8), SNUG_TYPED(UINT8, snug_reduce_min_u8),
-                   SNUG_TYPED(INT16, snug_reduce_min_s16), SNUG_TYPED(INT32, snug_reduce_min_s32),
-                   SNUG_TYPED(INT64, snug_reduce_min_s64));
-REDUCTION_OPERATOR(reduce_all, REDUCE_ALL, prepare_plain_reduction, SNUG_TYPED(BOOL, snug_reduce_all));
-REDUCTION_OPERATOR(reduce_any, REDUCE_ANY, prepare_plain_reduction, SNUG_TYPED(BOOL, snug_reduce_max_u8));
-REDUCTION_OPERATOR(arg_max, ARG_MAX, prepare_position, SNUG_TYPED(FLOAT32, snug_arg_max_f32),
+REDUCTION_OPERATOR(reduce_max, REDUCE_MAX, snug_convert_outputs, prepare_plain_reduction,
+                   SNUG_TYPED(FLOAT32, snug_reduce_max_f32), SNUG_TYPED(INT8, snug_reduce_max_s8),
+                   SNUG_TYPED(UINT8, snug_reduce_max_u8), SNUG_TYPED(INT16, snug_reduce_max_s16),
+                   SNUG_TYPED(INT32, snug_reduce_max_s32), SNUG_TYPED(INT64, snug_reduce_max_s64));
+REDUCTION_OPERATOR(reduce_min, REDUCE_MIN, snug_convert_outputs, prepare_plain_reduction,
+                   SNUG_TYPED(FLOAT32, snug_reduce_min_f32), SNUG_TYPED(INT8, snug_reduce_min_s8),
+                   SNUG_TYPED(UINT8, snug_reduce_min_u8), SNUG_TYPED(INT16, snug_reduce_min_s16),
+                   SNUG_TYPED(INT32, snug_reduce_min_s32), SNUG_TYPED(INT64, snug_reduce_min_s64));
+REDUCTION_OPERATOR(reduce_all, REDUCE_ALL, NULL, prepare_plain_reduction, SNUG_TYPED(BOOL, snug_reduce_all));
+REDUCTION_OPERATOR(reduce_any, REDUCE_ANY, NULL, prepare_plain_reduction, SNUG_TYPED(BOOL, snug_reduce_max_u8));
+REDUCTION_OPERATOR(arg_max, ARG_MAX, NULL, prepare_position, SNUG_TYPED(FLOAT32, snug_arg_max_f32),
                    SNUG_TYPED(INT8, snug_arg_max_s8), SNUG_TYPED(UINT8, snug_arg_max_u8),
                    SNUG_TYPED(BOOL, snug_arg_max_u8), SNUG_TYPED(INT16, snug_arg_max_s16),
                    SNUG_TYPED(INT32, snug_arg_max_s32));
-REDUCTION_OPERATOR(arg_min, ARG_MIN, prepare_position, SNUG_TYPED(FLOAT32, snug_arg_min_f32),
+REDUCTION_OPERATOR(arg_min, ARG_MIN, NULL, prepare_position, SNUG_TYPED(FLOAT32, snug_arg_min_f32),
                    SNUG_TYPED(INT8, snug_arg_min_s8), SNUG_TYPED(UINT8, snug_arg_min_u8),
                    SNUG_TYPED(BOOL, snug_arg_min_u8), SNUG_TYPED(INT16, snug_arg_min_s16),
                    SNUG_TYPED(INT32, snug_arg_min_s32));

@@ -31,22 +31,31 @@ static snug_status emit_softmax_by_table(snug_node *node, snug_unary *unary, snu
 
 static float softmax_beta(const snug_node *node) { return snug_field_f32(&node->source.options, SOFTMAX_BETA_SLOT, 0); }
 
-static snug_status emit_quantized_softmax(snug_node *node, snug_unary *unary) {
-    const snug_model_tensor *input = &unary->input.tensor, *output = &unary->output.tensor;
+static snug_status check_quantized_softmax(snug_node *node, const snug_unary *unary) {
     SNUG_SUPPORT(node, softmax_beta(node) >= 0, "a quantized softmax needs a beta that is not negative");
-    SNUG_TRY(snug_require_input_scale(node, &unary->input));
-    double exponent_scale = (double)softmax_beta(node) * (double)input->scale;
+    return snug_require_input_scale(node, &unary->input);
+}
+
+static snug_status emit_int16_softmax(snug_node *node, snug_unary *unary) {
+    SNUG_TRY(check_quantized_softmax(node, unary));
+    SNUG_TRY(snug_require_quantization(node, &unary->output, 32768, 0));
+    double exponent_scale = (double)softmax_beta(node) * (double)unary->input.tensor.scale;
+    snug_softmax_params softmax = {.to_exponent = snug_make_multiplier(exponent_scale / (10.0 / 65535))};
+    return snug_emit_vectors(node, unary, &softmax.vectors, sizeof softmax);
+}
+
+static snug_status resolve_byte_softmax(snug_node *node, const snug_unary *unary, snug_softmax_params *softmax) {
+    snug_type type = unary->output.tensor.type;
+    softmax->to_exponent = snug_ratio_multiplier(softmax_beta(node), unary->input.tensor.scale, 0x1p-26f);
+    SNUG_TRY(check_quantized_softmax(node, unary));
+    return snug_require_quantization(node, &unary->output, type == SNUG_INT16 ? 65536 : 256, snug_type_range(type).min);
+}
+
+static snug_status emit_byte_softmax(snug_node *node, snug_unary *unary) {
     snug_softmax_params softmax;
-    if (input->type == SNUG_INT16) {
-        SNUG_TRY(snug_require_quantization(node, &unary->output, 32768, 0));
-        softmax.to_exponent = snug_make_multiplier(exponent_scale / (10.0 / 65535));
-    } else {
-        int32_t steps = output->type == SNUG_INT16 ? 65536 : 256;
-        SNUG_TRY(snug_require_quantization(node, &unary->output, steps, snug_type_range(output->type).min));
-        softmax.to_exponent = snug_make_multiplier(exponent_scale * (1 << 26));
-        if (output->type == SNUG_INT8 && softmax_wants_table(node, unary))
-            return emit_softmax_by_table(node, unary, &softmax);
-    }
+    SNUG_TRY(resolve_byte_softmax(node, unary, &softmax));
+    if (unary->output.tensor.type == SNUG_INT8 && softmax_wants_table(node, unary))
+        return emit_softmax_by_table(node, unary, &softmax);
     return snug_emit_vectors(node, unary, &softmax.vectors, sizeof softmax);
 }
 
@@ -60,17 +69,32 @@ static snug_status prepare_softmax(snug_node *node) {
     bool widens = type == SNUG_INT8 && unary.output.tensor.type == SNUG_INT16;
     if (widens) unary.kernel = SNUG_KERNEL(snug_softmax_s8_to_s16);
     SNUG_TRY(snug_require_type(node, &unary.output, widens ? SNUG_INT16 : type));
-    if (type != SNUG_FLOAT32) return emit_quantized_softmax(node, &unary);
+    if (type != SNUG_FLOAT32) return (type == SNUG_INT16 ? emit_int16_softmax : emit_byte_softmax)(node, &unary);
     snug_softmax_float_params softmax = {.beta = softmax_beta(node)};
     return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
 }
 
+static snug_status open_int8_softmax(snug_node *node, snug_unary *unary) {
+    unary->kernel = SNUG_KERNEL(snug_softmax_s8);
+    SNUG_TRY(snug_open_unary(node, NULL, unary));
+    if (unary->input.tensor.type != SNUG_INT8) return snug_refuse_type(node, &unary->input);
+    return unary->output.tensor.type == SNUG_INT8 ? SNUG_OK : snug_refuse_type(node, &unary->output);
+}
+
 static snug_status prepare_softmax_int8(snug_node *node) {
-    static const snug_typed_kernel kernels[] = {SNUG_TYPED(INT8, snug_softmax_s8), SNUG_NO_MORE_TYPES};
     snug_unary unary;
-    SNUG_TRY(snug_open_unary(node, kernels, &unary));
-    if (unary.output.tensor.type != SNUG_INT8) return snug_refuse_type(node, &unary.output);
-    return emit_quantized_softmax(node, &unary);
+    SNUG_TRY(open_int8_softmax(node, &unary));
+    return emit_byte_softmax(node, &unary);
+}
+
+/* Takes what is too small for a table under any options. */
+static snug_status prepare_common_softmax(snug_node *node) {
+    snug_unary unary;
+    snug_softmax_params softmax;
+    SNUG_TRY(open_int8_softmax(node, &unary));
+    if (unary.input.tensor.count >= SNUG_SOFTMAX_WEIGHTS) return snug_refuse_form(node);
+    SNUG_TRY(resolve_byte_softmax(node, &unary, &softmax));
+    return snug_emit_vectors(node, &unary, &softmax.vectors, sizeof softmax);
 }
 
 static snug_status prepare_log_softmax(snug_node *node) {
@@ -104,7 +128,9 @@ static snug_status prepare_l2_normalization(snug_node *node) {
 
 const snug_operator snug_op_softmax = {SNUG_TAKES(1, SOFTMAX, prepare_softmax), .options = SNUG_OPTIONS_SOFTMAX};
 const snug_operator snug_op_softmax_int8 = {SNUG_TAKES(1, SOFTMAX, prepare_softmax_int8),
-                                            .options = SNUG_OPTIONS_SOFTMAX, .int8_only = true};
+                                            .options = SNUG_OPTIONS_SOFTMAX, .is_narrow = true};
+const snug_operator snug_op_softmax_common = {SNUG_TAKES(1, SOFTMAX, prepare_common_softmax),
+                                              .options = SNUG_OPTIONS_SOFTMAX, .is_narrow = true};
 const snug_operator snug_op_log_softmax = {SNUG_TAKES(1, LOG_SOFTMAX, prepare_log_softmax)};
 const snug_operator snug_op_l2_normalization = {SNUG_TAKES(1, L2_NORMALIZATION, prepare_l2_normalization),
                                                 .options = SNUG_OPTIONS_L2_NORM};

@@ -1,56 +1,9 @@
-#include "load/requantize.h"
-
+/* Many operators only move, choose or average stored values, which is right only if they keep their quantization. The
+ * converter does not always see to that. Where it differs, a step converts the values as a QUANTIZE would. */
 #include "builder/bindings.h"
 #include "builder/step.h"
 #include "kernels/portable/convert.h"
-#include "rewrite/pattern.h"
 #include "weights/quantization.h"
-
-/* These mix several inputs, add values of their own, or only make more of the same. Their inputs are converted. */
-static const uint8_t converts_inputs[] = {SNUG_CODE_CONCATENATION,
-                                          SNUG_CODE_PACK,
-                                          SNUG_CODE_MAXIMUM,
-                                          SNUG_CODE_MINIMUM,
-                                          SNUG_CODE_SELECT,
-                                          SNUG_CODE_SELECT_V2,
-                                          SNUG_CODE_DYNAMIC_UPDATE_SLICE,
-                                          SNUG_CODE_ONE_HOT,
-                                          SNUG_CODE_FILL,
-                                          SNUG_CODE_PAD,
-                                          SNUG_CODE_PADV2,
-                                          SNUG_CODE_STABLEHLO_PAD,
-                                          SNUG_CODE_SPACE_TO_BATCH_ND,
-                                          SNUG_CODE_MIRROR_PAD,
-                                          SNUG_CODE_TILE,
-                                          SNUG_CODE_BROADCAST_TO};
-
-/* These give values in the quantization of one input. Their outputs are converted. */
-static const uint8_t converts_outputs[] = {SNUG_CODE_RESHAPE,
-                                           SNUG_CODE_SQUEEZE,
-                                           SNUG_CODE_EXPAND_DIMS,
-                                           SNUG_CODE_TRANSPOSE,
-                                           SNUG_CODE_REVERSE_V2,
-                                           SNUG_CODE_SLICE,
-                                           SNUG_CODE_STRIDED_SLICE,
-                                           SNUG_CODE_SPLIT,
-                                           SNUG_CODE_SPLIT_V,
-                                           SNUG_CODE_UNPACK,
-                                           SNUG_CODE_GATHER,
-                                           SNUG_CODE_GATHER_ND,
-                                           SNUG_CODE_EMBEDDING_LOOKUP,
-                                           SNUG_CODE_SCATTER_ND,
-                                           SNUG_CODE_DEPTH_TO_SPACE,
-                                           SNUG_CODE_SPACE_TO_DEPTH,
-                                           SNUG_CODE_BATCH_TO_SPACE_ND,
-                                           SNUG_CODE_RESIZE_BILINEAR,
-                                           SNUG_CODE_RESIZE_NEAREST_NEIGHBOR,
-                                           SNUG_CODE_AVERAGE_POOL_2D,
-                                           SNUG_CODE_MAX_POOL_2D,
-                                           SNUG_CODE_REDUCE_MAX,
-                                           SNUG_CODE_REDUCE_MIN,
-                                           SNUG_CODE_TOPK_V2,
-                                           SNUG_CODE_DENSIFY,
-                                           SNUG_CODE_UNIDIRECTIONAL_SEQUENCE_LSTM};
 
 enum { MOST_CONVERTED_INPUTS = 16, LSTM_HIDDEN_STATE_INPUT = 18 };
 
@@ -74,8 +27,7 @@ static snug_status rebind_requantized(snug_node *node, int32_t index, const snug
         return snug_require_same_quantization(node, from, to);
     if (!values.tensor.count) return snug_node_status(node);
     snug_requantize_params params = {.map = {values.tensor.count / values.rows},
-                                     .multiplier =
-                                         snug_make_multiplier((double)from->tensor.scale / (double)to->tensor.scale),
+                                     .multiplier = snug_ratio_multiplier(from->tensor.scale, 1, to->tensor.scale),
                                      .input_zero_point = from->tensor.zero_point,
                                      .output_zero_point = to->tensor.zero_point};
     if (params.multiplier.shift > SATURATING_SHIFT) params.multiplier = (snug_multiplier){INT32_MAX, SATURATING_SHIFT};
@@ -137,7 +89,7 @@ static SNUG_OWN_FRAME snug_status requantize_outputs(snug_node *node) {
     return SNUG_OK;
 }
 
-static SNUG_OWN_FRAME snug_status prepare_on_requantized_inputs(snug_node *node, const snug_rule_set *rules,
+static SNUG_OWN_FRAME snug_status prepare_on_requantized_inputs(snug_node *node, const struct snug_rule_set *rules,
                                                                 snug_preparer *prepare) {
     set_aside_inputs originals;
     originals.count = 0;
@@ -148,16 +100,22 @@ static SNUG_OWN_FRAME snug_status prepare_on_requantized_inputs(snug_node *node,
     return SNUG_OK;
 }
 
-static bool lists_operator(const uint8_t *codes, size_t count, const snug_node *node) {
-    while (count && codes[count - 1] != node->op->code) count--;
-    return count != 0;
+static SNUG_OWN_FRAME bool has_input_to_convert(snug_node *node) {
+    snug_arg input, output;
+    snug_fetch_output(node, 0, &output);
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        describe_input(node, i, &input);
+        if (snug_quantizations_differ(&input.tensor, &output.tensor)) return true;
+    }
+    return false;
 }
 
-/* Its helpers are not inlined, so that other operators are prepared on no more stack than they need. */
-snug_status snug_prepare_requantized(snug_node *node, const snug_rule_set *rules, snug_preparer *prepare) {
-    if (lists_operator(converts_inputs, sizeof converts_inputs, node) && !snug_keeps_quantization(node))
-        return prepare_on_requantized_inputs(node, rules, prepare);
-    if (!lists_operator(converts_outputs, sizeof converts_outputs, node)) return prepare(node, rules);
+/* The helpers of these two are not inlined, so that an operator is prepared on no more stack than it needs. */
+snug_status snug_convert_inputs(snug_node *node, const struct snug_rule_set *rules, snug_preparer *prepare) {
+    return has_input_to_convert(node) ? prepare_on_requantized_inputs(node, rules, prepare) : prepare(node, rules);
+}
+
+snug_status snug_convert_outputs(snug_node *node, const struct snug_rule_set *rules, snug_preparer *prepare) {
     SNUG_TRY(prepare(node, rules));
     return requantize_outputs(node);
 }
