@@ -54,16 +54,24 @@ def test_the_assembly_in_c_is_that_of_the_assembly_files(target: str, backend: s
     assert len(names) == len(set(names))
 
 
-@pytest.mark.parametrize(("kind", "flags"), [("float32", ""), ("int32", ""), ("int64", ""), ("int8", "--stream-input")])
-def test_the_sketch_runs(kind: str, flags: str) -> None:
-    model = CNN / "model.tflite" if flags else models.identity([2], kind)
+@pytest.mark.parametrize(
+    ("kind", "flags", "printed"),
+    [
+        ("float32", "", "Output 0: 0.0000 0.0000\n"),
+        ("int32", "", "Output 0: 0 0\n"),
+        ("int64", "", ""),
+        ("", "--stream-input", r"Output 0:( 0\.\d{4})+\n"),
+        ("", "--camera 40x36:rgb565 --stream-output", ""),
+    ],
+)
+def test_the_sketch_runs(kind: str, flags: str, printed: str) -> None:
+    model = models.identity([2], kind) if kind else ROOT / "examples/digits/digits.tflite"
     snug(*library_words(model), "--target", "portable", *flags.split())
     core = "Console Serial; unsigned long micros() { return 0; } int main() { setup(); loop(); }"
     sketch = write("sketch.cc", '#include "Arduino.h"\n' + Path("Nets/examples/net/net.ino").read_text() + core)
     sources = [sketch, *Path("Nets").rglob("*.c")]
     subprocess.run(["cc", "-Wall", "-Wextra", "-Werror", f"-I{CORE}", "-INets/src", *sources, "-lm"], check=True)
-    outputs = {"float32": "Output 0: 0.0000 0.0000\n", "int32": "Output 0: 0 0\n", "int8": r"Output 0:( 0\.\d{4})+\n"}
-    assert re.fullmatch("Microseconds: 0\n" + outputs.get(kind, ""), subprocess.check_output(["./a.out"], text=True))
+    assert re.fullmatch("Microseconds: 0\n" + printed, subprocess.check_output(["./a.out"], text=True))
 
 
 @pytest.mark.parametrize(("out", "name"), [("a/My nets/", "My_nets"), ("2é", "Snug_2__"), ("x" * 70, "x" * 63)])

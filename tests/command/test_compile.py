@@ -171,6 +171,15 @@ def test_a_section_takes_the_weights_and_leaves_the_steps() -> None:
     assert found["weights"][1] > found["tables"][1]
 
 
+def test_a_section_keeps_a_sliding_window_whole() -> None:
+    frames = (CNN / "in0.bin").read_bytes()
+    snug(*compile_words(CNN / "model.tflite"), "--hop", 2, "--optimize", "speed", "--section", ".weights")
+    assert "snug_run_part" in Path("gen/net.c").read_text()
+    hops = write("in.bin", frames[: 30 * int(re.findall(r"INPUT_0_BYTES (\d+)", Path("gen/net.h").read_text())[0])])
+    snug("run", CNN / "model.tflite", "--hop", 2, "--input", hops, "--output", "out.bin")
+    assert build_and_run(hops.read_bytes()) == Path("out.bin").read_bytes()
+
+
 def test_a_section_changes_no_result() -> None:
     """One program holds a spread of the cases, each compiled both ways."""
     pairs = []

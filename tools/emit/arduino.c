@@ -67,13 +67,33 @@ bool stage_library_manifests(const char *library) {
            stage_manifest(library, "library.json", manifest_text(name));
 }
 
-static void append_setup(buffer *text, const compiled_model *model) {
-    if (model->options->stream_input)
+/* Writes what streams and a camera need, and returns the lines that hand it to the net. */
+static buffer append_hooks(buffer *text, const compiled_model *model) {
+    buffer lines = {0};
+    if (model->options->stream_input) {
         append_text(text, "/* Input 0 is asked for a few rows at a time. Put your own data here. */\n"
                           "static bool read_rows(void *, uint32_t, uint32_t, void *rows, size_t bytes) {\n"
                           "    memset(rows, 0, bytes);\n"
                           "    return true;\n"
                           "}\n\n");
+        append_text(&lines, "    hooks.read_rows = read_rows;\n");
+    } else if (model->options->camera) {
+        append_text(text,
+                    "/* Stands for your camera's frame. */\nstatic const uint8_t frame[%s_INPUT_0_BYTES] = {};\n\n",
+                    in_capitals(model->name));
+        append_text(&lines, "    hooks.frame = frame;\n");
+    }
+    if (model->options->stream_output) {
+        append_text(text,
+                    "/* Output 0 leaves a few rows at a time. Use them here. */\n"
+                    "static bool write_rows(void *, uint32_t, uint32_t, const void *, size_t) { return true; }\n\n");
+        append_text(&lines, "    hooks.write_rows = write_rows;\n");
+    }
+    return lines;
+}
+
+static void append_setup(buffer *text, const compiled_model *model) {
+    buffer hooks = append_hooks(text, model);
     append_text(text,
                 "void setup() {\n"
                 "    Serial.begin(115200);\n"
@@ -86,10 +106,7 @@ static void append_setup(buffer *text, const compiled_model *model) {
                 "        return;\n"
                 "    }\n",
                 model->name);
-    if (model->options->stream_input)
-        append_text(text, "    static snug_hooks hooks;\n"
-                          "    hooks.read_rows = read_rows;\n"
-                          "    snug_set_hooks(net, &hooks);\n");
+    if (hooks.size) append_text(text, "    static snug_hooks hooks;\n%s    snug_set_hooks(net, &hooks);\n", hooks.data);
     append_text(text, "}\n\n");
 }
 
@@ -110,15 +127,14 @@ static const char *element_type(snug_type type) {
 static void append_output(buffer *text, const snug_tensor *tensor, uint32_t position) {
     const char *type = element_type(tensor->type);
     if (!type) return;
-    append_text(
-        text,
-        "\n"
-        "    snug_tensor output%u = snug_output(net, %u);\n"
-        "    Serial.print(\"Output %u:\");\n"
-        "    for (size_t i = 0; output%u.data && i < snug_element_count(&output%u) && i < SHOWN_VALUES; i++) {\n"
-        "        %s stored = static_cast<const %s *>(output%u.data)[i];\n"
-        "        Serial.print(\" \");\n",
-        position, position, position, position, position, type, type, position);
+    append_text(text,
+                "\n"
+                "    snug_tensor output%u = snug_output(net, %u);\n"
+                "    Serial.print(\"Output %u:\");\n"
+                "    for (size_t i = 0; i < snug_element_count(&output%u) && i < SHOWN_VALUES; i++) {\n"
+                "        %s stored = static_cast<const %s *>(output%u.data)[i];\n"
+                "        Serial.print(\" \");\n",
+                position, position, position, position, type, type, position);
     if (tensor->scale != 0 && tensor->type != SNUG_FLOAT32)
         append_text(text,
                     "        Serial.print(output%u.scale * static_cast<float>(stored - output%u.zero_point), 4);\n",
@@ -148,7 +164,7 @@ static void append_loop(buffer *text, const compiled_model *model) {
                       "    }\n"
                       "    Serial.print(\"Microseconds: \");\n"
                       "    Serial.println(took);\n");
-    for (uint32_t i = 0; i < program->layout->output_count; i++) {
+    for (uint32_t i = model->options->stream_output ? 1 : 0; i < program->layout->output_count; i++) {
         snug_tensor tensor = planned_tensor(program, program->layout->input_count + i);
         append_output(text, &tensor, i);
     }

@@ -5,6 +5,7 @@
 #include "planning/customs.h"
 #include "runtime/context.h"
 #include "runtime/group.h"
+#include "runtime/hop.h"
 #include <string.h>
 
 /* A block that is pointed at as both stays with the records. */
@@ -62,7 +63,10 @@ static void survey_tensors(table_survey *survey, const snug_tensor_record *recor
 static void survey_step(table_survey *survey, const snug_step *step) {
     const snug_ref *operands = snug_step_operands(step);
     for (uint32_t i = 0; i < step->operand_count; i++) follow_ref(survey, &operands[i], WEIGHTS_BLOCK);
-    if (!is_custom_symbol(survey->options, survey->planned->kernel_names[step->kernel])) return;
+    const char *kernel = survey->planned->kernel_names[step->kernel];
+    if (!strcmp(kernel, "snug_run_part"))
+        follow_offset(survey, &((const snug_part_params *)snug_step_params(step))->step_at);
+    if (!is_custom_symbol(survey->options, kernel)) return;
     const snug_custom_node *node = follow_ref(survey, &operands[SNUG_CUSTOM_NODE], RECORD_BLOCK);
     uint32_t count = 0;
     for (size_t role = 0; role < SNUG_CUSTOM_ROLES; role++) count += node->counts[role];
