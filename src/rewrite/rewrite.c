@@ -30,7 +30,8 @@ static SNUG_OWN_FRAME int try_rules(snug_node *node, const snug_rule_set *set) {
         snug_match match;
         match.count = 0;
         bool matches = rule && rule->match(node, &match);
-        SNUG_TRY(snug_node_status(node));
+        snug_status status = snug_node_status(node);
+        if (status != SNUG_OK) return (int)status;
         if (matches) return (int)rule->emit(node, &match);
     }
     return NO_RULE_MATCHED;

@@ -75,7 +75,7 @@ static void try_narrow_operators(block model, snug_backend_id backend, snug_opti
 }
 
 static void try_everywhere(block model, tally tallies[][NARROW_COUNT]) {
-    for (snug_backend_id backend = SNUG_PORTABLE; backend < SNUG_BACKEND_COUNT; backend++) {
+    for (snug_backend_id backend = SNUG_PORTABLE; backend != SNUG_BACKEND_COUNT; backend++) {
         try_narrow_operators(model, backend, SNUG_OPTIMIZE_RAM, tallies[backend]);
         try_narrow_operators(model, backend, SNUG_OPTIMIZE_SPEED, tallies[backend]);
     }
@@ -106,7 +106,7 @@ static void every_fixture_gets_the_same_program_or_a_refusal(void **state) {
     globfree(&paths);
     try_everywhere(read_file("%s", SNUG_SOURCE_DIR "/examples/digits/digits.tflite"), tallies);
     try_everywhere(global_pool_model(), tallies);
-    for (snug_backend_id backend = SNUG_PORTABLE; backend < SNUG_BACKEND_COUNT; backend++)
+    for (snug_backend_id backend = SNUG_PORTABLE; backend != SNUG_BACKEND_COUNT; backend++)
         for (size_t n = 0; n < NARROW_COUNT; n++)
             if (!tallies[backend][n].taken || !tallies[backend][n].refused)
                 fail_msg("back end %d: operator %zu takes %u and refuses %u", backend, n, tallies[backend][n].taken,
