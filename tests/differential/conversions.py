@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 from engines import FRAMES, Array, child_process
+from exports import as_export
 from graphs import random_graph
 from networks import can_fuse, random_network
 from streams import random_stream
 from trees import unpack
 
 Conversion = tuple[str, bytes | None, list[Array]]  # the form, the model unless the converter failed, and its inputs
-RECIPE_FILES = ["conversions.py", "graphs.py", "networks.py", "streams.py", "requirements.txt"]
+RECIPE_FILES = ["conversions.py", "exports.py", "graphs.py", "networks.py", "streams.py", "requirements.txt"]
 FORMS = [
     ["float32", "float16 weights", "dynamic range", "dynamic range"],
     ["int8", "int8", "int8 per tensor", "int8 with uint8 ends"],
@@ -85,6 +86,8 @@ def models_of(seed: int) -> Iterator[Conversion]:
         for integer_ends in (True, False)[random.random() < 0.3 :]:
             with contextlib.suppress(Exception):  # the converter raises many kinds
                 model = model or convert(traced, owner, samples[1:], form, integer_ends)
+        if model and form == "float32" and seed % 2 and owner is None:
+            form, model = "float32 as exported", as_export(Random(seed), model)
         yield form, model, [stored_input(model, samples[:FRAMES])] if model else []
 
 

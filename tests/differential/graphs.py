@@ -322,6 +322,21 @@ def cut(random: Random, x: Tensor) -> Tensor:
 
 
 @recipe
+def cut_at_run_time(random: Random, x: Tensor) -> Tensor:
+    """A window whose position depends on the values. The reshape tells the later recipes its size."""
+    axis = random.randrange(x.shape.rank)
+    span, step = random.randint(1, x.shape[axis]), random.choice([1, 1, 2])
+    begin = tf.argmax(tf.reshape(x, [-1]), output_type=tf.int32) % (x.shape[axis] - span + 1)
+    before = (slice(None),) * axis
+    part = one_of(
+        random,
+        lambda: x[(*before, slice(begin, begin + span, step))],
+        lambda: tf.gather(x, tf.range(begin, begin + span, step), axis=axis),
+    )
+    return tf.reshape(tf.tanh(part), x[(*before, slice(0, span, step))].shape)
+
+
+@recipe
 def split_and_join(random: Random, x: Tensor) -> Tensor:
     axis = any_axis(random, x)
     extent = x.shape[axis]

@@ -122,7 +122,7 @@ def isolate(tree: Any, nodes: list[Any], values: dict[int, Array]) -> Part:
     alone, subgraph = schema.ModelT(), schema.SubGraphT()
     alone.version, alone.subgraphs, alone.buffers = tree.version, [subgraph], [schema.BufferT()]
     subgraph.operators = [copy.copy(node) for node in with_makers(main, nodes, values)]
-    if any(operator_name(tree, node) in ("IF", "WHILE", "CALL_ONCE") for node in nodes):
+    if any(operator_name(tree, node) in ("IF", "WHILE", "CALL_ONCE", "STABLEHLO_COMPOSITE") for node in nodes):
         alone.subgraphs, alone.buffers = [subgraph, *tree.subgraphs[1:]], list(tree.buffers)
         alone.operatorCodes = tree.operatorCodes
     else:  # TFLM refuses a model that so much as lists an operator that it lacks
