@@ -57,17 +57,26 @@ static void lend_loop_list(snug_node *node, uint32_t position, uint32_t depth) {
         snug_tensor_list_of(node, list_at_output(node, position))->writer = (uint8_t)depth;
 }
 
-/* The body may hand back a list that it has made. Any other could already have been overwritten here. */
-static snug_status end_loop_list(snug_node *node, uint32_t position) {
+/* A result that is another of the loop's lists, as in a swap, must be set aside before any is rewritten. */
+static snug_status set_aside_loop_list(snug_node *node, uint32_t position) {
     uint32_t depth = node->builder->depth;
-    snug_ref variable = list_at_output(node, position), result;
+    snug_ref result;
     lend_loop_list(node, position, depth);
     SNUG_TRY(find_returned_list(node, position, &result));
-    if (result == variable) return SNUG_OK;
-    SNUG_SUPPORT(node, snug_tensor_list_of(node, result)->home > depth, "its body exchanges two lists");
-    snug_binding_of(node->builder, depth + 1, snug_int_at(calling_frame(node)[1].subgraph.outputs, position))->ref =
-        variable;
-    return snug_overwrite_tensor_list(node, result, variable);
+    if (!loop_changes(node, position) || result == list_at_output(node, position) ||
+        snug_tensor_list_of(node, result)->home > depth)
+        return SNUG_OK;
+    SNUG_TRY(snug_copy_tensor_list(node, &result));
+    int32_t tensor = snug_int_at(calling_frame(node)[1].subgraph.outputs, position);
+    snug_binding_of(node->builder, depth + 1, tensor)->ref = result;
+    return SNUG_OK;
+}
+
+static snug_status rewrite_loop_list(snug_node *node, uint32_t position) {
+    snug_ref variable = list_at_output(node, position), result;
+    SNUG_TRY(find_returned_list(node, position, &result));
+    return !loop_changes(node, position) || result == variable ? SNUG_OK
+                                                               : snug_overwrite_tensor_list(node, result, variable);
 }
 
 /* A step that only reads the loop's lists, so that they last through every round. */
@@ -91,8 +100,10 @@ static snug_status emit_loop_with_lists(snug_node *node) {
         if (list_at_input(node, i) == SNUG_ABSENT) continue;
         SNUG_REQUIRE(node, list_at_output(node, i) != SNUG_ABSENT, "its input %u is one of its outputs", (unsigned)i);
         if (stage == BEFORE_BODY) lend_loop_list(node, i, node->builder->depth + 1);
-        if (stage == AFTER_BODY) SNUG_TRY(end_loop_list(node, i));
+        if (stage == AFTER_BODY) SNUG_TRY(set_aside_loop_list(node, i));
     }
+    for (uint32_t i = 0; stage == AFTER_BODY && i < snug_input_total(node); i++)
+        if (list_at_input(node, i) != SNUG_ABSENT) SNUG_TRY(rewrite_loop_list(node, i));
     SNUG_TRY(node->op->prepare(node));
     return stage == AFTER_BODY ? keep_loop_lists(node) : SNUG_OK;
 }

@@ -62,7 +62,8 @@ def as_export(random: Random, model: bytes) -> bytes:
     for position, node in enumerate(main.operators or []):
         tensors = [main.tensors[index] for index in [*node.inputs, *node.outputs] if index >= 0]
         is_fixed = all(tensor.shapeSignature is None and not tensor.isVariable for tensor in tensors)
-        if is_fixed and operator_name(tree, node) not in STATE_OPERATORS and random.random() < 0.3:
+        is_layer = tensors and tensors[-1].type == schema.TensorType.FLOAT32  # and not a part of some bound's sum
+        if is_fixed and is_layer and operator_name(tree, node) not in STATE_OPERATORS and random.random() < 0.3:
             main.operators[position] = as_composite(tree, node)
     main.operators = main.operators or []
     pad_input(random, tree)

@@ -88,6 +88,15 @@ static void a_loop_copies_its_list_when_tensors_are_kept(void **state) {
     run_loop(3);
 }
 
+static void a_loop_may_exchange_its_lists(void **state) {
+    (void)state;
+    assert_int_equal(load(write_loop(true), false), SNUG_OK);
+    set_input(0, 5);
+    set_input(1, 100);
+    assert_int_equal(snug_invoke(net), SNUG_OK);
+    for (int32_t i = 0; i < LENGTH; i++) expect_item(0, (size_t)i, i == 1 || i == 3 ? 100 + i : 0);
+}
+
 enum { INDEX, FIRST, SECOND, COUNT, BLANK, ONCE, TWICE, NEWER, OLDER, PICKED };
 
 /* once = blank with [0] = first; twice = once with [index] = second. Reads `once` after making `twice`. */
@@ -142,7 +151,6 @@ static void lists_of_no_fixed_form_are_refused(void **state) {
     expect_refusal(write_two_writes(NUMBER(2), snug_test_scaled(bytes, 1, 0), PICKED), SNUG_ERROR_UNSUPPORTED,
                    "is quantized");
     expect_refusal(write_two_writes(NUMBER(2), item, TWICE), SNUG_ERROR_UNSUPPORTED, "of tensor 6 is not supported");
-    expect_refusal(write_loop(true), SNUG_ERROR_UNSUPPORTED, "its body exchanges two lists");
 }
 
 static void lists_and_variables_are_not_confused(void **state) {
@@ -158,6 +166,7 @@ static void lists_and_variables_are_not_confused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_loop_writes_its_list_in_place),
                                        cmocka_unit_test(a_loop_copies_its_list_when_tensors_are_kept),
+                                       cmocka_unit_test(a_loop_may_exchange_its_lists),
                                        cmocka_unit_test(a_write_leaves_the_old_list_as_it_was),
                                        cmocka_unit_test(lists_of_no_fixed_form_are_refused),
                                        cmocka_unit_test(lists_and_variables_are_not_confused)};

@@ -200,7 +200,8 @@ static snug_status end_loop(snug_node *node) {
     for (uint32_t i = 0; i < count; i++) {
         if (snug_int_at(callee(node)->inputs, i) == snug_int_at(callee(node)->outputs, i)) continue;
         snug_arg result = callee_result(node, i);
-        if (result.ref != written_output(node, i).ref) SNUG_TRY(rewrite_output(node, i, &result));
+        snug_ref variable = written_output(node, i).ref;
+        if (result.ref != variable && !snug_is_list_handle(variable)) SNUG_TRY(rewrite_output(node, i, &result));
     }
     const snug_frame *frame = own_frame(node);
     snug_begin_step(node, SNUG_KERNEL(snug_jump_back), 1);

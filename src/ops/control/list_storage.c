@@ -121,7 +121,9 @@ snug_status snug_overwrite_tensor_list(snug_node *node, snug_ref from, snug_ref 
     if (snug_tensor_list_of(node, from)->items == SNUG_ABSENT) SNUG_TRY(snug_copy_tensor_list(node, &from));
     bool from_has_shape = snug_tensor_list_of(node, from)->shape.rank != 0;
     const snug_tensor_list *shaped = snug_tensor_list_of(node, from_has_shape ? from : to);
-    if (!shaped->shape.rank) return refuse_varying_list(node);
+    if (!shaped->shape.rank)
+        return snug_refuse(node, SNUG_ERROR_DYNAMIC_SHAPE,
+                           "it replaces a list before any item has shown their shape; write an item first");
     SNUG_TRY(snug_shape_tensor_list(node, from_has_shape ? to : from, (snug_type)shaped->type, &shaped->shape));
     return write_all_items(node, from, to);
 }
