@@ -4,10 +4,11 @@
 
 #include "builder/node.h"
 
-/* The members that each of them sets. */
-#define SNUG_BY_NAME(name, prepare_function, input_count, output_count)                                          \
-    .prepare = (prepare_function), .custom_name = (name), .code = SNUG_CODE_CUSTOM, .min_inputs = (input_count), \
-    .max_inputs = (input_count), .outputs = (output_count)
+/* The members that each of them sets. The name is an array of its own, so that a linker can drop it with the operator:
+ * string literals in initializers share one section. */
+#define SNUG_BY_NAME(name, prepare_function, input_count, output_count)                           \
+    .prepare = (prepare_function), .custom_name = (const char[]){name}, .code = SNUG_CODE_CUSTOM, \
+    .min_inputs = (input_count), .max_inputs = (input_count), .outputs = (output_count)
 
 /* An integer or bool in [min, max]. One that is missing or out of range fails the load, and gives `min`. */
 int32_t snug_flex_option_int(snug_node *node, const char *name, int32_t min, int32_t max);
