@@ -112,13 +112,13 @@ def convolve_transposed(random: Random, x: Tensor) -> Tensor:
 
 @recipe
 def convolve_volume(random: Random, x: Tensor) -> Tensor:
+    """Without dilation, since the converter then calibrates absurd scales."""
     x = with_rank(random, x, 5)
-    extents, moves = [random.randint(1, 3) for _ in range(3)], [1, *(random.choice([1, 1, 2]) for _ in range(3)), 1]
-    strides, dilations = random.sample([moves, [1] * 5], 2)
-    fits = all((extents[i] - 1) * dilations[1 + i] < x.shape[1 + i] for i in range(3))
+    extents, strides = [random.randint(1, 3) for _ in range(3)], [1, *(random.choice([1, 1, 2]) for _ in range(3)), 1]
+    fits = all(extents[i] <= x.shape[1 + i] for i in range(3))
     padding = random.choice(["SAME", "VALID"]) if fits else "SAME"
     kernel = weights(random, *extents, x.shape[4], random.randint(1, 9), fan_in=math.prod(extents) * x.shape[4])
-    return biased(random, tf.nn.conv3d(x, kernel, strides, padding, dilations=dilations))
+    return biased(random, tf.nn.conv3d(x, kernel, strides, padding))
 
 
 @recipe
@@ -151,7 +151,7 @@ def take_spectrum(random: Random, x: Tensor) -> Tensor:
 def suppress_boxes(random: Random, x: Tensor) -> Tensor:
     """No two scores are equal and no box is empty, since LiteRT's results are then not defined."""
     count = min(math.prod(x.shape) // 2, 30)
-    corners = tf.reshape(tf.reshape(x, [-1])[: 2 * count], [count, 2])
+    corners = 2 * tf.sin(tf.reshape(tf.reshape(x, [-1])[: 2 * count], [count, 2]))  # too small to be clipped
     boxes = tf.concat([corners, corners + tf.abs(weights(random, count, 2)) + 2], 1)
     scores = [rank / count for rank in random.sample(range(count), count)]
     arguments = {"boxes": boxes, "scores": scores, "max_output_size": random.randint(1, 12), "score_threshold": 0.11}

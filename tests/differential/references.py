@@ -192,6 +192,8 @@ def listed_reference(part: Part) -> Reference | None:
         return corrected(part, subtract(part, Single), subtract(part, float))
     if kind in ("EXP int16", "LOG int16"):
         return corrected(part, interpolate(part, np.float64), interpolate(part, Single))
+    if name == "DEQUANTIZE" and scales_of(operands[0]).size > 1:
+        return first_answer(part, LITERT)
     if kind == "GELU int16":  # neither peer has it
         return Reference("NumPy", [interpolate(part, Single).astype(np.int16)], steps=1)
     if kind in ("RSQRT int8", "RSQRT int16"):
