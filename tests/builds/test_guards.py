@@ -116,3 +116,10 @@ def test_a_struct_cannot_change_under_the_assembly(change: tuple[str, str], mess
         tmp_path / "out",
     ]
     assert message in "".join(attempt(*command, source).stderr for source in (header, kernels / "dots.S"))
+
+
+@pytest.mark.parametrize(("flag", "links_them"), [("", True), ("-DSNUG_NO_SCALAR_KERNELS", False)])
+def test_a_loader_can_do_without_the_scalar_kernels(flag: str, links_them: bool, tmp_path: Path) -> None:
+    command = compiler(f"gcc -mcpu=cortex-m0plus -O1 {flag}")
+    run(*command, f"-I{ROOT}/src", f"-I{ROOT}/include", "-c", ROOT / "src/backends/dispatch.c", "-o", tmp_path / "d.o")
+    assert ("snug_scalar_" in run("arm-none-eabi-nm", tmp_path / "d.o")) == links_them

@@ -15,6 +15,8 @@
  * Arm DSP kernels is spared the flash. */
 #ifdef SNUG_ALL_TARGETS
 #define SNUG_SCALAR_BUILT 1
+#elif defined(SNUG_NO_SCALAR_KERNELS)
+#define SNUG_SCALAR_BUILT 0
 #else
 #define SNUG_SCALAR_BUILT (UINTPTR_MAX == UINT32_MAX && !SNUG_HAVE_ARM_DSP)
 #endif
