@@ -91,6 +91,9 @@ static void fit_frame(const snug_camera *camera, snug_camera_params *params) {
     if (camera->fit == SNUG_FIT_PAD) other->extent = scaled_length(other->frame, spare->image, spare->frame);
     spare->first = (uint16_t)((spare->frame - spare->source) / 2);
     other->start = (uint16_t)((other->image - other->extent) / 2);
+    uint32_t common = snug_common_rows(across->source, across->extent);
+    params->image_units = (uint16_t)(across->source / common);
+    params->frame_units = (uint16_t)(across->extent / common);
 }
 
 /* The values of black and of white. They are stored as they are if this returns false, and are otherwise real. */

@@ -52,11 +52,15 @@ static snug_status take_frame_row(const snug_call *call, snug_camera_work *work,
 
 /* Gives a frame row its share of the means. With `out` that completes them: they are stored there, and give way to the
  * frame row's own levels. Without `pixels`, they are stored as they are. */
-static void blend_frame_row(const snug_call *call, snug_row_scaler *scale, const uint8_t *pixels, int32_t share,
+static void blend_frame_row(const snug_call *call, snug_row_scaler *scale, const uint8_t *pixels, uint32_t share,
                             void *out) {
     const snug_camera_params *params = call->params;
     const void *table = snug_operand(call, CAMERA_TABLE);
     uint16_t *means = ((snug_camera_work *)snug_operand(call, CAMERA_WORK))->means, levels[3 * CAMERA_PIECE_PIXELS];
+    if (share == SNUG_WHOLE_SHARE && !out) {
+        scale(params, pixels, 0, params->across.extent, means);
+        return;
+    }
     for (uint32_t x = 0; x < params->across.extent; x += CAMERA_PIECE_PIXELS) {
         uint32_t left = params->across.extent - x, count = left < CAMERA_PIECE_PIXELS ? left : CAMERA_PIECE_PIXELS;
         uint32_t level_count = count * params->levels;
@@ -86,7 +90,7 @@ static snug_status average_frame_rows(const snug_call *call, snug_row_scaler *sc
         SNUG_TRY(take_frame_row(call, work, down->first + row, &pixels));
         uint32_t from = row * down->extent, to = row == last ? bottom : from + down->extent;
         uint32_t share = ((to - from) * SNUG_WHOLE_SHARE + (to - top) / 2) / (to - top);
-        blend_frame_row(call, scale, pixels, (int32_t)share, row == last ? out : NULL);
+        blend_frame_row(call, scale, pixels, share, row == last ? out : NULL);
     }
     return SNUG_OK;
 }

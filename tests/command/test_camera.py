@@ -72,6 +72,7 @@ def test_frames_are_converted_and_scaled_as_pillow_does(name: str, mode: str) ->
     """Pillow rounds once more for each conversion, which is worth a second step in these cases."""
     steps = 2 if (name[:6], mode) in (("yuyv", "RGB"), ("uyvy", "RGB"), ("rgb565", "L")) else 1
     sizes = [((320, 240), (96, 96)), ((30, 71), (25, 13)), ((10, 7), (37, 29)), ((50, 6), (7, 20)), ((2, 1), (6, 5))]
+    sizes += [((64, 64), (6, 6)), ((66, 66), (4, 4))]  # either side of the ratios at which RGB565 is summed in one word
     for turn, ((width, height), size) in enumerate(sizes, list(PIXEL_BYTES).index(name) + len(mode)):
         model = models.identity([1, size[1], size[0], len(mode)], "uint8")
         frame, fit = noise(height, width, PIXEL_BYTES[name]), ("crop", "pad", "stretch")[turn % 3]
@@ -86,7 +87,16 @@ def test_a_whole_ratio_is_pillows_own_reduction() -> None:
     assert np.abs(ours - np.asarray(Image.fromarray(frame).reduce(4), int)).max() <= 1
 
 
-@pytest.mark.parametrize(("name", "shape"), [("gray8", (8192, 2, 1)), ("rgb565", (2, 8192, 2)), ("yuyv", (2, 8192, 2))])
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [
+        ("gray8", (8192, 2, 1)),
+        ("rgb565", (2, 64, 2)),
+        ("rgb565", (2, 66, 2)),
+        ("rgb565", (2, 8192, 2)),
+        ("yuyv", (2, 8192, 2)),
+    ],
+)
 def test_the_largest_frames_keep_black_and_white(name: str, shape: Sequence[int]) -> None:
     model = models.identity([1, 2, 2, 1], "uint8")
     for level in (0, 255):

@@ -10,18 +10,27 @@ typedef struct pixel_fields {
 
 enum { WHITE_LEVEL = 255, LEVEL_ONE = 256, NO_CHROMA = 128 * LEVEL_ONE };
 
+/* An RGB565 pixel can be packed into its first field, with five spare bits above each colour. One multiplication then
+ * weighs all three, as long as the weights come to no more than this. */
+enum { MOST_PACKED_UNITS = 32 };
+
 /* The fields as they are stored, which for RGB565 are not yet levels. */
-SNUG_SPECIALIZED pixel_fields read_pixel(pixel_format format, const uint8_t *row, uint32_t x, uint32_t pixel_bytes,
+SNUG_SPECIALIZED pixel_fields read_pixel(pixel_format format, bool is_packed, const uint8_t *row, const uint8_t *at,
                                          uint32_t luma_at) {
-    if (format == LUMA_PIXELS) return (pixel_fields){row[x * pixel_bytes + luma_at], 0, 0};
-    const uint8_t *at = row + (size_t)x * (format == RGB888_PIXELS ? 3 : 2);
+    if (format == LUMA_PIXELS) return (pixel_fields){at[luma_at], 0, 0};
     if (format == RGB888_PIXELS) return (pixel_fields){at[0], at[1], at[2]};
     if (format == YUV422_PIXELS) {
-        const uint8_t *chroma = row + (size_t)(x / 2) * 4 + (1 - luma_at);
+        const uint8_t *chroma = row + ((size_t)(at - row) & ~(size_t)3) + (1 - luma_at);
         return (pixel_fields){at[luma_at], chroma[0], chroma[2]};
     }
     uint32_t word = (uint32_t)(format == RGB565_PIXELS ? at[1] << 8 | at[0] : at[0] << 8 | at[1]);
+    if (is_packed) return (pixel_fields){(word | word << 16) & 0x07e0f81f, 0, 0};
     return (pixel_fields){word >> 11, word >> 5 & 63, word & 31};
+}
+
+SNUG_SPECIALIZED pixel_fields add_weighted(pixel_fields sum, uint32_t weight, pixel_fields pixel) {
+    return (pixel_fields){sum.first + weight * pixel.first, sum.second + weight * pixel.second,
+                          sum.third + weight * pixel.third};
 }
 
 /* Turns a sum over `units` of a field that goes up to `most` into a level with 24 bits of fraction. */
@@ -29,27 +38,28 @@ static inline uint32_t field_gain(uint32_t most, uint32_t units) {
     return ((uint32_t)WHITE_LEVEL << 24) / (most * units);
 }
 
-SNUG_SPECIALIZED void scale_pixels(pixel_format format, const snug_camera_params *params, const uint8_t *row,
-                                   uint32_t first, uint32_t count, uint16_t *levels) {
+SNUG_SPECIALIZED void scale_pixels(pixel_format format, bool is_packed, const snug_camera_params *params,
+                                   const uint8_t *row, uint32_t first, uint32_t count, uint16_t *levels) {
     const bool is_565 = format == RGB565_PIXELS || format == RGB565BE_PIXELS, is_grey = params->levels == 1;
-    const uint32_t source = params->across.source, extent = params->across.extent;
-    const uint32_t pixel_bytes = params->pixel_bytes, luma_at = params->luma_at;
-    const uint32_t gain = field_gain(is_565 ? 31 : WHITE_LEVEL, source);
-    const uint32_t second_gain = is_565 ? field_gain(63, source) : gain;
-    uint32_t x = params->across.first + first * source / extent, left = extent - first * source % extent;
-    pixel_fields pixel = read_pixel(format, row, x, pixel_bytes, luma_at);
+    const uint32_t image_units = params->image_units, frame_units = params->frame_units;
+    const uint32_t gain = field_gain(is_565 ? 31 : WHITE_LEVEL, image_units);
+    const uint32_t second_gain = is_565 ? field_gain(63, image_units) : gain;
+    const uint32_t luma_at = params->luma_at;
+    const uint32_t pixel_bytes = format == LUMA_PIXELS ? params->pixel_bytes : format == RGB888_PIXELS ? 3 : 2;
+    uint32_t left = frame_units - first * image_units % frame_units; /* of the pixel at `at` */
+    const uint8_t *at = row + (size_t)(params->across.first + first * image_units / frame_units) * pixel_bytes;
+    pixel_fields pixel = read_pixel(format, is_packed, row, at, luma_at);
     while (count--) {
         pixel_fields sum = {0, 0, 0};
-        uint32_t wanted = source;
-        for (; wanted > left; wanted -= left, left = extent) {
-            sum = (pixel_fields){sum.first + left * pixel.first, sum.second + left * pixel.second,
-                                 sum.third + left * pixel.third};
-            pixel = read_pixel(format, row, ++x, pixel_bytes, luma_at);
+        uint32_t wanted = image_units;
+        for (; wanted > left; wanted -= left, left = frame_units) {
+            sum = add_weighted(sum, left, pixel);
+            pixel = read_pixel(format, is_packed, row, at += pixel_bytes, luma_at);
         }
         left -= wanted;
-        pixel_fields mean = {(sum.first + wanted * pixel.first) * gain >> 16,
-                             (sum.second + wanted * pixel.second) * second_gain >> 16,
-                             (sum.third + wanted * pixel.third) * gain >> 16};
+        sum = add_weighted(sum, wanted, pixel);
+        if (is_packed) sum = (pixel_fields){sum.first >> 11 & 0x3ff, sum.first >> 21, sum.first & 0x7ff};
+        pixel_fields mean = {sum.first * gain >> 16, sum.second * second_gain >> 16, sum.third * gain >> 16};
         if (format == LUMA_PIXELS) {
             *levels++ = (uint16_t)mean.first;
         } else if (format != YUV422_PIXELS && is_grey) {
@@ -63,21 +73,29 @@ SNUG_SPECIALIZED void scale_pixels(pixel_format format, const snug_camera_params
     }
 }
 
-#define ROW_SCALER(name, format)                                                                    \
+#define ROW_SCALER(name, format, can_pack)                                                          \
     void name(const snug_camera_params *params, const uint8_t *row, uint32_t first, uint32_t count, \
               uint16_t *levels) {                                                                   \
-        scale_pixels(format, params, row, first, count, levels);                                    \
+        if ((can_pack) && params->image_units <= MOST_PACKED_UNITS)                                 \
+            scale_pixels(format, true, params, row, first, count, levels);                          \
+        else                                                                                        \
+            scale_pixels(format, false, params, row, first, count, levels);                         \
     }
 
-ROW_SCALER(snug_scale_luma, LUMA_PIXELS)
-ROW_SCALER(snug_scale_rgb888, RGB888_PIXELS)
-ROW_SCALER(snug_scale_rgb565, RGB565_PIXELS)
-ROW_SCALER(snug_scale_rgb565be, RGB565BE_PIXELS)
-ROW_SCALER(snug_scale_yuv422, YUV422_PIXELS)
+ROW_SCALER(snug_scale_luma, LUMA_PIXELS, false)
+ROW_SCALER(snug_scale_rgb888, RGB888_PIXELS, false)
+ROW_SCALER(snug_scale_rgb565, RGB565_PIXELS, true)
+ROW_SCALER(snug_scale_rgb565be, RGB565BE_PIXELS, true)
+ROW_SCALER(snug_scale_yuv422, YUV422_PIXELS, false)
 
-void snug_blend_levels(uint16_t *means, const uint16_t *levels, uint32_t count, int32_t share) {
-    for (const uint16_t *end = levels + count; levels < end; means++, levels++)
-        *means = (uint16_t)(*means + (((*levels - *means) * share + SNUG_WHOLE_SHARE / 2) >> 15));
+void snug_blend_levels(uint16_t *means, const uint16_t *levels, uint32_t count, uint32_t share) {
+    const uint32_t rest = SNUG_WHOLE_SHARE - share;
+#define BLEND_LEVEL(i) \
+    means[i] = (uint16_t)((means[i] * rest + levels[i] * share + SNUG_WHOLE_SHARE / 2) / SNUG_WHOLE_SHARE)
+    for (; count >= 4; count -= 4, means += 4, levels += 4)
+        BLEND_LEVEL(0), BLEND_LEVEL(1), BLEND_LEVEL(2), BLEND_LEVEL(3);
+    while (count--) BLEND_LEVEL(count);
+#undef BLEND_LEVEL
 }
 
 static uint16_t level_within_range(int32_t level) {

@@ -17,11 +17,12 @@ typedef struct snug_camera_axis {
 
 typedef struct snug_camera_params {
     snug_camera_axis across, down;
-    uint8_t pixel_bytes;             /* in the frame */
-    uint8_t luma_at;                 /* which of those bytes is the brightness, in a format that has one */
-    uint8_t levels;                  /* that are averaged for each pixel: 1 for grey, or 3 */
-    uint8_t is_yuv;                  /* and if 3, what they are */
-    uint8_t channels, element_bytes; /* of the image */
+    uint16_t image_units, frame_units; /* across.source and across.extent, in lowest terms */
+    uint8_t pixel_bytes;               /* in the frame */
+    uint8_t luma_at;                   /* which of those bytes is the brightness, in a format that has one */
+    uint8_t levels;                    /* that are averaged for each pixel: 1 for grey, or 3 */
+    uint8_t is_yuv;                    /* and if 3, what they are */
+    uint8_t channels, element_bytes;   /* of the image */
     uint8_t is_planar;
     uint8_t is_streamed;
 } snug_camera_params;
@@ -33,7 +34,7 @@ typedef void snug_row_scaler(const snug_camera_params *params, const uint8_t *ro
 snug_row_scaler snug_scale_luma, snug_scale_rgb888, snug_scale_rgb565, snug_scale_rgb565be, snug_scale_yuv422;
 
 /* Moves running means towards `levels`, which have `share` of SNUG_WHOLE_SHARE in them from now on. */
-void snug_blend_levels(uint16_t *means, const uint16_t *levels, uint32_t count, int32_t share);
+void snug_blend_levels(uint16_t *means, const uint16_t *levels, uint32_t count, uint32_t share);
 
 /* Stores `count` pixels from `first` on in a row of the image; in a planar one, that is a row of its first plane.
  * `table` has the element for each whole level. The levels are overwritten. */
