@@ -1,14 +1,14 @@
 /* A back end repacks a compiled layer's weights together with its biases and multipliers, so weights that many layers
- * share, as those of an unrolled recurrent network do, would be stored again for each. Such layers get the kernels that
- * read weights as the model has them instead, and all read one copy. */
+ * share, as those of an unrolled recurrent network do, would be stored again for each. Such layers get kernels that
+ * read the packed weights from a table of their own instead, and all read one copy (weights/shared_table.h). */
 #include "builder/bindings.h"
 #include "rewrite/pattern.h"
 
 /* The operators on each side of a layer that are searched, which keeps compiling linear. */
 enum { SHARING_REACH = 256 };
 
-/* Packed weights are quicker, so they are given up only to save this much, and for speed only by this many layers. */
-enum { LEAST_SAVED_BYTES = 4096, LEAST_SHARERS_FOR_SPEED = 4 };
+/* Those kernels are a little slower and take flash themselves, so they are used only to save this much. */
+enum { LEAST_SAVED_BYTES = 4096 };
 
 static bool peek_packed_filter(const snug_node *layer, snug_model_tensor *filter) {
     uint32_t code = layer->source.code;
@@ -27,8 +27,7 @@ static bool match_shared_weights(snug_node *node, snug_match *match) {
         snug_node layer = snug_node_at(node, at);
         sharers += peek_packed_filter(&layer, &other) && other.data == filter.data;
     }
-    return (sharers - 1) * filter.bytes >= LEAST_SAVED_BYTES &&
-           (!node->for_speed || sharers >= LEAST_SHARERS_FOR_SPEED);
+    return (sharers - 1) * filter.bytes >= LEAST_SAVED_BYTES;
 }
 
 static snug_status emit_shared_weights(snug_node *node, const snug_match *match) {

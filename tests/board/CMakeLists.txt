@@ -10,7 +10,7 @@ if(NOT SNUG_TARGET STREQUAL cortex-m55)
 endif()
 # The scalar kernels' C is also tested on the host, so their boards run only some of the tuned_ tests.
 if(SNUG_TARGET STREQUAL cortex-m0)
-  list(FILTER board_tests EXCLUDE REGEX "/tuned_(damage|fence|look_up|overrides|panels|windows)[^/]*$")
+  list(FILTER board_tests EXCLUDE REGEX "/tuned_(damage|fence|look_up|overrides|panels|shared|windows)[^/]*$")
 elseif(NOT SNUG_TARGET MATCHES "^cortex-m(4|55)$")
   list(FILTER board_tests EXCLUDE REGEX "/tuned_[^/]*$")
   list(APPEND board_tests ${CMAKE_CURRENT_SOURCE_DIR}/tuned_layers_test.c)

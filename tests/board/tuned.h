@@ -35,6 +35,7 @@ typedef struct tuned_state {
     bool inexact; /* the case's floats round, so the native kernel, run whole, stands in for the portable one */
     _Alignas(16) uint8_t values[TUNED_VALUES], model[TUNED_MODEL], memory[TUNED_MEMORY], arena[TUNED_VALUES];
     snug_error error;
+    const snug_operator *stand_in; /* if not NULL, the only operator beside ADD that a written model may have */
 } tuned_state;
 
 static tuned_state tuned;
@@ -99,6 +100,8 @@ static inline bool run_written_model(size_t model_bytes, unsigned mode, snug_ten
                                   .operator_count = snug_all_operator_count,
                                   .target = TUNED_TARGET,
                                   .compile = mode & TUNED_COMPILED};
+    const snug_operator *const listed[] = {&snug_op_add, tuned.stand_in};
+    if (tuned.stand_in) request.operators = listed, request.operator_count = 2;
     if (mode == TUNED_REFERENCE && tuned.inexact) request.skipped_passes = SNUG_ALL_PASSES;
     if (mode == TUNED_REFERENCE && !tuned.inexact) request.target.backend = SNUG_PORTABLE;
     fence fence = {0};

@@ -8,6 +8,10 @@
 #include "backends/arm_dsp/kernels/signals.h"
 #include "backends/arm_dsp/packing.h"
 #include "weights/filters.h"
+#include "weights/shared_table.h"
+
+#define DSP_PACKED_KERNEL(node, name) \
+    (SNUG_SHARES(node) ? SNUG_ARM_DSP_KERNEL(name##_shared_s8) : SNUG_ARM_DSP_KERNEL(name##_s8))
 
 /* Bytes of scratch. Widening saves a packed kernel a sixth of its work and a plain one a third, so plain ones get more.
  */
@@ -53,7 +57,7 @@ static snug_dsp_selection select_all_products(const snug_layer *layer) {
 static snug_dsp_form choose_product_form(const snug_node *node, const snug_layer *layer) {
     snug_dsp_selection all = select_all_products(layer);
     bool plain_will_do = node->op->code != SNUG_CODE_DEPTHWISE_CONV_2D && all.depth == snug_dsp_filter_depth(layer);
-    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !(SNUG_PACKS(node) && snug_repacks_for_free(node))) ||
+    if (all.channels < SNUG_DSP_LANES || (plain_will_do && !SNUG_PACKS(node)) ||
         !snug_dsp_affords_table(node, snug_dsp_product_table_bytes(&all)))
         return SNUG_DSP_PLAIN;
     snug_dsp_form form = snug_dsp_best_form(node, layer, &all);
@@ -120,6 +124,16 @@ SNUG_SPECIALIZED snug_dsp_constants make_product_constants(snug_node *node, cons
                                   : snug_dsp_plain_constants(node, layer);
 }
 
+/* As snug_dsp_begin_layer, but first parts a packed table whose weights other layers have too. */
+SNUG_SPECIALIZED void begin_product_layer(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
+                                          bool pointwise, snug_dsp_constants *constants, uint64_t scratch_bytes,
+                                          const snug_dsp_shape *shape) {
+    bool shares = SNUG_SHARES(node) && constants->packed;
+    snug_ref own = shares ? snug_dsp_share_products(node, shape, &constants->table) : SNUG_ABSENT;
+    snug_dsp_begin_layer(node, layer, kernel, pointwise, constants, scratch_bytes);
+    if (shares) snug_use(node, own);
+}
+
 static bool may_be_lean(const snug_node *node, const snug_layer *layer, snug_dsp_form form) {
     return SNUG_PACKS(node) && form == SNUG_DSP_PACKED && has_pixel_pairs(layer);
 }
@@ -134,11 +148,11 @@ static bool emit_dsp_pointwise(snug_node *node, const snug_layer *layer, snug_ds
     bool lean = may_be_lean(node, layer, form) && (!params.widens || params.shape.channels <= LEAN_CHANNELS);
     snug_dsp_constants constants = make_product_constants(node, layer, form, depth);
     snug_kernel_id kernel = form == SNUG_DSP_PLAIN    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_plain_s8)
-                            : form == SNUG_DSP_RAISED ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_raised_s8)
-                            : lean                    ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_lean_s8)
-                            : params.widens           ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_pointwise_packed_s8)
-                                                      : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_vectors_packed_s8);
-    snug_dsp_begin_layer(node, layer, kernel, true, &constants, params.widens && !lean ? wide : 0);
+                            : form == SNUG_DSP_RAISED ? DSP_PACKED_KERNEL(node, snug_arm_dsp_vectors_raised)
+                            : lean                    ? DSP_PACKED_KERNEL(node, snug_arm_dsp_pointwise_lean)
+                            : params.widens           ? DSP_PACKED_KERNEL(node, snug_arm_dsp_pointwise_packed)
+                                                      : DSP_PACKED_KERNEL(node, snug_arm_dsp_vectors_packed);
+    begin_product_layer(node, layer, kernel, true, &constants, params.widens && !lean ? wide : 0, &params.shape);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
     return true;
 }
@@ -152,11 +166,11 @@ SNUG_SPECIALIZED snug_kernel_id choose_gathered_kernel(const snug_node *node, sn
                                                        bool lean) {
     if (form == SNUG_DSP_PLAIN) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_plain_s8);
     if (!SNUG_PACKS(node)) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
-    if (form == SNUG_DSP_RAISED) return SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_raised_s8);
+    if (form == SNUG_DSP_RAISED) return DSP_PACKED_KERNEL(node, snug_arm_dsp_conv_raised);
     if (signal)
-        return lean ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_signal_lean_s8)
-                    : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_signal_packed_s8);
-    return lean ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_lean_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_conv_packed_s8);
+        return lean ? DSP_PACKED_KERNEL(node, snug_arm_dsp_signal_lean)
+                    : DSP_PACKED_KERNEL(node, snug_arm_dsp_signal_packed);
+    return lean ? DSP_PACKED_KERNEL(node, snug_arm_dsp_conv_lean) : DSP_PACKED_KERNEL(node, snug_arm_dsp_conv_packed);
 }
 
 /* Packed filters are filled out to whole groups, so that every gathered vector is aligned. */
@@ -177,8 +191,8 @@ SNUG_SPECIALIZED void emit_gathered_form(snug_node *node, const snug_layer *laye
         params.batch = (uint16_t)(batch ? 2 * batch : 2);
     }
     snug_dsp_constants constants = make_product_constants(node, layer, form, depth);
-    snug_dsp_begin_layer(node, layer, choose_gathered_kernel(node, form, pairs && is_signal(&layer->window), lean),
-                         false, &constants, snug_dsp_conv_scratch_bytes(&params));
+    begin_product_layer(node, layer, choose_gathered_kernel(node, form, pairs && is_signal(&layer->window), lean),
+                        false, &constants, snug_dsp_conv_scratch_bytes(&params), &params.shape);
     snug_dsp_end_layer(node, &constants, &params, sizeof params);
 }
 
@@ -216,8 +230,13 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
     snug_dsp_dense_params params = {.shape = snug_dsp_shape_of(layer, depth),
                                     .row_values = depth / snug_dsp_step_rows(layer)};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
-    bool uniform = has_multipliers && params.scales.source == SNUG_SCALES_UNIFORM && layer->bias.present &&
-                   depth % SNUG_DSP_LANES == 0 && units % SNUG_DSP_LANES == 0;
+    bool uniform = has_multipliers && params.scales.source == SNUG_SCALES_UNIFORM &&
+                   (layer->bias.present || SNUG_SHARES(node)) && depth % SNUG_DSP_LANES == 0 &&
+                   units % SNUG_DSP_LANES == 0;
+    bool needs_zeros = SNUG_SHARES(node) && uniform && !layer->bias.present;
+    snug_ref zeros = SNUG_ABSENT; /* one table of them serves all the sharers as a bias */
+    if (needs_zeros && snug_new_table(node, units * sizeof(int32_t), &zeros))
+        snug_share_weight_table(node, &zeros, units * (uint32_t)sizeof(int32_t));
     snug_begin_step(
         node, uniform ? SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_uniform_s8) : SNUG_ARM_DSP_KERNEL(snug_arm_dsp_dense_s8),
         snug_dsp_step_rows(layer));
@@ -228,7 +247,10 @@ static void emit_dsp_plain_vector(snug_node *node, const snug_layer *layer, bool
     else
         snug_use(node, SNUG_ABSENT);
     snug_read(node, &layer->filter);
-    snug_read(node, &layer->bias);
+    if (needs_zeros)
+        snug_use(node, zeros);
+    else
+        snug_read(node, &layer->bias);
     if (uniform) {
         snug_dsp_uniform_params whole = {params.shape, snug_dsp_make_multiplier(snug_layer_multiplier(node, layer, 0))};
         snug_end_step(node, &whole, sizeof whole, 0);
@@ -287,11 +309,19 @@ bool snug_arm_dsp_common_dense(snug_node *node, const snug_layer *layer) {
     return true;
 }
 
+/* Of the plain kernels, only that for one vector with one scale keeps no table of multipliers for each layer. */
+static inline bool stays_a_plain_vector(const snug_node *node, const snug_layer *layer) {
+    uint32_t added_bytes = sizeof(snug_dsp_multiplier) + (layer->bias.present ? 0 : sizeof(int32_t));
+    return SNUG_SHARES(node) && layer->batches == 1 && layer->scales.source == SNUG_SCALES_UNIFORM &&
+           !snug_affords_own_table(node, layer, added_bytes);
+}
+
 bool snug_arm_dsp_dense(snug_node *node, const snug_layer *layer) {
     if (!snug_dsp_fits_shape(layer)) return false;
     bool whole_vectors = layer->batches >= snug_dsp_step_rows(layer);
     bool taken = whole_vectors && layer->depth >= SNUG_DSP_LANES && snug_dsp_takes_layer(node, layer);
-    snug_dsp_form form = taken ? choose_product_form(node, layer) : SNUG_DSP_PLAIN;
+    snug_dsp_form form =
+        taken && !stays_a_plain_vector(node, layer) ? choose_product_form(node, layer) : SNUG_DSP_PLAIN;
     if (form != SNUG_DSP_PLAIN || layer->batches > 1) return taken && emit_dsp_pointwise(node, layer, form);
     emit_dsp_plain_vector(node, layer, taken);
     return true;

@@ -5,7 +5,7 @@
 #include "backends/arm_dsp/kernels/job.h"
 #include "backends/arm_dsp/kernels/packed_sums.h"
 #include "ops/recurrent/lstm.h"
-#include "weights/layer.h"
+#include "weights/shared_table.h"
 
 static uint32_t lstm_set_depth(const snug_lstm_layer *lstm, uint32_t set) {
     return set < SNUG_GATES ? lstm->shape.depth : lstm->shape.units;
@@ -28,7 +28,8 @@ static uint32_t whole_sum_groups(uint32_t count) { return (count + SNUG_DSP_LANE
 static snug_ref pack_lstm_set(snug_node *node, const int8_t *weights, uint32_t units, uint32_t depth) {
     uint32_t groups = whole_sum_groups(depth), overlap = (0 - depth) % SNUG_DSP_LANES;
     snug_ref ref = SNUG_ABSENT;
-    snug_dsp_sum_group *table = snug_new_table(node, (uint64_t)whole_sum_groups(units) * groups * sizeof *table, &ref);
+    uint64_t bytes = (uint64_t)whole_sum_groups(units) * groups * sizeof(snug_dsp_sum_group);
+    snug_dsp_sum_group *table = snug_new_table(node, bytes, &ref);
     for (uint32_t unit = 0; table && unit < units; unit++) {
         for (uint32_t position = 0; position < depth; position++) {
             uint32_t slot = position + overlap < SNUG_DSP_LANES ? position : position + overlap;
@@ -37,6 +38,7 @@ static snug_ref pack_lstm_set(snug_node *node, const int8_t *weights, uint32_t u
             *packed = (int16_t)(*packed + *weights++ * (unit % 2 ? 256 : 1));
         }
     }
+    if (SNUG_PACKS(node)) snug_share_weight_table(node, &ref, (uint32_t)bytes);
     return ref;
 }
 

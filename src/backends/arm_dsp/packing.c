@@ -2,6 +2,7 @@
 
 #include "backends/arm_dsp/kernels/products.h"
 #include "backends/arm_dsp/kernels/taps.h"
+#include "weights/shared_table.h"
 
 /* The last block of channels ends with the last channel, so it may overlap the one before. */
 static uint32_t first_channel_of_block(uint32_t block, uint32_t channels) {
@@ -70,6 +71,13 @@ snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const 
         head = (void *)(tail + 1);
     }
     return ref;
+}
+
+snug_ref snug_dsp_share_products(snug_node *node, const snug_dsp_shape *shape, snug_ref *table) {
+    uint32_t weight_bytes = snug_dsp_groups(shape->depth) * (uint32_t)sizeof(snug_dsp_block_group);
+    return snug_share_packed_weights(node, table,
+                                     (snug_packed_blocks){snug_dsp_groups(shape->channels), sizeof(snug_dsp_block_head),
+                                                          weight_bytes, sizeof(snug_dsp_block_tail)});
 }
 
 static uint32_t tap_pair_count(const snug_window *window) {

@@ -19,6 +19,9 @@ uint64_t snug_dsp_product_table_bytes(const snug_dsp_selection *selection);
 snug_ref snug_dsp_pack_products(snug_node *node, const snug_layer *layer, const snug_dsp_selection *selection,
                                 snug_dsp_form form);
 
+/* Leaves only the groups in a table of products that was just made, and returns a table of its heads and tails. */
+snug_ref snug_dsp_share_products(snug_node *node, const snug_dsp_shape *shape, snug_ref *table);
+
 /* A depthwise layer's table is this long for each unit of its depth multiplier. */
 uint64_t snug_dsp_tap_pass_bytes(const snug_window *window);
 snug_ref snug_dsp_pack_taps(snug_node *node, const snug_layer *layer);

@@ -2,6 +2,7 @@
 
 #include "backends/helium/backend.h"
 #include "backends/helium/steps.h"
+#include "weights/shared_table.h"
 
 #define PACKED_KERNELS(form, type)                                       \
     {                                                                    \
@@ -16,6 +17,14 @@ static const packed_kernels rectified_kernels = PACKED_KERNELS(rectified, s8);
 static const packed_kernels scattered_kernels = PACKED_KERNELS(scattered, s8);
 static const packed_kernels in_order_s16_kernels = PACKED_KERNELS(packed, s16);
 static const packed_kernels scattered_s16_kernels = PACKED_KERNELS(scattered, s16);
+
+static inline snug_kernel_id choose_shared_kernel(bool wide, bool scattered, bool rectified,
+                                                  snug_helium_layout layout) {
+    static const packed_kernels s8[] = {PACKED_KERNELS(shared_packed, s8), PACKED_KERNELS(shared_rectified, s8),
+                                        PACKED_KERNELS(shared_scattered, s8)};
+    static const packed_kernels s16[] = {PACKED_KERNELS(shared_packed, s16), PACKED_KERNELS(shared_scattered, s16)};
+    return wide ? s16[scattered][layout] : s8[scattered ? 2 : rectified][layout];
+}
 
 /* The values of a pixel that fill a vector. */
 static uint32_t packed_lanes(const snug_node *node, const snug_layer *layer) {
@@ -57,7 +66,7 @@ static void pack_group_lane(const snug_node *node, const snug_layer *layer, bool
  * Returns the number of filters to keep. */
 static uint32_t count_kept_filters(const snug_node *node, const snug_layer *layer) {
     uint32_t channels = snug_layer_channels(layer), varying = 0;
-    if (!SNUG_PACKS(node) || layer->wide) return channels;
+    if (!SNUG_PACKS(node) || SNUG_SHARES(node) || layer->wide) return channels;
     for (uint32_t channel = 0; channel < channels; channel++) {
         int8_t value;
         varying += !snug_constant_channel(node, layer, channel, &value);
@@ -100,8 +109,10 @@ snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_
                                    .filter_bytes = groups * group_bytes,
                                    .sparse = sparse,
                                    .quant = snug_helium_quant_params_of(layer)};
-    if (SNUG_PACKS(node) && layer->wide) {
-        packed->s16_clamp = snug_helium_s16_clamp_of(layer);
+    if (SNUG_PACKS(node) && layer->wide) packed->s16_clamp = snug_helium_s16_clamp_of(layer);
+    if (SNUG_SHARES(node)) {
+        *kernel = choose_shared_kernel(layer->wide, scattered, rectified, layout);
+    } else if (SNUG_PACKS(node) && layer->wide) {
         *kernel = (scattered ? scattered_s16_kernels : in_order_s16_kernels)[layout];
     } else if (scattered) {
         *kernel = scattered_kernels[layout];
@@ -121,4 +132,12 @@ snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_
         } while (slot >= kept && slot % SNUG_HELIUM_GROUP);
     }
     return ref;
+}
+
+snug_ref snug_helium_share_filters(snug_node *node, const snug_layer *layer, snug_helium_packed *packed,
+                                   snug_ref *filters) {
+    uint32_t groups = snug_helium_groups(snug_layer_channels(layer)), weight_bytes = group_weight_bytes(node, layer);
+    uint32_t tail_bytes = packed->filter_bytes / groups - weight_bytes;
+    packed->filter_bytes = groups * weight_bytes;
+    return snug_share_packed_weights(node, filters, (snug_packed_blocks){groups, 0, weight_bytes, tail_bytes});
 }

@@ -20,4 +20,8 @@ uint64_t snug_helium_packed_bytes(const snug_node *node, const snug_layer *layer
 snug_ref snug_helium_pack(snug_node *node, const snug_layer *layer, snug_helium_layout layout,
                           snug_helium_packed *packed, snug_kernel_id *kernel);
 
+/* If SNUG_SHARES, this must follow. It leaves only weights in the filters, and returns the layer's own table. */
+snug_ref snug_helium_share_filters(snug_node *node, const snug_layer *layer, snug_helium_packed *packed,
+                                   snug_ref *filters);
+
 #endif

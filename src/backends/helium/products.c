@@ -5,6 +5,7 @@
 #include "backends/helium/packing.h"
 #include "backends/helium/s16.h"
 #include "backends/helium/steps.h"
+#include "weights/shared_table.h"
 #include <stddef.h>
 
 enum {
@@ -14,11 +15,24 @@ enum {
     LONG_VECTOR = 512
 };
 
+SNUG_SPECIALIZED void begin_packed_layer(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
+                                         snug_ref filters, snug_helium_packed *packed, uint32_t scratch_bytes) {
+    snug_ref own = SNUG_SHARES(node) ? snug_helium_share_filters(node, layer, packed, &filters) : SNUG_ABSENT;
+    snug_helium_begin(node, layer, kernel, filters, scratch_bytes);
+    if (SNUG_SHARES(node)) snug_use(node, own);
+}
+
+/* Packed filters keep each channel's multiplier, which the direct kernels derive from the model's scales. */
+static inline bool packs_for_flash(const snug_node *node, const snug_layer *layer) {
+    enum { MULTIPLIER_BYTES = sizeof(int32_t) + sizeof(int8_t) };
+    return SNUG_PACKS(node) && (!node->shares_filter || snug_affords_own_table(node, layer, MULTIPLIER_BYTES));
+}
+
 static bool emit_packed_pointwise(snug_node *node, const snug_layer *layer) {
     snug_helium_packed packed;
     snug_kernel_id kernel;
     snug_ref filters = snug_helium_pack(node, layer, SNUG_HELIUM_POINTWISE, &packed, &kernel);
-    snug_helium_begin(node, layer, kernel, filters, 0);
+    begin_packed_layer(node, layer, kernel, filters, &packed, 0);
     snug_end_step(node, &packed, sizeof packed, 0);
     return true;
 }
@@ -40,7 +54,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     uint32_t budget = snug_helium_scratch_budget(node);
     if (layer->input.tensor.type == SNUG_INT16 && !snug_helium_packs_s16(node, layer)) return false;
     /* A loaded first layer is small, and gains most from packing. */
-    if (!(SNUG_PACKS(node) && snug_repacks_for_free(node)) &&
+    if (!packs_for_flash(node, layer) &&
         (window->in_channels >= NARROW_CHANNELS ||
          snug_helium_packed_bytes(node, layer) > (node->for_speed ? budget : budget * 3 / 4)))
         return false;
@@ -58,7 +72,7 @@ bool snug_helium_packed_window(snug_node *node, const snug_layer *layer) {
     } else {
         conv.capacity = snug_helium_columns_within(layer, 2, depth, &bytes);
     }
-    snug_helium_begin(node, layer, kernel, filters, bytes);
+    begin_packed_layer(node, layer, kernel, filters, &conv.packed, bytes);
     snug_end_step(node, &conv, strips ? sizeof conv : offsetof(snug_helium_packed_conv, scatter), SNUG_FINDS_EACH_ROW);
     return true;
 }
@@ -144,7 +158,7 @@ bool snug_helium_conv_int16(snug_node *node, const snug_layer *layer) {
 }
 
 static bool packs_dense(const snug_node *node, const snug_layer *layer) {
-    return SNUG_PACKS(node) && snug_repacks_for_free(node) && !snug_helium_accumulates(node, layer);
+    return packs_for_flash(node, layer) && !snug_helium_accumulates(node, layer);
 }
 
 bool snug_helium_dense(snug_node *node, const snug_layer *layer) {

@@ -6,6 +6,7 @@
 #include "backends/scalar/kernels/products.h"
 #include "backends/scalar/packing.h"
 #include "weights/panels.h"
+#include "weights/shared_table.h"
 
 /* Bytes of scratch for a pair's values, which any plan can afford, and which one for speed can. */
 enum { SCALAR_PAIR_BYTES = 384, SCALAR_PAIR_BYTES_FOR_SPEED = 32768 };
@@ -70,7 +71,9 @@ static bool emit_scalar_vectors(snug_node *node, const snug_layer *layer) {
                                        .max = (int8_t)layer->clamp.max};
     snug_ref scales = snug_layer_scales(node, layer, &params.scales);
     snug_ref columns = SNUG_ABSENT, biases = SNUG_ABSENT;
-    bool packed = SNUG_PACKS(node) && snug_repacks_for_free(node) && channels >= SCALAR_COLUMN_CHANNELS;
+    bool packed =
+        SNUG_PACKS(node) && channels >= SCALAR_COLUMN_CHANNELS &&
+        (!node->shares_filter || snug_affords_own_table(node, layer, layer->bias.present ? 0 : sizeof(int32_t)));
     if (packed) snug_scalar_pack_columns(node, layer, &columns, &biases);
     snug_begin_step(node, packed ? SNUG_KERNEL(snug_scalar_dense_columns_s8) : SNUG_KERNEL(snug_scalar_dense_s8), rows);
     if (params.row_vectors)

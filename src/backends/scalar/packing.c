@@ -2,6 +2,7 @@
 
 #include "backends/scalar/kernels/dots.h"
 #include "backends/scalar/kernels/products.h"
+#include "weights/shared_table.h"
 
 /* Filters with any weight of -128 are rare, so look for one first, a word at a time. */
 static bool has_least_weight(const snug_layer *layer) {
@@ -91,6 +92,7 @@ void snug_scalar_pack_products(snug_node *node, const snug_layer *layer, bool co
         for (size_t k = 0; k < shape->live_depth; k++)
             weights[k] = filter.weights[(kept ? kept[k] : k) * filter.stride];
     }
+    if (SNUG_SHARES(node)) snug_share_weight_table(node, &step->weights, shape->live_channels * padded);
 }
 
 void snug_scalar_pack_columns(snug_node *node, const snug_layer *layer, snug_ref *columns, snug_ref *biases) {
@@ -106,4 +108,5 @@ void snug_scalar_pack_columns(snug_node *node, const snug_layer *layer, snug_ref
                 (int8_t)(filter.weights[i * filter.stride] + (lane + 1 < SNUG_SCALAR_DOTS ? 128 : 0));
         folded[channel] = snug_folded_bias(node, layer, channel);
     }
+    if (SNUG_SHARES(node)) snug_share_weight_table(node, columns, snug_scalar_padded(channels) * depth);
 }

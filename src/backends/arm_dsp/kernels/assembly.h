@@ -60,6 +60,32 @@
     pkhbt \offsets, \offsets, \offsets, lsl #16
 .endm
 
+/* Shared loops walk two tables with r0: see products.h. The frame has its place in the weights at `slots`, and in the
+ * layer's own table a word later. This takes r0 from the job to the first head, and uses r4. */
+.macro first_block shared, slots
+    .if \shared
+    ldr r4, [r0, #snug_dsp_job.weights]
+    ldr r0, [r0, #snug_dsp_job.own]
+    str r4, [sp, #\slots]
+    .else
+    ldr r0, [r0, #snug_dsp_job.weights]
+    .endif
+.endm
+
+.macro enter_groups shared, slots
+    .if \shared
+    str r0, [sp, #\slots + 4]
+    ldr r0, [sp, #\slots]
+    .endif
+.endm
+
+.macro leave_groups shared, slots
+    .if \shared
+    str r0, [sp, #\slots]
+    ldr r0, [sp, #\slots + 4]
+    .endif
+.endm
+
 /* For packed weights: see products.h. An even channel's bias is in both sums, so it cancels. */
 .macro separate_odd_channel both, even, bias
     sub \both, \even

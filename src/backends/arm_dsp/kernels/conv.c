@@ -123,6 +123,16 @@ snug_status snug_arm_dsp_conv_lean_s8(const snug_call *call) { return run_dsp_co
 snug_status snug_arm_dsp_conv_plain_s8(const snug_call *call) { return run_dsp_conv(SNUG_DSP_PLAIN_LOOPS, call); }
 snug_status snug_arm_dsp_conv_pairs_s16(const snug_call *call) { return run_dsp_conv(SNUG_DSP_S16_LOOPS, call); }
 
+snug_status snug_arm_dsp_conv_raised_shared_s8(const snug_call *call) {
+    return run_dsp_conv(SNUG_DSP_SINGLE_LOOP(snug_dsp_open_shared, snug_dsp_shared_raised_singles), call);
+}
+snug_status snug_arm_dsp_conv_packed_shared_s8(const snug_call *call) {
+    return run_dsp_conv(SNUG_DSP_SHARED_PACKED_LOOPS, call);
+}
+snug_status snug_arm_dsp_conv_lean_shared_s8(const snug_call *call) {
+    return run_dsp_conv(SNUG_DSP_SHARED_ZIPPED_LOOPS, call);
+}
+
 /* Makes one group's channels of `count` pixels from column `x` on. The job is the group's own. */
 SNUG_DSP_APART void convolve_group(const snug_dsp_grouped_params *p, const snug_dsp_job *job, const window_lines *lines,
                                    uint32_t input_at, uint32_t x, uint32_t count, int8_t *output) {

@@ -42,4 +42,7 @@ snug_kernel snug_arm_dsp_conv_lean_s8;
 /* See s16.h. The second widens pairs. */
 snug_kernel snug_arm_dsp_gathered_s16, snug_arm_dsp_conv_pairs_s16;
 
+/* For shared weights: see job.h. */
+snug_kernel snug_arm_dsp_conv_raised_shared_s8, snug_arm_dsp_conv_packed_shared_s8, snug_arm_dsp_conv_lean_shared_s8;
+
 #endif

@@ -9,6 +9,11 @@ void snug_dsp_open_packed(const snug_call *call, const void *tail, snug_dsp_job 
     job->scratch = snug_operand(call, SNUG_DSP_SCRATCH);
 }
 
+void snug_dsp_open_shared(const snug_call *call, const void *tail, snug_dsp_job *job) {
+    snug_dsp_open_packed(call, tail, job);
+    job->own = snug_operand(call, SNUG_DSP_BIAS);
+}
+
 /* snug_derive_multiplier for a layer whose multipliers are below a half, with fewer branches. One that is too small to
  * represent gets the power -1, which takes every sum to zero too. */
 static inline snug_dsp_multiplier derive_dsp_multiplier(const snug_scales *ratio, const float *filter_scale) {

@@ -1,8 +1,9 @@
 /* What the Arm DSP kernels for int8 layers have in common.
  *
  * Most come in two forms. A packed kernel reads one table that holds weights, biases and multipliers in the order of
- * use, with the input's zero point folded into the biases. A plain kernel reads weights and biases where the model has
- * them. All of them load words from any address, so the core must not trap unaligned accesses. */
+ * use, with the input's zero point folded into the biases. Its shared variant reads the weights from a table of their
+ * own. A plain kernel reads weights and biases where the model has them. All of them load words from any address, so
+ * the core must not trap unaligned accesses. */
 #ifndef SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 #define SNUG_BACKENDS_ARM_DSP_KERNELS_JOB_H
 
@@ -18,7 +19,8 @@
 #define SNUG_DSP_INLINE static inline __attribute__((always_inline))
 #define SNUG_DSP_APART static __attribute__((noinline))
 
-/* Every kernel's operands. A packed kernel has none after its weights. */
+/* Every kernel's operands. A packed kernel has none after its weights, and a shared one only the rest of its table, as
+ * its bias. */
 enum { SNUG_DSP_OUTPUT, SNUG_DSP_INPUT, SNUG_DSP_SCRATCH, SNUG_DSP_WEIGHTS, SNUG_DSP_BIAS, SNUG_DSP_SCALES };
 
 /* Channels are made, and values read, this many at a time. */
@@ -85,6 +87,7 @@ typedef struct snug_dsp_job {
     int8_t *scratch;
     union {
         uint32_t tap_pairs; /* for packed depthwise kernels: see taps.h */
+        const void *own;    /* for shared kernels: the heads and tails of products.h */
         struct {            /* for plain kernels */
             const int32_t *bias;
             const snug_dsp_multiplier *multipliers;
@@ -108,7 +111,7 @@ static inline uint32_t snug_dsp_multiplier_bytes(const snug_scales *scales, uint
 /* Fills a job from a call whose parameters start with their shape, and are followed by `tail`: for a plain kernel, its
  * scales. */
 typedef void snug_dsp_opener(const snug_call *call, const void *tail, snug_dsp_job *job);
-snug_dsp_opener snug_dsp_open_packed, snug_dsp_open_plain;
+snug_dsp_opener snug_dsp_open_packed, snug_dsp_open_shared, snug_dsp_open_plain;
 
 /* The inner loops only saturate to int8. This narrows their results to the layer's own range. */
 void snug_dsp_narrow(int8_t *values, uint32_t count, int32_t min, int32_t max);
@@ -144,6 +147,7 @@ SNUG_FIELD(snug_dsp_job, weights, 4, 4);
 SNUG_FIELD(snug_dsp_job, scratch, 8, 4);
 SNUG_FIELD(snug_dsp_job, bias, 12, 4);
 SNUG_FIELD(snug_dsp_job, tap_pairs, 12, 4);
+SNUG_FIELD(snug_dsp_job, own, 12, 4);
 SNUG_FIELD(snug_dsp_job, lanes, 12, 4);
 SNUG_FIELD(snug_dsp_job, multipliers, 16, 4);
 

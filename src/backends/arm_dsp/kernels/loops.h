@@ -19,6 +19,13 @@ typedef struct snug_dsp_loops {
 #define SNUG_DSP_LEAN_LOOPS ((snug_dsp_loops){snug_dsp_open_packed, snug_dsp_packed_singles, NULL, snug_dsp_lean_pairs})
 #define SNUG_DSP_ZIPPED_LOOPS \
     ((snug_dsp_loops){snug_dsp_open_packed, snug_dsp_packed_singles, snug_dsp_zipped_pairs, snug_dsp_lean_pairs})
+#define SNUG_DSP_SHARED_PACKED_LOOPS \
+    ((snug_dsp_loops){snug_dsp_open_shared, snug_dsp_shared_packed_singles, snug_dsp_shared_packed_pairs, NULL})
+#define SNUG_DSP_SHARED_LEAN_LOOPS \
+    ((snug_dsp_loops){snug_dsp_open_shared, snug_dsp_shared_packed_singles, NULL, snug_dsp_shared_lean_pairs})
+#define SNUG_DSP_SHARED_ZIPPED_LOOPS                                                                      \
+    ((snug_dsp_loops){snug_dsp_open_shared, snug_dsp_shared_packed_singles, snug_dsp_shared_zipped_pairs, \
+                      snug_dsp_shared_lean_pairs})
 #define SNUG_DSP_PLAIN_LOOPS ((snug_dsp_loops){snug_dsp_open_plain, snug_dsp_plain_singles, snug_dsp_plain_pairs, NULL})
 #define SNUG_DSP_S16_LOOPS ((snug_dsp_loops){snug_dsp_open_s16, snug_dsp_s16_vectors, snug_dsp_clamped_s16_pairs, NULL})
 #define SNUG_DSP_SINGLE_LOOP(open, singles) ((snug_dsp_loops){open, singles, NULL, NULL})

@@ -31,6 +31,9 @@
     .equ PAIR_BIAS, 44
     .equ PAIR_MULTIPLIERS, 48
     .equ PLAIN_PAIR_FRAME, 52
+/* Shared weights add two words to a lean or a packed frame. */
+    .equ PAIR_TABLES, 44
+    .equ SHARED_PAIR_FRAME, 52
 
 /* No two widened values make this word, so it marks their end. */
     .equ WIDE_END_MARK, 0x40000000
@@ -296,36 +299,53 @@
     load_packed_pair_step
 .endm
 
+/* With shared weights, it has loaded two words of the next block instead. */
+.macro reload_odd_biases shared
+    .if \shared
+    subs r0, #8
+    leave_groups 1, PAIR_TABLES
+    ldr r5, [r0, #4]
+    ldr r4, [r0], #8
+    .endif
+.endm
+
 /* Two pixels by four channels: r0 walks the weights and r1 the widened values. */
-begin_function snug_dsp_packed_pairs, PACKED_PAIR_FRAME
+.macro define_packed_pairs name, shared, frame
+begin_function \name, \frame
     open_widened_pairs 2
     lsl r9, #1
     sub r9, #1
-    loop_entry r9, r4, .Lpacked_pair_loop, 8
+    loop_entry r9, r4, .L\name\()_pair_loop, 8
     str r9, [sp, #PAIR_ENTRY]
-.Lpacked_pair:
+.L\name\()_pair:
     widen_pair widen_stored, 0, 1, 4
     mov r2, #WIDE_END_MARK
     str r2, [r1]
     ldr r0, [sp, #PAIR_JOB]
     ldr r3, [sp, #PAIR_ZERO]
-    ldr r0, [r0, #snug_dsp_job.weights]
+    first_block \shared, PAIR_TABLES
     ldr r2, [sp, #PAIR_OUTPUT]
     str r3, [r1, #4]
     mov r1, r2
-.Lpacked_pair_block:
+.L\name\()_pair_block:
     str r1, [sp, #PAIR_OUTPUT]
     ldr r1, [sp, #PAIR_VALUES]
     ldr lr, [r0, #4]
     ldr r9, [r0], #8
+    enter_groups \shared, PAIR_TABLES
     load_packed_pair_step
     packed_pair_step 1
     ldr pc, [sp, #PAIR_ENTRY]
-    unrolled .Lpacked_pair_loop, packed_pair_step
+    unrolled .L\name\()_pair_loop, packed_pair_step
     cmp r2, #WIDE_END_MARK
-    bne .Lpacked_pair_loop
-    finish_packed_pairs .Lpacked_pair_block, .Lpacked_pair, PACKED_PAIR_FRAME
-close_function snug_dsp_packed_pairs
+    bne .L\name\()_pair_loop
+    reload_odd_biases \shared
+    finish_packed_pairs .L\name\()_pair_block, .L\name\()_pair, \frame
+close_function \name
+.endm
+
+define_packed_pairs snug_dsp_packed_pairs, 0, PACKED_PAIR_FRAME
+define_packed_pairs snug_dsp_shared_packed_pairs, 1, SHARED_PAIR_FRAME
 
 .macro load_zipped_pair_step
     ldr r5, [r0, #4]
@@ -342,34 +362,41 @@ close_function snug_dsp_packed_pairs
 .endm
 
 /* The same with zipped values, which only the zero point follows. */
-begin_function snug_dsp_zipped_pairs, PACKED_PAIR_FRAME
+.macro define_zipped_pairs name, shared, frame
+begin_function \name, \frame
     open_widened_pairs 2, 3
     lsl r9, #1
     sub r9, #1
-    loop_entry r9, r4, .Lzipped_pair_loop, 8
+    loop_entry r9, r4, .L\name\()_pair_loop, 8
     str r9, [sp, #PAIR_ENTRY]
-.Lzipped_pair:
+.L\name\()_pair:
     widen_pair zip_stored, 0, 1, 4, 2
     ldr r0, [sp, #PAIR_JOB]
     ldr r3, [sp, #PAIR_ZERO]
-    ldr r0, [r0, #snug_dsp_job.weights]
+    first_block \shared, PAIR_TABLES
     str r3, [r1]
     ldr r1, [sp, #PAIR_OUTPUT]
-.Lzipped_pair_block:
+.L\name\()_pair_block:
     str r1, [sp, #PAIR_OUTPUT]
     ldr r1, [sp, #PAIR_VALUES]
     ldr lr, [r0, #4]
     ldr r9, [r0], #8
+    enter_groups \shared, PAIR_TABLES
     load_zipped_pair_step
     zipped_pair_step 1
     ldr pc, [sp, #PAIR_ENTRY]
-    unrolled .Lzipped_pair_loop, zipped_pair_step
+    unrolled .L\name\()_pair_loop, zipped_pair_step
     ldr r3, [sp, #PAIR_VALUES_END]
     cmp r1, r3
-    bls .Lzipped_pair_loop
+    bls .L\name\()_pair_loop
     mov r3, r2
-    finish_packed_pairs .Lzipped_pair_block, .Lzipped_pair, PACKED_PAIR_FRAME
-close_function snug_dsp_zipped_pairs
+    reload_odd_biases \shared
+    finish_packed_pairs .L\name\()_pair_block, .L\name\()_pair, \frame
+close_function \name
+.endm
+
+define_zipped_pairs snug_dsp_zipped_pairs, 0, PACKED_PAIR_FRAME
+define_zipped_pairs snug_dsp_shared_zipped_pairs, 1, SHARED_PAIR_FRAME
 
 /* With no register to spare, a group of values is loaded once for its even half and again for its odd half. */
 .macro lean_pair_group first=0
@@ -395,21 +422,22 @@ close_function snug_dsp_zipped_pairs
 .endm
 
 /* Two pixels by four channels: r0 walks the weights, and r1 and r1 + r5 the vectors. */
-begin_function snug_dsp_lean_pairs, LEAN_PAIR_FRAME
+.macro define_lean_pairs name, shared, frame
+begin_function \name, \frame
     open_pairs
     str r9, [sp, #PAIR_DEPTH]
     sub r1, r9
     str r1, [sp, #PAIR_VALUES_END]
     sub r9, #1
     lsr r9, #2
-    set_entry PAIR_ENTRY, .Llean_pair_loop, 4, .Llean_pair_sums
-.Llean_pair:
+    set_entry PAIR_ENTRY, .L\name\()_pair_loop, 4, .L\name\()_pair_sums
+.L\name\()_pair:
     ldr r0, [sp, #PAIR_JOB]
     ldr r1, [sp, #PAIR_OUTPUT]
     ldr r2, [sp, #PAIR_CHANNELS]
     ldr r3, [sp, #PAIR_VALUES_END]
     ldr r5, [sp, #PAIR_DEPTH]
-    ldr r0, [r0, #snug_dsp_job.weights]
+    first_block \shared, PAIR_TABLES
     add r2, r1
     subs r2, #4
     str r2, [sp, #PAIR_LAST_BLOCK]
@@ -422,25 +450,31 @@ begin_function snug_dsp_lean_pairs, LEAN_PAIR_FRAME
     str r2, [sp, #PAIR_SECOND_GROUP]
     add r3, r5
     str r3, [sp, #PAIR_VALUES_END]
-.Llean_pair_block:
+.L\name\()_pair_block:
     str r1, [sp, #PAIR_OUTPUT]
     ldr r1, [sp, #PAIR_VALUES]
     ldr r5, [sp, #PAIR_DEPTH]
     ldr lr, [r0, #4]
     ldr r9, [r0], #8
+    enter_groups \shared, PAIR_TABLES
     lean_pair_group 1
     ldr pc, [sp, #PAIR_ENTRY]
-    unrolled .Llean_pair_loop, lean_pair_group
+    unrolled .L\name\()_pair_loop, lean_pair_group
     ldr r2, [sp, #PAIR_VALUES_END]
     cmp r1, r2
-    bne .Llean_pair_loop
-.Llean_pair_sums:
+    bne .L\name\()_pair_loop
+.L\name\()_pair_sums:
     landing_pad
+    leave_groups \shared, PAIR_TABLES
     ldr r3, [sp, #PAIR_ZERO]
     ldr r5, [r0, #4]
     ldr r4, [r0], #8
-    finish_packed_pairs .Llean_pair_block, .Llean_pair, LEAN_PAIR_FRAME
-close_function snug_dsp_lean_pairs
+    finish_packed_pairs .L\name\()_pair_block, .L\name\()_pair, \frame
+close_function \name
+.endm
+
+define_lean_pairs snug_dsp_lean_pairs, 0, LEAN_PAIR_FRAME
+define_lean_pairs snug_dsp_shared_lean_pairs, 1, SHARED_PAIR_FRAME
 
 /* The group of two pixels in r4-r7 times four weights. */
 .macro plain_pair_filter word, sum0, sum1, start0

@@ -16,7 +16,7 @@ static inline uint32_t snug_dsp_vectors_offset(uint32_t depth) {
 }
 
 /* Takes `count` pairs of vectors as they are, so it needs no scratch. Its weights are packed. */
-snug_dsp_product snug_dsp_lean_pairs;
+snug_dsp_product snug_dsp_lean_pairs, snug_dsp_shared_lean_pairs;
 
 /* A vector is `bytes` from `offset` in each of as many lines as its depth needs. The next is `step` bytes further on.
  * A vector of several pieces has whole groups in each, and a line that is NULL is padding. */
@@ -28,11 +28,11 @@ typedef struct snug_dsp_pieces {
 /* Takes `count` pairs of vectors, and widens each pair into the job's scratch. */
 typedef void snug_dsp_widening_product(const snug_dsp_job *job, const snug_dsp_pieces *input, int8_t *output,
                                        uint32_t count);
-snug_dsp_widening_product snug_dsp_packed_pairs, snug_dsp_plain_pairs;
+snug_dsp_widening_product snug_dsp_packed_pairs, snug_dsp_shared_packed_pairs, snug_dsp_plain_pairs;
 
 /* The same for packed weights, but it only interleaves the pair's bytes. That takes 2 * depth + 4 bytes of scratch, for
  * a depth of whole groups. It is slower than widening, and faster than lean pairs. */
-snug_dsp_widening_product snug_dsp_zipped_pairs;
+snug_dsp_widening_product snug_dsp_zipped_pairs, snug_dsp_shared_zipped_pairs;
 
 /* For 16-bit values (see s16.h) whose sums fit in 32 bits, and wide lanes of at least 32 bits. It only saturates. */
 snug_dsp_widening_product snug_dsp_s16_pairs;

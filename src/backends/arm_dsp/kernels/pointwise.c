@@ -36,6 +36,19 @@ snug_status snug_arm_dsp_pointwise_plain_s8(const snug_call *call) {
 }
 snug_status snug_arm_dsp_pointwise_s16(const snug_call *call) { return run_dsp_pointwise(SNUG_DSP_S16_LOOPS, call); }
 
+snug_status snug_arm_dsp_vectors_packed_shared_s8(const snug_call *call) {
+    return run_dsp_pointwise(SNUG_DSP_SINGLE_LOOP(snug_dsp_open_shared, snug_dsp_shared_packed_singles), call);
+}
+snug_status snug_arm_dsp_vectors_raised_shared_s8(const snug_call *call) {
+    return run_dsp_pointwise(SNUG_DSP_SINGLE_LOOP(snug_dsp_open_shared, snug_dsp_shared_raised_singles), call);
+}
+snug_status snug_arm_dsp_pointwise_packed_shared_s8(const snug_call *call) {
+    return run_dsp_pointwise(SNUG_DSP_SHARED_PACKED_LOOPS, call);
+}
+snug_status snug_arm_dsp_pointwise_lean_shared_s8(const snug_call *call) {
+    return run_dsp_pointwise(SNUG_DSP_SHARED_LEAN_LOOPS, call);
+}
+
 /* Picks the kept inputs of `count` pixels, one or two. */
 SNUG_DSP_APART void pick_kept_inputs(const snug_dsp_sparse_params *p, const uint16_t *kept, const int8_t *input,
                                      int8_t *to, uint32_t count) {

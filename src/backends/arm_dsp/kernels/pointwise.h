@@ -35,4 +35,8 @@ snug_kernel snug_arm_dsp_pointwise_s16;     /* see s16.h */
 /* These have no code for pairs. */
 snug_kernel snug_arm_dsp_vectors_packed_s8, snug_arm_dsp_vectors_raised_s8, snug_arm_dsp_vectors_s16;
 
+/* For shared weights: see job.h. */
+snug_kernel snug_arm_dsp_vectors_packed_shared_s8, snug_arm_dsp_vectors_raised_shared_s8,
+    snug_arm_dsp_pointwise_packed_shared_s8, snug_arm_dsp_pointwise_lean_shared_s8;
+
 #endif

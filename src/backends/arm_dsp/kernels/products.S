@@ -21,6 +21,7 @@
     .equ SINGLE_JOB, 20
     .equ SINGLE_COUNT, 24
     .equ SINGLE_TOTAL, 28 /* of the vector's groups, for raised weights */
+    .equ SINGLE_TABLES, 32 /* two words, for shared weights */
 
 .macro load_four_words
     ldr r5, [r0, #4]
@@ -84,7 +85,7 @@
 .endm
 
 /* One pixel by four channels, with no scratch: r0 walks the weights, r1 the input up to r12, and lr the output. */
-.macro define_packed_singles name, raised, extend, frame
+.macro define_packed_singles name, raised, shared, extend, frame
 begin_function \name, \frame
     strd r0, r3, [sp, #SINGLE_JOB]
     mov r12, r1
@@ -96,8 +97,14 @@ begin_function \name, \frame
     sub r9, #1
     lsr r9, #2
     set_entry SINGLE_ENTRY, .L\name\()_loop, 8, .L\name\()_sums
+    .if \shared
+2:  ldr r5, [r0, #snug_dsp_job.shape]
+    first_block 1, SINGLE_TABLES
+    mov r4, r5
+    .else
     expect snug_dsp_job.weights, snug_dsp_job.shape+4
 2:  ldrd r4, r0, [r0, #snug_dsp_job.shape]
+    .endif
     ldrh r5, [r4, #snug_dsp_shape.depth]
     ldrh r6, [r4, #snug_dsp_shape.channels]
     ldr r2, [r12]
@@ -117,6 +124,7 @@ begin_function \name, \frame
     ldr r1, [sp, #SINGLE_SECOND_GROUP_AT]
     ldr r11, [r0, #4]
     ldr r9, [r0], #8
+    enter_groups \shared, SINGLE_TABLES
     load_four_words
     packed_single_group \extend, r9, r11
     ldr pc, [sp, #SINGLE_ENTRY]
@@ -125,6 +133,7 @@ begin_function \name, \frame
     bne .L\name\()_loop
 .L\name\()_sums:
     landing_pad
+    leave_groups \shared, SINGLE_TABLES
     ldr r3, [sp, #SINGLE_ZERO]
     ldr r2, [r0, #4]
     ldr r1, [r0], #8
@@ -156,7 +165,9 @@ begin_function \name, \frame
 close_function \name
 .endm
 
-define_packed_singles snug_dsp_packed_singles, 0, sxtb16, 28
-define_packed_singles snug_dsp_raised_singles, 1, uxtb16, 32
+define_packed_singles snug_dsp_packed_singles, 0, 0, sxtb16, 28
+define_packed_singles snug_dsp_raised_singles, 1, 0, uxtb16, 32
+define_packed_singles snug_dsp_shared_packed_singles, 0, 1, sxtb16, 40
+define_packed_singles snug_dsp_shared_raised_singles, 1, 1, uxtb16, 40
 
 #endif

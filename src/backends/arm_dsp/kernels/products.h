@@ -15,7 +15,9 @@
  * A halfword holds two channels' weights as 256 * odd + even. Multiplying it as it is, and again after one sign
  * extension has left only `even`, gives both channels' sums for half the usual unpacking. This needs each odd
  * channel's sum to fit in 24 bits. An odd weight of -128 can overflow the halfword, so a table with such weights holds
- * `even + 128` instead: it is raised, and its loop takes off 128 times the vector's total. */
+ * `even + 128` instead: it is raised, and its loop takes off 128 times the vector's total.
+ *
+ * The shared loops find only the groups at the job's weights, and the heads and tails in its own table. */
 typedef struct snug_dsp_block_head {
     int32_t even_bias[2];
 } snug_dsp_block_head;
@@ -34,6 +36,7 @@ static inline uint32_t snug_dsp_groups(uint32_t values) { return (values + SNUG_
 /* `count` is at least 1, and the depth at least 4. Packed loops need four channels, and plain pairs two. */
 typedef void snug_dsp_product(const snug_dsp_job *job, const int8_t *input, int8_t *output, uint32_t count);
 snug_dsp_product snug_dsp_packed_singles, snug_dsp_raised_singles;
+snug_dsp_product snug_dsp_shared_packed_singles, snug_dsp_shared_raised_singles;
 #endif
 
 SNUG_FIELD(snug_dsp_block_head, even_bias, 0, 8);

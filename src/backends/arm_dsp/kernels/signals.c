@@ -48,4 +48,11 @@ SNUG_DSP_INLINE snug_status run_dsp_signal(snug_dsp_loops loops, const snug_call
 
 snug_status snug_arm_dsp_signal_packed_s8(const snug_call *call) { return run_dsp_signal(SNUG_DSP_PACKED_LOOPS, call); }
 snug_status snug_arm_dsp_signal_lean_s8(const snug_call *call) { return run_dsp_signal(SNUG_DSP_LEAN_LOOPS, call); }
+
+snug_status snug_arm_dsp_signal_packed_shared_s8(const snug_call *call) {
+    return run_dsp_signal(SNUG_DSP_SHARED_PACKED_LOOPS, call);
+}
+snug_status snug_arm_dsp_signal_lean_shared_s8(const snug_call *call) {
+    return run_dsp_signal(SNUG_DSP_SHARED_LEAN_LOOPS, call);
+}
 #endif

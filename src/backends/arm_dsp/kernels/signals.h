@@ -7,4 +7,7 @@
 
 snug_kernel snug_arm_dsp_signal_packed_s8, snug_arm_dsp_signal_lean_s8;
 
+/* For shared weights: see job.h. */
+snug_kernel snug_arm_dsp_signal_packed_shared_s8, snug_arm_dsp_signal_lean_shared_s8;
+
 #endif

@@ -19,12 +19,15 @@
     .equ PACKED_PIXELS, 24        /* those left after the two in hand */
     .equ PACKED_STREAM, 28
     .equ PACKED_FRAME, 32
+    .equ PACKED_OWN, 32           /* for shared weights, two more words: the place in the layer's own table */
+    .equ PACKED_OWN_START, 36
 
     expect snug_helium_requant.mantissa, snug_helium_requant.bias+16
     expect snug_helium_requant.shift, snug_helium_requant.mantissa+16
     expect snug_helium_requant.size, snug_helium_requant.shift+4
 
-/* The macros read PACKED_NEGATIVES, PACKED_SCATTERED, PACKED_S16 and PACKED_CLAMPS, which each function sets. */
+/* The macros read PACKED_NEGATIVES, PACKED_SCATTERED, PACKED_S16, PACKED_CLAMPS and PACKED_SHARED, which each
+ * function sets. */
 .macro packed_weights
 .if PACKED_S16
     vldrb.s16 q2, [r5], #8
@@ -56,8 +59,8 @@
 .endif
 .endm
 
-.macro packed_next lanes
-    vldrw.32 \lanes, [r5], #16
+.macro packed_next lanes, from
+    vldrw.32 \lanes, [\from], #16
 .endm
 
 .macro packed_store lanes, output
@@ -135,13 +138,25 @@
  * stream has ended. */
 .macro packed_rescale multiply, first, second
     packed_last_three \multiply, \first, \second, vmov q3[2], q3[0], r0, r4
-    packed_next q5
+.if PACKED_SHARED
+    ldr r0, [sp, #PACKED_OWN]
+    packed_rescale_by r0
+    str r0, [sp, #PACKED_OWN]
+    ldrd r0, r4, [sp, #PACKED_STREAM_END]
+.else
+    packed_rescale_by r5
+.endif
+    cmp r5, r0
+.endm
+
+.macro packed_rescale_by from
+    packed_next q5, \from
     vmov q3[3], q3[1], r2, r6
     vadd.i32 q3, q3, q5
 .if PACKED_NEGATIVES
     movs r2, #1
 .endif
-    packed_next q2
+    packed_next q2, \from
     vmov q4[2], q4[0], r8, r12
     packed_scale q3
     vmov q4[3], q4[1], r10, lr
@@ -149,18 +164,19 @@
 .if PACKED_NEGATIVES
     helium_round_down_negatives q3, r2
 .endif
-    vldrb.s32 q5, [r5], #4
+    vldrb.s32 q5, [\from], #4
     packed_scale q4
     vrshl.s32 q3, q3, q5
 .if PACKED_NEGATIVES
     helium_round_down_negatives q4, r2
 .endif
+.if !PACKED_SHARED
     ldrd r0, r4, [sp, #PACKED_STREAM_END]
+.endif
     vrshl.s32 q4, q4, q5
 .if PACKED_SCATTERED
-    vldrh.u32 q5, [r5], #8
+    vldrh.u32 q5, [\from], #8
 .endif
-    cmp r5, r0
 .endm
 
 /* Stores a tile, and makes the next one's first five products. The last vectors stay in their registers, unless those
@@ -210,6 +226,10 @@
 .macro packed_advance deep
     ldrd r10, r12, [sp, #PACKED_INPUT_STEP]
     ldrd r2, r5, [sp, #PACKED_PIXELS]
+.if PACKED_SHARED
+    ldr r0, [sp, #PACKED_OWN_START]
+    str r0, [sp, #PACKED_OWN]
+.endif
 .if \deep
     ldrd r6, r8, [sp, #PACKED_INPUTS]
     add r11, r11, r10
@@ -228,7 +248,25 @@
     str r2, [sp, #PACKED_PIXELS]
 .endm
 
+.macro packed_rescale_single_by from
+    packed_next q5, \from
+    vmov q3[2], q3[0], r0, r4
+    packed_next q2, \from
+    vmov q3[3], q3[1], r2, r6
+    vadd.i32 q3, q3, q5
+    packed_scale q3
+    vldrb.s32 q4, [\from], #4
+.if PACKED_NEGATIVES
+    helium_round_down_negatives q3, r10
+.endif
+.if PACKED_SCATTERED
+    vldrh.u32 q5, [\from], #8
+.endif
+    vrshl.s32 q3, q3, q4
+.endm
+
 /* Runs every group over the pixel whose last vector is at r9, and stores at r3.
+ * Then r9 walks a shared layer's own table.
  *   r1   its first vector     r8   the zero point     r10   1     r11   the stream's end     r12   the other vectors */
 .macro packed_single
     ldrd r11, r8, [sp, #PACKED_STREAM_END]
@@ -237,6 +275,9 @@
     lsr r12, r12, #4
     vpst
     vldrbt.8 q1, [r9]
+.if PACKED_SHARED
+    ldr r9, [sp, #PACKED_OWN_START]
+.endif
     .irp sum, r0, r2, r4, r6
     packed_weights
     packed_dot vmladav, \sum, q1
@@ -262,27 +303,22 @@
     packed_dot vmladava, \sum, q0
     .endr
     le lr, 3b
-4:  packed_next q5
-    vmov q3[2], q3[0], r0, r4
-    packed_next q2
-    vmov q3[3], q3[1], r2, r6
-    vadd.i32 q3, q3, q5
-    packed_scale q3
-    vldrb.s32 q4, [r5], #4
-.if PACKED_NEGATIVES
-    helium_round_down_negatives q3, r10
+4:
+.if PACKED_SHARED
+    mov r7, r9                    /* a load that widens needs a low register */
+    packed_rescale_single_by r7
+    mov r9, r7
+.else
+    packed_rescale_single_by r5
 .endif
-.if PACKED_SCATTERED
-    vldrh.u32 q5, [r5], #8
-.endif
-    vrshl.s32 q3, q3, q4
     cmp r5, r11
     bne 1b
     packed_finish q3, r8, r3
 .endm
 
 /* `first` and `second` are the registers of the last vectors. */
-.macro packed_multiply name, negatives, scattered, s16, first, second
+.macro packed_multiply name, negatives, scattered, s16, shared, first, second
+    .set PACKED_SHARED, \shared
     .set PACKED_NEGATIVES, \negatives
     .set PACKED_SCATTERED, \scattered
     .set PACKED_S16, \s16
@@ -290,6 +326,10 @@
 open_function \name
     push {r4-r11, lr}
     vpush {d8-d15}
+.if PACKED_SHARED
+    ldr r4, [r3, #snug_helium_product.own]
+    strd r4, r4, [sp, #-8]!
+.endif
     expect snug_helium_product.filter_step, snug_helium_product.depth+4
     ldrd r8, r4, [r3, #snug_helium_product.depth]
     ldr r5, [r3, #snug_helium_product.filters]
@@ -367,16 +407,22 @@ open_function \name
 .L\name\()_single:
     packed_single
 .L\name\()_end:
-    add sp, sp, #PACKED_FRAME
+    add sp, sp, #PACKED_FRAME + 8 * PACKED_SHARED
     vpop {d8-d15}
     pop {r4-r11, pc}
 close_function \name
 .endm
 
-packed_multiply snug_helium_multiply_packed, 1, 0, 0, q6, q7
-packed_multiply snug_helium_multiply_rectified, 0, 0, 0, q6, q7
-packed_multiply snug_helium_multiply_scattered, 1, 1, 0, q0, q1
-packed_multiply snug_helium_multiply_packed_s16, 0, 0, 1, q0, q1
-packed_multiply snug_helium_multiply_scattered_s16, 0, 1, 1, q0, q1
+packed_multiply snug_helium_multiply_packed, 1, 0, 0, 0, q6, q7
+packed_multiply snug_helium_multiply_rectified, 0, 0, 0, 0, q6, q7
+packed_multiply snug_helium_multiply_scattered, 1, 1, 0, 0, q0, q1
+packed_multiply snug_helium_multiply_packed_s16, 0, 0, 1, 0, q0, q1
+packed_multiply snug_helium_multiply_scattered_s16, 0, 1, 1, 0, q0, q1
+
+packed_multiply snug_helium_multiply_packed_shared, 1, 0, 0, 1, q6, q7
+packed_multiply snug_helium_multiply_rectified_shared, 0, 0, 0, 1, q6, q7
+packed_multiply snug_helium_multiply_scattered_shared, 1, 1, 0, 1, q0, q1
+packed_multiply snug_helium_multiply_packed_s16_shared, 0, 0, 1, 1, q0, q1
+packed_multiply snug_helium_multiply_scattered_s16_shared, 0, 1, 1, 1, q0, q1
 
 #endif

@@ -21,4 +21,9 @@ snug_helium_multiply snug_helium_multiply_scattered;
 /* For int16 pixels, whose sums fit in 32 bits and are rescaled as by snug_rescale_wide. Both clamp. */
 snug_helium_multiply snug_helium_multiply_packed_s16, snug_helium_multiply_scattered_s16;
 
+/* The same five for weights that layers share. The stream holds only those, and the product's `own` table the rest. */
+snug_helium_multiply snug_helium_multiply_packed_shared, snug_helium_multiply_rectified_shared,
+    snug_helium_multiply_scattered_shared;
+snug_helium_multiply snug_helium_multiply_packed_s16_shared, snug_helium_multiply_scattered_s16_shared;
+
 #endif

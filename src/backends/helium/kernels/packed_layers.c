@@ -57,16 +57,47 @@ static __attribute__((noinline)) snug_status run_packed_strips(const snug_call *
     return SNUG_OK;
 }
 
-#define DEFINE_PACKED_KERNELS(form, type, multiply, s16)                       \
+static __attribute__((noinline)) snug_status run_shared_pointwise(const snug_call *call,
+                                                                  snug_helium_multiply *multiply) {
+    const snug_helium_packed *packed = call->params;
+    snug_helium_product product;
+    int8_t *output = begin_packed_product(call, &product, false);
+    product.own = snug_operand(call, SNUG_HELIUM_OWN);
+    multiply(snug_first_row(call, SNUG_HELIUM_INPUT, packed->row_pixels * packed->depth), output,
+             snug_row_count(call) * packed->row_pixels, &product);
+    return SNUG_OK;
+}
+
+static __attribute__((noinline)) snug_status run_shared_im2col(const snug_call *call, snug_helium_multiply *multiply,
+                                                               bool s16) {
+    snug_helium_convolution job;
+    begin_packed_convolution(call, multiply, s16, &job);
+    job.product.own = snug_operand(call, SNUG_HELIUM_OWN);
+    snug_helium_convolve_im2col(&job);
+    return SNUG_OK;
+}
+
+static __attribute__((noinline)) snug_status run_shared_strips(const snug_call *call, snug_helium_multiply *multiply,
+                                                               bool s16) {
+    snug_helium_convolution job;
+    begin_packed_convolution(call, multiply, s16, &job);
+    job.product.own = snug_operand(call, SNUG_HELIUM_OWN);
+    snug_helium_convolve_strips(&job, &((const snug_helium_packed_conv *)call->params)->scatter);
+    return SNUG_OK;
+}
+
+#define DEFINE_LAYOUT_KERNELS(form, run, type, multiply, s16)                  \
     snug_status snug_helium_##form##_pointwise_##type(const snug_call *call) { \
-        return run_packed_pointwise(call, multiply);                           \
+        return run##_pointwise(call, multiply);                                \
     }                                                                          \
     snug_status snug_helium_##form##_im2col_##type(const snug_call *call) {    \
-        return run_packed_im2col(call, multiply, s16);                         \
+        return run##_im2col(call, multiply, s16);                              \
     }                                                                          \
-    snug_status snug_helium_##form##_strips_##type(const snug_call *call) {    \
-        return run_packed_strips(call, multiply, s16);                         \
-    }
+    snug_status snug_helium_##form##_strips_##type(const snug_call *call) { return run##_strips(call, multiply, s16); }
+
+#define DEFINE_PACKED_KERNELS(form, type, multiply, s16)         \
+    DEFINE_LAYOUT_KERNELS(form, run_packed, type, multiply, s16) \
+    DEFINE_LAYOUT_KERNELS(shared_##form, run_shared, type, multiply##_shared, s16)
 
 DEFINE_PACKED_KERNELS(packed, s8, snug_helium_multiply_packed, false)
 DEFINE_PACKED_KERNELS(rectified, s8, snug_helium_multiply_rectified, false)

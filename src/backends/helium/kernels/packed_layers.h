@@ -31,4 +31,17 @@ snug_kernel snug_helium_scattered_pointwise_s8, snug_helium_scattered_im2col_s8,
 snug_kernel snug_helium_packed_pointwise_s16, snug_helium_packed_im2col_s16, snug_helium_packed_strips_s16;
 snug_kernel snug_helium_scattered_pointwise_s16, snug_helium_scattered_im2col_s16, snug_helium_scattered_strips_s16;
 
+/* The same for shared weights, with one more operand: the layer's own table. */
+enum { SNUG_HELIUM_OWN = SNUG_HELIUM_COMMON_OPERANDS };
+snug_kernel snug_helium_shared_packed_pointwise_s8, snug_helium_shared_packed_im2col_s8,
+    snug_helium_shared_packed_strips_s8;
+snug_kernel snug_helium_shared_rectified_pointwise_s8, snug_helium_shared_rectified_im2col_s8,
+    snug_helium_shared_rectified_strips_s8;
+snug_kernel snug_helium_shared_scattered_pointwise_s8, snug_helium_shared_scattered_im2col_s8,
+    snug_helium_shared_scattered_strips_s8;
+snug_kernel snug_helium_shared_packed_pointwise_s16, snug_helium_shared_packed_im2col_s16,
+    snug_helium_shared_packed_strips_s16;
+snug_kernel snug_helium_shared_scattered_pointwise_s16, snug_helium_shared_scattered_im2col_s16,
+    snug_helium_shared_scattered_strips_s16;
+
 #endif

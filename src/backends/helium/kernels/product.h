@@ -39,7 +39,10 @@ typedef struct snug_helium_product {
     uint32_t depth;       /* of a pixel in bytes, and for int8 pixels of a filter; at least 1 */
     uint32_t filter_step; /* to the next filter, or to the end of packed ones */
     uint32_t input_step, output_step;
-    uint32_t channels; /* at least 1; packed filters need none */
+    union {
+        uint32_t channels; /* at least 1; packed filters need none */
+        const void *own;   /* for shared filters: the rest of their groups */
+    };
     snug_helium_quant_params quant;
 } snug_helium_product;
 
@@ -82,6 +85,7 @@ SNUG_FIELD(snug_helium_product, filter_step, 12, 4);
 SNUG_FIELD(snug_helium_product, input_step, 16, 4);
 SNUG_FIELD(snug_helium_product, output_step, 20, 4);
 SNUG_FIELD(snug_helium_product, channels, 24, 4);
+SNUG_FIELD(snug_helium_product, own, 24, 4);
 SNUG_FIELD(snug_helium_product, quant, 28, 4);
 
 #endif
