@@ -12,6 +12,7 @@
     X(carried_lists) \
     X(delay_line) \
     X(dequantized_weights) \
+    X(detection_head) \
     X(dilation) \
     X(kept_slice) \
     X(layout) \

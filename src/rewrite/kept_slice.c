@@ -2,9 +2,8 @@
  * what its last layers made. Those layers are narrowed to the part that the slice keeps, as far back as nothing else
  * reads their results. Where a narrowed operator reads a tensor that is whole, it gets a copy of the part. */
 #include "builder/bindings.h"
-#include "ops/movement/slice.h"
 #include "rewrite/free_axes.h"
-#include "rewrite/walks.h"
+#include "rewrite/slices.h"
 
 /* A search looks this many operators ahead, at the first few slices. */
 enum { SLICE_REACH = 96, MOST_SLICES_TRIED = 4, MOST_WANTED_TENSORS = 96 };
@@ -22,41 +21,19 @@ typedef struct narrowing {
     uint32_t count;
 } narrowing;
 
-static bool walk_constant_slice(snug_node *slice, const snug_shape *from, snug_walk *walk) {
-    snug_shape shape;
-    snug_model_tensor argument;
-    if (slice->source.code == SNUG_CODE_GATHER) return snug_walk_one_index(slice, from, walk, &shape);
-    if (slice->source.code == SNUG_CODE_STRIDED_SLICE) {
-        for (uint32_t i = 1; i < snug_input_total(slice); i++)
-            if (!snug_peek_constant(slice, snug_int_at(slice->source.inputs, i), &argument)) return false;
-        return snug_walk_subscript(slice, from, walk, &shape) == SNUG_OK;
-    }
-    int32_t begins[SNUG_MAX_RANK], sizes[SNUG_MAX_RANK];
-    if (!snug_peek_ints(slice, 1, (uint32_t)from->rank, begins) ||
-        !snug_peek_ints(slice, 2, (uint32_t)from->rank, sizes))
-        return false;
-    *walk = snug_plain_walk(from);
-    for (int32_t axis = 0; axis < from->rank; axis++) {
-        if (begins[axis] < 0 || begins[axis] >= from->dims[axis]) return false;
-        int32_t rest = from->dims[axis] - begins[axis], size = sizes[axis] == -1 ? rest : sizes[axis];
-        if (size < 1 || size > rest) return false;
-        snug_narrow_walk(walk, axis, begins[axis], size, 1);
-    }
-    return true;
-}
-
 /* Starts from a slice that keeps at most half of one axis, and all of the others. */
 static bool open_narrowing(snug_node *slice, narrowing *plan) {
     int32_t index = snug_int_at(slice->source.inputs, 0);
     snug_model_tensor input;
     snug_arg output;
     snug_walk walk;
+    snug_shape shape;
     snug_peek_declared(slice, index, &input);
     const snug_binding *binding = snug_own_binding(slice, index);
     if (binding->kind != SNUG_UNBOUND || binding->reads != 1 || !input.count || snug_shape_is_open(&input) ||
         !snug_keeps_quantization(slice) || !snug_peek_output(slice, 0, NULL, &output) ||
         output.tensor.type != input.type || snug_shape_is_open(&output.tensor) ||
-        !walk_constant_slice(slice, &input.shape, &walk))
+        !snug_walk_constant_slice(slice, &input.shape, &walk, &shape))
         return false;
     snug_walk plain = snug_plain_walk(&input.shape);
     plan->count = 0;
@@ -129,10 +106,6 @@ static bool plan_narrowing(const snug_node *first, uint32_t slice_at, narrowing 
     return narrowed && multiplies;
 }
 
-static bool is_slice_code(uint32_t code) {
-    return code == SNUG_CODE_STRIDED_SLICE || code == SNUG_CODE_SLICE || code == SNUG_CODE_GATHER;
-}
-
 /* Matches the slice when the first node to be narrowed comes, and nothing at the later ones. */
 static bool match_kept_slice(snug_node *node, snug_match *match) {
     if (snug_output_total(node) != 1) return false;
@@ -144,7 +117,7 @@ static bool match_kept_slice(snug_node *node, snug_match *match) {
          at < subgraph->operators.count && at <= node->index + SLICE_REACH && tried < MOST_SLICES_TRIED; at++) {
         snug_model_operator later;
         snug_read_operator(&builder->model, subgraph, at, &later);
-        if (!is_slice_code(later.code)) continue;
+        if (!snug_is_slice_code(later.code)) continue;
         narrowing plan;
         tried++;
         if (!plan_narrowing(node, at, &plan)) continue;
@@ -201,7 +174,7 @@ static snug_status emit_kept_slice(snug_node *node, const snug_match *match) {
     enum { MOST_NARROWED_INPUTS = 3 };
     if (match->count) SNUG_TRY(commit_narrowing(node, match->positions[0]));
     snug_arg output = snug_node_output(node, 0);
-    if (is_slice_code(node->source.code)) {
+    if (snug_is_slice_code(node->source.code)) {
         snug_arg kept = snug_node_input(node, 0);
         return snug_forward(node, &kept, &output);
     }
