@@ -34,9 +34,6 @@ enum {
 /* For a function with large locals, which would stay on the stack under its caller's other calls if it were inlined. */
 #define SNUG_OWN_FRAME __attribute__((noinline))
 
-/* For a function that is copied into each caller, so that what the caller's constants rule out is not linked. */
-#define SNUG_SPECIALIZED static inline __attribute__((always_inline))
-
 /* For operators that pass quantized values on as they are stored. Each calls `prepare`, and adds steps that convert
  * values whose quantization differs from that of the other side. weights/requantize.c has them. */
 struct snug_rule_set;

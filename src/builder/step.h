@@ -30,6 +30,8 @@ enum {
     /* It finds every row of an input that it reads through a reach with snug_row, and assumes nothing of how they lie.
      * That lets the rings of a fused group share a pool, which saves about a third of them. */
     SNUG_FINDS_EACH_ROW = 256,
+    /* Setting up a call costs as much as several rows do, so a little RAM is better spent on larger batches. */
+    SNUG_HAS_DEAR_CALLS = 512,
 };
 
 /* The most rows, up to `rows`, that divide both `rows` and `count`. */

@@ -34,9 +34,9 @@ enum {
 };
 #define SNUG_ABSENT ((snug_ref)SNUG_REGION_ABSENT)
 
-static inline snug_ref snug_make_ref(uint32_t region, int32_t offset) { return (uint32_t)offset << 3 | region; }
-static inline uint32_t snug_ref_region(snug_ref ref) { return ref & 7; }
-static inline int32_t snug_ref_offset(snug_ref ref) { return (int32_t)ref >> 3; }
+SNUG_SPECIALIZED snug_ref snug_make_ref(uint32_t region, int32_t offset) { return (uint32_t)offset << 3 | region; }
+SNUG_SPECIALIZED uint32_t snug_ref_region(snug_ref ref) { return ref & 7; }
+SNUG_SPECIALIZED int32_t snug_ref_offset(snug_ref ref) { return (int32_t)ref >> 3; }
 
 /* A location that does not fit in a snug_ref. */
 typedef struct snug_place {

@@ -5,13 +5,6 @@
 #include "base/types.h"
 #include "kernels/fixed.h"
 
-/* For the loop that several types' kernels share, which must be specialized even in a build for size. */
-#if defined(__GNUC__)
-#define SNUG_SPECIALIZED static inline __attribute__((always_inline))
-#else
-#define SNUG_SPECIALIZED static inline
-#endif
-
 /* An int64 element, which a model aligns to 4 bytes only. */
 typedef struct snug_words {
     uint32_t low, high;

@@ -15,14 +15,14 @@ typedef struct snug_multiplier {
 
 static inline bool snug_is_half(snug_multiplier by) { return by.mantissa == 1 << 30 && by.shift == 0; }
 
-static inline int32_t snug_min(int32_t a, int32_t b) { return a < b ? a : b; }
-static inline int32_t snug_max(int32_t a, int32_t b) { return a > b ? a : b; }
+SNUG_SPECIALIZED int32_t snug_min(int32_t a, int32_t b) { return a < b ? a : b; }
+SNUG_SPECIALIZED int32_t snug_max(int32_t a, int32_t b) { return a > b ? a : b; }
 static inline int32_t snug_clamp(int32_t x, int32_t low, int32_t high) { return snug_min(snug_max(x, low), high); }
 
 /* NaN passes through. */
 static inline float snug_clamp_real(float x, float low, float high) { return x < low ? low : x > high ? high : x; }
 
-static inline int32_t snug_wrapping_add(int32_t a, int32_t b) { return (int32_t)((uint32_t)a + (uint32_t)b); }
+SNUG_SPECIALIZED int32_t snug_wrapping_add(int32_t a, int32_t b) { return (int32_t)((uint32_t)a + (uint32_t)b); }
 static inline int32_t snug_wrapping_shift_left(int32_t x, int32_t bits) { return (int32_t)((uint32_t)x << bits); }
 
 /* a * b / 2^31 with halves rounded up. At most one of them may be INT32_MIN. */

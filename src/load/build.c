@@ -25,6 +25,7 @@ typedef struct build_attempt {
 struct snug_load_extras {
     snug_custom_preparer *prepare_custom;
     snug_budget_fitter *fit_budget;
+    snug_status (*read_offline_plan)(snug_node *main);
     snug_status (*check_offline_plan)(snug_builder *builder, const snug_graph *graph);
     void (*record_usage)(const build_attempt *attempt, const snug_graph *graph);
 };
@@ -83,7 +84,7 @@ static snug_status prepare_model(build_attempt *attempt) {
     SNUG_TRY(snug_prepare_operators(&main, attempt->choice->extras ? attempt->choice->extras->prepare_custom : NULL));
     SNUG_TRY(snug_record_boundary(&main, attempt->layout));
     SNUG_TRY(show_placer(attempt, SNUG_BUILD_PREPARED, &main));
-    SNUG_TRY(snug_read_offline_plan(&main));
+    if (attempt->choice->extras) SNUG_TRY(attempt->choice->extras->read_offline_plan(&main));
     return record_states(builder, attempt->layout);
 }
 
@@ -242,8 +243,8 @@ static void record_usage(const build_attempt *attempt, const snug_graph *graph) 
     usage->peak_bytes = layout->arena_bytes;
 }
 
-const snug_load_extras snug_all_load_extras = {snug_prepare_custom, snug_fit_budget, snug_check_offline_plan,
-                                               record_usage};
+const snug_load_extras snug_all_load_extras = {snug_prepare_custom, snug_fit_budget, snug_read_offline_plan,
+                                               snug_check_offline_plan, record_usage};
 
 /* Out of line, so that the graph is not on the stack while operators are prepared. */
 static SNUG_OWN_FRAME snug_status finish_program(build_attempt *attempt) {

@@ -3,6 +3,7 @@
 #define SNUG_MEMORY_ARENA_H
 
 #include "base/assertion.h"
+#include "base/compiler.h"
 #include <snug/arena.h>
 
 struct snug_arena {
@@ -18,17 +19,17 @@ struct snug_arena {
     snug_usage *usage;
 };
 
-static inline uint32_t snug_align(uint32_t bytes) { return (bytes + SNUG_ALIGNMENT - 1) & ~(SNUG_ALIGNMENT - 1u); }
+SNUG_SPECIALIZED uint32_t snug_align(uint32_t bytes) { return (bytes + SNUG_ALIGNMENT - 1) & ~(SNUG_ALIGNMENT - 1u); }
 
 /* Bytes from `memory` to its first 16-byte boundary. */
-static inline size_t snug_misalignment(const void *memory) { return (0 - (uintptr_t)memory) % SNUG_ALIGNMENT; }
+SNUG_SPECIALIZED size_t snug_misalignment(const void *memory) { return (0 - (uintptr_t)memory) % SNUG_ALIGNMENT; }
 
 void snug_arena_init(snug_arena *arena, void *memory, size_t bytes, snug_usage *usage);
 
 /* Working memory in stack order, for code that is trusted not to leak. Popping to a mark frees all later pushes. */
-static inline size_t snug_arena_mark(const snug_arena *arena) { return arena->temporary_bytes; }
+SNUG_SPECIALIZED size_t snug_arena_mark(const snug_arena *arena) { return arena->temporary_bytes; }
 void *snug_arena_push(snug_arena *arena, size_t bytes);
-static inline void snug_arena_pop(snug_arena *arena, size_t mark) {
+SNUG_SPECIALIZED void snug_arena_pop(snug_arena *arena, size_t mark) {
     SNUG_ASSERT(mark <= arena->temporary_bytes && mark % SNUG_ALIGNMENT == 0);
     arena->temporary_bytes = mark;
 }

@@ -6,6 +6,7 @@
 enum {
     LEAST_BLOCK_BYTES = 128,
     LEAST_BLOCKS = 24, /* of a step, so that a block adds little to a ring beside the whole tensor that it saves */
+    DEAR_BLOCK_ROWS = 8,
     DEVICE_BATCHES_PER_STEP = 96 /* on average, which bounds the work of simulating the whole graph once */
 };
 
@@ -22,6 +23,7 @@ static uint32_t set_blocks(const snug_graph *graph, uint32_t most_batches) {
     for (uint32_t time = 1; time <= graph->step_count; time++) {
         const snug_graph_step *step = snug_step_at(graph, time);
         uint32_t row_bytes = widest_row(graph, step), rows = 1;
+        if ((step->flags & SNUG_STEP_HAS_DEAR_CALLS) && step->rows >= DEAR_BLOCK_ROWS) rows = DEAR_BLOCK_ROWS;
         while (rows * most_batches < step->rows ||
                (row_bytes && rows * row_bytes < LEAST_BLOCK_BYTES && 2 * rows * LEAST_BLOCKS <= step->rows))
             rows *= 2;

@@ -4,6 +4,7 @@
  * Simulating a group is dear, and an estimate from below is cheap. So a search finds the best cutting by estimates,
  * measures just the groups of that cutting, and goes round again with what it has learnt. When the best cutting holds
  * only measured groups, no other can beat it. When effort runs out first, it takes the best that has been measured. */
+#include "base/for_size.h"
 #include "plan/estimate.h"
 
 /* The cost of a cutting is roughly its calls. A step on its own takes larger row batches than a fused one, and needs no

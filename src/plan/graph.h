@@ -4,6 +4,7 @@
 #define SNUG_PLAN_GRAPH_H
 
 #include "base/assertion.h"
+#include "base/compiler.h"
 #include "plan/effort.h"
 #include <stdbool.h>
 #include <stddef.h>
@@ -89,7 +90,8 @@ enum {
     SNUG_STEP_JUMPS = 32,   /* its first parameter is a step, which becomes that step's entry */
     SNUG_STEP_SLICES = 64,
     SNUG_STEP_ELIDED = 128, /* aliasing left it nothing to do */
-    SNUG_STEP_FINDS_EACH_ROW = 256
+    SNUG_STEP_FINDS_EACH_ROW = 256,
+    SNUG_STEP_HAS_DEAR_CALLS = 512
 };
 
 typedef struct snug_graph_step {
@@ -157,39 +159,41 @@ typedef struct snug_graph {
     uint32_t scratch_share; /* what work blocks, less their pools, add to that bound */
 } snug_graph;
 
-static inline snug_graph_step *snug_step_at(const snug_graph *graph, uint32_t time) {
+SNUG_SPECIALIZED snug_graph_step *snug_step_at(const snug_graph *graph, uint32_t time) {
     SNUG_ASSERT(time >= 1 && time <= graph->step_count);
     return &graph->steps[graph->slots[time].step];
 }
 
-static inline snug_value *snug_root_of(const snug_graph *graph, uint32_t value) {
+SNUG_SPECIALIZED snug_value *snug_root_of(const snug_graph *graph, uint32_t value) {
     SNUG_ASSERT(value < graph->value_count);
     return &graph->values[graph->values[value].root];
 }
 
-static inline bool snug_is_root(const snug_graph *graph, uint32_t value) { return graph->values[value].root == value; }
+SNUG_SPECIALIZED bool snug_is_root(const snug_graph *graph, uint32_t value) {
+    return graph->values[value].root == value;
+}
 
 /* Where a value starts in its buffer. */
 static inline uint32_t snug_view_offset(const snug_graph *graph, uint32_t value) {
     return snug_is_root(graph, value) ? 0 : graph->values[value].view_offset;
 }
 
-static inline uint32_t snug_head_offset(const snug_graph *graph, uint32_t root) {
+SNUG_SPECIALIZED uint32_t snug_head_offset(const snug_graph *graph, uint32_t root) {
     SNUG_ASSERT(snug_is_root(graph, root) && !(graph->values[root].flags & SNUG_VALUE_POOLED));
     return graph->values[root].head_offset;
 }
 
-static inline uint32_t snug_place_at(const snug_value *root) {
+SNUG_SPECIALIZED uint32_t snug_place_at(const snug_value *root) {
     SNUG_ASSERT(root->flags & SNUG_VALUE_POOLABLE);
     return root->place_at;
 }
 
-static inline uint32_t snug_work_offset(const snug_graph *graph, uint32_t group) {
+SNUG_SPECIALIZED uint32_t snug_work_offset(const snug_graph *graph, uint32_t group) {
     SNUG_ASSERT(graph->slots[group].group_end > group);
     return graph->slots[group].work_offset;
 }
 
-static inline bool snug_is_row_for_row(const snug_use_record *use) { return use->span == SNUG_SPAN_ROW_FOR_ROW; }
+SNUG_SPECIALIZED bool snug_is_row_for_row(const snug_use_record *use) { return use->span == SNUG_SPAN_ROW_FOR_ROW; }
 
 static inline snug_span snug_span_of(const snug_graph *graph, const snug_use_record *use) {
     if (use->span >= SNUG_FIRST_LISTED_SPAN) return graph->spans[use->span - SNUG_FIRST_LISTED_SPAN];
@@ -207,7 +211,7 @@ static inline snug_span snug_span_of(const snug_graph *graph, const snug_use_rec
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline snug_use_record *snug_use_at(const snug_graph *graph, uint32_t index) {
+SNUG_SPECIALIZED snug_use_record *snug_use_at(const snug_graph *graph, uint32_t index) {
     return index == SNUG_NONE ? NULL : &graph->uses[index];
 }
 

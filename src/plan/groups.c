@@ -1,4 +1,5 @@
 /* A group's record and its work block, derived from the graph. */
+#include "base/for_size.h"
 #include "plan/passes.h"
 
 uint32_t snug_group_holding(const snug_graph *graph, uint32_t time) {

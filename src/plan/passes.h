@@ -7,8 +7,8 @@
 
 #define SNUG_UNREACHED UINT32_MAX
 
-static inline uint32_t snug_larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
-static inline uint32_t snug_smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+SNUG_SPECIALIZED uint32_t snug_larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
+SNUG_SPECIALIZED uint32_t snug_smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
 /* order.c: sets graph->slots[].step and each step's time. */
 typedef enum snug_ordering {

@@ -1,5 +1,7 @@
 #include "plan/reach.h"
 
+#include "base/for_size.h"
+
 snug_reach snug_fit_reach(uint32_t stride, uint32_t divisor, uint32_t rows, snug_rows_read *read, const void *context) {
     const snug_reach everything = {.stride = 0, .divisor = 1, .start = 0, .extent = UINT32_MAX};
     if (!divisor) return everything;

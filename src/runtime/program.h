@@ -22,7 +22,7 @@ typedef struct snug_step {
 } snug_step;
 
 static inline const snug_ref *snug_step_operands(const snug_step *step) { return (const void *)(step + 1); }
-static inline const void *snug_step_params(const snug_step *step) {
+SNUG_SPECIALIZED const void *snug_step_params(const snug_step *step) {
     return snug_step_operands(step) + step->operand_count;
 }
 
@@ -91,6 +91,6 @@ struct snug_program {
 };
 enum { SNUG_PROGRAM_POINTERS = 4 };
 
-static inline const void *snug_table_data(const snug_program *program, int32_t at) { return program->tables + at; }
+SNUG_SPECIALIZED const void *snug_table_data(const snug_program *program, int32_t at) { return program->tables + at; }
 
 #endif

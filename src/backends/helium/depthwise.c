@@ -65,7 +65,7 @@ static void emit_direct_depthwise(snug_node *node, const snug_layer *layer, snug
     params->block = (uint16_t)(blocks * SNUG_HELIUM_VECTOR);
     snug_helium_begin_direct(node, layer, SNUG_HELIUM_KERNEL(snug_helium_direct_depthwise_s8), &params->scales,
                              SNUG_ABSENT, snug_helium_tap_scratch(params) + blocks * block_bytes);
-    snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW);
+    snug_end_step(node, params, sizeof *params, SNUG_FINDS_EACH_ROW | snug_helium_direct_traits(layer));
 }
 
 /* Half the lanes accumulate with saturation, so no sum may wrap on its way, even one that would wrap back. */

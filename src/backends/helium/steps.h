@@ -33,6 +33,11 @@ bool snug_helium_is_pointwise(const snug_layer *layer);
 /* The scratch that a step aims to stay within. */
 static inline uint32_t snug_helium_scratch_budget(const snug_node *node) { return node->for_speed ? 4096 : 1024; }
 
+/* A direct kernel works out its channels' parameters in every call, which a row of one pixel does not repay. */
+static inline uint32_t snug_helium_direct_traits(const snug_layer *layer) {
+    return layer->window.out_width == 1 ? SNUG_HAS_DEAR_CALLS : 0;
+}
+
 /* The output pixels that a convolution lays out at a time in about this much scratch, when the first takes `first`
  * bytes and each further one `step`. Batches are as equal as they can be, and whole multiples of `together`. */
 uint32_t snug_helium_batch_within(uint32_t pixels, uint32_t together, uint32_t bytes, uint32_t first, uint32_t step);

@@ -202,6 +202,7 @@ close_function snug_helium_sum_filters
 
 /* x - zero is x + q2, which takes a second product. */
 open_function snug_helium_accumulate
+    mov r12, r3
     ldrsb r3, [r1, #snug_helium_product.quant + snug_helium_quant_params.in_zero]
     rsbs r3, r3, #0
     bne 4f
@@ -215,6 +216,7 @@ open_function snug_helium_accumulate
  * times the total of those bytes. Then four vectors of them at a time are held, and meet two filters a round.
  *   r3   the rounds      r5, r9   two filters      r7   the step between them      r8   values      r12   those left */
 5:  push {r4-r11, lr}
+    mov r5, r12
     expect snug_helium_product.filter_step, snug_helium_product.depth+4
     ldrd r12, r7, [r1, #snug_helium_product.depth]
     vmov.i8 q3, #0x80
@@ -230,12 +232,18 @@ open_function snug_helium_accumulate
     letp lr, 6b
     mov r11, r0
     sub r4, r4, r4, lsl #7
+    cbz r5, 1f
+    vdup.32 q0, r4
     dlstp.32 lr, r3
+6:  vstrw.32 q0, [r11], #16
+    letp lr, 6b
+    b 9f
+1:  dlstp.32 lr, r3
 6:  vldrw.32 q0, [r11]
     vadd.i32 q0, q0, r4
     vstrw.32 q0, [r11], #16
     letp lr, 6b
-    lsrs r3, r3, #1
+9:  lsrs r3, r3, #1
     bcs 8f
     cmp r12, #64
     blo 8f

@@ -37,12 +37,14 @@ static void find_direct_requant(const snug_helium_channels *channels, const snug
 static void multiply_direct_vector(const snug_call *call, snug_helium_product *product, uint32_t block,
                                    const int8_t *input, bool starts, int8_t *output) {
     const snug_helium_direct *direct = call->params;
+    bool replaces = starts && direct->quant.in_zero == INT8_MIN;
     snug_helium_channels channels;
     if (output) channels = snug_helium_find_channels(call, &direct->scales, direct->quant.in_zero == INT8_MIN ? -1 : 1);
     for (uint32_t first = 0; first < direct->channels; first += block) {
         advance_direct_product(direct, product, first, block);
-        if (starts) snug_helium_fill(product->requant, 0, snug_helium_groups(product->channels) * SNUG_HELIUM_VECTOR);
-        snug_helium_accumulate(product->requant, product, input);
+        if (starts && !replaces)
+            snug_helium_fill(product->requant, 0, snug_helium_groups(product->channels) * SNUG_HELIUM_VECTOR);
+        snug_helium_accumulate(product->requant, product, input, replaces);
         if (output)
             snug_helium_finish_sums(&channels, first, product->channels,
                                     &(snug_helium_sums){product->requant, output + first, &direct->quant});

@@ -20,7 +20,7 @@ void snug_helium_sum_plain(int32_t *sums, const snug_filter_rows *rows, const in
     product.channels = rows->count;
     product.quant.in_zero = (int8_t)zero_point;
     if (zero_point == INT8_MIN) negate_helium_sums(sums, rows->count);
-    snug_helium_accumulate(sums, &product, values);
+    snug_helium_accumulate(sums, &product, values, false);
     if (zero_point == INT8_MIN) negate_helium_sums(sums, rows->count);
 }
 
