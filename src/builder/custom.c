@@ -1,5 +1,6 @@
 #include "builder/custom.h"
 
+#include "builder/bindings.h"
 #include "builder/storage.h"
 #include "runtime/context.h"
 #include <string.h>
@@ -110,6 +111,19 @@ static snug_status set_up_compiled_custom(snug_node *node, const snug_reserved_o
     return snug_end_step(node, &params, sizeof params, SNUG_AT_START);
 }
 
+/* A slice may lie anywhere in its source, but a custom operator is promised inputs that are 16-aligned. */
+static SNUG_OWN_FRAME void align_custom_inputs(snug_node *node) {
+    for (uint32_t i = 0; i < snug_input_total(node); i++) {
+        snug_arg input;
+        snug_fetch_input(node, i, &input);
+        const snug_value *value = input.present ? snug_value_of(node->builder, input.ref) : NULL;
+        if (!value || !value->is_slice || value->view_offset % SNUG_ALIGNMENT == 0) continue;
+        snug_arg copy = snug_new_temporary(node, input.tensor.type, &input.tensor.shape);
+        snug_copy_tensor(node, &input, &copy, 0);
+        snug_own_binding(node, input.index)->ref = copy.ref;
+    }
+}
+
 static snug_status emit_custom_invoke(snug_node *node, const custom_draft *draft) {
     uint64_t gaps = (uint64_t)snug_align(node->builder->guard_bytes) * SNUG_MAX_SCRATCH_BUFFERS;
     begin_custom_step(node, SNUG_KERNEL(snug_invoke_custom), draft, draft->needs.scratch_bytes + gaps);
@@ -136,5 +150,6 @@ snug_status snug_prepare_custom(snug_node *node, const snug_custom_operator *cus
                             : set_up_loaded_custom(node, custom, stand_in, &draft));
     begin_custom_step(node, SNUG_KERNEL(snug_reset_custom), &draft, 0);
     SNUG_TRY(snug_end_step(node, NULL, 0, SNUG_AT_RESET));
+    align_custom_inputs(node);
     return emit_custom_invoke(node, &draft);
 }

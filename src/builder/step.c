@@ -317,15 +317,23 @@ snug_status snug_copy_tensor(snug_node *node, const snug_arg *from, const snug_a
 }
 
 /* A view keeps all of its input alive, so the planner weighs it. But on a device that takes a step, which is about as
- * large as these inputs, and a recurrent cell has several. */
-enum { MOST_VIEWED_BYTES = 1024 };
+ * large as small inputs, and a recurrent cell has several. With many operators, the planner's own memory is so large
+ * that a larger tensor can be split for nothing. */
+enum { MOST_VIEWED_BYTES = 1024, VIEWED_BYTES_PER_OPERATOR = 16 };
 
+static bool is_cheap_to_view(const snug_node *node, const snug_value *whole) {
+    return whole->bytes <= MOST_VIEWED_BYTES ||
+           (snug_output_total(node) > 1 &&
+            whole->bytes / VIEWED_BYTES_PER_OPERATOR <= node->builder->frames[0].subgraph.operators.count);
+}
+
+/* Built-in kernels need no more alignment than a word, and custom operators are given a copy. */
 bool snug_forward_slice(snug_node *node, const snug_arg *input, const snug_arg *output, uint32_t byte_offset) {
     snug_builder *builder = node->builder;
     const snug_value *whole = snug_value_of(builder, input->ref);
     if (!whole || builder->compiled || builder->depth || builder->keeps_every_tensor || builder->guard_bytes ||
         builder->has_external_tensors || output->ref != SNUG_ABSENT || output->index < 0 ||
-        whole->bytes > MOST_VIEWED_BYTES || (whole->flags & SNUG_VALUE_PINNED) || byte_offset % SNUG_ALIGNMENT)
+        !is_cheap_to_view(node, whole) || (whole->flags & SNUG_VALUE_PINNED) || byte_offset % sizeof(uint32_t))
         return false;
     snug_value slice = {.bytes = output->tensor.bytes,
                         .view_offset = byte_offset + (whole->is_slice ? whole->view_offset : 0),

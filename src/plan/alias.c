@@ -18,12 +18,13 @@ static const snug_use_record *sole_use(const snug_graph *graph, const snug_graph
     return found;
 }
 
-/* Kernels are promised 16-aligned activations, so a view starts only on such a boundary. */
+/* Custom operators are promised 16-aligned activations, so a view starts only on such a boundary. */
 static bool make_view(snug_graph *graph, uint32_t view, uint32_t whole, uint32_t offset) {
+    offset += snug_view_offset(graph, whole);
     if (!is_unshared(graph, view) || (graph->values[whole].flags & SNUG_VALUE_PINNED) || offset % SNUG_ALIGNMENT)
         return false;
-    SNUG_ASSERT(offset + graph->values[view].bytes <= graph->values[whole].bytes);
-    graph->values[view].view_offset = snug_view_offset(graph, whole) + offset;
+    SNUG_ASSERT(offset + graph->values[view].bytes <= snug_root_of(graph, whole)->bytes);
+    graph->values[view].view_offset = offset;
     graph->values[view].root = graph->values[whole].root;
     snug_root_of(graph, whole)->flags |= SNUG_VALUE_HAS_VIEWS;
     return true;

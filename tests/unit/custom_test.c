@@ -42,6 +42,7 @@ static snug_status prepare(snug_context *context) {
 static snug_status invoke(snug_context *context) {
     uint8_t *count = snug_context_data(context), *output = snug_context_output(context, 0).data;
     const uint8_t *input = snug_context_input(context, 0).data;
+    assert_int_equal((uintptr_t)input % 16, 0);
     memset(snug_context_scratch(context, 0), 0xff, 100);
     ++*count;
     for (size_t i = 0; i < WIDTH; i++) output[i] = (uint8_t)(input[i] + *count);
@@ -130,6 +131,29 @@ static void hooks_run_in_order_loaded_and_compiled(void **state) {
     assert_int_equal(snug_start_with(build_reserved(*state, needs, true), &options, arena, sizeof arena, &net),
                      SNUG_OK);
     assert_life_cycle(net, &compiled);
+}
+
+static void a_slice_is_aligned_before_a_custom_operator_reads_it(void **state) {
+    (void)state;
+    static const int32_t begin[] = {4}, size[] = {WIDTH};
+    snug_test_tensor part = snug_test_stored(SNUG_UINT8, SNUG_SHAPE(WIDTH), NULL);
+    block model = write_graph(&(snug_draft_subgraph){
+        SNUG_TENSORS(snug_test_stored(SNUG_UINT8, SNUG_SHAPE(2 * WIDTH), NULL),
+                     snug_test_constant(snug_test_stored(SNUG_INT32, SNUG_SHAPE(1), begin)),
+                     snug_test_constant(snug_test_stored(SNUG_INT32, SNUG_SHAPE(1), size)), part, part),
+        SNUG_INDICES(0), SNUG_INDICES(4),
+        SNUG_DRAFT_OPERATORS({.op = &snug_op_slice, .inputs = SNUG_INDICES(0, 1, 2), .outputs = SNUG_INDICES(3)},
+                             {.custom_name = counter.name,
+                              .inputs = SNUG_INDICES(3),
+                              .outputs = SNUG_INDICES(4),
+                              .custom_options = "a",
+                              .custom_options_bytes = 1})});
+    snug_net *net;
+    assert_int_equal(load(&model, (snug_options){0}, arena, sizeof arena, &net), SNUG_OK);
+    for (uint8_t i = 0; i < 2 * WIDTH; i++) ((uint8_t *)snug_input(net, 0).data)[i] = i;
+    assert_int_equal(snug_invoke(net), SNUG_OK);
+    for (uint8_t i = 0; i < WIDTH; i++) assert_int_equal(((uint8_t *)snug_output(net, 0).data)[i], begin[0] + i + 1);
+    free(model.data);
 }
 
 static void an_invoke_stops_at_the_first_failing_node(void **state) {
@@ -288,6 +312,7 @@ static void a_node_in_a_branch_is_set_up_once_and_runs_when_chosen(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hooks_run_in_order_loaded_and_compiled),
+        cmocka_unit_test(a_slice_is_aligned_before_a_custom_operator_reads_it),
         cmocka_unit_test(an_invoke_stops_at_the_first_failing_node),
         cmocka_unit_test(the_external_context_is_set_once),
         cmocka_unit_test(a_reservation_predicts_the_exact_arena),

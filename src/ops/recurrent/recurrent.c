@@ -14,8 +14,14 @@ snug_status snug_require_matrix(snug_node *node, uint32_t position, snug_type ty
     return snug_require_type(node, &arg, type);
 }
 
+static SNUG_OWN_FRAME int32_t zero_point_of_input(snug_node *node, uint32_t position) {
+    snug_arg input;
+    snug_fetch_input(node, position, &input);
+    return input.tensor.zero_point;
+}
+
 snug_status snug_require_weights(snug_node *node, uint32_t position, snug_type type, uint32_t outer, uint32_t inner) {
-    int32_t zero_point = snug_node_input(node, position).tensor.zero_point;
+    int32_t zero_point = zero_point_of_input(node, position);
     SNUG_SUPPORT(node, !zero_point || type == SNUG_FLOAT32, "input %u has zero point %d, expected 0",
                  (unsigned)position, (int)zero_point);
     return snug_require_matrix(node, position, type, outer, inner);
