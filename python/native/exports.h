@@ -71,11 +71,12 @@ typedef struct snugml_loaded {
     size_t shared_count;
 } snugml_loaded;
 
-/* Both plan for speed, and keep the inputs, which start at zero. `signature` is NULL for subgraph 0. */
-SNUGML_EXPORT bool snugml_measure(const snug_model *model, const char *signature, bool keep_tensors,
+/* Both plan for speed, and keep the inputs, which start at zero. `signature` is NULL for subgraph 0, and
+ * `hop_steps` is 0 for no hop. */
+SNUGML_EXPORT bool snugml_measure(const snug_model *model, const char *signature, bool keep_tensors, uint32_t hop_steps,
                                   size_t *arena_bytes);
-SNUGML_EXPORT bool snugml_load(const snug_model *model, const char *signature, bool keep_tensors, void *arena,
-                               size_t arena_bytes, snugml_loaded *loaded);
+SNUGML_EXPORT bool snugml_load(const snug_model *model, const char *signature, bool keep_tensors, uint32_t hop_steps,
+                               void *arena, size_t arena_bytes, snugml_loaded *loaded);
 
 SNUGML_EXPORT size_t snugml_view_count(const snug_net *net);
 SNUGML_EXPORT snugml_view snugml_view_at(const snug_net *net, size_t position);

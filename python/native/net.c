@@ -4,20 +4,24 @@
 #include "exports.h"
 #include <string.h>
 
-static snug_build_request interpreter_request(const snug_model *model, const char *signature, bool keep_tensors) {
+static snug_build_request interpreter_request(const snug_model *model, const char *signature, bool keep_tensors,
+                                              const snug_hop *hop) {
     return (snug_build_request){.model = model->file.bytes,
                                 .model_bytes = model->file.size,
                                 .options = {.optimize = SNUG_OPTIMIZE_SPEED,
                                             .keep_inputs = true,
                                             .keep_tensors = keep_tensors,
-                                            .signature = signature},
+                                            .signature = signature,
+                                            .hop = hop->steps ? hop : NULL},
                                 .operators = snug_all_operators,
                                 .operator_count = snug_all_operator_count,
                                 .target = snug_native_target()};
 }
 
-bool snugml_measure(const snug_model *model, const char *signature, bool keep_tensors, size_t *arena_bytes) {
-    snug_build_request request = interpreter_request(model, signature, keep_tensors);
+bool snugml_measure(const snug_model *model, const char *signature, bool keep_tensors, uint32_t hop_steps,
+                    size_t *arena_bytes) {
+    snug_hop hop = snug_make_hop(hop_steps);
+    snug_build_request request = interpreter_request(model, signature, keep_tensors, &hop);
     planned_model planned;
     if (!plan_model(&request, &planned)) return false;
     *arena_bytes = planned.arena_bytes;
@@ -66,10 +70,11 @@ static void list_shared_state(void *user, const snug_builder *builder) {
     }
 }
 
-bool snugml_load(const snug_model *model, const char *signature, bool keep_tensors, void *arena, size_t arena_bytes,
-                 snugml_loaded *loaded) {
+bool snugml_load(const snug_model *model, const char *signature, bool keep_tensors, uint32_t hop_steps, void *arena,
+                 size_t arena_bytes, snugml_loaded *loaded) {
     snug_error error = {0};
-    snug_build_request request = interpreter_request(model, signature, keep_tensors);
+    snug_hop hop = snug_make_hop(hop_steps);
+    snug_build_request request = interpreter_request(model, signature, keep_tensors, &hop);
     request.options.error = &error;
     request.observe_steps = list_shared_state;
     request.user = loaded;

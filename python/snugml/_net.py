@@ -19,11 +19,11 @@ class Net:
     """
 
     def __init__(
-        self, model: Model, variables: Variables, subgraph: int, signature: bytes | None, keep_tensors: bool
+        self, model: Model, variables: Variables, subgraph: int, signature: bytes | None, keep_tensors: bool, hop: int
     ) -> None:
         self._model = model  # the net points into it
         self._variables = variables
-        request, size = (model.handle, signature, keep_tensors), ctypes.c_size_t()
+        request, size = (model.handle, signature, keep_tensors, hop), ctypes.c_size_t()
         _native.call(RuntimeError, _native.measure, *request, size)
         self._arena = _native.aligned_bytes(size.value)
         loaded = _native.Loaded()
@@ -38,6 +38,8 @@ class Net:
         self.inputs = model.inputs(subgraph)
         self.arrays: dict[int, NDArray[Any]] = {}
         self._results: list[tuple[NDArray[Any], NDArray[Any]]] = []
+        if hop and self.inputs[0] in model.outputs(subgraph):
+            raise RuntimeError(f"tensor {self.inputs[0]} cannot be both a hop of the input and the whole window's output")
         for position in range(_native.view_count(self._handle)):
             view = _native.view_at(self._handle, position)
             if view.index not in self.arrays and has_array_form(view.type):

@@ -1,6 +1,7 @@
 """An interpreter that stands in for those of tflite_runtime and ai_edge_litert."""
 
 import enum
+import operator
 import os
 import warnings
 from collections.abc import Callable, Sequence
@@ -30,7 +31,7 @@ class Interpreter:
     """Runs a .tflite model on this machine. Give either `model_path` or `model_content`.
 
     `experimental_preserve_all_tensors` lets get_tensor read what lies between the operators. LiteRT's other arguments
-    are accepted, and change nothing.
+    are accepted, and change nothing. With `hop`, input 0 is only that many newest steps of a window that slides.
     """
 
     def __init__(
@@ -46,11 +47,15 @@ class Interpreter:
         experimental_compress_quantization_zero_points: bool = False,
         experimental_disable_delegate_node_fusion: bool = False,
         experimental_force_delegate_node_profiling: bool = False,
+        *,
+        hop: int | None = None,
     ) -> None:
         if bool(model_path) == bool(model_content):
             raise ValueError("expected either model_path or model_content")
         if num_threads is not None and (not isinstance(num_threads, int) or num_threads < 1):
             raise ValueError(f"expected num_threads to be a positive int, but got {num_threads!r}")
+        if hop is not None and not 0 < operator.index(hop) < 2**32:
+            raise ValueError(f"expected hop to be a positive number of steps, but got {hop!r}")
         if experimental_delegates:
             warnings.warn("Snug ignores delegates, and runs the whole model itself", stacklevel=2)
         try:
@@ -58,6 +63,7 @@ class Interpreter:
         except OSError as error:
             raise ValueError(f"cannot read {model_path}: {error.strerror}") from error
         self._keep_tensors = experimental_preserve_all_tensors
+        self._hop = int(hop or 0)
         self._variables = Variables()
         self._nets: dict[int, Net] = {}  # by subgraph
 
@@ -120,7 +126,7 @@ class Interpreter:
 
     def _load(self, subgraph: int, signature: bytes | None) -> Net:
         if subgraph not in self._nets:
-            self._nets[subgraph] = Net(self._model, self._variables, subgraph, signature, self._keep_tensors)
+            self._nets[subgraph] = Net(self._model, self._variables, subgraph, signature, self._keep_tensors, self._hop)
         return self._nets[subgraph]
 
     def _loaded(self, subgraph: int, error: type[Exception]) -> Net:

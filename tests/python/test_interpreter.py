@@ -326,3 +326,26 @@ def test_interpreters_run_side_by_side_in_threads() -> None:
     cases = [CASES / name for name in ("resnet_int8", "keyword_dscnn_int8", "call_once_int32_accumulate")] * 8
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda case: check_case(allocated(case / "model.tflite"), case), cases))
+
+
+def test_hops_give_what_whole_windows_do() -> None:
+    whole, hopping = (allocated(CASES / "keyword_dscnn_int8/model.tflite", hop=hop) for hop in (None, 2))
+    window, newest = whole.get_input_details()[0], hopping.get_input_details()[0]
+    scores, steps = whole.get_output_details()[0]["index"], window["shape"][1]
+    assert newest["shape"].tolist() == [1, 2, *window["shape"][2:]]
+    for seed in range(2):
+        signal = np.full(window["shape"], window["quantization"][1], np.int8)
+        for block in np.random.default_rng(seed).integers(-128, 128, (steps, *newest["shape"]), np.int8):
+            signal = np.concatenate([signal, block], axis=1)[:, -steps:]
+            for interpreter, values in ((whole, signal), (hopping, block)):
+                interpreter.set_tensor(window["index"], values)
+                interpreter.invoke()
+            np.testing.assert_array_equal(hopping.get_tensor(scores), whole.get_tensor(scores))
+        hopping.reset_all_variables()
+
+
+def test_a_bad_hop_is_refused() -> None:
+    with pytest.raises(ValueError, match="positive number of steps"):
+        Interpreter(models.chain(), hop=0)
+    with pytest.raises(RuntimeError, match="must be from 1 to 3"):
+        allocated(models.chain(), hop=4)

@@ -39,6 +39,7 @@ def test_the_installed_package_is_typed_and_has_the_version_of_the_command() -> 
         ({"target": "cortex-m4", "mode": "compile", "effort": 0}, "--target cortex-m4 --mode compile --effort 0"),
         ({"optimize": "speed", "keep_inputs": True, "keep_tensors": False}, "--optimize speed --keep-inputs"),
         ({"target": "rv32", "budget": "64k", "signature": None}, "--target rv32 --budget 64k"),
+        ({"hop": 3, "optimize": "speed"}, "--hop 3 --optimize speed"),
         (
             {"camera": "64x48:yuyv", "fit": "pad", "pixels": (-1, 1), "stream_output": True},
             "--camera 64x48:yuyv --fit pad --pixels -1,1 --stream-output",

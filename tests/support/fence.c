@@ -1,6 +1,7 @@
 #include "support/fence_calls.h"
 
 #include "builder/lists.h"
+#include "runtime/hop.h"
 #include "runtime/net.h"
 #include "testing/reached.h"
 #include <stdlib.h>
@@ -70,11 +71,22 @@ fenced_rows rows_declared(const snug_call *call, const fenced_operand *operand) 
     return (fenced_rows){reached.first, reached.end, operand->bytes / span.rows};
 }
 
+/* A hop's part calls another step's kernel, on operands that no step declares. The plan checker watches those. */
+static snug_status run_part_unfenced(const fence *fence, const snug_call *call) {
+    snug_program program = fence->fenced;
+    snug_net net = {.program = &program};
+    snug_call part = *call;
+    program.kernels = fence->kernels;
+    part.net = &net;
+    return snug_run_part(&part);
+}
+
 static snug_status run_fenced(const snug_call *call) {
     const snug_net *net = call->net;
     fence *fence = (void *)net->program;
     const snug_step *step = (const snug_step *)(const void *)call->operands - 1;
     if (fence->calls_left && !--fence->calls_left) return SNUG_ERROR_OVERRUN;
+    if (fence->kernels[step->kernel] == snug_run_part) return run_part_unfenced(fence, call);
     fenced_step wanted = {.record_at = (int32_t)((const uint8_t *)step - net->program->tables)};
     const fenced_step *noted = bsearch(&wanted, fence->steps, fence->step_count, sizeof wanted, compare_fenced_steps);
     if (!noted) abort();

@@ -95,7 +95,7 @@ static uint32_t take_choice(uint32_t *choices, uint32_t count) {
     return choice;
 }
 
-static void choose_request(snug_build_request *request, uint32_t *choices) {
+static void choose_request(snug_build_request *request, snug_hop *hop, uint32_t *choices) {
     static const snug_camera cameras[] = {{.format = &snug_rgb565, .width = 23, .height = 30},
                                           {.format = &snug_uyvy, .width = 6, .height = 3, .fit = SNUG_FIT_PAD}};
     snug_options *options = &request->options;
@@ -109,7 +109,9 @@ static void choose_request(snug_build_request *request, uint32_t *choices) {
     default: break;
     }
     uint32_t budget = take_choice(choices, 256);
+    *hop = snug_make_hop(1 + budget % 4);
     switch (take_choice(choices, 16)) {
+    case 4: options->hop = hop; break;
     case 5: options->edges = &snug_integer_io; break;
     case 6: options->stream_output = &snug_output_rows; break;
     case 7: options->camera = &cameras[budget % 2], options->stream_input = true; break;
@@ -271,7 +273,8 @@ trial_result try_model(const uint8_t *bytes, size_t size, uint32_t choices, size
                                   .operators = snug_all_operators,
                                   .operator_count = snug_all_operator_count,
                                   .target = snug_native_target()};
-    choose_request(&request, &choices);
+    snug_hop hop;
+    choose_request(&request, &hop, &choices);
     uint32_t second_run = take_choice(&choices, 4);
     outcome planned = plan_and_invoke(request, choices, arena_cap);
     result.invoked = planned.invoked;

@@ -4,11 +4,13 @@
 #include "bench/tuning.h"
 #include "commands/commands.h"
 #include "commands/request.h"
-#include "planning/survey.h"
+#include "planning/hops.h"
 #include <stdio.h>
 
 /* Steps carry only their position in a subgraph, so those of called subgraphs count towards the same position here. */
-static void name_layers(const surveyed_model *surveyed, json_t *layers) {
+static void name_layers(const surveyed_model *surveyed, const planned_model *planned, const char *edges,
+                        json_t *layers) {
+    const uint64_t *macs = invoked_macs(surveyed, planned);
     for (size_t i = 0; i < json_array_size(layers); i++) {
         json_t *layer = json_array_get(layers, i);
         uint32_t position = (uint32_t)count_in(layer, "operator");
@@ -17,10 +19,9 @@ static void name_layers(const surveyed_model *surveyed, json_t *layers) {
         if (is_main) snug_read_operator(surveyed->model, &surveyed->graph, position, &op);
         json_object_set_new(layer, "name",
                             json_text(is_main                 ? snug_operator_name(&op)
-                                      : position == SNUG_NONE ? "camera and streams"
+                                      : position == SNUG_NONE ? edges
                                                               : "in a subgraph"));
-        json_object_set_new(layer, "macs",
-                            json_count(is_main ? count_macs(surveyed->model, &surveyed->graph, &op) : 0));
+        json_object_set_new(layer, "macs", json_count(is_main ? macs[position] : 0));
     }
 }
 
@@ -110,7 +111,7 @@ bool bench_command(const arguments *given) {
     bool has_cycles = json_object_get(result, "cycles");
     const char *unit = has_cycles ? "cycles" : on_board ? "instructions" : "nanoseconds";
     json_t *layers = json_object_get(result, "layers");
-    name_layers(&surveyed, layers);
+    name_layers(&surveyed, &planned, request.options.hop ? "sliding window" : "camera and streams", layers);
     explain_kernels(&surveyed, &planned, request.target.backend, unit, layers);
     json_object_set_new(result, "target", json_string(target_name(given)));
     if (has_cycles && given->megahertz > 0) {

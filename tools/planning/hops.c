@@ -2,7 +2,6 @@
 
 #include "builder/bindings.h"
 #include "planning/schedule.h"
-#include "planning/survey.h"
 
 static snug_status visit_watcher(snug_placer *placer, snug_build_stage stage, snug_builder *builder,
                                  snug_layout *layout, void *subject) {
@@ -29,8 +28,7 @@ typedef struct layer_rows {
     uint32_t rows;
 } layer_rows;
 
-/* Each operator's multiply-accumulates, in proportion to the rows that its parts make. */
-static uint64_t invoked_macs(const surveyed_model *surveyed, const planned_model *planned) {
+uint64_t *invoked_macs(const surveyed_model *surveyed, const planned_model *planned) {
     uint32_t count = surveyed->graph.operators.count;
     layer_rows *layers = allocate(count + 1, sizeof *layers);
     step_list invoked = invoked_steps(planned->built.program);
@@ -41,14 +39,20 @@ static uint64_t invoked_macs(const surveyed_model *surveyed, const planned_model
         if (!layer->step || whole < layer->step) *layer = (layer_rows){whole, 0}; /* records are laid downwards */
         if (whole == layer->step) layer->rows += step->rows;
     }
-    uint64_t sum = 0;
+    uint64_t *all = allocate(count + 1, sizeof *all);
     for (uint32_t position = 0; position < count; position++) {
         snug_model_operator op;
         snug_read_operator(surveyed->model, &surveyed->graph, position, &op);
         uint64_t macs = count_macs(surveyed->model, &surveyed->graph, &op);
         const layer_rows *layer = &layers[position];
-        sum += layer->step && layer->rows < layer->step->rows ? macs / layer->step->rows * layer->rows : macs;
+        all[position] = layer->step && layer->rows < layer->step->rows ? macs / layer->step->rows * layer->rows : macs;
     }
+    return all;
+}
+
+static uint64_t total_macs(const surveyed_model *surveyed, const planned_model *planned) {
+    uint64_t sum = 0, *macs = invoked_macs(surveyed, planned);
+    for (uint32_t position = 0; position < surveyed->graph.operators.count; position++) sum += macs[position];
     return sum;
 }
 
@@ -111,7 +115,7 @@ static hop_choice try_hop(const surveyed_model *surveyed, snug_build_request req
     request.options.budget_bytes = 0;
     planned_model planned;
     if (!plan_model(&request, &planned)) return (hop_choice){.steps = steps};
-    hop_choice choice = {steps, invoked_macs(surveyed, &planned), planned.arena_bytes};
+    hop_choice choice = {steps, total_macs(surveyed, &planned), planned.arena_bytes};
     if (state_bytes) *state_bytes = planned.built.program->layout->state_bytes;
     release(planned.memory);
     return choice;
@@ -123,7 +127,7 @@ bool study_hop(const snug_build_request *request, const planned_model *planned, 
     const snug_options *options = &request->options;
     uint32_t steps = options->hop->steps;
     size_t own_state_bytes = 0;
-    *study = (hop_study){.planned = {steps, invoked_macs(&surveyed, planned), planned->arena_bytes}};
+    *study = (hop_study){.planned = {steps, total_macs(&surveyed, planned), planned->arena_bytes}};
     study->whole_window = try_hop(&surveyed, *request, 0, options->optimize, &own_state_bytes);
     study->kept_bytes = planned->built.program->layout->state_bytes - own_state_bytes;
     bool is_for_ram = !options->budget_bytes && options->optimize == SNUG_OPTIMIZE_RAM;

@@ -4,6 +4,7 @@
 
 #include "hops/hops.h"
 #include "planning/planned.h"
+#include "planning/survey.h"
 
 /* Is shown the steps of the whole window at each attempt of a build, unless input 0 cannot hop. */
 typedef struct hop_watcher hop_watcher;
@@ -14,6 +15,9 @@ struct hop_watcher {
 };
 
 void watch_hops(snug_build_request *request, hop_watcher *watcher, hop_sighting *see);
+
+/* Each operator's multiply-accumulates in one invoke. With a hop they are in proportion to the rows that it makes. */
+uint64_t *invoked_macs(const surveyed_model *surveyed, const planned_model *planned);
 
 typedef struct hop_choice {
     uint32_t steps;
