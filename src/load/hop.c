@@ -12,7 +12,9 @@ typedef struct hop_placer {
     bool reuses; /* or it keeps just the window */
     snug_hop_goal goal;
     uint32_t most_kept_bytes;
-    uint32_t kept_bytes; /* in the latest attempt; 0 if it kept only the window */
+    /* Of the latest attempt. */
+    uint32_t kept_bytes; /* 0 if it kept only the window */
+    uint64_t work;
 } hop_placer;
 
 static snug_status check_hop_options(snug_builder *builder) {
@@ -75,9 +77,10 @@ static SNUG_OWN_FRAME snug_status slide_input(hop_placer *placer, snug_node *mai
     snug_hops hops;
     SNUG_TRY(snug_open_hops(&hops, main, window, reuses ? SNUG_MAX_HOP_STEPS : 0));
     snug_follow_time(&hops, record->bytes);
-    uint64_t kept_bytes = snug_choose_kept(&hops, placer->goal, placer->most_kept_bytes).kept_bytes;
-    if (kept_bytes > snug_range_size(hops.tensors->held[SNUG_NEW_END]))
-        placer->kept_bytes = kept_bytes < UINT32_MAX ? (uint32_t)kept_bytes : UINT32_MAX;
+    snug_hop_cost cost = snug_choose_kept(&hops, placer->goal, placer->most_kept_bytes);
+    placer->work = reuses ? cost.work : UINT64_MAX;
+    if (cost.kept_bytes > snug_range_size(hops.tensors->held[SNUG_NEW_END]))
+        placer->kept_bytes = cost.kept_bytes < UINT32_MAX ? (uint32_t)cost.kept_bytes : UINT32_MAX;
     return snug_split_steps(&hops, &input.tensor, newest);
 }
 
@@ -127,27 +130,49 @@ static snug_status hop_in_least_ram(hop_build *build) {
     return reuses ? attempt_smallest_hop(build, true) : plain;
 }
 
-/* Keeps less and less, each time with fast kernels and then with lean ones. The last round keeps just the window. */
-static snug_status hop_within_budget(hop_build *build) {
-    enum { ROUNDS = 6, LEAST_CUT = 8 };
+/* SNUG_ERROR_BUDGET, without a message, if the plan does not fit. */
+static snug_status attempt_within_budget(hop_build *build, snug_hop_goal goal, bool for_speed) {
     size_t budget = build->request.options.budget_bytes;
-    uint32_t bounded = snug_bounded_budget(budget);
+    build->placer.goal = goal;
+    snug_status status =
+        attempt_hop(build, (snug_attempt_choice){.for_speed = for_speed, .budget_bytes = snug_bounded_budget(budget)});
+    if (is_final_failure(build, status)) return status;
+    return status == SNUG_OK && build->result->needed_bytes <= budget ? SNUG_OK : SNUG_ERROR_BUDGET;
+}
+
+/* Keeps less and less, each time with fast kernels and then with lean ones. The last round keeps just the window. */
+static snug_status keep_what_fits(hop_build *build) {
+    enum { ROUNDS = 6, FIRST_CUT = 8 };
     hop_placer *placer = &build->placer;
-    placer->goal = SNUG_HOP_WITHIN_BYTES;
-    placer->most_kept_bytes = bounded;
-    for (uint32_t round = 1;; round++) {
-        placer->reuses = round < ROUNDS && placer->most_kept_bytes;
-        for (uint32_t lean = 0; lean < 2; lean++) {
-            snug_status status = attempt_hop(build, (snug_attempt_choice){.for_speed = !lean, .budget_bytes = bounded});
-            if (is_final_failure(build, status) || (status == SNUG_OK && build->result->needed_bytes <= budget))
-                return status;
-        }
-        if (!placer->reuses) break;
+    placer->most_kept_bytes = snug_bounded_budget(build->request.options.budget_bytes);
+    for (uint32_t round = 0;; round++) {
+        placer->reuses = round + 1 < ROUNDS && placer->most_kept_bytes;
+        snug_status status = attempt_within_budget(build, SNUG_HOP_WITHIN_BYTES, true);
+        if (status == SNUG_ERROR_BUDGET) status = attempt_within_budget(build, SNUG_HOP_WITHIN_BYTES, false);
+        if (status != SNUG_ERROR_BUDGET || !placer->reuses) return status;
         uint32_t kept = placer->kept_bytes < placer->most_kept_bytes ? placer->kept_bytes : placer->most_kept_bytes;
-        placer->most_kept_bytes = kept - kept / (LEAST_CUT >> (round - 1) / 2);
+        placer->most_kept_bytes = kept - kept / (FIRST_CUT >> round / 2);
     }
+}
+
+/* The search does not weigh working memory, so the plans for speed and for RAM can fit where it finds nothing as good.
+ */
+static snug_status hop_within_budget(hop_build *build) {
+    hop_placer *placer = &build->placer;
+    placer->reuses = true;
+    snug_status fast = attempt_within_budget(build, SNUG_HOP_FOR_SPEED, true);
+    if (fast != SNUG_OK && fast != SNUG_ERROR_BUDGET) return fast;
+    uint64_t fast_work = placer->work;
+    snug_status status = keep_what_fits(build);
+    if (status != SNUG_OK && status != SNUG_ERROR_BUDGET) return status;
+    if (fast == SNUG_OK && (status != SNUG_OK || placer->work > fast_work)) {
+        placer->reuses = true;
+        return attempt_within_budget(build, SNUG_HOP_FOR_SPEED, true);
+    }
+    if (status == SNUG_OK) return status;
     SNUG_TRY(hop_in_least_ram(build));
-    return build->result->needed_bytes <= budget ? SNUG_OK : snug_refuse_budget(&build->request, build->result);
+    bool fits = build->result->needed_bytes <= build->request.options.budget_bytes;
+    return fits ? SNUG_OK : snug_refuse_budget(&build->request, build->result);
 }
 
 static snug_status build_with_hop(const snug_build_request *request, void *memory, size_t bytes, snug_built *built,

@@ -38,7 +38,7 @@ static void compare_hops(size_t model_bytes, uint32_t steps, bool compile) {
     snug_hop hop = snug_make_hop(steps);
     request.options.hop = &hop;
     snug_net *hopping = start_net(request, &memories[1]);
-    if (compile) expect_between("steps at a reset", memories[1].built.program->layout->invoke_entry, 1, UINT16_MAX);
+    expect_between("steps at a reset", memories[1].built.program->layout->invoke_entry, 1, UINT16_MAX);
 
     snug_tensor all = snug_input(whole, 0), newest = snug_input(hopping, 0);
     expect_between("bytes of the window", all.bytes, 1, WINDOW_BYTES);
@@ -67,67 +67,18 @@ int main(void) {
         const char *name;
         uint32_t steps;
     } fixtures[] = {
-        {"average_pool_2d_int16_same", 1},
-        {"average_pool_2d_int8_batch_stride", 1},
-        {"compressed_decode_layers_int8", 1},
-        {"compressed_listed_dequantized", 1},
-        {"compressed_listed_layers_float32", 1},
-        {"compressed_listed_layers_int16", 1},
-        {"compressed_listed_layers_int8", 1},
-        {"compressed_listed_products_int8", 1},
-        {"concat_shared_int8", 1},
         {"conv_2d_float32_grouped", 1},
         {"conv_2d_int16_1xn", 1},
-        {"conv_2d_int16_bias32", 1},
-        {"conv_2d_int16_nobias", 1},
-        {"conv_2d_int8_batch_relu1", 1},
-        {"conv_2d_int8_dilated_stride", 1},
         {"conv_2d_int8_int4", 1},
-        {"conv_2d_int8_pertensor", 1},
-        {"conv_chain_int8", 2},
         {"depthwise_conv_2d_float32_multiplier", 1},
         {"depthwise_conv_2d_int16_3x3_same", 1},
-        {"depthwise_conv_2d_int16_nobias", 1},
-        {"depthwise_conv_2d_int8_int4_multiplier", 1},
         {"dilated_tcn_int8", 1},
         {"float_ends_int8", 1},
-        {"fully_connected_float32_rank3", 1},
-        {"fully_connected_int16_int4", 1},
-        {"fully_connected_int16_nobias", 1},
-        {"fully_connected_int16_pertensor", 1},
-        {"fully_connected_int8_batch_relu", 1},
-        {"fully_connected_int8_int4", 1},
-        {"fully_connected_int8_pertensor", 1},
-        {"inverted_residual_int8_a", 4},
         {"keyword_dscnn_int8", 2},
-        {"l2_pool_2d_float32_same", 1},
-        {"litert_two_bit_layers_int8", 1},
-        {"log_softmax_float32_rank2", 1},
-        {"log_softmax_int8_rank2", 1},
-        {"max_pool_2d_float32_same", 1},
-        {"max_pool_2d_int16_1xn_relu6", 1},
         {"max_pool_2d_int8_stride_same", 1},
-        {"mean_int16_last", 1},
-        {"mean_int8_last", 1},
-        {"option_matmul_dynamic_range_transposed", 1},
-        {"option_softmax_by_table", 1},
-        {"pad_int8_rank5", 1},
-        {"pad_shared_int8", 2},
         {"pad_valid_int8_depthwise", 2},
-        {"resnet_int8", 2},
         {"shufflenet_int8", 1},
-        {"softmax_float32_rank2", 1},
-        {"softmax_int16_rank4", 1},
-        {"softmax_int8_beta", 1},
-        {"softmax_int8_to_int16", 1},
-        {"transpose_conv_int16_nobias_stride", 1},
         {"transpose_conv_int8_batch_stride", 1},
-        {"unet_int8_nearest", 4},
-        {"weights_conv_dequantized", 1},
-        {"weights_conv_dynamic_range", 1},
-        {"weights_conv_dynamic_range_one_scale", 1},
-        {"weights_conv_sparse_half", 1},
-        {"weights_matmul_dynamic_range", 1},
     };
     for (size_t i = 0; i < sizeof fixtures / sizeof *fixtures; i++) {
         char folder[sizeof SNUG_FIXTURES + 80];

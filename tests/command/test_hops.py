@@ -78,6 +78,7 @@ def test_a_larger_budget_buys_more_reuse() -> None:
     plans = [plan("--hop", 2, "--budget", budget) for budget in budgets]
     assert all(each["arena_bytes"] <= budget for each, budget in zip(plans, budgets, strict=True))
     assert plans[0]["hop"]["macs"] > plans[1]["hop"]["macs"] > plans[2]["hop"]["macs"]
+    assert plan("--hop", 2, "--budget", fast)["hop"]["macs"] <= ends["for_speed"]["macs"]
     assert f"the least that can be met is {least}" in refusal("plan", MODEL, *M4, "--hop", 2, "--budget", least - 16)
 
 
