@@ -39,7 +39,9 @@ class Net:
         self.arrays: dict[int, NDArray[Any]] = {}
         self._results: list[tuple[NDArray[Any], NDArray[Any]]] = []
         if hop and self.inputs[0] in model.outputs(subgraph):
-            raise RuntimeError(f"tensor {self.inputs[0]} cannot be both a hop of the input and the whole window's output")
+            raise RuntimeError(
+                f"tensor {self.inputs[0]} cannot be both a hop of the input and the whole window's output"
+            )
         for position in range(_native.view_count(self._handle)):
             view = _native.view_at(self._handle, position)
             if view.index not in self.arrays and has_array_form(view.type):

@@ -1,8 +1,8 @@
 /* What every kernel is given: resolved parameters, operands, and a range of rows.
  *
  * The contract, which lets whole-tensor execution, overlap, fusion and bounded steps share one code path:
- * - A call makes rows [first_row, end_row) and writes no others. Over an invoke the ranges rise, without gaps, from 0;
- *   rows that nothing reads may never be asked for. The result does not depend on where the ranges are cut.
+ * - A call makes rows [first_row, end_row) and writes no others. An invoke's ranges rise from 0 without gaps, except
+ *   for rows that nothing reads or that a hop keeps. The result does not depend on where the ranges are cut.
  * - It reads only the input rows that its operator declared for that range. Others may be gone, or not yet made.
  *   Not one byte outside an operand may be touched, even by a read that is thrown away.
  * - The call's rows are contiguous in its output, and in every input that is read row for row. An input read through

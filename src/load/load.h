@@ -38,8 +38,10 @@ typedef struct snug_build_request {
     uint32_t skipped_passes; /* SNUG_PASS_ flags, to show or test what each is worth */
     uint32_t guard_bytes;    /* if not 0, no buffers share memory, and each has this many unused bytes on both sides */
     const snug_search_limits *search; /* with `compile`, how hard to search for a better packing; NULL not to */
-    const char **kernel_names;        /* NULL, or room for SNUG_MAX_KERNELS names, which SNUG_ALL_TARGETS builds fill */
-                                      /* Shown what the operators declared, before any planning. May be NULL. */
+#ifdef SNUG_ALL_TARGETS
+    const char **kernel_names; /* NULL, or room for SNUG_MAX_KERNELS names */
+#endif
+    /* Shown what the operators declared, before any planning. May be NULL. */
     void (*observe_steps)(void *user, const snug_builder *builder);
     /* Shown the finished plan and its program, just before the planner's memory is given up.
      * With a budget it may see several plans, of which the last is kept. May be NULL. */

@@ -34,7 +34,7 @@ def test_the_readme_example_classifies(tmp_path: Path) -> None:
 
 
 def test_the_api_examples_compile() -> None:
-    for example in examples("docs/api.md") + examples("docs/cameras.md"):
+    for example in examples("docs/api.md") + examples("docs/cameras.md") + examples("docs/sliding-windows.md"):
         subprocess.run(["cc", *FLAGS, f"-I{ROOT}/include", "-c", write("example.c", example)], check=True)
 
 

@@ -1,4 +1,4 @@
-"""--hop: input 0 is the newest steps of a window. tests/unit/hop_test.c compares many more models with whole windows."""
+"""--hop: input 0 is the newest steps of a window. tests/unit/hop_test.c holds many more models to whole windows."""
 
 import re
 from pathlib import Path
@@ -48,7 +48,20 @@ def test_code_without_a_hop_carries_none_of_it() -> None:
 
 def test_the_window_starts_as_real_zeros() -> None:
     model = identity([1, 3, 2], "int8", 0.5, -7)
-    assert received(model, write("x.bin", bytes([1, 2, 3, 4])), "--hop", 1) == [-7, -7, -7, -7, 1, 2, -7, -7, 1, 2, 3, 4]
+    assert received(model, write("x.bin", bytes([1, 2, 3, 4])), "--hop", 1) == [
+        -7,
+        -7,
+        -7,
+        -7,
+        1,
+        2,
+        -7,
+        -7,
+        1,
+        2,
+        3,
+        4,
+    ]
 
 
 def test_plan_says_what_is_reused_and_what_it_costs() -> None:
