@@ -145,7 +145,7 @@ static uint32_t window_steps(const snug_build_request *request) {
 static uint32_t pick_hop(uint64_t *seed, uint32_t steps) {
     static const uint32_t suited[] = {1, 2, 2, 3, 4, 4, 6, 6, 12};
     uint32_t hop = suited[random_bits(seed) % COUNT_OF(suited)];
-    return hop <= steps && random_between(seed, 0, 7) ? hop : 1 + random_bits(seed) % steps;
+    return hop <= steps && random_between(seed, 0, 7) ? hop : (uint32_t)random_between(seed, 1, (int32_t)steps);
 }
 
 /* Returns the parts of its plan for speed. */
