@@ -7,7 +7,7 @@
 #include "fixture_files.h"
 #include "host_arenas.h"
 
-enum { LOAD_STACK_BYTES = 5120, INVOKE_STACK_BYTES = 1023 };
+enum { LOAD_STACK_BYTES = 3072, INVOKE_STACK_BYTES = 1023 };
 
 static _Alignas(16) uint8_t arena[1 << 20];
 static _Alignas(16) uint8_t model[1 << 19];
