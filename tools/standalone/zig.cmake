@@ -9,4 +9,4 @@ if(ZIG_TARGET)
   list(APPEND CMAKE_C_COMPILER -target ${ZIG_TARGET})
 endif()
 # Left to itself, zig would build for this very processor, and with a sanitizer.
-set(CMAKE_C_FLAGS_INIT "-mcpu=baseline -fno-sanitize=undefined")
+set(CMAKE_C_FLAGS_INIT "-mcpu=baseline -fno-sanitize=undefined -DSNUG_BUILT_BY_ZIG")

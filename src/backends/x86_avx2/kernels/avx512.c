@@ -3,7 +3,11 @@
 #include "backends/x86_avx2/kernels/lanes.h"
 #if SNUG_HAVE_X86_AVX2
 
+#ifdef SNUG_BUILT_BY_ZIG /* which turns 512-bit registers off unless they are named */
+#define AVX512 __attribute__((target("avx2,fma,avx512f,avx512bw,avx512vl,avx512vnni,evex512")))
+#else
 #define AVX512 __attribute__((target("avx2,fma,avx512f,avx512bw,avx512vl,avx512vnni")))
+#endif
 #ifdef __SANITIZE_ADDRESS__
 #define AVX512_INLINE static inline AVX512
 #else
