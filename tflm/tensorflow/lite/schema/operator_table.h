@@ -112,6 +112,8 @@
     X(Square, SQUARE, square, 92) \
     X(SquaredDifference, SQUARED_DIFFERENCE, squared_difference, 99) \
     X(Squeeze, SQUEEZE, squeeze, 43) \
+    X(StablehloComposite, STABLEHLO_COMPOSITE, stablehlo_composite, 206) \
+    X(StablehloPad, STABLEHLO_PAD, stablehlo_pad, 195) \
     X(StridedSlice, STRIDED_SLICE, strided_slice, 45) \
     X(Sub, SUB, sub, 41) \
     X(Sum, SUM, sum, 74) \
@@ -144,7 +146,13 @@
     X(OverlapAdd, OVERLAP_ADD, signal_overlap_add) \
     X(PCAN, PCAN, signal_pcan) \
     X(Rfft, RFFT, signal_rfft) \
+    X(RuntimeWindow, RUNTIME_WINDOW, runtime_window) \
     X(Stacker, STACKER, signal_stacker) \
+    X(TensorListFromTensor, TENSOR_LIST_FROM_TENSOR, tensor_list_from_tensor) \
+    X(TensorListGetItem, TENSOR_LIST_GET_ITEM, tensor_list_get_item) \
+    X(TensorListReserve, TENSOR_LIST_RESERVE, tensor_list_reserve) \
+    X(TensorListSetItem, TENSOR_LIST_SET_ITEM, tensor_list_set_item) \
+    X(TensorListStack, TENSOR_LIST_STACK, tensor_list_stack) \
     X(Window, WINDOW, signal_window) \
     X(Decode, DECODE, tflm_decode)
 /* clang-format on */
