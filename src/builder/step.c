@@ -90,18 +90,19 @@ void snug_use(snug_node *node, snug_ref ref) {
 }
 
 /* The span for a reach of the open step. One that a span cannot hold is whole, which is always right. */
-static uint32_t span_for_reach(snug_builder *builder, uint32_t value_bytes, uint32_t rows, snug_reach reach) {
-    if (!rows || rows > SNUG_MAX_ROWS || !value_bytes || value_bytes % rows || !reach.divisor) return SNUG_SPAN_WHOLE;
-    uint32_t common = snug_common_rows(reach.stride, reach.divisor), listed = snug_list_count(builder, SNUG_LIST_SPANS);
-    uint32_t stride = reach.stride / common, divisor = reach.divisor / common;
-    int32_t start = snug_divide_down(reach.start, common);
-    if (rows == builder->step.rows && stride == 1 && divisor == 1 && start == 0 && reach.extent == 1)
+static uint32_t span_for_reach(snug_builder *builder, uint32_t value_bytes, uint32_t rows, const snug_reach *reach) {
+    if (!rows || rows > SNUG_MAX_ROWS || !value_bytes || value_bytes % rows || !reach->divisor) return SNUG_SPAN_WHOLE;
+    uint32_t common = snug_common_rows(reach->stride, reach->divisor),
+             listed = snug_list_count(builder, SNUG_LIST_SPANS);
+    uint32_t stride = reach->stride / common, divisor = reach->divisor / common;
+    int32_t start = snug_divide_down(reach->start, common);
+    if (rows == builder->step.rows && stride == 1 && divisor == 1 && start == 0 && reach->extent == 1)
         return SNUG_SPAN_ROW_FOR_ROW;
     if (stride > UINT16_MAX || divisor > UINT8_MAX || start < INT16_MIN || start > INT16_MAX ||
-        reach.extent > UINT16_MAX || stride * builder->step.rows > INT32_MAX / 2 ||
+        reach->extent > UINT16_MAX || stride * builder->step.rows > INT32_MAX / 2 ||
         SNUG_FIRST_LISTED_SPAN + listed > SNUG_MAX_SPAN)
         return SNUG_SPAN_WHOLE;
-    snug_span span = {(uint16_t)rows, (uint16_t)stride, (uint16_t)divisor, (uint16_t)reach.extent, (int16_t)start};
+    snug_span span = {(uint16_t)rows, (uint16_t)stride, (uint16_t)divisor, (uint16_t)reach->extent, (int16_t)start};
     /* Neighbouring layers are often alike. */
     if (listed && !memcmp(&span, snug_list_item(builder, SNUG_LIST_SPANS, listed - 1), sizeof span))
         return SNUG_FIRST_LISTED_SPAN + listed - 1;
@@ -110,7 +111,7 @@ static uint32_t span_for_reach(snug_builder *builder, uint32_t value_bytes, uint
     return SNUG_FIRST_LISTED_SPAN + listed;
 }
 
-void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows, snug_reach reach) {
+static void read_input(snug_node *node, const snug_arg *input, uint32_t input_rows, const snug_reach *reach) {
     snug_builder *builder = node->builder;
     if (builder->status != SNUG_OK) return;
     if (!input->present) {
@@ -133,11 +134,17 @@ void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows
     }
 }
 
-void snug_read_rows(snug_node *node, const snug_arg *input) {
-    snug_read_reach(node, input, node->builder->step.rows, SNUG_ROW_FOR_ROW);
+void snug_read_reach(snug_node *node, const snug_arg *input, uint32_t input_rows, snug_reach reach) {
+    read_input(node, input, input_rows, &reach);
 }
 
-void snug_read(snug_node *node, const snug_arg *input) { snug_read_reach(node, input, 0, SNUG_ROW_FOR_ROW); }
+static const snug_reach own_row = {.stride = 1, .divisor = 1, .extent = 1};
+
+void snug_read_rows(snug_node *node, const snug_arg *input) {
+    read_input(node, input, node->builder->step.rows, &own_row);
+}
+
+void snug_read(snug_node *node, const snug_arg *input) { read_input(node, input, 0, &own_row); }
 
 void snug_update(snug_node *node, const snug_arg *variable) {
     if (snug_ref_region(variable->ref) == SNUG_REGION_STATE && variable->present)
@@ -174,7 +181,7 @@ static void write_output(snug_node *node, const snug_arg *output, uint32_t rows)
     if (builder->status != SNUG_OK) return;
     snug_use(node, ref);
     if (!snug_value_of(builder, ref)) return;
-    uint32_t span = span_for_reach(builder, snug_value_of(builder, ref)->bytes, rows, SNUG_ROW_FOR_ROW);
+    uint32_t span = span_for_reach(builder, snug_value_of(builder, ref)->bytes, rows, &own_row);
     add_use(builder, ref, span, true);
     snug_value *value = snug_value_of(builder, ref);
     if (value->producer == SNUG_NONE) {

@@ -52,13 +52,12 @@ static SNUG_OWN_FRAME bool is_worth_folding(snug_node *node) {
     return output_bytes <= COMPILED_FOLD_BYTES || output_bytes <= input_bytes;
 }
 
+/* Leaves `folding` for its caller to clear, so that its frame is gone while the node is prepared. */
 static snug_status prepare_builtin(snug_node *node, const snug_rule_set *rules) {
     snug_builder *builder = node->builder;
     builder->folding = is_worth_folding(node);
     if (builder->folding) node->backend = SNUG_PORTABLE;
-    snug_status status = builder->status == SNUG_OK ? snug_rewrite_or_prepare(node, rules) : builder->status;
-    builder->folding = false;
-    return status;
+    return builder->status == SNUG_OK ? snug_rewrite_or_prepare(node, rules) : builder->status;
 }
 
 static snug_status prepare_node(snug_node *node, const snug_rule_set *rules, snug_custom_preparer *prepare_custom) {
@@ -73,6 +72,7 @@ static snug_status prepare_node(snug_node *node, const snug_rule_set *rules, snu
         SNUG_TRY(check_arity(node));
         SNUG_TRY(check_options(node));
         status = node->op->convert ? node->op->convert(node, rules, prepare_builtin) : prepare_builtin(node, rules);
+        builder->folding = false;
     }
     if (status != SNUG_OK || builder->model.file.damaged) snug_refuse(node, status, "%s", snug_status_text(status));
     return builder->status;

@@ -95,11 +95,11 @@ static bool match_lookup_table(snug_node *node, snug_match *match) {
     return match->count && table_pays(node, match, &chain.input);
 }
 
-static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_match *match, const snug_arg *input,
-                                                   const uint8_t *results) {
+static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_match *match, const uint8_t *results) {
     uint8_t table[SNUG_BYTE_VALUES];
     memcpy(table, results, sizeof table);
-    snug_unary unary = {.input = *input};
+    snug_unary unary = {0};
+    find_chain_input(node, &unary.input);
     snug_node last = snug_node_at(node, match->positions[match->count - 1]);
     snug_fetch_output(&last, 0, &unary.output);
     SNUG_TRY(snug_resolve_shape(&last, &unary.output, &unary.input.tensor.shape));
@@ -108,11 +108,15 @@ static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_m
     return SNUG_OK;
 }
 
-static snug_status emit_lookup_table(snug_node *node, const snug_match *match) {
+static SNUG_OWN_FRAME int32_t chain_input_index(snug_node *node) {
     snug_arg input;
     find_chain_input(node, &input);
-    const uint8_t *results = snug_tabulate_chain(node, match, &input);
-    return results ? emit_chain_table(node, match, &input, results) : node->op->prepare(node);
+    return input.index;
+}
+
+static snug_status emit_lookup_table(snug_node *node, const snug_match *match) {
+    const uint8_t *results = snug_tabulate_chain(node, match, chain_input_index(node));
+    return results ? emit_chain_table(node, match, results) : node->op->prepare(node);
 }
 
 const snug_rule snug_rule_lookup_table = {

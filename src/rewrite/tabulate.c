@@ -27,15 +27,17 @@ static void end_trial(snug_builder *builder, const build_checkpoint *before) {
 }
 
 /* Makes `input` stand for a constant line of every byte, and returns that line's shape as a binding holds it. */
-static uint16_t bind_every_byte(snug_node *node, const snug_arg *input) {
+static SNUG_OWN_FRAME uint16_t bind_every_byte(snug_node *node, int32_t input) {
+    snug_arg described;
+    snug_describe_arg(node, node->builder->depth, input, &described);
     snug_ref ref;
     uint8_t *bytes = snug_new_table(node, SNUG_BYTE_VALUES, &ref);
     snug_shape *line = snug_list_append(node->builder, SNUG_LIST_SHAPES, 1);
     if (!bytes || !line) return 0;
     for (uint32_t i = 0; i < SNUG_BYTE_VALUES; i++) bytes[i] = (uint8_t)i;
-    line->rank = input->tensor.shape.rank;
+    line->rank = described.tensor.shape.rank;
     for (int32_t axis = 0; axis < line->rank; axis++) line->dims[axis] = axis + 1 < line->rank ? 1 : SNUG_BYTE_VALUES;
-    snug_binding *binding = snug_own_binding(node, input->index);
+    snug_binding *binding = snug_own_binding(node, input);
     binding->ref = ref;
     binding->shape = (uint16_t)snug_list_count(node->builder, SNUG_LIST_SHAPES);
     return binding->shape;
@@ -49,14 +51,14 @@ static SNUG_OWN_FRAME const void *link_results(snug_node *link) {
     return output.tensor.data;
 }
 
-const uint8_t *snug_tabulate_chain(const snug_node *first, const snug_match *chain, const snug_arg *input) {
+const uint8_t *snug_tabulate_chain(const snug_node *first, const snug_match *chain, int32_t input) {
     snug_builder *builder = first->builder;
     snug_node link = *first;
     link.backend = SNUG_PORTABLE;
     link.compiled = link.for_speed = false;
     build_checkpoint before;
     begin_trial(builder, &before);
-    snug_binding input_binding = *snug_own_binding(first, input->index);
+    snug_binding input_binding = *snug_own_binding(first, input);
     uint16_t line = bind_every_byte(&link, input);
 
     const void *results = NULL;
@@ -76,7 +78,7 @@ const uint8_t *snug_tabulate_chain(const snug_node *first, const snug_match *cha
         binding->ref = 0; /* nothing is planned for it */
         binding->shape = 0;
     }
-    *snug_own_binding(first, input->index) = input_binding;
+    *snug_own_binding(first, input) = input_binding;
     end_trial(builder, &before);
     return results;
 }

@@ -44,8 +44,8 @@ bool snug_has_whole_vectors(const snug_layer *layer) {
 }
 
 /* Finds the filter's form. A halved one must have whole groups in each `stretch` of weights. */
-static void open_panel_step(snug_node *node, const snug_layer *layer, const snug_panel_needs *needs, uint32_t stretch,
-                            snug_panel_params *params, panel_step *step) {
+static SNUG_OWN_FRAME void open_panel_step(snug_node *node, const snug_layer *layer, const snug_panel_needs *needs,
+                                           uint32_t stretch, snug_panel_params *params, panel_step *step) {
     step->layer = layer;
     step->params = params;
     step->value_bytes = snug_type_bytes(layer->input.tensor.type);
@@ -165,8 +165,8 @@ static void reorder_stored_filter(snug_node *node, const snug_window *window, sn
 }
 
 /* Sizes a step for strips, and returns false if its window has none. A panel is prepared again for each strip. */
-static bool size_panel_strips(snug_node *node, panel_step *step, const snug_panel_needs *needs, uint32_t budget,
-                              snug_panel_window_params *params) {
+static SNUG_OWN_FRAME bool size_panel_strips(snug_node *node, panel_step *step, const snug_panel_needs *needs,
+                                             uint32_t budget, snug_panel_window_params *params) {
     enum { FEWEST_WINDOWS = 8 };
     const snug_window *w = &params->window;
     bool is_signal = snug_is_signal(w), halved = params->panel.form == SNUG_FILTER_HALVED;
@@ -193,7 +193,11 @@ static bool size_panel_strips(snug_node *node, panel_step *step, const snug_pane
 /* `depth` is the most that one window has. */
 static bool emit_swept_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
                               const snug_panel_needs *needs, uint32_t depth, bool transposed) {
-    snug_panel_window_params params = {panel_shape(layer), layer->window, 0, false, false};
+    snug_panel_window_params params;
+    memset(&params, 0, sizeof params);
+    params.panel.channels = snug_layer_channels(layer);
+    params.panel.depth = layer->filter.tensor.count / params.panel.channels;
+    params.window = layer->window;
     if (!suits_panel_depth(needs, depth) || snug_has_extra_width(layer->extra)) return false;
     panel_step step;
     open_panel_step(node, layer, needs, depth, &params.panel, &step);
@@ -213,7 +217,8 @@ static bool emit_swept_panels(snug_node *node, const snug_layer *layer, snug_ker
 
 bool snug_emit_window_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,
                              const snug_panel_needs *needs) {
-    return emit_swept_panels(node, layer, kernel, needs, panel_shape(layer).depth, false);
+    return emit_swept_panels(node, layer, kernel, needs, layer->filter.tensor.count / snug_layer_channels(layer),
+                             false);
 }
 
 bool snug_emit_phase_panels(snug_node *node, const snug_layer *layer, snug_kernel_id kernel,

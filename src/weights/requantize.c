@@ -117,5 +117,6 @@ snug_status snug_convert_inputs(snug_node *node, const struct snug_rule_set *rul
 
 snug_status snug_convert_outputs(snug_node *node, const struct snug_rule_set *rules, snug_preparer *prepare) {
     SNUG_TRY(prepare(node, rules));
+    node->builder->folding = false;
     return requantize_outputs(node);
 }

@@ -1,5 +1,6 @@
 #include "weights/short_filters.h"
 
+#include "builder/builder.h"
 #include "weights/encoded.h"
 #include "weights/filters.h"
 
@@ -20,8 +21,7 @@ static uint64_t plain_filter_bytes(const snug_layer *layer) {
 }
 
 /* Describes a constant as its expansion, which lies at `values`. */
-static void expand_arg_to(snug_node *node, snug_arg *arg, snug_type type, void *values, snug_ref ref) {
-    snug_decode_now(node, arg, type, 0, arg->tensor.count, values);
+static void describe_expansion(snug_arg *arg, snug_type type, void *values, snug_ref ref) {
     arg->deferred = arg->compressed = false;
     arg->index = -1;
     arg->ref = ref;
@@ -54,36 +54,51 @@ static SNUG_OWN_FRAME bool emit_with_widened_bias(snug_node *node, const snug_la
     snug_arg *lent = (snug_arg *)&layer->bias, halves = *lent;
     snug_ref ref = SNUG_ABSENT;
     void *room = snug_new_table(node, (uint64_t)halves.tensor.count * sizeof(float), &ref);
-    if (room) expand_arg_to(node, lent, SNUG_FLOAT32, room, ref);
+    if (room) {
+        snug_decode_now(node, lent, SNUG_FLOAT32, 0, halves.tensor.count, room);
+        describe_expansion(lent, SNUG_FLOAT32, room, ref);
+    }
     bool taken = emit_with_filter(node, layer, filter, emit);
     *lent = halves;
     return taken;
 }
 
-/* The filter goes to `room`, or to a table if that is NULL. */
-static bool emit_with_plain_filter(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit, void *room) {
+/* A compiled filter is mostly packed, and a table of it would lie unused in flash. */
+SNUG_SPECIALIZED bool expands_on_stack(const snug_node *node, const snug_layer *layer) {
+    return SNUG_PACKS(node) && plain_filter_bytes(layer) <= COMPILED_EXPANSION_BYTES;
+}
+
+/* Returns where the filter went: to `room`, or to a table if that is NULL. */
+static SNUG_OWN_FRAME uint8_t *expand_filter(snug_node *node, const snug_layer *layer, void *room) {
+    snug_ref table;
+    if (!room) room = snug_new_table(node, plain_filter_bytes(layer), &table);
+    if (room) snug_decode_now(node, &layer->filter, plain_weight_type(layer), 0, layer->filter.tensor.count, room);
+    return room;
+}
+
+static SNUG_OWN_FRAME bool emit_with_expansion(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit,
+                                               uint8_t *values) {
+    if (!values) return true;
     snug_arg filter = layer->filter;
-    snug_ref ref = SNUG_ABSENT;
-    if (!room) room = snug_new_table(node, plain_filter_bytes(layer), &ref);
-    if (room) expand_arg_to(node, &filter, plain_weight_type(layer), room, ref);
+    describe_expansion(&filter, plain_weight_type(layer), values,
+                       expands_on_stack(node, layer)
+                           ? SNUG_ABSENT
+                           : snug_make_ref(SNUG_REGION_TABLES, (int32_t)(values - node->builder->arena->tail_end)));
     return layer->bias.present && layer->bias.tensor.type == SNUG_FLOAT16
                ? emit_with_widened_bias(node, layer, &filter, emit)
                : emit_with_filter(node, layer, &filter, emit);
 }
 
-/* A compiled filter is mostly packed, and a table of it would lie unused in flash. This is not inlined, so that loading
- * on a device never has the room on its stack. */
-static __attribute__((noinline)) bool emit_from_stack(snug_node *node, const snug_layer *layer,
-                                                      snug_layer_emitter *emit) {
+/* This is not inlined, so that loading on a device never has the room on its stack. */
+static SNUG_OWN_FRAME bool emit_from_stack(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
     float room[COMPILED_EXPANSION_BYTES / sizeof(float)];
-    return emit_with_plain_filter(node, layer, emit, room);
+    return emit_with_expansion(node, layer, emit, expand_filter(node, layer, room));
 }
 
 bool snug_emit_expanded(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {
     if (!layer->expandable) return false;
-    if (SNUG_PACKS(node) && plain_filter_bytes(layer) <= COMPILED_EXPANSION_BYTES)
-        return emit_from_stack(node, layer, emit);
-    return emit_with_plain_filter(node, layer, emit, NULL);
+    if (expands_on_stack(node, layer)) return emit_from_stack(node, layer, emit);
+    return emit_with_expansion(node, layer, emit, expand_filter(node, layer, NULL));
 }
 
 bool snug_emit_if_short(snug_node *node, const snug_layer *layer, snug_layer_emitter *emit) {

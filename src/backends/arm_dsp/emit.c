@@ -91,14 +91,19 @@ void snug_dsp_begin_layer(snug_node *node, const snug_layer *layer, snug_kernel_
     snug_use(node, constants->multipliers);
 }
 
-void snug_dsp_end_layer_with(snug_node *node, const void *params, uint32_t bytes, const void *tail,
-                             uint32_t tail_bytes) {
+SNUG_SPECIALIZED void end_joined_step(snug_node *node, const void *params, uint32_t bytes, const void *tail,
+                                      uint32_t tail_bytes) {
     uint8_t joined[sizeof(snug_dsp_grouped_params) + sizeof(snug_dsp_s16_params)]; /* the longest of each */
     memcpy(joined, params, bytes);
     memcpy(joined + bytes, tail, tail_bytes);
     snug_end_step(node, joined, bytes + tail_bytes, SNUG_FINDS_EACH_ROW);
 }
 
+void snug_dsp_end_layer_with(snug_node *node, const void *params, uint32_t bytes, const void *tail,
+                             uint32_t tail_bytes) {
+    end_joined_step(node, params, bytes, tail, tail_bytes);
+}
+
 void snug_dsp_end_layer(snug_node *node, const snug_dsp_constants *constants, const void *params, uint32_t bytes) {
-    snug_dsp_end_layer_with(node, params, bytes, &constants->scales, constants->packed ? 0 : sizeof(snug_scales));
+    end_joined_step(node, params, bytes, &constants->scales, constants->packed ? 0 : sizeof(snug_scales));
 }

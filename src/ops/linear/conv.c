@@ -191,7 +191,7 @@ static snug_status resolve_transposed_ends(snug_node *node, snug_layer *layer) {
     return snug_require_rank(node, &layer->output, 4);
 }
 
-static snug_status emit_transposed_conv(snug_node *node, const snug_layer *layer) {
+SNUG_SPECIALIZED snug_status emit_transposed_conv(snug_node *node, const snug_layer *layer) {
     bool taken = layer->plain && layer->groups == 1 && snug_offer_transposed_conv(node, layer);
     return taken ? snug_node_status(node) : emit_portable_conv(node, layer);
 }
