@@ -32,7 +32,11 @@ _Static_assert(FLT_MANT_DIG == 24 && DBL_MANT_DIG == 53 && sizeof 1.0 == 8,
                "Snug needs IEEE 754 floats and 64-bit doubles: remove any flag that shortens doubles");
 
 /* For a function that is copied into each caller even in a build for size, so that the caller's constants shape it. */
+#if defined(__GNUC__)
 #define SNUG_SPECIALIZED static inline __attribute__((always_inline))
+#else
+#define SNUG_SPECIALIZED static inline
+#endif
 
 typedef struct snug_padded {
     uint8_t byte;
