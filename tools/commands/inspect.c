@@ -43,7 +43,7 @@ static bool needs_runtime_window(snug_build_request request, snug_model *model) 
 
 /* What a narrow operator takes depends on the back end, and one list must serve every target and both plans. */
 static bool loads_everywhere(snug_build_request request, snug_model *model) {
-    for (snug_backend_id backend = SNUG_PORTABLE; backend < SNUG_BACKEND_COUNT; backend++) {
+    for (snug_backend_id backend = SNUG_PORTABLE; backend < (snug_backend_id)SNUG_BACKEND_COUNT; backend++) {
         if (backend != SNUG_PORTABLE && !snug_describe_backend(backend)->common.conv) continue;
         request.target = (snug_target){backend, sizeof(uint32_t)};
         for (uint32_t goal = SNUG_OPTIMIZE_RAM; goal <= SNUG_OPTIMIZE_SPEED; goal++) {
