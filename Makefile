@@ -6,18 +6,24 @@ BOARD_PACKAGES := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm \
 	gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc gcc-xtensa-lx106 picolibc-xtensa-lx106-elf
 PACKAGING_PACKAGES := dpkg-dev file
 INTEGRATION_PACKAGES := git g++ clang python3-venv arduino-builder gcc-mingw-w64-x86-64-win32 wine wine64
+FUZZ_PACKAGES := clang libclang-rt-dev g++-multilib
 LINT_PACKAGES := git clang-format clang-tidy shellcheck python3-venv
 BOARDS := cortex-m4 cortex-m55 cortex-m0 rv32
 
 export CTEST_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all demo dist packages check sanitized test test-host test-boards test-builds test-integration coverage fuzz differential bench lint clean
+.PHONY: all ci-packages demo dist packages check sanitized test test-host test-boards test-builds test-integration coverage fuzz differential bench lint clean
 .NOTPARALLEL:
 
 all:
 	@scripts/need-packages $(BUILD_PACKAGES)
 	@cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
 	@cmake --build build
+
+# What .ci/run needs, in one go, because its two halves could not both install at once.
+ci-packages:
+	@scripts/need-packages $(BUILD_PACKAGES) $(HOST_TEST_PACKAGES) $(BOARD_PACKAGES) $(PACKAGING_PACKAGES) \
+		$(INTEGRATION_PACKAGES) $(FUZZ_PACKAGES) $(LINT_PACKAGES) python3-pytest-xdist espeak-ng
 
 demo: all
 	build/snug run examples/digits/digits.tflite --input examples/digits/digit.png --top 3
