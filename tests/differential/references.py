@@ -186,6 +186,8 @@ def listed_reference(part: Part) -> Reference | None:
         return in_real_numbers(part)
     if kind == "QUANTIZE float32" and not (np.abs(part.inputs[0] / scale_of(part.result)) < 2**31).all():
         return Reference("real numbers", [stored(part.inputs[0], part.result)])
+    if kind == "QUANTIZE float32" and part.result.type == schema.TensorType.UINT8:  # TFLM lacks it
+        return first_answer(part, [litert]) or Reference("real numbers", [stored(part.inputs[0], part.result)])
     if name == "RELU6" and scale_of(part.result) < 6 / 2**31 and not differ(operands[0], part.result):
         return Reference("NumPy", [np.maximum(part.inputs[0], zero_point_of(part.result))])  # 6 overflows in LiteRT
     if kind in ("SUB int8", "SUB int16"):

@@ -105,12 +105,25 @@ static void refuses_contradictions(void **state) {
     assert_refused(&test, SNUG_ERROR_UNSUPPORTED, "int32");
 }
 
+/* 21 lies halfway between levels 127 and 128. Rounded after the zero point of -128 is added, it would go down. */
+static void rounds_a_dynamic_range_input_before_its_zero_point(void **state) {
+    (void)state;
+    enum { ASYMMETRIC_INPUTS = 3 };
+    assert_passes(&(snug_test){
+        .op = &snug_op_fully_connected,
+        .options = SNUG_OPTIONS(snug_test_option(ASYMMETRIC_INPUTS, true)),
+        .inputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 2), 21, 42),
+                               snug_test_constant(unscaled(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 2), 1, 0), 0))),
+        .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 1), 128 * 42.0f / 255))});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(accumulates_over_the_rows_of_an_image),
         cmocka_unit_test(takes_vectors_that_straddle_the_inputs_rows),
         cmocka_unit_test(takes_a_filter_with_leading_ones),
         cmocka_unit_test(multiplies_scales_in_single_precision),
+        cmocka_unit_test(rounds_a_dynamic_range_input_before_its_zero_point),
         cmocka_unit_test(broadcasts_both_batches),
         cmocka_unit_test(reads_transposed_matrices_in_place),
         cmocka_unit_test(refuses_contradictions),

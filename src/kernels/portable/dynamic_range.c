@@ -15,7 +15,7 @@ static void round_spaced_values(const float *in, float *out, uint32_t end, uint3
     float inverse = scale < FLT_MIN ? 0 : asymmetric ? 1 / scale : steps / range;
     float zero_point = asymmetric ? roundf(INT8_MIN - least * inverse) : 0;
     for (uint32_t i = 0; i < end; i += step)
-        out[i] = (snug_clamp_real(roundf(zero_point + in[i] * inverse), INT8_MIN, INT8_MAX) - zero_point) * scale;
+        out[i] = (snug_clamp_real(zero_point + roundf(in[i] * inverse), INT8_MIN, INT8_MAX) - zero_point) * scale;
 }
 
 void snug_round_vector(const float *in, float *out, uint32_t count, bool asymmetric) {
