@@ -110,6 +110,7 @@ static SNUG_OWN_FRAME snug_status emit_chain_table(snug_node *node, const snug_m
 
 static SNUG_OWN_FRAME int32_t chain_input_index(snug_node *node) {
     snug_arg input;
+    input.index = -1;
     find_chain_input(node, &input);
     return input.index;
 }

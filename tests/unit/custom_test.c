@@ -150,9 +150,9 @@ static void a_slice_is_aligned_before_a_custom_operator_reads_it(void **state) {
                               .custom_options_bytes = 1})});
     snug_net *net;
     assert_int_equal(load(&model, (snug_options){0}, arena, sizeof arena, &net), SNUG_OK);
-    for (uint8_t i = 0; i < 2 * WIDTH; i++) ((uint8_t *)snug_input(net, 0).data)[i] = i;
+    for (int i = 0; i < 2 * WIDTH; i++) ((uint8_t *)snug_input(net, 0).data)[i] = (uint8_t)i;
     assert_int_equal(snug_invoke(net), SNUG_OK);
-    for (uint8_t i = 0; i < WIDTH; i++) assert_int_equal(((uint8_t *)snug_output(net, 0).data)[i], begin[0] + i + 1);
+    for (int i = 0; i < WIDTH; i++) assert_int_equal(((uint8_t *)snug_output(net, 0).data)[i], begin[0] + i + 1);
     free(model.data);
 }
 

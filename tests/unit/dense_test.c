@@ -105,16 +105,16 @@ static void refuses_contradictions(void **state) {
     assert_refused(&test, SNUG_ERROR_UNSUPPORTED, "int32");
 }
 
-/* 21 lies halfway between levels 127 and 128. Rounded after the zero point of -128 is added, it would go down. */
+/* 1.5 lies halfway between levels 1 and 2. Rounded after the zero point of -128 is added, it would go down. */
 static void rounds_a_dynamic_range_input_before_its_zero_point(void **state) {
     (void)state;
     enum { ASYMMETRIC_INPUTS = 3 };
     assert_passes(&(snug_test){
         .op = &snug_op_fully_connected,
         .options = SNUG_OPTIONS(snug_test_option(ASYMMETRIC_INPUTS, true)),
-        .inputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 2), 21, 42),
+        .inputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 2), 1.5f, 255),
                                snug_test_constant(unscaled(SNUG_TENSOR(int8_t, SNUG_SHAPE(1, 2), 1, 0), 0))),
-        .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 1), 128 * 42.0f / 255))});
+        .outputs = SNUG_TENSORS(SNUG_TENSOR(float, SNUG_SHAPE(1, 1), 2))});
 }
 
 int main(void) {

@@ -127,7 +127,7 @@ void snug_decode(const snug_call *call, uint32_t operand, uint32_t first, uint32
     encoded_constant constant = {.format = snug_operand(call, operand + SNUG_ENCODED_FORMAT),
                                  .values = snug_operand(call, operand + SNUG_ENCODED_VALUES),
                                  .scales = snug_operand(call, operand + SNUG_ENCODED_SCALES)};
-    if (constant.format->index_bytes | constant.format->palette.index_bits | constant.format->zero_point_words) {
+    if (constant.format->index_bytes || constant.format->palette.index_bits || constant.format->zero_point_words) {
         constant.segments = snug_operand(call, operand + SNUG_ENCODED_SEGMENTS);
         constant.indices = snug_operand(call, operand + SNUG_ENCODED_INDICES);
     }
