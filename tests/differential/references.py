@@ -14,7 +14,7 @@ import numpy as np
 from engines import PEERS, Array, Peer, ask, litert, optimized_litert
 from repairs import differ, repaired
 from tflite_micro.tensorflow.lite.micro.python import schema_py_generated as schema
-from trees import TYPE_NAMES, Part, pack, scale_of, scales_of, zero_point_of
+from trees import TYPE_NAMES, Part, describe_node, pack, scale_of, scales_of, zero_point_of
 
 COMPARISONS = {"EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"}
 LITERT: list[Peer] = [litert, optimized_litert]
@@ -204,6 +204,9 @@ def listed_reference(part: Part) -> Reference | None:
         is_broadcast = 1 < math.prod(operands[1].shape[:-2]) < math.prod(part.result.shape[:-2])
         return first_answer(with_broadcast_weights(part) if is_broadcast else part, PEERS)
     if name in SINGLE_PRECISION and all(scales_of(tensor).size == 1 for tensor in operands[:2]):
+        return first_answer(part, LITERT)
+    branches = part.tree.subgraphs[1:] if name == "IF" else []
+    if any(describe_node(part.tree, branch, node) in WRONG_IN_TFLM for branch in branches for node in branch.operators):
         return first_answer(part, LITERT)
     is_coarse_sigmoid = kind in ("LOGISTIC int8", "TANH int8") and scale_of(operands[0]) >= 8
     return first_answer(part, LITERT if kind in WRONG_IN_TFLM or is_coarse_sigmoid else PEERS)
