@@ -19,7 +19,8 @@ from trees import TYPE_NAMES, Part, describe_node, pack, scale_of, scales_of, ze
 COMPARISONS = {"EQUAL", "NOT_EQUAL", "LESS", "LESS_EQUAL", "GREATER", "GREATER_EQUAL"}
 LITERT: list[Peer] = [litert, optimized_litert]
 # TFLM is wrong in these, or is for some shapes.
-WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "SPACE_TO_BATCH_ND int8", "WHILE int32", "WHILE float32"}
+WRONG_IN_TFLM = {"RELU6 int8", "RELU6 int16", "WHILE int32", "WHILE float32"}
+WRONG_IN_TFLM |= {"SPACE_TO_BATCH_ND int8", "SPACE_TO_BATCH_ND float32"}
 # The tflite-micro package derives these multipliers in double precision. TFLM 90b983c2 and LiteRT do so in single.
 SINGLE_PRECISION = {"RELU", "LEAKY_RELU", "ABS", "FULLY_CONNECTED", "BATCH_MATMUL"}
 # These give zero if their output alone has a denormal scale.
@@ -112,7 +113,8 @@ def subtract(part: Part, precision: Callable[[float], Any]) -> Array:
 def curve_of(part: Part) -> Callable[[Array], Array]:
     if part.kind.startswith("GELU"):
         if part.node.builtinOptions and part.node.builtinOptions.approximate:
-            return lambda x: x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
+            # LiteRT rounds the tanh to single precision, which shows where it is near -1.
+            return lambda x: x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)).astype(Single))
         return lambda x: x / 2 * np.vectorize(math.erfc)(-x / math.sqrt(2))
     return np.exp if part.kind.startswith("EXP") else np.log
 
@@ -178,6 +180,26 @@ def moved_by_numpy(part: Part) -> Reference | None:
     return None if differ(part.operands[0], part.result) else Reference("NumPy", [moved])
 
 
+def areas_of(boxes: Array) -> Array:
+    return np.asarray(np.abs(boxes[..., 2:] - boxes[..., :2]).prod(-1))
+
+
+def suppressed_by_numpy(part: Part) -> Reference:
+    """NON_MAX_SUPPRESSION_V4 of constant scores. LiteRT picks a box that has no area again and again."""
+    frames, (scores,), (most,), (most_overlap,), (least_score,) = map(part.values, part.operands)
+    places, counts = np.zeros([len(frames), most], np.int32), np.zeros(len(frames), np.int32)
+    for frame, boxes in enumerate(frames):
+        low, high = np.minimum(boxes[:, :2], boxes[:, 2:]), np.maximum(boxes[:, :2], boxes[:, 2:])
+        shared = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(-1)
+        overlaps = np.nan_to_num(shared / (areas_of(boxes)[:, None] + areas_of(boxes) - shared))
+        kept: list[int] = []
+        for box in np.argsort(-scores, kind="stable"):
+            if len(kept) < most and scores[box] > least_score and (overlaps[box, kept] < most_overlap).all():
+                kept.append(box)
+        places[frame, : len(kept)], counts[frame] = kept, len(kept)
+    return Reference("NumPy", [places, counts])
+
+
 def listed_reference(part: Part) -> Reference | None:
     kind, name, operands = part.kind, part.kind.split()[0], part.operands
     if name in ZERO_WHEN_DEAD and is_denormal(part.result) and not any(map(is_denormal, operands)):
@@ -196,6 +218,11 @@ def listed_reference(part: Part) -> Reference | None:
         return corrected(part, interpolate(part, np.float64), interpolate(part, Single))
     if name == "DEQUANTIZE" and scales_of(operands[0]).size > 1:
         return first_answer(part, LITERT)
+    if name == "NON_MAX_SUPPRESSION_V4" and not areas_of(part.values(operands[0])).all():
+        return suppressed_by_numpy(part)
+    if kind == "L2_NORMALIZATION float32" and len(part.result.shape) > 4:  # past the peers' own kernels
+        lengths = np.linalg.norm(part.inputs[0], axis=-1, keepdims=True)
+        return Reference("NumPy", [part.inputs[0] / np.maximum(lengths, 1e-6)])
     if kind == "GELU int16":  # neither peer has it
         return Reference("NumPy", [interpolate(part, Single).astype(np.int16)], steps=1)
     if kind in ("RSQRT int8", "RSQRT int16"):

@@ -216,8 +216,19 @@ static void signs_are_minus_one_zero_or_one(void **state) {
                                .outputs = SNUG_TENSORS(SNUG_TENSOR(int32_t, SNUG_SHAPE(3), -1, 0, 1))});
 }
 
+/* A fine output scale shows how the tanh is rounded near -1. The results are LiteRT's. */
+static void int16_gelu_is_right_in_its_negative_tail(void **state) {
+    (void)state;
+    assert_passes(&(snug_test){
+        .op = &snug_op_gelu,
+        .options = SNUG_OPTIONS(snug_test_option(0, true)),
+        .inputs = SNUG_TENSORS(snug_test_scaled(SNUG_TENSOR(int16_t, SNUG_SHAPE(2), -23840, -23797), 1.2519184e-4f, 0)),
+        .outputs = SNUG_TENSORS(snug_test_scaled(SNUG_TENSOR(int16_t, SNUG_SHAPE(2), -737, -749), 5.189386e-6f, 0))});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(int16_gelu_is_right_in_its_negative_tail),
         cmocka_unit_test(signs_are_minus_one_zero_or_one),
         cmocka_unit_test(each_function_follows_its_definition_in_each_type),
         cmocka_unit_test(round_takes_halves_to_even_and_quantize_away_from_zero),

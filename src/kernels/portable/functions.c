@@ -19,8 +19,13 @@ static float gelu_by_tanh_curve(float x) { return real_gelu_by_tanh(x, snug_tanh
 static float logistic_curve(float x) { return 1 / (1 + snug_rounded_exp(-x)); }
 static float elu_curve(float x) { return x < 0 ? snug_rounded_exp(x) - 1 : x; } /* as in TFLM, without expm1 */
 
-/* Near 1, where 16 bits can tell, this is rounded better than snug_tanh. */
-static float fine_tanh(float x) { return x > 1 ? 1 - 2 / (snug_rounded_exp(2 * x) + 1) : snug_tanh(x); }
+/* Near 1 and -1, where 16 bits can tell, this is rounded better than snug_tanh. */
+static float fine_tanh(float x) {
+    float magnitude = fabsf(x);
+    if (magnitude <= 1) return snug_tanh(x);
+    magnitude = 1 - 2 / (snug_rounded_exp(2 * magnitude) + 1);
+    return x < 0 ? -magnitude : magnitude;
+}
 float snug_fine_gelu_tanh_curve(float x) { return real_gelu_by_tanh(x, fine_tanh); }
 
 #define REAL_KERNEL(name, expression) SNUG_MAP_KERNEL(name, snug_map, float, float, *out = (expression))
