@@ -3,6 +3,7 @@
 #include "support/graphs.h"
 #include "support/kit.h"
 #include "support/random.h"
+#include "support/request.h"
 #include <math.h>
 #include <snug/camera.h>
 #include <snug/sharing.h>
@@ -91,13 +92,10 @@ static buffer run_net(snug_net *net, const snug_options *options, uint32_t rows)
     return outputs;
 }
 
-static snug_build_request request_for(block model, const snug_camera *camera) {
-    return (snug_build_request){.model = model.data,
-                                .model_bytes = model.bytes,
-                                .options = {.camera = camera},
-                                .operators = snug_all_operators,
-                                .operator_count = snug_all_operator_count,
-                                .target = snug_native_target()};
+static snug_build_request camera_request(block model, const snug_camera *camera) {
+    snug_build_request request = request_for(model);
+    request.options.camera = camera;
+    return request;
 }
 
 /* Proves the plan, and runs it in an arena of exactly its size. */
@@ -133,7 +131,7 @@ static block next_image_graph(block (*make)(uint64_t, uint32_t), uint64_t *seed)
     for (;;) {
         ++*seed;
         block model = make(*seed, 2 + (uint32_t)*seed % 12);
-        snug_build_request request = request_for(model, &(snug_camera){&snug_gray8, 4, 4, SNUG_FIT_CROP, 0, 0});
+        snug_build_request request = camera_request(model, &(snug_camera){&snug_gray8, 4, 4, SNUG_FIT_CROP, 0, 0});
         request.skipped_passes = SNUG_ALL_PASSES;
         planned_model planned;
         if (plan_model(&request, &planned)) return release(planned.memory), model;
@@ -148,7 +146,7 @@ static void pauses_and_streams_change_no_byte(void **state) {
     for (uint32_t i = 0; i < graph_count; i++) {
         block model = next_image_graph(i % 3 ? random_graph : random_planar_graph, &seed);
         snug_camera camera = random_camera(&choices);
-        snug_build_request request = request_for(model, &camera);
+        snug_build_request request = camera_request(model, &camera);
         request.options.keep_tensors = true;
         buffer expected = run_request(&request, 0);
         for (uint32_t turn = 0; turn < 3; turn++) {
@@ -203,7 +201,7 @@ static void an_invoke_after_a_pause_or_a_failure_starts_a_new_frame(void **state
 static void a_camera_pauses_in_a_shared_arena_too(void **state) {
     (void)state;
     block model = read_file("examples/digits/digits.tflite");
-    snug_build_request request = request_for(model, &portrait);
+    snug_build_request request = camera_request(model, &portrait);
     snug_shared *shared;
     snug_net *net;
     assert_int_equal(snug_shared_create(memory, sizeof memory, &shared), SNUG_OK);

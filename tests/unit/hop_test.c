@@ -8,6 +8,7 @@
 #include "support/graphs.h"
 #include "support/kit.h"
 #include "support/random.h"
+#include "support/request.h"
 #include <glob.h>
 #include <snug/sharing.h>
 #include <stdlib.h>
@@ -17,14 +18,6 @@ enum { MOST_HOPS = 60, HOPS_AFTER_RESET = 3 };
 
 static uint32_t graph_count = 60;
 static char **model_paths;
-
-static snug_build_request request_for(block model) {
-    return (snug_build_request){.model = model.data,
-                                .model_bytes = model.bytes,
-                                .operators = snug_all_operators,
-                                .operator_count = snug_all_operator_count,
-                                .target = snug_native_target()};
-}
 
 /* In an arena of exactly the planned size, which held noise before. */
 static snug_net *start_planned(const snug_build_request *request, const planned_model *planned, block *arena) {

@@ -5,6 +5,7 @@
 #include "support/graphs.h"
 #include "support/kit.h"
 #include "support/random.h"
+#include "support/request.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,14 +24,6 @@ static bool supply_rows(void *user, uint32_t first_row, uint32_t row_count, void
     source->next_row += row_count;
     source->offset += bytes;
     return true;
-}
-
-static snug_build_request request_for(block model) {
-    return (snug_build_request){.model = model.data,
-                                .model_bytes = model.bytes,
-                                .operators = snug_all_operators,
-                                .operator_count = snug_all_operator_count,
-                                .target = snug_native_target()};
 }
 
 /* All outputs end to end, from an arena of exactly the planned size that held noise before. */
